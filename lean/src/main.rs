@@ -1,0 +1,3 @@
+//! `cargo lungo`.
+
+fn main() {}

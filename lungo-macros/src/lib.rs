@@ -1,0 +1,1 @@
+//! The `lean_module!` macro.
