@@ -1,0 +1,115 @@
+import LungoWorker.Fallback
+import LungoWorker.Initializers
+
+/-! Chooses the code that goes into a dump. -/
+
+namespace LungoWorker
+open Lean
+
+/-- A closed set of IR declarations, with its entry points. -/
+structure Program where
+  decls : NameMap IR.Decl := {}
+  /-- The position of each declaration, once all are collected. -/
+  ids : NameMap Nat := {}
+  fallbacks : NameMap Name := {}
+  /-- Each with whether it runs only on demand. -/
+  initializers : Array (Initializer × Bool) := #[]
+  callbacks : Array (String × Name) := #[]
+  hasMain : Bool := false
+  warnings : Array String := #[]
+
+namespace Program
+
+/-- The `DeclId` of a declaration in the program. For any other, one that the verifier refuses. -/
+def id (program : Program) (name : Name) : Nat := program.ids.getD name program.ids.size
+
+private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM Program := do
+  let mut program := program
+  let mut pending := roots
+  while let some name := pending.back? do
+    pending := pending.pop
+    if program.decls.contains name then continue
+    let env ← getEnv
+    let some decl := IR.findEnvDecl env name | throwError "`{name}` has no compiled code"
+    program := { program with decls := program.decls.insert name decl }
+    if !decl.isExtern || (initActionOf? env decl).isSome then
+      pending := pending ++ scope.needs env decl
+    else if let some fallback ← fallbackFor? scope decl then
+      program := { program with fallbacks := program.fallbacks.insert name fallback }
+      pending := pending.push fallback
+  return program
+
+private def callbacksOf (scope : Scope) : Array (String × Name) :=
+  let named := ["lean_mk_io_user_error", "lean_io_error_to_string", "lean_stream_of_handle"]
+  scope.exports.toArray.map (fun (symbol, decl) => (symbol.toString, decl))
+    |>.filter (fun (symbol, _) => symbol.startsWith "lean_mk_io_error_" || named.contains symbol)
+    |>.qsort (·.1 < ·.1)
+
+/-- The initialisers that run whether or not any code reads their value. -/
+private def eagerInitializers (scope : Scope) : CoreM (Array Initializer) := do
+  let env ← getEnv
+  let modules := scope.order.filter fun module => scope.isRuntime module && !scope.isToolchain module
+  let eager ← modules.flatMapM (allInitializersIn · fun init =>
+    -- Native Lean does not initialise a constant of function type either.
+    let isConstant := init.constant.all fun name => (IR.findEnvDecl env name).any (·.params.isEmpty)
+    isConstant && !isMarkedMeta env init.name && !init.servesElaborator scope env)
+  eager.filterM fun init => return (← obstacle? scope init.action).isNone
+
+/-- All that `roots`, `main`, the initialisers and the callbacks reach. -/
+def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
+  let env ← getEnv
+  let mut program : Program := { callbacks := callbacksOf scope }
+  let mut roots := roots ++ program.callbacks.map (·.2)
+  if env.contains `main && scope.moduleOf env `main == scope.root then
+    match ← obstacle? scope `main with
+    | some reason => program := { program with warnings := #[s!"`main` is left out: {reason}"] }
+    | none => program := { program with hasMain := true }; roots := roots.push `main
+  let eager := (← eagerInitializers scope).map (·.name)
+  program ← program.add scope (roots ++ eager)
+
+  let decls := program.decls.valuesArray
+  let wanted := NameSet.ofArray (eager ++ (decls.filter (initActionOf? env · |>.isSome)).map (·.name))
+  let modules := NameSet.ofArray (wanted.toArray.map (scope.moduleOf env))
+  let initializers ← (scope.order.filter modules.contains).flatMapM
+    (allInitializersIn · (wanted.contains ·.name))
+  let sorted := decls.map (fun decl => (toString decl.name, decl.name)) |>.qsort (·.1 < ·.1)
+  return { program with
+    initializers := initializers.map fun init => (init, !eager.contains init.name)
+    ids := sorted.foldl (fun ids (_, name) => ids.insert name ids.size) {} }
+
+private def definitionJson (program : Program) (scope : Scope) (env : Environment) (decl : IR.Decl) :
+    Except String Json := do
+  if (initActionOf? env decl).isSome then return "Initialized"
+  match decl with
+  | .fdecl _ params _ body _ => return variant "Body" (← bodyJson program.id params body)
+  | .extern name _ _ data =>
+    let symbol ← match getExternEntryFor data `c with
+      | some (.standard _ symbol) => pure symbol
+      | some .opaque => throw "its module's files lack its compiled code; rebuild them with `lake build`"
+      | _ => pure (toString name)
+    return record "Extern" [("symbol", symbol), ("toolchain", scope.inToolchain env name),
+      ("fallback", toJson ((program.fallbacks.find? name).map program.id))]
+
+private def mainJson (program : Program) : MetaM Json := do
+  unless program.hasMain do return .null
+  let result := (← getConstInfo `main).type.getForallBody
+  return .mkObj [("decl", toJson (program.id `main)), ("exit_code", result.appArg!.isConstOf ``UInt32)]
+
+/-- `lungo_ir::code::Code`. -/
+protected def toJson (program : Program) (scope : Scope) : MetaM Json := do
+  let env ← getEnv
+  let mut decls := Array.replicate program.ids.size Json.null
+  for (name, decl) in program.decls do
+    match program.definitionJson scope env decl >>= declJson decl (scope.moduleOf env name) with
+    | .ok json => decls := decls.set! (program.id name) json
+    | .error reason => throwError "cannot dump `{name}`: {reason}"
+  let initializers := program.initializers.map fun (init, onDemand) => Json.mkObj [
+    ("action", toJson (program.id init.action)), ("constant", toJson (init.constant.map program.id)),
+    ("on_demand", onDemand)]
+  let callbacks := program.callbacks.map fun (symbol, decl) =>
+    Json.mkObj [("symbol", symbol), ("decl", toJson (program.id decl))]
+  return .mkObj [("decls", .arr decls), ("initializers", .arr initializers),
+    ("callbacks", .arr callbacks), ("main", ← program.mainJson)]
+
+end Program
+end LungoWorker

@@ -1,0 +1,68 @@
+import LungoWorker.Adapter
+import LungoWorker.Scope
+
+/-! Searches through what compiled code refers to. -/
+
+namespace LungoWorker
+open Lean
+
+/-- The action that gives the constant `decl` its value, if an `initialize` block declares it. -/
+def initActionOf? (env : Environment) (decl : IR.Decl) : Option Name :=
+  if decl.params.isEmpty then getInitFnNameFor? env decl.name else none
+
+/-- The definition that is exported under the symbol of the extern `decl`. -/
+def Scope.exportFor? (scope : Scope) (decl : IR.Decl) : Option Name := do
+  let .extern (ext := data) .. := decl | none
+  let .standard _ symbol ← getExternEntryFor data `c | none
+  scope.exports.find? (.mkSimple symbol) |>.filter (· != decl.name)
+
+/-- The IR declarations that must be present for `decl` to run. -/
+def Scope.needs (scope : Scope) (env : Environment) (decl : IR.Decl) : Array Name :=
+  match initActionOf? env decl <|> scope.exportFor? decl with
+  | some name => #[name]
+  | none => callees decl
+
+/--
+Visits `roots` and all that they need, nearest first, and neither visits nor passes what `skip` accepts.
+Gives the first answer of `test`, or else the names visited.
+-/
+def Scope.search {α : Type} (scope : Scope) (env : Environment) (roots : Array Name)
+    (test : Name → Option IR.Decl → Option α) (skip : Name → Bool := fun _ => false) :
+    Except α (Array Name) := do
+  let mut seen : NameSet := {}
+  let mut queue := #[]
+  let mut found := roots
+  let mut position := 0
+  repeat
+    for name in found do
+      unless seen.contains name || skip name do
+        seen := seen.insert name
+        queue := queue.push name
+    let some name := queue[position]? | break
+    position := position + 1
+    let decl? := IR.findEnvDecl env name
+    if let some answer := test name decl? then throw answer
+    found := decl?.elim #[] (scope.needs env)
+  return queue
+
+private def flaw? (env : Environment) (name : Name) (decl? : Option IR.Decl) : Option String :=
+  if isMarkedMeta env name then some "is `meta`, so it exists only at compile time" else
+  match decl? with
+  | none => some "has no compiled code"
+  | some (.extern (ext := { entries := [.opaque] }) ..) => some "has no compiled code in its module's files"
+  | some _ => none
+
+/-- Why the IR declaration `root` cannot be embedded, if it cannot. -/
+def obstacle? (scope : Scope) (root : Name) : CoreM (Option String) := do
+  let env ← getEnv
+  let known ← scope.embeddable.get
+  let test (name : Name) (decl? : Option IR.Decl) : Option String :=
+    flaw? env name decl? |>.map fun flaw =>
+      if name == root then s!"it {flaw}" else s!"it uses `{privateToUserName name}`, which {flaw}"
+  match scope.search env #[root] test known.contains with
+  | .error reason => return reason
+  | .ok visited =>
+    scope.embeddable.set (visited.foldl NameSet.insert known)
+    return none
+
+end LungoWorker

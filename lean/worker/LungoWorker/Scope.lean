@@ -1,0 +1,83 @@
+import Lean
+
+/-! Where each imported module comes from, and which of them belong to the program. -/
+
+namespace LungoWorker
+open Lean
+
+/-- The module being dumped, among its imports. -/
+structure Scope where
+  root : Name
+  /-- The modules that are not part of Lean's own library. -/
+  foreign : NameSet
+  /-- The modules of the root's Lake package. For a toolchain root, that is the toolchain. -/
+  package : NameSet
+  /-- The modules that the root reaches without a `meta` import. -/
+  runtime : NameSet
+  /-- The modules in the order in which a native program initialises them. -/
+  order : Array Name
+  /-- The definition that each `@[export]` symbol stands for. -/
+  exports : NameMap Name
+  /-- IR declarations that are known to reach no obstacle. -/
+  embeddable : IO.Ref NameSet
+
+/-- What the Rust API needs from the rest of the dump. -/
+structure Plan where
+  /-- The IR declarations that it calls. -/
+  roots : Array Name
+  /-- The functions, types, constructors and projections that it shows. -/
+  documented : Array Name
+  /-- `lungo_ir::interface::Interface`, given the position of each IR declaration. -/
+  json : (Name → Nat) → Json
+
+namespace Scope
+
+def isToolchain (scope : Scope) (module : Name) : Bool := !scope.foreign.contains module
+
+def samePackage (scope : Scope) (module : Name) : Bool := scope.package.contains module
+
+def isRuntime (scope : Scope) (module : Name) : Bool := scope.runtime.contains module
+
+/-- The module that holds `decl`. What the worker itself compiles counts as the root's. -/
+def moduleOf (scope : Scope) (env : Environment) (decl : Name) : Name :=
+  match env.getModuleIdxFor? decl with
+  | some index => env.header.modules[index.toNat]!.module
+  | none => scope.root
+
+/-- Whether Lean's own library declares `decl`. -/
+def inToolchain (scope : Scope) (env : Environment) (decl : Name) : Bool :=
+  scope.isToolchain (scope.moduleOf env decl)
+
+private partial def visitRuntime (env : Environment) (module : Name) :
+    StateM (NameSet × Array Name) Unit := do
+  if (← get).1.contains module then return
+  modify fun (seen, order) => (seen.insert module, order)
+  if let some index := env.getModuleIdx? module then
+    for i in env.header.moduleData[index.toNat]!.imports do
+      unless i.isMeta do visitRuntime env i.module
+  modify fun (seen, order) => (seen, order.push module)
+
+/-- Surveys an environment that imports `root`. -/
+def survey (env : Environment) (root : Name) : IO Scope := do
+  let packageOf (module : Name) : Option PkgId :=
+    env.getModuleIdx? module >>= env.getModulePackageByIdx?
+  let library ← getLibDir (← getBuildDir)
+  let mut foreign : NameSet := {}
+  let mut package : NameSet := {}
+  let mut exports : NameMap Name := {}
+  let rootPackage := packageOf root
+  for module in env.header.moduleNames, index in 0...* do
+    unless ← (modToFilePath library module "olean").pathExists do
+      foreign := foreign.insert module
+    if env.getModulePackageByIdx? index == rootPackage then
+      package := package.insert module
+    for (decl, symbol) in exportAttr.ext.getModuleEntries env index do
+      exports := exports.insert symbol decl
+  let (_, runtime, runtimeOrder) := (visitRuntime env `Init *> visitRuntime env root).run ({}, #[])
+  -- A file without the `module` header sees the declarations of `meta` imports too.
+  let isModule := (env.getModuleIdx? root).any (env.header.moduleData[·.toNat]!.isModule)
+  let order := if isModule then runtimeOrder else env.header.moduleNames
+  return { root, foreign, package, runtime, order, exports, embeddable := ← IO.mkRef {} }
+
+end Scope
+end LungoWorker
