@@ -19,6 +19,7 @@ macro_rules! index {
         }
     };
 }
+pub(crate) use index;
 
 index! {
     /// A position in [`Code::decls`].
