@@ -34,7 +34,7 @@ def decode (input : ByteArray) : ByteArray := Id.run do
 
 def crcTable : Array UInt32 :=
   Array.ofFn (n := 256) fun i =>
-    let step (c : UInt32) := if c &&& 1 == 1 then 0xEDB88320 ^^^ (c >>> 1) else c >>> 1
+    let step (c : UInt32) : UInt32 := if c &&& 1 == 1 then (c >>> 1) ^^^ 0xEDB88320 else c >>> 1
     Nat.repeat step 8 i.val.toUInt32
 
 def crc32 (bytes : ByteArray) : UInt32 :=
