@@ -1,1 +1,26 @@
-//! The runtime.
+//! Run code proved correct in Lean 4 as ordinary Rust functions.
+
+mod constant;
+mod heap;
+mod object;
+mod primitives;
+mod stack;
+
+pub use stack::set_stack_size;
+
+/// What generated code uses. It changes with every version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::constant::Constant;
+    pub use crate::object::*;
+
+    pub mod heap {
+        pub use crate::heap::settle;
+    }
+    pub mod primitives {
+        pub use crate::primitives::*;
+    }
+    pub mod stack {
+        pub use crate::stack::{check, enter};
+    }
+}

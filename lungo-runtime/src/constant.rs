@@ -1,0 +1,81 @@
+//! Lean constants that cannot be laid out at compile time.
+
+use crate::object::Obj;
+use crate::stack;
+use once_cell::sync::OnceCell;
+
+/// A constant that is computed at first use, or set by an initialiser. Its value is persistent.
+pub struct Constant<T>(OnceCell<T>);
+
+/// What a constant can be: an [`Obj`] or an unboxed number.
+pub trait Value: Copy {
+    /// # Safety
+    /// The value is live.
+    unsafe fn persist(self) {}
+}
+
+impl Value for Obj {
+    unsafe fn persist(self) {
+        // SAFETY: as required.
+        unsafe { self.mark_persistent() }
+    }
+}
+
+macro_rules! numbers {
+    ($($number:ty)*) => { $(impl Value for $number {})* };
+}
+numbers!(u8 u16 u32 u64 usize f32 f64);
+
+// SAFETY: only persistent values are stored.
+unsafe impl<T: Value> Sync for Constant<T> {}
+
+impl<T: Value> Constant<T> {
+    /// A constant without a value yet.
+    #[expect(clippy::new_without_default, reason = "only statics hold one")]
+    pub const fn new() -> Self {
+        Constant(OnceCell::new())
+    }
+
+    /// Borrows the value, which one thread computes while the others wait.
+    ///
+    /// # Safety
+    /// `compute` is safe to call, and returns a new reference.
+    #[inline]
+    pub unsafe fn get(&self, compute: unsafe fn() -> T) -> T {
+        match self.0.get() {
+            Some(value) => *value,
+            // SAFETY: as required.
+            None => unsafe { self.compute(compute) },
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {
+        stack::enter(|| {
+            stack::check();
+            // SAFETY: as `get` requires.
+            *self.0.get_or_init(|| unsafe {
+                let value = compute();
+                value.persist();
+                value
+            })
+        })
+    }
+
+    /// Stores an initialiser's result, unless there is one already.
+    ///
+    /// # Safety
+    /// `value` is live.
+    pub unsafe fn set(&self, value: T) {
+        // SAFETY: as required.
+        unsafe { value.persist() };
+        self.0.get_or_init(|| value);
+    }
+
+    /// Borrows an initialiser's result.
+    #[inline]
+    pub fn initialized(&self) -> T {
+        *self.0.get().expect("a Lean constant was read before its `initialize` block had run")
+    }
+}

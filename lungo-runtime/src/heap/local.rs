@@ -1,0 +1,161 @@
+//! This thread's free lists, and the moments at which it hands them back.
+
+use super::pages::{self, Block, CLASSES};
+use super::segments;
+use std::cell::Cell;
+use std::ptr::{self, NonNull};
+
+/// How many blocks a thread takes or frees before [`settle`] hands its lists back.
+const SETTLE_AFTER: usize = 1 << 17;
+/// How many thread-shared blocks it frees before it does so at once: their maker may need them.
+const SHARED_AFTER: usize = 1 << 14;
+/// What one [`settle`] counts for. Frees in generated code are not counted, so time stands in.
+const SETTLE_WEIGHT: usize = 4;
+
+/// It has no destructor, so it can be reached without a check, and while the thread exits.
+struct Local {
+    free: [Cell<*mut Block>; CLASSES],
+    /// Blocks taken or freed in bulk since the last flush.
+    pressure: Cell<usize>,
+    /// Thread-shared blocks freed since the last flush.
+    shared: Cell<usize>,
+    /// Whether a [`Janitor`] will flush when the thread ends.
+    watched: Cell<bool>,
+}
+
+/// Flushes when its thread ends.
+struct Janitor;
+
+thread_local! {
+    static LOCAL: Local = const {
+        Local {
+            free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
+            pressure: Cell::new(0),
+            shared: Cell::new(0),
+            watched: Cell::new(false),
+        }
+    };
+    // Another thread-local's destructor may call Lean after a janitor has run. The next one then
+    // takes over.
+    static FIRST: Janitor = const { Janitor };
+    static SECOND: Janitor = const { Janitor };
+    static THIRD: Janitor = const { Janitor };
+}
+
+impl Drop for Janitor {
+    fn drop(&mut self) {
+        LOCAL.with(|local| local.watched.set(false));
+        give_back();
+    }
+}
+
+/// # Safety
+/// `class` is a small class.
+#[inline]
+pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
+    // SAFETY: there is a list for each small class, and it holds free blocks of that class.
+    unsafe {
+        let list = list(class);
+        let block = NonNull::new((*list).get()).unwrap_or_else(|| refill(class));
+        (*list).set(block.as_ref().next);
+        block.cast()
+    }
+}
+
+/// # Safety
+/// `block` came from `alloc(class)`, on any thread, and is not used again.
+#[inline]
+pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
+    let block = block.cast::<Block>();
+    // SAFETY: as in `alloc`; every block has room for the link.
+    unsafe {
+        let list = list(class);
+        block.write(Block { next: (*list).get() });
+        (*list).set(block.as_ptr());
+    }
+}
+
+/// # Safety
+/// `class` is a small class.
+#[inline]
+unsafe fn list(class: u8) -> *const Cell<*mut Block> {
+    // SAFETY: there is a list for each small class.
+    unsafe { LOCAL.with(|local| local.free.as_ptr()).add(usize::from(class)) }
+}
+
+/// A list of free blocks to replace an empty one.
+#[cold]
+#[inline(never)]
+fn refill(class: u8) -> NonNull<Block> {
+    watch();
+    let (first, blocks) = pages::take(class).unwrap_or_else(|| {
+        // What this thread has freed in other classes may spare us a new segment.
+        flush();
+        pages::take(class).unwrap_or_else(|| pages::take_new(class))
+    });
+    note_freed(blocks);
+    first
+}
+
+/// Arranges for a flush when the thread ends. False if it is too late for that.
+fn watch() -> bool {
+    LOCAL.with(|local| {
+        if !local.watched.get() {
+            let janitors = [&FIRST, &SECOND, &THIRD];
+            local.watched.set(janitors.iter().any(|janitor| janitor.try_with(|_| ()).is_ok()));
+        }
+        local.watched.get()
+    })
+}
+
+fn flush() {
+    LOCAL.with(|local| {
+        for (class, list) in (0..).zip(&local.free) {
+            if let Some(first) = NonNull::new(list.replace(ptr::null_mut())) {
+                // SAFETY: the list holds free blocks of this class, and is ours no longer.
+                unsafe { pages::give(class, first) };
+            }
+        }
+        local.pressure.set(0);
+        local.shared.set(0);
+    });
+}
+
+#[cold]
+fn give_back() {
+    flush();
+    segments::trim();
+}
+
+/// Records that this thread's lists have grown by about so many blocks.
+#[inline]
+pub(crate) fn note_freed(blocks: usize) {
+    LOCAL.with(|local| local.pressure.set(local.pressure.get().wrapping_add(blocks)));
+}
+
+/// The same for blocks that another thread may have allocated.
+pub(crate) fn note_freed_shared(blocks: usize) {
+    let shared = LOCAL.with(|local| {
+        local.shared.update(|shared| shared + blocks);
+        local.shared.get()
+    });
+    if shared > SHARED_AFTER || !watch() {
+        flush();
+    }
+}
+
+/// Returns memory if this thread has gathered much. Call it when control goes back to the host.
+#[inline]
+pub fn settle() {
+    note_freed(SETTLE_WEIGHT);
+    if LOCAL.with(|local| local.pressure.get() > SETTLE_AFTER || !local.watched.get()) {
+        settle_now();
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn settle_now() {
+    watch();
+    give_back();
+}

@@ -1,0 +1,66 @@
+//! Memory for objects, all of it drawn from the global allocator.
+//!
+//! A small object is one block of a size class. Each thread keeps a free list per class, so that
+//! allocating and freeing are a load and a store or two. Blocks have no owner: whichever thread
+//! frees one keeps it, and now and then hands its lists back to the pages they came from
+//! (`local`, `pages`). Wholly free pages go back to their segment, and wholly free segments to the
+//! global allocator (`segments`). A large object is an allocation of its own (`large`).
+
+pub(crate) mod large;
+
+#[cfg(not(feature = "unpooled"))]
+mod local;
+#[cfg(not(feature = "unpooled"))]
+mod pages;
+#[cfg(not(feature = "unpooled"))]
+mod segments;
+#[cfg(feature = "unpooled")]
+mod unpooled;
+
+#[cfg(not(feature = "unpooled"))]
+use local as small;
+#[cfg(feature = "unpooled")]
+use unpooled as small;
+
+pub use small::settle;
+pub(crate) use small::{note_freed, note_freed_shared};
+
+use std::ptr::NonNull;
+
+/// The alignment of every object, and the step between size classes.
+pub(crate) const GRAIN: usize = 8;
+/// The size of the largest small object.
+pub(crate) const MAX_SMALL: usize = 512;
+/// The class of every object above [`MAX_SMALL`].
+pub(crate) const LARGE: u8 = 0;
+
+/// The class of an object of `size` bytes: its size in grains, or [`LARGE`].
+#[inline]
+pub(crate) const fn class_of(size: usize) -> u8 {
+    if size <= MAX_SMALL { size.div_ceil(GRAIN) as u8 } else { LARGE }
+}
+
+/// Allocates `size` bytes, which is not zero.
+#[inline]
+pub(crate) fn alloc(size: usize) -> NonNull<u8> {
+    debug_assert!(size > 0);
+    match class_of(size) {
+        LARGE => large::alloc(size),
+        // SAFETY: `class_of` gives a small class otherwise.
+        class => unsafe { small::alloc(class) },
+    }
+}
+
+/// # Safety
+/// `block` came from [`alloc`], on any thread, for a size of this class, and is not used again.
+#[inline]
+pub(crate) unsafe fn free(block: NonNull<u8>, class: u8) {
+    // SAFETY: the class tells which allocator made the block.
+    unsafe { if class == LARGE { large::free(block) } else { small::free(block, class) } }
+}
+
+/// What Lean does when a size does not fit the address space.
+#[cold]
+pub(crate) fn out_of_memory() -> ! {
+    panic!("INTERNAL PANIC: out of memory")
+}

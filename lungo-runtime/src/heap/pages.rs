@@ -1,0 +1,160 @@
+//! Pages: aligned runs of blocks of one class, shared by all threads.
+//!
+//! A page knows only the blocks that threads have handed back. When that is all of them, it is free.
+
+use super::segments::{self, PAGE};
+use super::{GRAIN, MAX_SMALL};
+use std::ptr::{self, NonNull};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// One more than the largest small class.
+pub(super) const CLASSES: usize = MAX_SMALL / GRAIN + 1;
+/// How many blocks [`give`] returns before it lets another thread have the lock.
+const BATCH: usize = 1024;
+
+/// A free block.
+#[repr(C)]
+pub(super) struct Block {
+    pub(super) next: *mut Block,
+}
+
+/// The start of a page. The lock of the page's class guards it.
+#[repr(C, align(64))]
+struct Page {
+    segment: NonNull<u8>,
+    free: *mut Block,
+    free_count: usize,
+    previous: *mut Page,
+    next: *mut Page,
+}
+
+/// The pages of one class whose `free` list is not empty, doubly linked.
+struct Partial {
+    first: *mut Page,
+}
+
+// SAFETY: pages belong to no thread.
+unsafe impl Send for Partial {}
+
+static PARTIAL: [Mutex<Partial>; CLASSES] =
+    [const { Mutex::new(Partial { first: ptr::null_mut() }) }; CLASSES];
+
+fn lock(class: u8) -> MutexGuard<'static, Partial> {
+    PARTIAL[usize::from(class)].lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn capacity(class: u8) -> usize {
+    (PAGE - size_of::<Page>()) / (usize::from(class) * GRAIN)
+}
+
+impl Partial {
+    /// # Safety
+    /// `page` is a page of this class that is not in the list.
+    unsafe fn link(&mut self, page: *mut Page) {
+        // SAFETY: we hold the lock of both pages.
+        unsafe {
+            (*page).previous = ptr::null_mut();
+            (*page).next = self.first;
+            if !self.first.is_null() {
+                (*self.first).previous = page;
+            }
+        }
+        self.first = page;
+    }
+
+    /// # Safety
+    /// `page` is in the list.
+    unsafe fn unlink(&mut self, page: *mut Page) {
+        // SAFETY: we hold the lock of the page and of its neighbours.
+        unsafe {
+            let Page { previous, next, .. } = *page;
+            if previous.is_null() {
+                self.first = next;
+            } else {
+                (*previous).next = next;
+            }
+            if !next.is_null() {
+                (*next).previous = previous;
+            }
+        }
+    }
+}
+
+/// A list of free blocks and its length, if one can be had without a new segment.
+pub(super) fn take(class: u8) -> Option<(NonNull<Block>, usize)> {
+    let mut partial = lock(class);
+    let page = partial.first;
+    if page.is_null() {
+        drop(partial);
+        return segments::take_page().map(|page| carve(page, class));
+    }
+    // SAFETY: the page is in the list, so its own list is not empty.
+    unsafe {
+        partial.unlink(page);
+        let first = NonNull::new_unchecked(ptr::replace(&raw mut (*page).free, ptr::null_mut()));
+        Some((first, ptr::replace(&raw mut (*page).free_count, 0)))
+    }
+}
+
+/// A list of free blocks from a new segment, and its length.
+pub(super) fn take_new(class: u8) -> (NonNull<Block>, usize) {
+    carve(segments::grow(), class)
+}
+
+/// Cuts an unused page into a list of blocks in address order.
+fn carve(unused: segments::Unused, class: u8) -> (NonNull<Block>, usize) {
+    let (size, count) = (usize::from(class) * GRAIN, capacity(class));
+    let page = unused.page.cast::<Page>();
+    // SAFETY: the page is ours alone, and `count` blocks fit after its header.
+    unsafe {
+        page.write(Page {
+            segment: unused.segment,
+            free: ptr::null_mut(),
+            free_count: 0,
+            previous: ptr::null_mut(),
+            next: ptr::null_mut(),
+        });
+        let first = page.add(1).cast::<Block>();
+        let mut block = first;
+        for _ in 1..count {
+            let next = block.byte_add(size);
+            block.write(Block { next: next.as_ptr() });
+            block = next;
+        }
+        block.write(Block { next: ptr::null_mut() });
+        (first, count)
+    }
+}
+
+/// Returns each block of a list to its page.
+///
+/// # Safety
+/// The list holds free blocks of `class`, and the caller gives them up.
+pub(super) unsafe fn give(class: u8, first: NonNull<Block>) {
+    let capacity = capacity(class);
+    let mut rest = first.as_ptr();
+    while !rest.is_null() {
+        let mut partial = lock(class);
+        for _ in 0..BATCH {
+            let block = rest;
+            if block.is_null() {
+                break;
+            }
+            let page = block.map_addr(|address| address & !(PAGE - 1)).cast::<Page>();
+            // SAFETY: pages are aligned to their size, and we hold this one's lock. It is in the
+            // list exactly while its count is not zero, and at `capacity` no block is out.
+            unsafe {
+                rest = (*block).next;
+                (*block).next = ptr::replace(&raw mut (*page).free, block);
+                (*page).free_count += 1;
+                if (*page).free_count == 1 {
+                    partial.link(page);
+                } else if (*page).free_count == capacity {
+                    partial.unlink(page);
+                    let (segment, page) = ((*page).segment, NonNull::new_unchecked(page).cast());
+                    segments::give_page(segments::Unused { segment, page });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Segments: the allocations from which pages are cut.
+
+use super::out_of_memory;
+use std::alloc::{self, Layout};
+use std::collections::BTreeMap;
+use std::ptr::NonNull;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The size and alignment of a page.
+pub(super) const PAGE: usize = 1 << 15;
+/// One bit for each page of a segment.
+type Pages = u64;
+const LAYOUT: Layout = match Layout::from_size_align(PAGE * Pages::BITS as usize, PAGE) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
+/// How many wholly free segments [`trim`] keeps for the next call.
+const SPARE: usize = 2;
+
+/// A page that holds no object, and that only the holder of this value may use.
+pub(super) struct Unused {
+    pub(super) segment: NonNull<u8>,
+    pub(super) page: NonNull<u8>,
+}
+
+/// The segments that have free pages, and which pages those are.
+struct Pool(BTreeMap<NonNull<u8>, Pages>);
+
+// SAFETY: segments belong to no thread.
+unsafe impl Send for Pool {}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool(BTreeMap::new()));
+
+fn lock() -> MutexGuard<'static, Pool> {
+    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A free page of the lowest segment that has one, which lets the others drain.
+pub(super) fn take_page() -> Option<Unused> {
+    let mut pool = lock();
+    let mut entry = pool.0.first_entry()?;
+    let (segment, index) = (*entry.key(), entry.get().trailing_zeros() as usize);
+    *entry.get_mut() &= !(1 << index);
+    if *entry.get() == 0 {
+        entry.remove();
+    }
+    // SAFETY: the pool holds no empty set, so the index names a page of the segment.
+    Some(Unused { segment, page: unsafe { segment.add(index * PAGE) } })
+}
+
+/// The first page of a new segment. The others join the pool.
+pub(super) fn grow() -> Unused {
+    // SAFETY: the layout is not empty.
+    let segment = NonNull::new(unsafe { alloc::alloc(LAYOUT) }).unwrap_or_else(|| out_of_memory());
+    lock().0.insert(segment, !1);
+    Unused { segment, page: segment }
+}
+
+pub(super) fn give_page(unused: Unused) {
+    let index = (unused.page.addr().get() - unused.segment.addr().get()) / PAGE;
+    *lock().0.entry(unused.segment).or_default() |= 1 << index;
+}
+
+/// Returns wholly free segments to the global allocator.
+pub(super) fn trim() {
+    let mut free = 0;
+    lock().0.retain(|segment, pages| {
+        free += usize::from(*pages == Pages::MAX);
+        let keep = *pages != Pages::MAX || free <= SPARE;
+        if !keep {
+            // SAFETY: `grow` made it with this layout, and none of its pages is out.
+            unsafe { alloc::dealloc(segment.as_ptr(), LAYOUT) };
+        }
+        keep
+    });
+}

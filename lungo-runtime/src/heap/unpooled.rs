@@ -1,0 +1,30 @@
+//! Small objects straight from the global allocator, where memory checkers can see them.
+
+use super::{GRAIN, out_of_memory};
+use std::alloc::{self, Layout};
+use std::ptr::NonNull;
+
+fn layout(class: u8) -> Layout {
+    Layout::from_size_align(usize::from(class) * GRAIN, GRAIN).unwrap_or_else(|_| out_of_memory())
+}
+
+/// # Safety
+/// `class` is a small class.
+pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
+    // SAFETY: a small class is not empty.
+    NonNull::new(unsafe { alloc::alloc(layout(class)) }).unwrap_or_else(|| out_of_memory())
+}
+
+/// # Safety
+/// `block` came from `alloc(class)` and is not used again.
+pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
+    // SAFETY: as required.
+    unsafe { alloc::dealloc(block.as_ptr(), layout(class)) }
+}
+
+pub(crate) fn note_freed(_blocks: usize) {}
+
+pub(crate) fn note_freed_shared(_blocks: usize) {}
+
+/// Nothing is pooled, so there is nothing to hand back.
+pub fn settle() {}

@@ -1,0 +1,39 @@
+//! Lean's values in memory.
+//!
+//! A value is one word, an [`Obj`]: a tagged scalar if its low bit is set, else a pointer to a
+//! header and a body. Generated code handles `Obj` directly, counting references as Lean's compiler
+//! decided. All other code uses [`Own`] and [`Ref`], so that Rust balances the counts.
+//!
+//! Invariants of every live object, on which the unsafe code here relies:
+//!
+//! 1. Its tag says what its body is, and each object field or element holds a counted reference.
+//! 2. It is *local*, *shared* or *persistent* (see `count`). A local object is reachable from one
+//!    thread only. Shared and persistent objects never point to local ones.
+//! 3. It is changed only through its sole reference, except cells and externals, which synchronise.
+
+mod big;
+mod buffer;
+mod closure;
+mod count;
+mod ctor;
+mod external;
+mod free;
+mod mark;
+mod raw;
+mod scalar;
+mod statics;
+mod string;
+mod typed;
+
+pub use big::Big;
+pub use buffer::{Array, Buffer, Bytes, Floats};
+pub use closure::{Closure, MAX_DIRECT_ARITY};
+pub use external::{Ext, External};
+pub use raw::{MAX_SMALL_NAT, Obj, tag};
+pub use scalar::Scalar;
+pub use statics::{StaticArray, StaticClosure, StaticCtor, StaticStr};
+pub use string::Str;
+pub use typed::{Any, Own, Ref, Shared};
+
+#[cfg(test)]
+mod tests;

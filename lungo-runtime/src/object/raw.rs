@@ -1,0 +1,132 @@
+//! The word that holds a value, and the header that starts an object.
+
+use crate::heap;
+use std::ptr::{self, NonNull};
+
+/// The largest `Nat` that is a tagged scalar.
+pub const MAX_SMALL_NAT: usize = usize::MAX >> 1;
+
+/// What an object's body is. Up to [`tag::MAX_CTOR`], it is that constructor's fields.
+pub mod tag {
+    /// The last constructor that may have fields.
+    pub const MAX_CTOR: u8 = 243;
+    /// Laid out as a constructor, but changed in place by its primitives: a thunk or an `ST.Ref`.
+    pub const CELL: u8 = 244;
+    /// A code pointer, then the captured values.
+    pub const CLOSURE: u8 = 245;
+    /// An `Array`.
+    pub const ARRAY: u8 = 246;
+    /// A `ByteArray`.
+    pub const BYTES: u8 = 247;
+    /// A `FloatArray`.
+    pub const FLOATS: u8 = 248;
+    /// A `String`.
+    pub const STRING: u8 = 249;
+    /// A `Nat` or an `Int` too large to be tagged.
+    pub const BIG: u8 = 250;
+    /// A Rust value.
+    pub const EXTERNAL: u8 = 251;
+}
+
+#[repr(C, align(8))]
+pub(super) struct Header {
+    pub(super) count: i32,
+    /// The heap's size class.
+    pub(super) class: u8,
+    /// For a closure, how many arguments it still takes.
+    pub(super) arity: u8,
+    /// How many object fields a constructor or cell has, or how many values a closure holds.
+    pub(super) fields: u8,
+    pub(super) tag: u8,
+}
+
+pub(super) const HEADER: usize = size_of::<Header>();
+pub(super) const WORD: usize = size_of::<usize>();
+
+/// A Lean value whose reference count is the holder's business.
+///
+/// Every unsafe method requires a live value of the kind that the method is about.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Obj(pub(super) NonNull<Header>);
+
+impl Obj {
+    /// `box(0)`: also `()`, `none`, `[]`, and whatever Lean erased.
+    pub const UNIT: Obj = Obj::tagged(0);
+
+    /// The tagged scalar `value`, whose top bit is lost.
+    #[inline]
+    pub const fn tagged(value: usize) -> Obj {
+        Obj::from_bits(value << 1)
+    }
+
+    /// The tagged scalar whose word is `bits` with the low bit set.
+    #[inline]
+    pub const fn from_bits(bits: usize) -> Obj {
+        // SAFETY: an odd number is not zero.
+        Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits | 1)) })
+    }
+
+    /// The word itself: an address, or a tagged scalar with its tag.
+    #[inline]
+    pub fn bits(self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
+    /// Whether this is a tagged scalar.
+    #[inline]
+    pub fn is_tagged(self) -> bool {
+        self.bits() & 1 == 1
+    }
+
+    /// The value of a tagged scalar.
+    #[inline]
+    pub fn untag(self) -> usize {
+        self.bits() >> 1
+    }
+
+    /// A local object with one reference and `size` bytes, header included, its body unwritten.
+    #[inline]
+    pub(super) fn alloc(size: usize, tag: u8, fields: u8, arity: u8) -> Obj {
+        let header = heap::alloc(size).cast::<Header>();
+        let class = heap::class_of(size);
+        // SAFETY: the block is new, aligned and large enough.
+        unsafe { header.write(Header { count: 1, class, arity, fields, tag }) };
+        Obj(header)
+    }
+
+    #[inline]
+    pub(super) fn header(self) -> *mut Header {
+        self.0.as_ptr()
+    }
+
+    /// The address `offset` bytes into the body.
+    ///
+    /// # Safety
+    /// This is an object, and the address is within it or just past it.
+    #[inline]
+    pub unsafe fn body<T>(self, offset: usize) -> *mut T {
+        // SAFETY: as required.
+        unsafe { self.0.as_ptr().byte_add(HEADER + offset).cast() }
+    }
+
+    /// One of the constants in [`tag`], or a constructor's index.
+    ///
+    /// # Safety
+    /// This is an object.
+    #[inline]
+    pub unsafe fn object_tag(self) -> u8 {
+        // SAFETY: as required.
+        unsafe { (*self.header()).tag }
+    }
+
+    /// Frees the memory of this object alone.
+    ///
+    /// # Safety
+    /// This is an object that is not persistent, and nothing uses it again.
+    #[inline]
+    pub unsafe fn dealloc(self) {
+        // SAFETY: the header records the class that the block was allocated with.
+        unsafe { heap::free(self.0.cast(), (*self.header()).class) }
+    }
+}

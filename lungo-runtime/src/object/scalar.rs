@@ -1,0 +1,104 @@
+//! Boxing numbers, for the places where Lean wants a value of any type.
+//!
+//! Unlike Lean's own runtime, we allocate only for a number that does not fit beside the tag bit.
+
+use super::raw::MAX_SMALL_NAT;
+use super::{Obj, Own};
+
+/// A number that Lean keeps unboxed where it knows the type.
+pub trait Scalar: Copy {
+    /// A new reference to the boxed number. Equal bits always box in the same form.
+    fn boxed(self) -> Obj;
+
+    /// Reads a boxed number, without releasing it.
+    ///
+    /// # Safety
+    /// `value` is live, and is `box(0)` or came from [`Scalar::boxed`] of this type.
+    unsafe fn unbox(value: Obj) -> Self;
+
+    /// [`Scalar::boxed`], counted.
+    #[inline]
+    fn to_own(self) -> Own {
+        // SAFETY: `boxed` gives a new reference.
+        unsafe { Own::from_raw(self.boxed()) }
+    }
+}
+
+#[inline]
+fn allocated(bits: u64) -> Obj {
+    // SAFETY: the constructor has room for the scalar and no field to set.
+    unsafe {
+        let object = Obj::blank_ctor(0, 0, 0, size_of::<u64>());
+        object.set_scalar(0, 0, bits);
+        object
+    }
+}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl Scalar for $integer {
+            #[inline]
+            fn boxed(self) -> Obj {
+                if self as u64 <= MAX_SMALL_NAT as u64 {
+                    Obj::tagged(self as usize)
+                } else {
+                    allocated(self as u64)
+                }
+            }
+
+            #[inline]
+            unsafe fn unbox(value: Obj) -> Self {
+                if Self::BITS < usize::BITS || value.is_tagged() {
+                    value.untag() as Self
+                } else {
+                    // SAFETY: `allocated` made it.
+                    unsafe { value.scalar::<u64>(0, 0) as Self }
+                }
+            }
+        }
+    )*};
+}
+
+integers!(u8 u16 u32 u64 usize);
+
+impl Scalar for f32 {
+    #[inline]
+    fn boxed(self) -> Obj {
+        self.to_bits().boxed()
+    }
+
+    #[inline]
+    unsafe fn unbox(value: Obj) -> Self {
+        // SAFETY: as required.
+        f32::from_bits(unsafe { u32::unbox(value) })
+    }
+}
+
+/// Added to a float's bits, this sets bit 61 for zero, for magnitudes from 2^-255 to 2^257, for the
+/// infinities and for NaN. Rotating makes that bit the tag, so those floats lose nothing.
+const FLOAT_BIAS: u64 = 768 << 52;
+const FLOAT_ROTATION: u32 = 3;
+
+impl Scalar for f64 {
+    #[inline]
+    fn boxed(self) -> Obj {
+        let word = self.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
+        if usize::BITS == u64::BITS && word & 1 == 1 {
+            Obj::from_bits(word as usize)
+        } else {
+            std::hint::cold_path();
+            allocated(self.to_bits())
+        }
+    }
+
+    #[inline]
+    unsafe fn unbox(value: Obj) -> Self {
+        f64::from_bits(if value.is_tagged() {
+            (value.bits() as u64).rotate_right(FLOAT_ROTATION).wrapping_sub(FLOAT_BIAS)
+        } else {
+            std::hint::cold_path();
+            // SAFETY: `allocated` made it.
+            unsafe { value.scalar(0, 0) }
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! Tests of the object layer. A [`Probe`] shows when, and how often, a value is freed.
+
+use super::count::CROWDED;
+use super::*;
+use std::sync::Arc;
+
+struct Probe(#[expect(dead_code, reason = "held until dropped")] Arc<()>);
+
+// SAFETY: it is `Send + Sync`.
+unsafe impl External for Probe {}
+
+fn probe(alive: &Arc<()>) -> Own {
+    Own::external(Probe(Arc::clone(alive))).any()
+}
+
+fn on_small_stack(test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(64 << 10).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn deep_values_of_every_kind_are_marked_and_freed_in_constant_stack() {
+    struct Link(Own);
+    // SAFETY: `trace` shows its one value.
+    unsafe impl External for Link {
+        fn trace(&self, visit: &mut dyn FnMut(Ref<'_>)) {
+            visit(self.0.lend());
+        }
+    }
+    let wrappers: [fn(Own, Own) -> Own; 4] = [
+        |inner, leaf| Own::ctor(0, [inner, leaf]),
+        |inner, leaf| Own::ctor(0, [leaf, inner]),
+        |inner, leaf| [inner, leaf].into_iter().collect::<Own<Array>>().any(),
+        |inner, leaf| Own::external(Link(Own::ctor(0, [inner, leaf]))).any(),
+    ];
+    for wrap in wrappers {
+        on_small_stack(move || {
+            let alive = Arc::new(());
+            let deep = (0..50_000).fold(Own::UNIT, |inner, _| wrap(inner, probe(&alive))).share();
+            assert_eq!(Arc::strong_count(&alive), 50_001);
+            on_small_stack(move || drop(deep));
+            assert_eq!(Arc::strong_count(&alive), 1);
+        });
+    }
+}
+
+#[test]
+fn a_count_that_leaves_its_range_never_frees() {
+    for start in [i32::MAX, CROWDED + 1] {
+        let alive = Arc::new(());
+        let value = Own::ctor(0, [probe(&alive).share().into_own()]);
+        // SAFETY: this pretends that many more references exist.
+        unsafe { value.raw().set_count(start) };
+        drop([value.clone(), value.clone(), value.clone()]);
+        // SAFETY: the value is live.
+        let before = unsafe { value.raw().count() };
+        let raw = value.into_raw();
+        // SAFETY: it is persistent now.
+        let after = unsafe {
+            raw.dec();
+            raw.count()
+        };
+        assert_eq!(before, after);
+        assert_eq!(Arc::strong_count(&alive), 2);
+    }
+}
+
+#[test]
+fn boxed_numbers_come_back_bit_for_bit() {
+    for shift in 0..64 {
+        for bits in [1u64 << shift, (1 << shift) - 1, !(1 << shift), 0x3ff0 << 48 | 1 << shift] {
+            let (integer, float) = (bits.to_own(), f64::from_bits(bits).to_own());
+            // SAFETY: each was boxed as that type.
+            let back = unsafe { (u64::unbox(integer.raw()), f64::unbox(float.raw()).to_bits()) };
+            assert_eq!(back, (bits, bits));
+        }
+    }
+}
+
+#[test]
+fn a_closure_takes_its_arguments_in_any_grouping() {
+    const ARITY: usize = 20;
+    let digits = |args: [Own; ARITY]| {
+        let text: String = args.iter().map(|arg| format!("{} ", arg.raw().untag())).collect();
+        Own::from_text(&text).any()
+    };
+    let args: Vec<Obj> = (0..ARITY).map(Obj::tagged).collect();
+    let expected: String = (0..ARITY).map(|index| format!("{index} ")).collect();
+    for group in 1..=ARITY {
+        // SAFETY: the function takes any twenty values and returns a string.
+        let result = unsafe {
+            let start = Own::from_fn(digits).into_raw();
+            Own::<Str>::from_raw(
+                args.chunks(group).fold(start, |partial, args| partial.apply(args)),
+            )
+        };
+        assert_eq!(result.lend().as_str(), expected);
+    }
+}
+
+#[test]
+fn a_large_array_with_one_shared_reference_is_updated_in_place() {
+    let mut array: Own<Array> = (0..1000).map(Own::tagged).collect();
+    let address = array.raw();
+    for index in 0..1000 {
+        array = array.share().into_own();
+        // SAFETY: the index is in bounds.
+        unsafe { array.replace(index, Own::from_text("new").any()) };
+        assert_eq!(array.raw(), address);
+        let element = array.lend().elements()[index];
+        // SAFETY: both are objects.
+        unsafe { assert!(array.raw().is_local() || !element.raw().is_local()) };
+    }
+}
+
+#[test]
+fn a_shared_buffer_is_copied_before_it_changes() {
+    let original = Own::from_text("añ");
+    let mut changed = original.clone();
+    changed.push_str(&"ü".repeat(1000));
+    assert_eq!((original.lend().as_str(), original.lend().char_count()), ("añ", 2));
+    assert_eq!((changed.lend().len(), changed.lend().char_count()), (2003, 1002));
+}

@@ -1,0 +1,157 @@
+//! How a primitive is declared: its symbol, signature, ownership and body in one place.
+
+use crate::object::{Obj, Own, Ref};
+
+/// A type that a primitive can take.
+pub trait Input {
+    /// What generated code passes.
+    type Raw;
+    /// Its name in the table of primitives.
+    const KIND: &'static str;
+
+    /// # Safety
+    /// `raw` is a valid value of this type, lent or given up as the type says.
+    unsafe fn from_raw(raw: Self::Raw) -> Self;
+}
+
+/// A type that a primitive can return.
+pub trait Output {
+    /// What generated code receives.
+    type Raw;
+    /// Its name in the table of primitives.
+    const KIND: &'static str;
+
+    /// Hands the value to generated code.
+    fn into_raw(self) -> Self::Raw;
+}
+
+macro_rules! both_ways {
+    ($([$($generics:tt)*] $ty:ty, $raw:ty, $kind:expr, |$value:ident| $from:expr, $into:expr;)*) => {$(
+        impl<$($generics)*> Input for $ty {
+            type Raw = $raw;
+            const KIND: &'static str = $kind;
+
+            #[inline]
+            unsafe fn from_raw($value: $raw) -> Self {
+                $from
+            }
+        }
+
+        impl<$($generics)*> Output for $ty {
+            type Raw = $raw;
+            const KIND: &'static str = $kind;
+
+            #[inline]
+            fn into_raw(self) -> $raw {
+                let $value = self;
+                $into
+            }
+        }
+    )*};
+}
+
+both_ways! {
+    // SAFETY: as `Input::from_raw` requires.
+    [K] Own<K>, Obj, "own", |value| unsafe { Own::from_raw(value) }, Own::into_raw(value);
+    // SAFETY: as `Input::from_raw` requires.
+    [K] Ref<'_, K>, Obj, "ref", |value| unsafe { Ref::from_raw(value) }, value.raw();
+    [] bool, u8, "u8", |value| value != 0, u8::from(value);
+}
+
+macro_rules! numbers {
+    ($($ty:ty as $raw:ty),*) => {
+        both_ways! { $([] $ty, $raw, stringify!($raw), |value| value as $ty, value as $raw;)* }
+    };
+}
+
+numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, usize as usize, f32 as f32, f64 as f64);
+numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, isize as usize);
+
+impl Output for () {
+    type Raw = Obj;
+    const KIND: &'static str = "own";
+
+    #[inline]
+    fn into_raw(self) -> Obj {
+        Obj::UNIT
+    }
+}
+
+/// Declares the primitives of one module: `"symbol" => fn name(..) -> .. { .. }`.
+///
+/// The symbol may be a `concat!` in parentheses, and several may be joined with `|`. The parameters
+/// are those of the Lean declaration that are neither erased nor the world token. Each is an
+/// [`Input`]; where Lean's declaration disagrees about ownership, generated code makes up the
+/// difference, so take an `Own` only to keep or to update it. One lifetime, `'a`, may be declared.
+///
+/// Each function stays callable as written. Generated code calls its twin in the module `raw`.
+/// After a change, run `LUNGO_BLESS=1 cargo test -p lungo-rt --all-features --lib table`.
+macro_rules! primitives {
+    ($(
+        $(#[doc = $doc:literal])*
+        $(($($computed:tt)*))? $($symbol:literal)|* => $(#[$attribute:meta])* $($keyword:ident)+
+        $(<$lifetime:lifetime>)? ($($($param:ident)+: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block
+    )*) => {
+        $(
+            $crate::primitives::primitives!(@typed [$(#[doc = $doc])* $(#[$attribute])*]
+                $($keyword)+ [$($lifetime)?] ($($($param)+: $ty),*) ($($result)?) $body);
+        )*
+
+        /// This module's primitives as generated code calls them.
+        #[allow(clippy::missing_safety_doc, clippy::too_many_arguments, missing_docs, unused_imports)]
+        pub mod raw {
+            use super::*;
+
+            $(
+                $crate::primitives::primitives!(@raw [$($($computed)*,)? $($symbol,)*]
+                    $($keyword)+ [$($lifetime)?] ($($($param)+: $ty),*) ($($result)?));
+            )*
+        }
+    };
+    (@typed [$($attribute:tt)*] fn $name:ident [$($lifetime:lifetime)?] $params:tt ($($result:ty)?) $body:block) => {
+        $($attribute)* pub(crate) fn $name<$($lifetime)?> $params $(-> $result)? $body
+    };
+    (@typed [$($attribute:tt)*] unsafe fn $name:ident [$($lifetime:lifetime)?] $params:tt ($($result:ty)?) $body:block) => {
+        $($attribute)* pub(crate) unsafe fn $name<$($lifetime)?> $params $(-> $result)? $body
+    };
+    (@name mut $name:ident) => { $name };
+    (@name $name:ident) => { $name };
+    (@raw $symbols:tt unsafe fn $($rest:tt)*) => {
+        $crate::primitives::primitives!(@raw $symbols fn $($rest)*);
+    };
+    (@raw $symbols:tt fn $name:ident $lifetime:tt $params:tt ()) => {
+        $crate::primitives::primitives!(@raw $symbols fn $name $lifetime $params (()));
+    };
+    (@raw [$($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
+        #[inline]
+        #[allow(unused_unsafe, private_interfaces)]
+        pub unsafe fn $name<$($lifetime)?>(
+            $($crate::primitives::primitives!(@name $($param)+): <$ty as $crate::primitives::Input>::Raw),*
+        ) -> <$result as $crate::primitives::Output>::Raw {
+            // SAFETY: generated code passes what Lean's declaration says, its proofs included.
+            $crate::primitives::Output::into_raw(unsafe {
+                super::$name($(<$ty as $crate::primitives::Input>::from_raw(
+                    $crate::primitives::primitives!(@name $($param)+)
+                )),*)
+            })
+        }
+
+        #[cfg(test)]
+        const _: () = {
+            #[allow(clippy::extra_unused_lifetimes)]
+            fn signature<$($lifetime)?>() -> Vec<&'static str> {
+                vec![
+                    <$result as $crate::primitives::Output>::KIND,
+                    $(<$ty as $crate::primitives::Input>::KIND),*
+                ]
+            }
+            inventory::submit!($crate::primitives::table::Declared {
+                symbols: &[$($symbol),*],
+                path: concat!(module_path!(), "::", stringify!($name)),
+                signature,
+            });
+        };
+    };
+}
+
+pub(crate) use primitives;

@@ -1,0 +1,158 @@
+//! The stack on which Lean code runs.
+//!
+//! Lean programs recurse deeply, and count on the 1 GiB that native Lean gives them. So a call that
+//! may recurse moves to a stack of that size, which each thread reserves once and keeps. Recursive
+//! functions compare the stack pointer with a limit, and panic rather than fault.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+/// Room below the limit, for what runs between two checks and for the panic itself.
+const RESERVE: usize = 1 << 20;
+
+static SIZE: AtomicUsize = AtomicUsize::new(if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 });
+
+thread_local! {
+    /// The lowest address that recursion may reach; zero while the thread is on its own stack.
+    static LIMIT: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
+///
+/// The default is 1 GiB, as in native Lean, or 128 MiB on 32-bit targets. This is address space:
+/// memory is used only as deep as the code recurses. Recursing further is a Rust panic.
+/// On WebAssembly, where the linker fixes the stack, this has no effect.
+pub fn set_stack_size(bytes: usize) {
+    SIZE.store(bytes, Ordering::Relaxed);
+}
+
+#[inline(always)]
+fn pointer() -> usize {
+    let pointer: usize;
+    std::cfg_select! {
+        target_arch = "x86_64" => {
+            // SAFETY: it only reads a register.
+            unsafe { std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+        }
+        target_arch = "aarch64" => {
+            // SAFETY: it only reads a register.
+            unsafe { std::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+        }
+        _ => {
+            let local = 0u8;
+            pointer = (&raw const local).addr();
+        }
+    }
+    pointer
+}
+
+/// Panics if the stack is nearly used up. Every cycle of calls must pass through this.
+#[inline]
+pub fn check() {
+    if pointer() < LIMIT.get() {
+        overflow();
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn overflow() -> ! {
+    let size = SIZE.load(Ordering::Relaxed);
+    panic!(
+        "Lean code overflowed its stack of {size} bytes; if the recursion is meant to be this deep, \
+         call `lungo_rt::set_stack_size` with more"
+    )
+}
+
+/// Runs `call` on this thread's Lean stack.
+#[inline]
+pub fn enter<R>(call: impl FnOnce() -> R) -> R {
+    let (mut call, mut result) = (Some(call), None);
+    run(&mut || result = call.take().map(|call| call()));
+    result.expect("`run` calls its argument")
+}
+
+#[cfg(target_family = "wasm")]
+fn run(call: &mut dyn FnMut()) {
+    call();
+    crate::heap::settle();
+}
+
+#[cfg(not(target_family = "wasm"))]
+use switch::run;
+
+#[cfg(not(target_family = "wasm"))]
+mod switch {
+    use super::{Cell, LIMIT, Ordering, RESERVE, SIZE, pointer};
+    use corosensei::stack::{DefaultStack, Stack as _};
+
+    /// A stack that was used this deep is unmapped after the call, which returns its memory.
+    const DEEP: usize = 1 << 20;
+
+    struct Stack {
+        memory: DefaultStack,
+        size: usize,
+    }
+
+    thread_local! {
+        static IDLE: Cell<Option<Stack>> = const { Cell::new(None) };
+        /// The top of the stack that [`LIMIT`] is about.
+        static BASE: Cell<usize> = const { Cell::new(0) };
+    }
+
+    impl Stack {
+        #[cold]
+        fn new(size: usize) -> Stack {
+            let total = size.saturating_add(RESERVE).clamp(2 * DEEP, isize::MAX as usize);
+            let memory = DefaultStack::new(total).unwrap_or_else(|error| {
+                panic!(
+                    "cannot reserve a stack of {size} bytes for Lean code ({error}); \
+                     call `lungo_rt::set_stack_size` with less"
+                )
+            });
+            Stack { memory, size }
+        }
+
+        /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
+        fn went_deep(&self) -> bool {
+            let probe = std::ptr::with_exposed_provenance::<[usize; 32]>(self.base() - DEEP);
+            // SAFETY: on Unix the whole stack is mapped and readable, and nothing runs on it now.
+            cfg!(unix) && unsafe { &*probe }.iter().fold(0, |bits, word| bits | word) != 0
+        }
+
+        fn base(&self) -> usize {
+            self.memory.base().get()
+        }
+    }
+
+    /// Puts back the bounds of the stack that we came from, also on a panic.
+    struct Bounds(usize, usize);
+
+    impl Drop for Bounds {
+        fn drop(&mut self) {
+            LIMIT.set(self.0);
+            BASE.set(self.1);
+        }
+    }
+
+    pub(super) fn run(call: &mut dyn FnMut()) {
+        let (limit, base) = (LIMIT.get(), BASE.get());
+        if (limit.saturating_sub(RESERVE)..base).contains(&pointer()) {
+            super::check();
+            return call();
+        }
+        let size = SIZE.load(Ordering::Relaxed);
+        let idle = IDLE.try_with(Cell::take).ok().flatten();
+        let mut stack = idle.filter(|stack| stack.size == size).unwrap_or_else(|| Stack::new(size));
+        let bounds = Bounds(limit, base);
+        LIMIT.set(stack.memory.limit().get() + RESERVE);
+        BASE.set(stack.base());
+        corosensei::on_stack(&mut stack.memory, call);
+        drop(bounds);
+        if !stack.went_deep() {
+            // While the thread exits there is nowhere to keep it, and it is dropped.
+            let _ = IDLE.try_with(|idle| idle.set(Some(stack)));
+        }
+        crate::heap::settle();
+    }
+}
