@@ -1,6 +1,7 @@
 //! Each Lean file in `conformance/` must behave the same natively and through `lean_module!`.
 //! `docs/testing.md` describes the comments and environment variables that are read here.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -101,4 +102,24 @@ fn any_changed_byte_is_a_difference() {
         assert!(difference.starts_with("stdout, line 2:"), "{difference}");
     }
     assert!(first_difference("stdout", b"\xfe", b"\xff").is_some());
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_meta_phase_is_not_in_the_binary() -> Result<()> {
+    let project = project()?;
+    let case = project.program("MetaPhase")?;
+    project.build_native(std::slice::from_ref(case))?;
+    let dump = project.dump(case)?;
+    let holds = |path: &Path, text: &str| -> Result<bool> {
+        Ok(fs::read(path)?.windows(text.len()).any(|window| window == text.as_bytes()))
+    };
+    for ours in [dump, project.build_one(case, &[])?] {
+        assert!(holds(&ours, "primes at run time")?);
+        for meta in ["the meta phase does not run", "primesBelow"] {
+            assert!(holds(&project.native(case), meta)?, "native Lean keeps {meta:?}");
+            assert!(!holds(&ours, meta)?, "{} holds {meta:?}", ours.display());
+        }
+    }
+    Ok(())
 }

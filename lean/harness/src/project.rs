@@ -90,10 +90,13 @@ impl Project {
              [dependencies]\nlungo-rt.path = {runtime:?}\n"
         );
         let programs = Program::all_in(sources)?;
-        for Program { name, .. } in &programs {
+        for program @ Program { name, .. } in &programs {
             let file = format!("{name}.lean");
             write_if_changed(&root.join("lean").join(&file), fs::read(sources.join(&file))?)?;
             writeln!(lakefile, "[[lean_exe]]\nname = \"{name}_native\"\nroot = {name:?}")?;
+            if program.is("optimised") {
+                writeln!(lakefile, "moreLeancArgs = [\"-O2\"]")?;
+            }
 
             // A Rust file beside the Lean file takes the place of the usual `main`.
             let own = sources.join(format!("{name}.rs"));
@@ -125,10 +128,10 @@ impl Project {
         self.root.join(format!("lean/.lake/build/bin/{}_native", program.name))
     }
 
-    /// `cargo lungo dump`, for `program`.
-    pub fn dump_command(&self, program: &Program) -> Command {
+    /// `cargo lungo dump`, without modules.
+    pub fn dump_command(&self) -> Command {
         let mut command = Command::new(self.tools.cargo_lungo);
-        command.current_dir(&self.root).args(["lungo", "dump", &program.name]);
+        command.current_dir(&self.root).args(["lungo", "dump"]);
         command
     }
 
@@ -139,10 +142,21 @@ impl Project {
         let inputs = inputs.finish().to_le_bytes();
         let stamp = self.root.join("stamps").join(&program.name);
         if !fs::read(&stamp).is_ok_and(|old| old == inputs) {
-            output_of(&mut self.dump_command(program))?;
+            output_of(self.dump_command().arg(&program.name))?;
             write_if_changed(&stamp, inputs)?;
         }
         Ok(self.root.join(format!("lean-ir/{}.bir", program.name)))
+    }
+
+    /// The program with this name.
+    pub fn program(&self, name: &str) -> Result<&Program> {
+        self.programs.iter().find(|program| program.name == name).context("no such program")
+    }
+
+    /// Builds `program` through the macro from its dump, and returns its executable.
+    pub fn build_one(&self, program: &Program, args: &[&str]) -> Result<PathBuf> {
+        let executable = self.build_rust(&[program], args)?.remove(&program.name);
+        executable.with_context(|| format!("{} does not compile; see above", program.name))
     }
 
     /// `cargo build`, with `LUNGO_CARGO_ARGS` and `LUNGO_RUSTFLAGS`. It shares the workspace's
