@@ -80,7 +80,7 @@ impl Project {
                 sources.push(Source { path: path_from_project, hash });
             }
         }
-        Ok(Dump {
+        let dump = Dump {
             module: module.to_string(),
             lean: self.toolchain.version.clone(),
             adapter: reply.adapter,
@@ -88,7 +88,12 @@ impl Project {
             sources,
             code: reply.code,
             interface: reply.interface,
-        })
+            facts: reply.facts,
+        };
+        dump.verify().with_context(|| {
+            format!("lungo cannot use the code that Lean {} compiled", dump.lean)
+        })?;
+        Ok(dump)
     }
 
     fn source_of(&self, module: &Module) -> Option<PathBuf> {

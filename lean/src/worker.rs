@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{code::Code, interface::Interface};
+use lungo_ir::{code::Code, facts::Facts, interface::Interface};
 
 use crate::{Module, report, store, toolchain::Toolchain};
 
@@ -24,6 +24,7 @@ pub struct Reply {
     pub adapter: u32,
     pub code: Code,
     pub interface: Interface,
+    pub facts: Facts,
     /// The module and its imports, apart from Lean's own library.
     pub modules: Vec<Module>,
     pub warnings: Vec<String>,

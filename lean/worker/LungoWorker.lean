@@ -1,3 +1,4 @@
+import LungoWorker.Facts
 import LungoWorker.Import
 import LungoWorker.Interface
 import LungoWorker.Program
@@ -19,6 +20,7 @@ def reply (scope : Scope) : MetaM Json := do
     ("adapter", toJson adapterVersion),
     ("code", ← program.toJson scope),
     ("interface", plan.json program.id),
+    ("facts", ← factsJson scope (plan.documented ++ program.entryPoints)),
     ("modules", toJson (modules.map (·.components.map (·.getString!)))),
     ("warnings", toJson program.warnings)]
 

@@ -3,9 +3,12 @@
 #![forbid(unsafe_code)]
 
 pub mod code;
+pub mod facts;
 pub mod file;
 pub mod interface;
 pub mod source;
+mod text;
+pub mod verify;
 
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +30,8 @@ pub struct Dump {
     pub code: code::Code,
     /// What Rust may call.
     pub interface: interface::Interface,
+    /// What the documentation says of it.
+    pub facts: facts::Facts,
 }
 
 /// The parts of a module's name spelt `Shop.Cart` or `Shop/Cart`; none if it is not such a name.

@@ -34,7 +34,7 @@ def fallbackFor? (scope : Scope) (decl : IR.Decl) : MetaM (Option Name) := do
     | none, some (.defnInfo info) => if scope.inToolchain env decl.name then pure none else compileBody info
     | none, _ => pure none
   let some name := candidate | return none
-  let fits := (IR.findEnvDecl (← getEnv) name).any (shape · == shape decl)
+  let fits := (IR.findEnvDecl (← getEnv) name).any fun own => !own.isExtern && shape own == shape decl
   return if fits && (← obstacle? scope name).isNone then name else none
 
 end LungoWorker

@@ -23,6 +23,12 @@ namespace Program
 /-- The `DeclId` of a declaration in the program. For any other, one that the verifier refuses. -/
 def id (program : Program) (name : Name) : Nat := program.ids.getD name program.ids.size
 
+/-- What runs without being an export: `main` and the initialisers that nothing has to demand. -/
+def entryPoints (program : Program) : Array Name :=
+  let eager := program.initializers.filterMap fun (init, onDemand) =>
+    if onDemand then none else some init.action
+  if program.hasMain then eager.push `main else eager
+
 private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM Program := do
   let mut program := program
   let mut pending := roots
