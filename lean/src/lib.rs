@@ -3,6 +3,8 @@
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 
+pub mod command;
+mod krate;
 mod module;
 mod project;
 mod report;
@@ -10,7 +12,6 @@ mod store;
 mod toolchain;
 mod worker;
 
+pub use krate::Crate;
 pub use module::Module;
 pub use project::Project;
-pub use report::error as report_error;
-pub use store::Crate;

@@ -1,14 +1,25 @@
 //! Module names.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    str::FromStr,
+};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 /// The name of a Lean module.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub struct Module(pub(crate) Vec<String>);
 
 impl Module {
+    /// The module whose file has this path from the root of a search path.
+    pub(crate) fn of_file(path: &Path) -> anyhow::Result<Self> {
+        let stem = path.with_extension("");
+        let parts = stem.iter().map(|part| part.to_str().map(String::from)).collect::<Option<_>>();
+        parts.map(Module).with_context(|| format!("the path `{}` is not UTF-8", path.display()))
+    }
+
     /// Its file with this extension, from the root of a search path.
     pub fn file(&self, extension: &str) -> PathBuf {
         format!("{}.{extension}", self.0.join("/")).into()

@@ -21,12 +21,12 @@ impl Project {
     /// Opens the project in `dir`.
     pub fn open(dir: &Path, allow_untested_lean: bool) -> Result<Self> {
         ensure!(
-            ["lakefile.toml", "lakefile.lean"].iter().any(|name| dir.join(name).exists()),
+            is_project(dir),
             "there is no Lake project in `{}`; make one with `cargo lungo init`, or name its \
              folder with `--project`",
             dir.display()
         );
-        let dir = dunce::canonicalize(dir)?;
+        let dir = store::locate(dir)?;
         let toolchain = Self::lock(&dir).and_then(|_lock| Toolchain::of(&dir))?;
         toolchain.accept(allow_untested_lean)?;
         Ok(Project { dir, toolchain })
@@ -35,6 +35,17 @@ impl Project {
     /// Lake itself does not keep two runs apart.
     fn lock(dir: &Path) -> Result<fs::File> {
         store::lock(&dir.join(".lake"), "the Lake project")
+    }
+
+    /// The module whose source is the file `path`.
+    pub(crate) fn module_at(&self, path: &Path) -> Result<Module> {
+        let file = store::locate(path)?;
+        let roots = self.toolchain.source_path.iter().flat_map(|root| store::locate(root));
+        let ways = roots.flat_map(|root| file.strip_prefix(root));
+        let shortest = ways.min_by_key(|way| way.iter().count());
+        Module::of_file(shortest.with_context(|| {
+            format!("`{}` is not in the Lake project `{}`", path.display(), self.dir.display())
+        })?)
     }
 
     /// Builds `modules`, then dumps them for `krate`, several at a time. It writes no dump.
@@ -98,8 +109,12 @@ impl Project {
 
     fn source_of(&self, module: &Module) -> Option<PathBuf> {
         let mut roots = self.toolchain.source_path.iter();
-        roots.find_map(|root| dunce::canonicalize(root.join(module.file("lean"))).ok())
+        roots.find_map(|root| store::locate(&root.join(module.file("lean"))).ok())
     }
+}
+
+pub fn is_project(dir: &Path) -> bool {
+    ["lakefile.toml", "lakefile.lean"].iter().any(|name| dir.join(name).exists())
 }
 
 /// The way from `base` to `path`, spelt the same on every system.

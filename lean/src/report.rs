@@ -1,6 +1,9 @@
-//! Messages on standard error, in Cargo's style, with colour only on a terminal.
+//! Output. Messages go to standard error in Cargo's style, with colour only on a terminal.
 
-use std::{fmt::Display, io::Write};
+use std::{
+    fmt::Display,
+    io::{self, BufWriter, ErrorKind, Write},
+};
 
 use clap::builder::styling::{AnsiColor, Style};
 
@@ -16,6 +19,15 @@ pub fn status(verb: &str, message: impl Display) {
 
 pub fn warning(message: impl Display) {
     line(AnsiColor::Yellow, "warning:", message);
+}
+
+/// Writes to standard output, whose reader may stop early, as `head` does.
+pub fn print(text: impl Display) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write!(out, "{text}").and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// Prints an error with its causes.

@@ -1,4 +1,4 @@
-//! A crate's folder of dumps, and careful file access.
+//! File access that other runs, and failures, cannot disturb.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -7,55 +7,16 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use lungo_ir::{Dump, file};
 
-use crate::{Module, report};
+use crate::report;
 
-/// The folder of a Rust crate.
-pub struct Crate(PathBuf);
-
-impl Crate {
-    /// The crate whose manifest is, or would be, in `dir`.
-    pub fn at(dir: &Path) -> Result<Self> {
-        let dir = dunce::canonicalize(dir).with_context(|| cannot("find", dir))?;
-        Ok(Crate(dir))
-    }
-
-    /// The nearest crate that holds `dir`.
-    pub fn around(dir: &Path) -> Result<Self> {
-        let found = dir.ancestors().find(|dir| dir.join("Cargo.toml").exists());
-        Self::at(found.with_context(|| {
-            format!("there is no `Cargo.toml` in or above `{}`; run this in a crate", dir.display())
-        })?)
-    }
-
-    /// Its absolute path.
-    pub fn dir(&self) -> &Path {
-        &self.0
-    }
-
-    /// Where the dump of `module` belongs.
-    pub fn dump_path(&self, module: &Module) -> PathBuf {
-        self.0.join("lean-ir").join(module.file("bir"))
-    }
-
-    /// Writes `dump` in its place, unless the same bytes are there.
-    pub fn save(&self, dump: &Dump) -> Result<()> {
-        let path = self.dump_path(&dump.module.parse()?);
-        let bytes = file::encode(dump).with_context(|| cannot("write", &path))?;
-        let shown = path.strip_prefix(&self.0)?.display();
-        if fs::read(&path).is_ok_and(|old| old == bytes) {
-            report::status("Unchanged", shown);
-        } else {
-            write(&path, &bytes)?;
-            report::status("Wrote", shown);
-        }
-        Ok(())
-    }
+pub fn cannot(verb: &str, path: &Path) -> String {
+    format!("cannot {verb} `{}`", path.display())
 }
 
-fn cannot(verb: &str, path: &Path) -> String {
-    format!("cannot {verb} `{}`", path.display())
+/// The absolute path, free of links, of something that exists.
+pub fn locate(path: &Path) -> Result<PathBuf> {
+    dunce::canonicalize(path).with_context(|| cannot("find", path))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

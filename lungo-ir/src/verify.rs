@@ -8,6 +8,7 @@
 //! - that scalars go only where their own type is expected, and never where a pointer is;
 //! - that constructors, field positions and literals fit their representation;
 //! - the signatures of initialisers, `main` and the fallbacks of externs;
+//! - that the interface names only types and declarations that exist;
 //! - the limits below.
 //!
 //! It does not check that reference counts balance, or that an object has the fields that are read
@@ -67,7 +68,8 @@ impl Dump {
     /// # Errors
     /// The first fault.
     pub fn verify(&self) -> Result<(), Error> {
-        self.code.verify()
+        self.code.verify()?;
+        self.interface.verify(&self.code).map_err(|reason| Error { decl: None, reason })
     }
 }
 

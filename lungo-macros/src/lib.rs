@@ -1,1 +1,4 @@
 //! The `lean_module!` macro.
+
+mod load;
+mod rustdoc;

@@ -96,7 +96,12 @@ impl<'a> Walk<'a> {
         require!(block > holder.block, "block {id} does not come after the block that holds it");
         require!(!mem::replace(&mut self.held[block.index()], true), "block {id} is held twice");
         require!(holder.depth < MAX_NESTING, "blocks nest deeper than the limit of {MAX_NESTING}");
-        self.pending.push(Visit { block, params, scope: self.scope.len(), depth: holder.depth + 1 });
+        self.pending.push(Visit {
+            block,
+            params,
+            scope: self.scope.len(),
+            depth: holder.depth + 1,
+        });
         Ok(())
     }
 

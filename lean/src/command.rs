@@ -1,0 +1,46 @@
+//! The command line.
+
+mod dump;
+mod init;
+mod inspect;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::report;
+
+#[derive(Parser)]
+#[command(name = "cargo", bin_name = "cargo")]
+enum Cargo {
+    /// Turn Lean 4 modules into dumps for the `lean_module!` macro
+    #[command(subcommand, version, after_help = EXIT_CODES)]
+    Lungo(Command),
+}
+
+const EXIT_CODES: &str =
+    "Exits with 0 on success, 1 on failure or a difference under --check, and 2 on wrong usage.";
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Init),
+    Dump(dump::Options),
+    Inspect(inspect::Inspect),
+}
+
+/// Does what the process's arguments say.
+pub fn main() -> ExitCode {
+    let Cargo::Lungo(command) = Cargo::parse();
+    let result = match command {
+        Command::Init(init) => init.run(),
+        Command::Dump(dump) => dump.run(),
+        Command::Inspect(inspect) => inspect.run(),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! `cargo lungo inspect`.
+
+use std::{
+    collections::BTreeSet,
+    fmt::{self, Formatter},
+    path::Path,
+};
+
+use anyhow::{Context, Result};
+use lungo_ir::{Dump, facts::Item};
+
+use super::dump::source_file;
+use crate::{Crate, krate, report, store};
+
+/// Show a dump's exports, what it leaves out, its theorems and what they take on trust
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// A module, spelt as for `dump`, or the path of a dump
+    #[arg(value_name = "MODULE|FILE")]
+    dump: String,
+    /// Also show its code as text; with this, the command can be Git's `textconv` for dumps
+    #[arg(long)]
+    ir: bool,
+}
+
+impl Inspect {
+    pub fn run(self) -> Result<()> {
+        let dump = self.find()?;
+        report::print(fmt::from_fn(|f| {
+            describe(f, &dump)?;
+            if self.ir { write!(f, "\nCode\n{}", dump.code) } else { Ok(()) }
+        }))
+    }
+
+    fn find(&self) -> Result<Dump> {
+        let name = &self.dump;
+        if let Some(source) = source_file(name) {
+            let (krate, source) = (Crate::current()?, store::locate(source)?);
+            // A module comes last among its own sources.
+            let is_of_source = |dump: &Dump| {
+                let own = dump.sources.last().map(|own| Path::new(&dump.project).join(&own.path));
+                own.is_some_and(|own| {
+                    store::locate(&krate.dir().join(own)).is_ok_and(|p| p == source)
+                })
+            };
+            let found =
+                krate.dumped()?.iter().flat_map(|module| krate.load(module)).find(is_of_source);
+            found.with_context(|| format!("`{name}` has no dump; run `cargo lungo dump {name}`"))
+        } else if name.ends_with(".bir") || Path::new(name).is_file() {
+            krate::load(Path::new(name))
+        } else {
+            let dump = Crate::current()?.load(&name.parse()?);
+            dump.map_err(|error| anyhow::anyhow!("{error:#}; run `cargo lungo dump {name}`"))
+        }
+    }
+}
+
+fn describe(f: &mut Formatter<'_>, dump: &Dump) -> fmt::Result {
+    let Dump { module, lean, adapter, project, sources, code, interface, facts } = dump;
+    let count = code.decls.len();
+    writeln!(f, "{module}: {count} declarations from Lean {lean}, adapter {adapter}")?;
+
+    let signature =
+        |name: &str| facts.items.get(name).map_or(name, |item| &item.signature).to_owned();
+    let types = interface.defs.iter().filter(|def| def.declared).map(|def| &def.name);
+    let functions = interface.exports().map(|function| &function.name);
+    let exports = functions.map(|name| signature(&name.constant));
+    let omitted = interface.omitted.iter().map(|it| format!("{}: {}", it.name, it.reason));
+    let (proved, unproved): (Vec<_>, Vec<_>) =
+        facts.theorems.iter().map(|theorem| &theorem.item).partition(|item| item.sorry().is_none());
+    let trusted = facts.items.values().flat_map(|item| &item.caveats);
+    let trusted = trusted.map(|caveat| format!("{} {}", caveat.name, caveat.kind.predicate()));
+    let sources = sources.iter().map(|it| Path::new(project).join(&it.path).display().to_string());
+
+    section(f, "Sources", sources)?;
+    section(f, "Types", types.map(|name| signature(&name.constant)))?;
+    section(f, "Exports", exports.chain(code.main.map(|_| signature("main"))))?;
+    section(f, "Left out", omitted)?;
+    section(f, "Theorems", proved.into_iter().map(theorem))?;
+    section(f, "Claims that are not proved", unproved.into_iter().map(theorem))?;
+    section(f, "What the proofs do not cover", trusted.collect::<BTreeSet<_>>().into_iter())
+}
+
+fn theorem(item: &Item) -> String {
+    let caveats =
+        item.caveats.iter().map(|it| format!("\n  -- {} {}", it.name, it.kind.predicate()));
+    item.signature.clone() + &caveats.collect::<String>()
+}
+
+fn section(
+    f: &mut Formatter<'_>,
+    title: &str,
+    entries: impl Iterator<Item = String>,
+) -> fmt::Result {
+    let mut entries = entries.peekable();
+    if entries.peek().is_some() {
+        writeln!(f, "\n{title}")?;
+    }
+    entries.try_for_each(|entry| writeln!(f, "  {}", entry.replace('\n', "\n  ")))
+}
