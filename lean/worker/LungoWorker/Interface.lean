@@ -7,6 +7,7 @@ namespace LungoWorker.Interface
 open Lean
 
 def plan (_scope : Scope) : MetaM Plan :=
-  return { roots := #[], documented := #[], json := fun _ => .mkObj [] }
+  let parts := ["types", "defs", "maps", "functions", "externs", "omitted"]
+  return { roots := #[], documented := #[], json := fun _ => .mkObj (parts.map (·, .arr #[])) }
 
 end LungoWorker.Interface
