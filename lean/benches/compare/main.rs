@@ -1,17 +1,56 @@
-//! `cargo bench`: lungo against native Lean. `docs/performance.md` describes the method.
+//! `cargo bench`: lungo against native Lean and plain Rust. `docs/performance.md` has the method.
 //!
-//! Arguments pick rows by a part of their name, as in `cargo bench -- Trees Json`.
+//! Arguments pick programs by a part of their name, and other tables by their whole name, as in
+//! `cargo bench -- Trees calls`.
 
+mod builds;
+mod idiomatic;
 mod programs;
 
+use std::process::Command;
+
 use anyhow::Result;
+use lungo_harness::{Native, Project, output_of, repository, tools};
 
 fn main() -> Result<()> {
-    let (flags, words): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|arg| arg.starts_with('-'));
-    // `cargo test --all-targets` runs this too, without the flag.
-    if !flags.iter().any(|flag| flag == "--bench") {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    // The idiomatic programs live in this executable, which starts itself to measure them.
+    if let [flag, name, size] = args.as_slice()
+        && flag == "--idiomatic"
+        && let Some((_, program)) = idiomatic::PROGRAMS.iter().find(|(known, _)| known == name)
+    {
+        program(size.parse()?);
         return Ok(());
     }
-    programs::report(&words)
+    // `cargo test --all-targets` runs this too, without the flag.
+    if !args.iter().any(|arg| arg == "--bench") {
+        return Ok(());
+    }
+
+    let words: Vec<String> = args.into_iter().filter(|arg| !arg.starts_with('-')).collect();
+    let wanted = |table: &str| words.is_empty() || words.iter().any(|word| word == table);
+    programs::against_native(if wanted("programs") { &[] } else { &words })?;
+    if wanted("rust") {
+        programs::against_rust()?;
+    }
+    if wanted("calls") {
+        calls()?;
+    }
+    if wanted("build") {
+        builds::example()?;
+    }
+    if wanted("growth") {
+        builds::growth()?;
+    }
+    Ok(())
+}
+
+/// The cost of crossing into Lean, which a program of its own measures.
+fn calls() -> Result<()> {
+    let sources = repository().join("lean/benches/boundary");
+    let project = Project::new(tools!(), "boundary", &sources, Native::Quick)?;
+    let program = project.program("Calls")?;
+    project.dump(program)?;
+    println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);
+    Ok(())
 }

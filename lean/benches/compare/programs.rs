@@ -1,7 +1,6 @@
 //! Whole programs: CPU time and peak memory against the native executable.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -9,9 +8,11 @@ use anyhow::{Context, Result, ensure};
 use lungo_harness::{Native, Outcome, Program, Project, Run};
 use lungo_harness::{env_words, in_parallel, output_of, repository, tools};
 
+use crate::idiomatic;
+
 const MIMALLOC: &str = "libmimalloc.so.2";
 
-pub fn project() -> Result<Project> {
+fn project() -> Result<Project> {
     Project::new(tools!(), "bench", &repository().join("lean/benches/programs"), Native::Optimised)
 }
 
@@ -32,7 +33,8 @@ impl Best {
     }
 }
 
-pub fn report(words: &[String]) -> Result<()> {
+/// The programs that match `words`, or all of them.
+pub fn against_native(words: &[String]) -> Result<()> {
     let project = project()?;
     let mut programs = project.programs.clone();
     programs.retain(|program| words.is_empty() || program.matches(words));
@@ -55,7 +57,14 @@ pub fn report(words: &[String]) -> Result<()> {
     for program in &programs {
         let name = &program.name;
         let ours = executables.get(name).with_context(|| format!("{name} does not compile"))?;
-        let [plain, mimalloc, ours] = race(&project, program, ours).context(name.clone())?;
+        let native = project.native(program);
+        let contestants = || {
+            let mut commands = [&native, &native, ours].map(Command::new);
+            commands[1].env("LD_PRELOAD", MIMALLOC);
+            commands
+        };
+        let input = input(&project, program)?;
+        let [plain, mimalloc, ours] = race(&input, contestants).context(name.clone())?;
         let (native, allocator) =
             if mimalloc.cpu < plain.cpu { (mimalloc, "mimalloc") } else { (plain, "system") };
         let [native_mb, our_mb] = [&native, &ours].map(|best| best.peak_memory as f64 / 1e6);
@@ -75,17 +84,36 @@ pub fn report(words: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Runs native Lean, native Lean on mimalloc, and `ours`, in turns, so that a change in the
-/// machine's load touches all three.
-fn race(project: &Project, program: &Program, ours: &Path) -> Result<[Best; 3]> {
+/// The programs that also exist in idiomatic Rust.
+pub fn against_rust() -> Result<()> {
+    let project = project()?;
+    let this = std::env::current_exe()?;
+    let mut rows = Vec::new();
+    for (name, _) in idiomatic::PROGRAMS {
+        let program = project.program(name)?;
+        project.dump(program)?;
+        let ours = project.build_one(program, &["--release"])?;
+        let contestants = || {
+            let mut commands = [&this, &ours].map(Command::new);
+            commands[0].args(["--idiomatic", name]);
+            commands
+        };
+        let times = race(&program.runs[0], contestants).context(name)?;
+        let [rust, ours] = times.map(|best| best.cpu.as_secs_f64());
+        rows.push(format!("| {name:9} | {rust:16.3} | {ours:7.3} | {:5.2} |", ours / rust));
+    }
+    println!("| Program   | Idiomatic Rust s | lungo s | Ratio |");
+    println!("|-----------|-----------------:|--------:|------:|\n{}\n", rows.join("\n"));
+    Ok(())
+}
+
+/// Runs commands that must print the same. They take turns, so that a change in the machine's load
+/// touches them all.
+fn race<const N: usize>(input: &Run, contestants: impl Fn() -> [Command; N]) -> Result<[Best; N]> {
     let rounds = env_words("LUNGO_ROUNDS").first().map_or(Ok(3), |rounds| rounds.parse())?;
-    let input = input(project, program)?;
-    let native = project.native(program);
-    let mut runs: [Vec<Outcome>; 3] = Default::default();
+    let mut runs: [Vec<Outcome>; N] = std::array::from_fn(|_| Vec::new());
     for _ in 0..rounds {
-        let mut commands = [&native, &native, ours].map(Command::new);
-        commands[1].env("LD_PRELOAD", MIMALLOC);
-        for (runs, command) in runs.iter_mut().zip(&mut commands) {
+        for (runs, command) in runs.iter_mut().zip(&mut contestants()) {
             let outcome = input.of(command)?.successful()?;
             // The loader only warns about a library that it cannot preload.
             let errors = String::from_utf8_lossy(&outcome.stderr);
