@@ -108,3 +108,65 @@ fn address(text: &str) -> Option<(&str, &str)> {
     let is_address = text.starts_with("http://") || text.starts_with("https://");
     is_address.then(|| text.split_at(text.find([' ', ')', '>']).unwrap_or(text.len())))
 }
+
+#[cfg(test)]
+mod tests {
+    use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+
+    use super::{code_block, docstring, inline_code};
+
+    /// The text that rustdoc's parser finds in `markdown`, in which it must find nothing live.
+    fn inert_text(markdown: &str) -> String {
+        let extensions =
+            Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_TASKLISTS;
+        let any_link = |_| Some(("".into(), "".into()));
+        let mut text = String::new();
+        for event in Parser::new_with_broken_link_callback(markdown, extensions, Some(any_link)) {
+            match event {
+                Event::Text(part) => {
+                    assert!(
+                        markdown.contains("```text") || !part.contains("https://"),
+                        "{markdown:?}"
+                    );
+                    text += &part;
+                }
+                Event::Code(part) => text += &part,
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(label))) if &*label == "text" => {
+                }
+                Event::Start(
+                    Tag::Paragraph | Tag::List(_) | Tag::Item | Tag::Emphasis | Tag::Strong,
+                )
+                | Event::End(_)
+                | Event::Rule => {}
+                live => panic!("{live:?} in {markdown:?}"),
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn a_docstring_keeps_its_shape() {
+        let lean = "Reads `a[i]` or a[j], **not** <b>.\n  Goes on.\n\n# Use\n- one\n- two\n  ```\n  f 1\n  ```";
+        let markdown = "Reads `a[i]` or a\\[j\\], **not** \\<b\\>. Goes on.\n\n**Use**\n\n- one\n\n- two\n\n```text\nf 1\n```";
+        assert_eq!(docstring(lean), markdown);
+    }
+
+    #[test]
+    fn no_text_comes_alive() {
+        let pieces: Vec<_> =
+            "`,``,```,~~~,rust,\n,\n\n,\r,    ,\t, ,[a],(b),[a]: b,[^c],![,<i>,</i>,<!--,&amp;,\
+            \\,- ,* ,1. ,> ,# ,|,---,===,https://a.b,α,x"
+                .split(',')
+                .collect();
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..5000 {
+            let text: String =
+                (0..random.usize(1..12)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let after = inert_text(&format!("{}\n\nEnd", docstring(&text)));
+            assert!(after.ends_with("End"), "{text:?} swallows what follows it");
+            let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+            assert_eq!(words(&inert_text(&code_block(&text))), words(&text));
+            assert_eq!(words(&inert_text(&inline_code(&text))), words(&text));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Docstrings, theorems and trust.
+
+use lungo_ir::facts::{CaveatKind::*, Item};
+
+use crate::scratch::{Scratch, assert_says};
+
+const SOURCE: &str = r#"
+/-- A thing for sale. -/
+structure Item where
+  /-- In cents. -/
+  price : Nat
+/-- Twice `n`. -/
+def double (n : Nat) : Nat := n + n
+/-- It is even. -/
+theorem double_even (n : Nat) : double n % 2 = 0 := by unfold double; omega
+private theorem hope : False := sorry
+theorem double_small (n : Nat) : double n < 9 := hope.elim
+axiom faith : False
+theorem double_large (n : Nat) : double n > 9 := faith.elim
+
+def hole : Nat := sorry
+def viaCode : Nat := hole + 1
+def viaProof (a : Array Nat) : Nat := a[0]'hope.elim
+def viaTermination (n : Nat) : Nat := if n = 1 then 0 else viaTermination (n / 2)
+termination_by n
+decreasing_by sorry
+def slow (n : Nat) : Nat := n
+def fast (n : Nat) : Nat := n + 1
+@[csimp] theorem slow_is_fast : @slow = @fast := sorry
+
+partial def spin (n : Nat) : Nat := if n = 0 then 0 else spin (n - 1)
+partial def spinWithHole (n : Nat) : Nat := if n = 0 then hole else spinWithHole (n - 1)
+unsafe def raw (n : Nat) : Nat := unsafeCast n
+@[implemented_by raw] def swapped (n : Nat) : Nat := n
+@[extern "foreign"] def foreign (n : Nat) : Nat := n
+def everything (a : Array Nat) : Nat := spin (swapped (foreign (a[0]'faith.elim)))
+
+def library (a : Array Nat) : String := toString (a.qsort.map (· + 1))
+def wellFounded (n : Nat) : Nat := if n = 0 then 0 else wellFounded (n / 2) + 1
+decreasing_by omega
+inductive Tree where
+  | leaf
+  | node (left right : Tree)
+with @[computed_field] size : Tree → UInt64
+  | .leaf => 1
+  | .node left right => left.size + right.size
+def pair (tree : Tree) : UInt64 := (Tree.node tree tree).size
+"#;
+
+fn caveats(item: &Item) -> Vec<(lungo_ir::facts::CaveatKind, &str)> {
+    item.caveats.iter().map(|caveat| (caveat.kind, caveat.name.as_str())).collect()
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn facts_are_the_same_with_and_without_the_module_header() {
+    let new = format!("module @[expose] public section{SOURCE}");
+    let krate = Scratch::with(&[("Old", SOURCE), ("New", &new)]);
+    assert_says(&krate.run("dump Shop.Old Shop.New", 0), &["warning: `hope` contains `sorry`"]);
+    for module in ["Shop/Old", "Shop/New"] {
+        let facts = krate.dump(module).facts;
+        let double = &facts.items["double"];
+        assert_eq!(double.doc.as_deref().map(str::trim), Some("Twice `n`."));
+        assert_eq!(double.signature, "double (n : Nat) : Nat");
+        assert_eq!(double.position.as_ref().unwrap().to_string(), format!("{module}.lean:7"));
+        assert_eq!(facts.items["Item.price"].doc.as_deref().map(str::trim), Some("In cents."));
+
+        let theorems: Vec<_> = facts.theorems.iter().map(|it| (&*it.item.signature, caveats(&it.item))).collect();
+        let expected = [
+            ("double_even (n : Nat) : double n % 2 = 0", vec![]),
+            ("double_small (n : Nat) : double n < 9", vec![(Sorry, "hope")]),
+            ("double_large (n : Nat) : double n > 9", vec![(Axiom, "faith")]),
+            ("slow_is_fast : slow = fast", vec![(Sorry, "slow_is_fast")]),
+        ];
+        assert_eq!(theorems, expected);
+        assert_eq!(facts.theorems[0].mentions, ["double"]);
+
+        for (name, culprit) in [
+            ("viaCode", "hole"),
+            ("viaProof", "hope"),
+            ("viaTermination", "viaTermination"),
+            ("slow", "slow_is_fast"),
+            ("spinWithHole", "hole"),
+        ] {
+            assert_eq!(facts.items[name].sorry(), Some(culprit), "{name} in {module}");
+        }
+        let expected = [
+            (Axiom, "faith"),
+            (ImplementedBy, "swapped"),
+            (Extern, "foreign"),
+            (Unsafe, "raw"),
+            (Partial, "spin"),
+        ];
+        assert_eq!(caveats(&facts.items["everything"]), expected);
+        for name in ["double", "library", "wellFounded", "pair"] {
+            assert_eq!(caveats(&facts.items[name]), [], "{name} in {module}");
+        }
+    }
+    let shown = krate.run("inspect Shop.Old", 0);
+    assert_says(&shown, &["Claims that are not proved\n  double_small", "spin is `partial`"]);
+}

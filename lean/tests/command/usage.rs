@@ -1,0 +1,104 @@
+//! Arguments, files and failures.
+
+use std::{fs, process::Stdio};
+
+use crate::scratch::{Scratch, assert_says, printed};
+
+const CART: (&str, &str) = ("Cart", "def total (prices : List Nat) : Nat := prices.sum\n");
+const DUMP: &str = "lean-ir/Shop/Cart.bir";
+
+#[test]
+fn mistakes_are_explained_without_lean() {
+    let krate = Scratch::empty();
+    assert_says(&krate.run("--help", 0), &["init", "dump", "inspect"]);
+    assert_says(&krate.run("dump --workspace Shop", 2), &["cannot be used with"]);
+    assert_says(&krate.run("dump", 1), &["no dump to refresh", "--workspace"]);
+    assert_says(&krate.run("dump Shop", 1), &["no Lake project", "cargo lungo init", "--project"]);
+    assert_says(&krate.run("dump ../Shop", 1), &["not a module's name"]);
+    assert_says(&krate.run("dump Gone.lean", 1), &["cannot find `Gone.lean`"]);
+    assert_says(&krate.run("inspect Shop", 1), &["Shop.bir", "cargo lungo dump Shop"]);
+    krate.write(DUMP, "");
+    assert_says(&krate.run("inspect Shop.Cart", 1), &["it is empty"]);
+    fs::remove_file(krate.path("Cargo.toml")).unwrap();
+    assert_says(&krate.run("dump Shop", 1), &["no `Cargo.toml`"]);
+
+    let no_lean = Scratch::with(&[CART]).command("dump Shop.Cart").env("PATH", "").output();
+    assert_says(&printed(no_lean.unwrap(), 1), &["cannot find `lake`", "Lean 4.33.0"]);
+}
+
+#[test]
+fn init_overwrites_nothing() {
+    let krate = Scratch::empty();
+    krate.write("lean/lean-toolchain", "mine");
+    assert_says(&krate.run("init", 1), &["lean-toolchain` is in the way"]);
+    assert_eq!(krate.read("lean/lean-toolchain"), b"mine");
+    assert_eq!(fs::read_dir(krate.path("lean")).unwrap().count(), 1);
+    assert_says(&Scratch::with(&[]).run("init", 1), &["a Lake project already"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn init_makes_a_project_that_dumps_and_inspects() {
+    let krate = Scratch::empty();
+    assert_says(&krate.run("init", 0), &["cargo lungo dump Verified", "lean_module!(\"Verified\")"]);
+    assert_says(&krate.run("dump Verified", 0), &["Dumping Verified", "Wrote lean-ir"]);
+    let summary = krate.run("inspect Verified", 0);
+    assert_says(&summary, &["clamp (low high x : Nat) : Nat", "Theorems\n  clamp_in_range"]);
+    assert_eq!(krate.run("inspect lean/Verified.lean", 0), summary);
+
+    // Git hands a `textconv` command a copy of the file, under any name.
+    krate.write("blob", krate.read("lean-ir/Verified.bir"));
+    let text = krate.run("inspect --ir blob", 0);
+    assert!(text.starts_with(&summary));
+    assert_says(&text, &["\ndef clamp(", "fap Nat.decLe("]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_bytes_depend_on_neither_place_nor_spelling_nor_company() {
+    let first = Scratch::with(&[CART]);
+    let racers = ["dump Shop.Cart", "dump Shop/Cart"].map(|args| {
+        first.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    });
+    for racer in racers {
+        printed(racer.wait_with_output().unwrap(), 0);
+    }
+    assert_eq!(fs::read_dir(first.path("lean-ir/Shop")).unwrap().count(), 1);
+
+    let second = Scratch::with(&[(CART.0, &CART.1.replace('\n', "\r\n"))]);
+    let inside = second.command("dump Cart.lean").current_dir(second.path("lean/Shop")).output();
+    printed(inside.unwrap(), 0);
+    assert!(first.read(DUMP) == second.read(DUMP));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_dump_changes_only_when_it_must_and_can() {
+    let krate = Scratch::with(&[CART]);
+    let stamp = || fs::metadata(krate.path(DUMP)).unwrap().modified().unwrap();
+    krate.write(DUMP, "damaged");
+    assert_says(&krate.run("dump", 0), &["Wrote"]);
+    let (old, written) = (krate.read(DUMP), stamp());
+    assert_says(&krate.run("dump", 0), &["Unchanged"]);
+
+    assert_says(&krate.run("dump Shop.Kart", 1), &["Kart", "no dump was changed"]);
+    krate.write("lean/Shop/Cart.lean", "def total : Nat := \"many\"");
+    assert_says(&krate.run("dump", 1), &["Cart.lean:1:19", "Type mismatch", "no dump was changed"]);
+    krate.write("lean/Shop/Cart.lean", "def total : Nat := 3");
+    assert_says(&krate.run("dump --check", 1), &["Outdated lean-ir", "1 of 1 dumps"]);
+    assert!((krate.read(DUMP), stamp()) == (old, written));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_workspace_remembers_where_each_project_is() {
+    let root = Scratch::with(&[CART]);
+    root.write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"till\", \"plain\"]\n");
+    for name in ["till", "plain"] {
+        root.write(&format!("{name}/Cargo.toml"), format!("[package]\nname = \"{name}\"\n"));
+        root.write(&format!("{name}/src/lib.rs"), "");
+    }
+    let mut dump = root.command("dump Shop.Cart --project ../lean");
+    printed(dump.current_dir(root.path("till")).output().unwrap(), 0);
+    assert_says(&root.run("dump --workspace --check", 0), &["Unchanged till"]);
+}
