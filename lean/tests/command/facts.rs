@@ -65,7 +65,8 @@ fn facts_are_the_same_with_and_without_the_module_header() {
         assert_eq!(double.position.as_ref().unwrap().to_string(), format!("{module}.lean:7"));
         assert_eq!(facts.items["Item.price"].doc.as_deref().map(str::trim), Some("In cents."));
 
-        let theorems: Vec<_> = facts.theorems.iter().map(|it| (&*it.item.signature, caveats(&it.item))).collect();
+        let theorems: Vec<_> =
+            facts.theorems.iter().map(|it| (&*it.item.signature, caveats(&it.item))).collect();
         let expected = [
             ("double_even (n : Nat) : double n % 2 = 0", vec![]),
             ("double_small (n : Nat) : double n < 9", vec![(Sorry, "hope")]),

@@ -87,7 +87,10 @@ initialize registerAlias `price ``price price
     krate.write("lean/Shop/Tools.lean", tools);
     let uses = "meta def helper : Nat := 3\n@[marked] def late (n : Nat) : Nat := helper + n\n";
     krate.write("lean/Shop/Cart.lean", format!("import Lean\n{code}"));
-    krate.write("lean/Shop/Uses.lean", format!("import Shop.Tools\nsyntax \"cost\" price : term\n{uses}"));
+    krate.write(
+        "lean/Shop/Uses.lean",
+        format!("import Shop.Tools\nsyntax \"cost\" price : term\n{uses}"),
+    );
     let printed = krate.run("dump Shop.Cart Shop.Uses", 0);
     assert!(krate.dump("Shop/Cart").code == before.code);
     assert_says(&printed, &["Left out late: it uses `helper`, which is `meta`"]);
@@ -99,7 +102,7 @@ initialize registerAlias `price ``price price
 #[test]
 #[ignore = "needs Lean"]
 fn dependencies_the_toolchain_and_externs() {
-    let cart = r#"
+    let cart = r##"
 import Tax
 @[extern "shop_halve"] def halve : Nat → Nat | n + 2 => halve n + 1 | _ => 0
 @[extern "shop_now"] opaque now : BaseIO UInt64
@@ -108,11 +111,14 @@ import Tax
 def main : IO UInt32 := do
   IO.println (halve (rate (← now).toNat), next 1, 2 ^ 64 + (← now).toNat)
   return 0
-"#;
+"##;
     let krate = Scratch::with(&[("Cart", cart)]);
     let require = "[[require]]\nname = \"tax\"\npath = \"../tax\"\n";
     krate.write("lean/lakefile.toml", [krate.read("lean/lakefile.toml"), require.into()].concat());
-    krate.write("tax/lakefile.toml", "name = \"tax\"\n[[lean_lib]]\nname = \"Tax\"\nsrcDir = \"src\"\n");
+    krate.write(
+        "tax/lakefile.toml",
+        "name = \"tax\"\n[[lean_lib]]\nname = \"Tax\"\nsrcDir = \"src\"\n",
+    );
     krate.write("tax/src/Tax.lean", "@[export shop_rate] def vat (n : Nat) : Nat := n / 5");
     krate.run("dump Shop.Cart Tax Init.Data.Nat.Lcm", 0);
 

@@ -15,7 +15,8 @@ impl Scratch {
     /// A crate without Lean.
     pub fn empty() -> Self {
         let scratch = Scratch(TempDir::with_prefix("a crate ").unwrap());
-        scratch.write("Cargo.toml", "[package]\nname = \"shop\"\nedition = \"2024\"\n[workspace]\n");
+        scratch
+            .write("Cargo.toml", "[package]\nname = \"shop\"\nedition = \"2024\"\n[workspace]\n");
         scratch.write("src/lib.rs", "");
         scratch
     }

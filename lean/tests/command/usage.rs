@@ -40,7 +40,10 @@ fn init_overwrites_nothing() {
 #[ignore = "needs Lean"]
 fn init_makes_a_project_that_dumps_and_inspects() {
     let krate = Scratch::empty();
-    assert_says(&krate.run("init", 0), &["cargo lungo dump Verified", "lean_module!(\"Verified\")"]);
+    assert_says(
+        &krate.run("init", 0),
+        &["cargo lungo dump Verified", "lean_module!(\"Verified\")"],
+    );
     assert_says(&krate.run("dump Verified", 0), &["Dumping Verified", "Wrote lean-ir"]);
     let summary = krate.run("inspect Verified", 0);
     assert_says(&summary, &["clamp (low high x : Nat) : Nat", "Theorems\n  clamp_in_range"]);
