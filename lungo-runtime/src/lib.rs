@@ -2,17 +2,25 @@
 
 mod constant;
 mod heap;
+mod io;
 mod object;
 mod primitives;
+mod program;
 mod stack;
+mod task;
+mod unwind;
 
+pub use io::IoError;
 pub use stack::set_stack_size;
 
 /// What generated code uses. It changes with every version.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::constant::Constant;
+    pub use crate::io::Host;
     pub use crate::object::*;
+    pub use crate::program::Program;
+    pub use crate::unwind::fatal;
 
     pub mod heap {
         pub use crate::heap::settle;

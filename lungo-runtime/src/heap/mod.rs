@@ -62,5 +62,5 @@ pub(crate) unsafe fn free(block: NonNull<u8>, class: u8) {
 /// What Lean does when a size does not fit the address space.
 #[cold]
 pub(crate) fn out_of_memory() -> ! {
-    panic!("INTERNAL PANIC: out of memory")
+    crate::unwind::fatal("out of memory")
 }

@@ -8,3 +8,6 @@ pub(crate) use declare::primitives;
 pub use declare::{Input, Output};
 
 pub mod array;
+pub mod handle;
+pub mod stream;
+pub mod task;

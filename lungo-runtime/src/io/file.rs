@@ -1,0 +1,201 @@
+//! `IO.FS.Handle`: a standard stream, or a file with the buffering of C's `FILE`.
+
+use super::{IoError, code, lock};
+use crate::object::{Ext, External, Own};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, IsTerminal, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex, Once};
+
+/// How much output a file holds back, as in glibc.
+const BUFFER: usize = 4096;
+
+/// The standard streams are Rust's own, so that Lean and the host share their buffers.
+pub enum Handle {
+    Stdin,
+    Stdout,
+    Stderr,
+    File(Arc<Open>),
+}
+
+// SAFETY: it is `Send + Sync`.
+unsafe impl External for Handle {}
+
+pub struct Open {
+    file: Arc<File>,
+    access: Access,
+    buffers: Mutex<Buffers>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    Append,
+}
+
+/// At most one of the two holds anything.
+struct Buffers {
+    input: BufReader<Arc<File>>,
+    output: Vec<u8>,
+}
+
+/// The files open for writing, by address, to be flushed at exit.
+static WRITABLE: Mutex<BTreeMap<usize, Arc<Open>>> = Mutex::new(BTreeMap::new());
+
+/// Writes out what the standard output and the open files hold back, as C's `exit` does.
+pub(crate) fn flush_all() {
+    let _ = io::stdout().flush();
+    flush_files();
+}
+
+extern "C" fn flush_files() {
+    let files: Vec<_> = lock(&WRITABLE).values().cloned().collect();
+    for open in files {
+        // A file that is in use may be so for ever.
+        if let Ok(mut buffers) = open.buffers.try_lock() {
+            let _ = buffers.flush();
+        }
+    }
+}
+
+impl Buffers {
+    /// What cannot be written is dropped, so that the error is reported once.
+    fn flush(&mut self) -> io::Result<()> {
+        let result = self.input.get_mut().write_all(&self.output);
+        self.output.clear();
+        result
+    }
+
+    /// Moves the file back to where the reader has got to.
+    fn unread(&mut self) {
+        if !self.input.buffer().is_empty() {
+            // A pipe cannot go back, and keeps what was read ahead.
+            #[expect(clippy::seek_from_current, reason = "this also empties the buffer")]
+            let _ = self.input.seek(SeekFrom::Current(0));
+        }
+    }
+
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.unread();
+        let Some((fitting, rest)) = bytes.split_at_checked(BUFFER - self.output.len()) else {
+            self.output.extend_from_slice(bytes);
+            return Ok(());
+        };
+        self.output.extend_from_slice(fitting);
+        self.flush()?;
+        let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BUFFER);
+        self.input.get_mut().write_all(blocks)?;
+        self.output.extend_from_slice(tail);
+        Ok(())
+    }
+}
+
+impl Handle {
+    pub(crate) fn open(file: File, access: Access) -> Own<Ext<Handle>> {
+        let file = Arc::new(file);
+        let buffers = Buffers { input: BufReader::new(file.clone()), output: Vec::new() };
+        let open = Arc::new(Open { file, access, buffers: Mutex::new(buffers) });
+        if access != Access::Read {
+            static AT_EXIT: Once = Once::new();
+            AT_EXIT.call_once(|| {
+                #[cfg(any(unix, windows))]
+                // SAFETY: the function uses no thread-local, and does not unwind.
+                unsafe {
+                    libc::atexit(flush_files);
+                }
+            });
+            lock(&WRITABLE).insert(Arc::as_ptr(&open).addr(), open.clone());
+        }
+        Own::external(Handle::File(open))
+    }
+
+    /// Lends the input, which no other thread reads meanwhile.
+    pub(crate) fn read<T>(
+        &self,
+        read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
+    ) -> Result<T, IoError> {
+        match self {
+            Handle::Stdin => {
+                // A prompt without a line end must show before the wait for its answer.
+                let _ = io::stdout().flush();
+                Ok(read(&mut io::stdin().lock())?)
+            }
+            Handle::Stdout | Handle::Stderr => Err(code::wrong_direction()),
+            Handle::File(open) => {
+                let mut buffers = lock(&open.buffers);
+                buffers.flush()?;
+                Ok(read(&mut buffers.input)?)
+            }
+        }
+    }
+
+    pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), IoError> {
+        Ok(match self {
+            _ if bytes.is_empty() => Ok(()),
+            Handle::Stdout => io::stdout().write_all(bytes),
+            Handle::Stderr => io::stderr().write_all(bytes),
+            Handle::File(open) if open.access != Access::Read => lock(&open.buffers).write(bytes),
+            _ => return Err(code::wrong_direction()),
+        }?)
+    }
+
+    pub(crate) fn flush(&self) -> io::Result<()> {
+        match self {
+            Handle::Stdin | Handle::Stderr => Ok(()),
+            Handle::Stdout => io::stdout().flush(),
+            Handle::File(open) => {
+                let mut buffers = lock(&open.buffers);
+                buffers.unread();
+                buffers.flush()
+            }
+        }
+    }
+
+    pub(crate) fn is_terminal(&self) -> bool {
+        match self {
+            Handle::Stdin => io::stdin().is_terminal(),
+            Handle::Stdout => io::stdout().is_terminal(),
+            Handle::Stderr => io::stderr().is_terminal(),
+            Handle::File(open) => open.file.is_terminal(),
+        }
+    }
+
+    /// Lean sees the standard streams only as an `IO.FS.Stream`, which has none of what follows.
+    fn opened(&self) -> io::Result<&Open> {
+        let Handle::File(open) = self else { return Err(io::ErrorKind::Unsupported.into()) };
+        Ok(open)
+    }
+
+    pub(crate) fn file(&self) -> io::Result<&File> {
+        Ok(&self.opened()?.file)
+    }
+
+    pub(crate) fn rewind(&self) -> io::Result<()> {
+        let mut buffers = lock(&self.opened()?.buffers);
+        buffers.flush()?;
+        buffers.input.rewind()
+    }
+
+    /// Ends the file at the cursor. Output that is held back counts, and is still written later.
+    pub(crate) fn truncate(&self) -> io::Result<()> {
+        let open = self.opened()?;
+        let mut buffers = lock(&open.buffers);
+        let start = match open.access {
+            Access::Append if !buffers.output.is_empty() => buffers.input.seek(SeekFrom::End(0)),
+            _ => buffers.input.stream_position(),
+        };
+        open.file.set_len(start? + buffers.output.len() as u64)
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        if let Handle::File(open) = self
+            && open.access != Access::Read
+        {
+            lock(&WRITABLE).remove(&Arc::as_ptr(open).addr());
+            let _ = lock(&open.buffers).flush();
+        }
+    }
+}

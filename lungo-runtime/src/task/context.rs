@@ -1,0 +1,99 @@
+//! On whose behalf a thread is running Lean code: a task, a `main`, or the host.
+
+use super::Priority;
+use crate::io::lock;
+use crate::unwind::{self, Caught};
+use std::cell::Cell;
+use std::ptr;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex};
+
+/// What running code can learn about its task.
+pub(super) struct Context {
+    pub(super) canceled: AtomicBool,
+    /// `None` for `main` itself, which is no task.
+    pub(super) priority: Option<Priority>,
+    pub(super) run: Option<Arc<Run>>,
+}
+
+/// One call of `run_main`, with the tasks that descend from it. Those of the host are left alone.
+#[derive(Default)]
+pub(super) struct Run {
+    /// How many of its tasks are queued or running.
+    busy: AtomicUsize,
+    /// Whether `main` has returned.
+    ending: AtomicBool,
+    /// The first panic in one of its tasks.
+    panic: Mutex<Option<Caught>>,
+    changed: Condvar,
+}
+
+thread_local! {
+    static CURRENT: Cell<*const Context> = const { Cell::new(ptr::null()) };
+}
+
+pub(super) fn with_current<T>(read: impl FnOnce(&Context) -> T) -> Option<T> {
+    // SAFETY: `Context::enter` removes the pointer before its borrow ends.
+    unsafe { CURRENT.get().as_ref() }.map(read)
+}
+
+impl Context {
+    /// The context of a task that the running code creates.
+    pub(super) fn child(priority: Priority) -> Context {
+        let run = with_current(|context| context.run.clone()).flatten();
+        Context { canceled: AtomicBool::new(false), priority: Some(priority), run }
+    }
+
+    pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
+        let outer = CURRENT.replace(self);
+        let outcome = unwind::catch(call);
+        CURRENT.set(outer);
+        outcome
+    }
+}
+
+impl Run {
+    pub(super) fn task_queued(&self) {
+        self.busy.fetch_add(1, Ordering::SeqCst);
+    }
+
+    pub(super) fn task_left(&self) {
+        if self.busy.fetch_sub(1, Ordering::SeqCst) == 1 && self.ending.load(Ordering::SeqCst) {
+            drop(lock(&self.panic));
+            self.changed.notify_all();
+        }
+    }
+
+    pub(super) fn task_panicked(&self, panic: &Caught) {
+        lock(&self.panic).get_or_insert_with(|| panic.clone());
+        self.changed.notify_all();
+    }
+}
+
+/// `IO.checkCanceled`.
+pub(crate) fn canceled() -> bool {
+    let canceled = with_current(|context| {
+        let ending = context.run.as_ref().is_some_and(|run| run.ending.load(Ordering::Relaxed));
+        ending || context.canceled.load(Ordering::Acquire)
+    });
+    canceled.unwrap_or(false)
+}
+
+/// Whether the running code descends from a `run_main` that will report its panic.
+pub(crate) fn under_main() -> bool {
+    with_current(|context| context.run.is_some()).unwrap_or(false)
+}
+
+/// Runs `main`, then cancels its tasks and waits for those that can run. A panic in any of them
+/// would have ended a native process, so it ends the wait and is the outcome.
+pub(crate) fn run_as_main<T>(main: impl FnOnce() -> T) -> Result<T, Caught> {
+    let run = Arc::new(Run::default());
+    let context =
+        Context { canceled: AtomicBool::new(false), priority: None, run: Some(run.clone()) };
+    let outcome = context.enter(main);
+    run.ending.store(true, Ordering::SeqCst);
+    let value = outcome?;
+    let waiting = |panic: &mut Option<_>| panic.is_none() && run.busy.load(Ordering::SeqCst) != 0;
+    let panic = run.changed.wait_while(lock(&run.panic), waiting).ok().and_then(|p| p.clone());
+    panic.map_or(Ok(value), Err)
+}

@@ -1,0 +1,46 @@
+//! `IO.Promise`.
+
+use super::TaskObject;
+use super::node::Node;
+use crate::object::{Ext, External, Own, Shared};
+
+/// The right to finish a task. Dropping it unresolved finishes the task with `none`.
+///
+/// Resolving or dropping it runs the `sync` continuations there and then, so hold no lock.
+pub struct Promise(Shared<Ext<TaskObject>>);
+
+// SAFETY: it is `Send + Sync`.
+unsafe impl External for Promise {}
+
+impl Promise {
+    /// An unresolved `IO.Promise`.
+    pub(crate) fn object() -> Own<Ext<Promise>> {
+        Own::external(Promise(Node::promised().share()))
+    }
+
+    /// The `Task (Option α)`.
+    pub(crate) fn task(&self) -> Own<Ext<TaskObject>> {
+        self.0.lend().to_own()
+    }
+
+    pub(crate) fn is_resolved(&self) -> bool {
+        self.0.lend().get().is_finished()
+    }
+
+    /// Only the first call has an effect. Any thread may make it.
+    pub(crate) fn resolve(&self, value: Own) {
+        self.finish(Some(value));
+    }
+
+    fn finish(&self, value: Option<Own>) {
+        if let Some(node) = self.0.lend().get().node().filter(|_| !self.is_resolved()) {
+            node.finish(Own::option(value).share());
+        }
+    }
+}
+
+impl Drop for Promise {
+    fn drop(&mut self) {
+        self.finish(None);
+    }
+}

@@ -1,0 +1,46 @@
+//! Blocking a thread until a task finishes.
+
+use super::{TaskObject, blocking};
+use crate::io::lock;
+use crate::object::Ref;
+use std::sync::{Arc, Condvar, Mutex};
+use std::task::{Wake, Waker};
+
+#[derive(Default)]
+struct Signal {
+    raised: Mutex<bool>,
+    changed: Condvar,
+}
+
+impl Wake for Signal {
+    fn wake(self: Arc<Self>) {
+        *lock(&self.raised) = true;
+        self.changed.notify_one();
+    }
+}
+
+/// The value of the first of `tasks` that has finished, once there is one.
+pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) -> Ref<'a> {
+    loop {
+        if let Some(value) = tasks.clone().find_map(TaskObject::peek) {
+            return value;
+        }
+        if cfg!(target_family = "wasm") {
+            panic!("Lean code waits for a promise, and this target has no thread to resolve it");
+        }
+        let signal = Arc::new(Signal::default());
+        let waker = Waker::from(signal.clone());
+        let nodes = tasks.clone().filter_map(TaskObject::node);
+        if nodes.clone().all(|node| node.watch(waker.clone())) {
+            blocking(|| drop(signal.changed.wait_while(lock(&signal.raised), |raised| !*raised)));
+        }
+        nodes.filter(|node| !node.is_finished()).for_each(|node| node.unwatch(&waker));
+    }
+}
+
+impl TaskObject {
+    /// The value, once the task has finished. If it panicked, so does this.
+    pub(crate) fn wait(&self) -> Ref<'_> {
+        wait_any(std::iter::once(self))
+    }
+}
