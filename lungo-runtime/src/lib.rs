@@ -11,6 +11,7 @@ mod task;
 mod unwind;
 
 pub use io::IoError;
+pub use lungo_macros::lean_module;
 pub use stack::set_stack_size;
 
 /// What generated code uses. It changes with every version.
@@ -20,7 +21,7 @@ pub mod __private {
     pub use crate::io::Host;
     pub use crate::object::*;
     pub use crate::program::Program;
-    pub use crate::unwind::fatal;
+    pub use crate::unwind::{fatal, unreachable};
 
     pub mod heap {
         pub use crate::heap::settle;

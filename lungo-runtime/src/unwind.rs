@@ -59,3 +59,10 @@ impl Caught {
         panic::resume_unwind(payload.unwrap_or_else(|| Box::new(self.message().to_owned())))
     }
 }
+
+/// The instruction `unreachable`, which only unsafe Lean code or a false axiom can reach.
+#[cold]
+#[inline(never)]
+pub fn unreachable() -> ! {
+    fatal("unreachable code has been reached")
+}

@@ -1,0 +1,138 @@
+//! Single instructions.
+
+use super::function::{MAX_DIRECT_ARITY, tuple};
+use super::{Item, Module, put, rust_type};
+use crate::code::flow::{End, Function, Inst, Op, Value};
+use lungo_ir::code::{Ctor, Type};
+
+/// The variables that are never tagged.
+///
+/// Lean's type `obj` is not enough: it covers boxed floats, most of which we do not allocate.
+pub(super) struct Pointers(Vec<bool>);
+
+impl Pointers {
+    pub fn new(function: &Function) -> Self {
+        let mut known = vec![false; function.vars.len()];
+        let mut not_a_float = |value: Option<&Value>| {
+            if let Some(&Value::Var(var)) = value {
+                known[var] = function.vars[var] == Type::Object;
+            }
+        };
+        for block in &function.blocks {
+            for inst in &block.insts {
+                match inst.op {
+                    Op::Alloc(_) | Op::Closure { .. } => {
+                        not_a_float(Some(&Value::Var(inst.outs[0])))
+                    }
+                    Op::Field(_) | Op::Scalar(_) | Op::IsShared => not_a_float(inst.args.first()),
+                    Op::Primitive(primitive)
+                        if ["array", "string"]
+                            .iter()
+                            .any(|kind| primitive.symbol.contains(kind)) =>
+                    {
+                        not_a_float(inst.args.first());
+                    }
+                    _ => {}
+                }
+            }
+            if let End::Switch(switch) = &block.end {
+                not_a_float(Some(&switch.on));
+            }
+        }
+        Pointers(known)
+    }
+
+    /// The ending of the method that counts `value`.
+    fn suffix(&self, value: Value) -> &'static str {
+        if matches!(value, Value::Var(var) if self.0[var]) { "_object" } else { "" }
+    }
+}
+
+fn alloc(ctor: Ctor, fields: &str) -> String {
+    format!("Obj::ctor({}, [{fields}], {}, {})", ctor.tag, ctor.usizes, ctor.scalar_bytes)
+}
+
+impl Module<'_> {
+    pub(super) fn inst(&mut self, inst: &Inst, pointers: &Pointers) {
+        let args: Vec<_> = inst.args.iter().map(|&arg| self.value(arg)).collect();
+        let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
+        let (all, others) = (|| args.join(", "), || rest.join(", "));
+        let expr = match inst.op {
+            Op::Alloc(ctor) => alloc(ctor, &all()),
+            Op::Reset(objects) => format!("{x}.reset({objects})"),
+            Op::Reuse { ctor, update_tag } => {
+                let mut stores =
+                    if update_tag { format!("{x}.set_tag({}); ", ctor.tag) } else { String::new() };
+                for (index, field) in rest.iter().enumerate() {
+                    put!(stores, "{x}.set_field({index}, {field}); ");
+                }
+                format!(
+                    "if {x}.is_tagged() {{ {} }} else {{ {stores}{x} }}",
+                    alloc(ctor, &others())
+                )
+            }
+            Op::Field(index) => format!("{x}.field({index})"),
+            Op::Scalar(slot) => {
+                format!("{x}.scalar::<{}>({}, {})", rust_type(slot.ty), slot.words, slot.offset)
+            }
+            Op::SetField(index) => format!("{x}.set_field({index}, {})", others()),
+            Op::SetScalar(slot) => {
+                format!("{x}.set_scalar({}, {}, {})", slot.words, slot.offset, others())
+            }
+            Op::SetTag(tag) => format!("{x}.set_tag({tag})"),
+            Op::IsShared => format!("!{x}.is_exclusive() as u8"),
+            Op::Inc(count) => {
+                let (suffix, most) = (pointers.suffix(inst.args[0]), u32::from(u16::MAX));
+                let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
+                steps.map(|step| format!("{x}.inc{suffix}({step})")).collect::<Vec<_>>().join("; ")
+            }
+            Op::Dec => format!("{x}.dec{}()", pointers.suffix(inst.args[0])),
+            Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
+            Op::Box(_) => format!("Scalar::boxed({x})"),
+            Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
+            Op::Nat(ref digits) => {
+                let big = format!(
+                    "{{ static N: Constant<Obj> = Constant::new(); N.get(|| big_literal(\"{digits}\")) }}"
+                );
+                match digits.parse::<i64>() {
+                    Ok(_) => format!(
+                        "if usize::BITS == 64 {{ Obj::tagged({digits}u64 as usize) }} else {big}"
+                    ),
+                    Err(_) => big,
+                }
+            }
+            Op::Constant(id) => {
+                self.need(Item::Constant(id));
+                format!("C{id}.get({})", self.name(id))
+            }
+            Op::Initialized(id) => {
+                self.need(Item::Initialized(id));
+                format!("I{}.initialized()", id.0)
+            }
+            Op::Initialize(id) => {
+                self.need(Item::Initialized(id));
+                format!("I{}.set({x})", id.0)
+            }
+            Op::Call(callee) => format!("{}({})", self.name(callee), all()),
+            Op::Primitive(primitive) => {
+                let host = if primitive.needs_host() { "&HOST, " } else { "" };
+                format!("primitives::{}({host}{})", primitive.path, all())
+            }
+            Op::Foreign(id) => format!("foreign{}({})", id.0, all()),
+            Op::Closure { code, arity } => {
+                format!("Obj::closure({} as _, {arity}, [{}])", self.name(code), all())
+            }
+            Op::Captures => format!("{x}.into_captures()"),
+            Op::Apply if rest.len() <= MAX_DIRECT_ARITY => {
+                format!("{x}.apply{}({})", rest.len(), others())
+            }
+            Op::Apply => format!("{x}.apply(&[{}])", others()),
+        };
+        let outs: Vec<_> = inst.outs.iter().map(|out| format!("x{out}")).collect();
+        match inst.op {
+            Op::Captures => put!(self.out, "[{}] = {expr};\n", outs.join(", ")),
+            _ if outs.is_empty() => put!(self.out, "{expr};\n"),
+            _ => put!(self.out, "{} = {expr};\n", tuple(&outs.join(", "), outs.len())),
+        }
+    }
+}
