@@ -12,8 +12,8 @@ structure Item where
 /-- Twice `n`. -/
 def double (n : Nat) : Nat := n + n
 /-- It is even. -/
-theorem double_even (n : Nat) : double n % 2 = 0 := by unfold double; omega
-private theorem hope : False := sorry
+private theorem double_even (n : Nat) : double n % 2 = 0 := by unfold double; omega
+theorem hope : False := sorry
 theorem double_small (n : Nat) : double n < 9 := hope.elim
 axiom faith : False
 theorem double_large (n : Nat) : double n > 9 := faith.elim
@@ -33,7 +33,7 @@ partial def spinWithHole (n : Nat) : Nat := if n = 0 then hole else spinWithHole
 unsafe def raw (n : Nat) : Nat := unsafeCast n
 @[implemented_by raw] def swapped (n : Nat) : Nat := n
 @[extern "foreign"] def foreign (n : Nat) : Nat := n
-def everything (a : Array Nat) : Nat := spin (swapped (foreign (a[0]'faith.elim)))
+def everything (a : Array Nat) : Nat := spin (swapped (foreign (a[1]'faith.elim)))
 
 def library (a : Array Nat) : String := toString (a.qsort.map (· + 1))
 def wellFounded (n : Nat) : Nat := if n = 0 then 0 else wellFounded (n / 2) + 1

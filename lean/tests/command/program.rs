@@ -80,12 +80,13 @@ fn importing_the_elaborator_adds_no_code() {
 import Lean
 open Lean Parser
 initialize registerBuiltinAttribute { name := `cheap, descr := "", add := fun _ _ _ => pure () }
-initialize marks : TagAttribute ← registerTagAttribute `marked ""
-def price : Parser := numLit
+private initialize marks : TagAttribute ← registerTagAttribute `marked ""
+private def price : Parser := numLit
 initialize registerAlias `price ``price price
 "#;
     krate.write("lean/Shop/Tools.lean", tools);
-    let uses = "meta def helper : Nat := 3\n@[marked] def late (n : Nat) : Nat := helper + n\n";
+    let uses = "@[noinline] meta def helper (n _unused : Nat) : Nat := n * n\n\
+        @[marked] def late (n : Nat) : Nat := helper n 0 + n\n";
     krate.write("lean/Shop/Cart.lean", format!("import Lean\n{code}"));
     krate.write(
         "lean/Shop/Uses.lean",

@@ -45,8 +45,13 @@ def Scope.search {α : Type} (scope : Scope) (env : Environment) (roots : Array 
     found := decl?.elim #[] (scope.needs env)
   return queue
 
+/-- Callers go straight to the copy that Lean makes of a definition without its unused parameters. -/
+private def definitionOf : Name → Name
+  | .str definition "_redArg" => definition
+  | name => name
+
 private def flaw? (env : Environment) (name : Name) (decl? : Option IR.Decl) : Option String :=
-  if isMarkedMeta env name then some "is `meta`, so it exists only at compile time" else
+  if isMarkedMeta env (definitionOf name) then some "is `meta`, so it exists only at compile time" else
   match decl? with
   | none => some "has no compiled code"
   | some (.extern (ext := { entries := [.opaque] }) ..) => some "has no compiled code in its module's files"
@@ -58,7 +63,7 @@ def obstacle? (scope : Scope) (root : Name) : CoreM (Option String) := do
   let known ← scope.embeddable.get
   let test (name : Name) (decl? : Option IR.Decl) : Option String :=
     flaw? env name decl? |>.map fun flaw =>
-      if name == root then s!"it {flaw}" else s!"it uses `{privateToUserName name}`, which {flaw}"
+      if name == root then s!"it {flaw}" else s!"it uses `{privateToUserName (definitionOf name)}`, which {flaw}"
   match scope.search env #[root] test known.contains with
   | .error reason => return reason
   | .ok visited =>
