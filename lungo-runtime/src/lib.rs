@@ -4,6 +4,7 @@ mod constant;
 mod heap;
 mod io;
 mod object;
+mod panics;
 mod primitives;
 mod program;
 mod stack;
@@ -12,6 +13,7 @@ mod unwind;
 
 pub use io::IoError;
 pub use lungo_macros::lean_module;
+pub use panics::{Panic, catch_panics};
 pub use stack::set_stack_size;
 
 /// What generated code uses. It changes with every version.
@@ -30,6 +32,6 @@ pub mod __private {
         pub use crate::primitives::*;
     }
     pub mod stack {
-        pub use crate::stack::{check, enter};
+        pub use crate::stack::{check, enter, guarded};
     }
 }

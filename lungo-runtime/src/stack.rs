@@ -68,8 +68,25 @@ fn overflow() -> ! {
 #[inline]
 pub fn enter<R>(call: impl FnOnce() -> R) -> R {
     let (mut call, mut result) = (Some(call), None);
-    run(&mut || result = call.take().map(|call| call()));
+    guarded(|| run(&mut || result = call.take().map(|call| call())));
     result.expect("`run` calls its argument")
+}
+
+/// Runs Lean code for Rust code, which might catch a panic and carry on. It costs nothing unless
+/// `call` unwinds. [`enter`] includes it.
+#[inline]
+pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
+    struct Unwinding;
+    impl Drop for Unwinding {
+        fn drop(&mut self) {
+            crate::primitives::cell::abandon_taken();
+        }
+    }
+
+    let unwinding = Unwinding;
+    let result = call();
+    std::mem::forget(unwinding);
+    result
 }
 
 #[cfg(target_family = "wasm")]

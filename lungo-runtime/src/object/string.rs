@@ -61,7 +61,15 @@ impl Own<Str> {
         // SAFETY: two valid strings make a valid string, and appending leaves it exclusive.
         unsafe {
             self.append_raw(text.as_bytes());
-            *char_count(self.raw()) += chars;
+            self.count_chars(chars);
         }
+    }
+
+    /// # Safety
+    /// The string is exclusive, and `added` characters were just appended to it as bytes.
+    #[inline]
+    pub unsafe fn count_chars(&mut self, added: usize) {
+        // SAFETY: as required.
+        unsafe { *char_count(self.raw()) += added }
     }
 }

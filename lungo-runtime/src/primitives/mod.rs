@@ -1,5 +1,6 @@
 //! The functions that Lean's library declares `@[extern]`, one module for each family.
 
+mod arithmetic;
 mod declare;
 #[cfg(test)]
 pub(crate) mod table;
@@ -11,3 +12,15 @@ pub mod array;
 pub mod handle;
 pub mod stream;
 pub mod task;
+pub mod cell;
+pub mod fixed;
+pub mod float;
+pub mod hash;
+pub mod identity;
+pub mod int;
+pub mod nat;
+pub mod packed;
+pub mod panic;
+pub mod platform;
+pub mod sharing;
+pub mod string;

@@ -1,0 +1,179 @@
+//! `Nat` and `Int`: a tagged word, unsigned or signed, if the value fits one, and else a [`Big`].
+//!
+//! A value that fits is never big, so two numbers of different forms are different.
+
+use super::{Big, MAX_SMALL_NAT, Obj, Own, Ref};
+use dashu_int::{IBig, Sign, Word};
+use std::borrow::Cow;
+
+/// The kind of a `Nat`.
+pub enum Nat {}
+/// The kind of an `Int`.
+pub enum Int {}
+
+/// [`Nat`] or [`Int`].
+pub trait Number: Sized {
+    /// The machine integer that a tagged value unpacks to.
+    type Small: Copy + Into<IBig> + for<'a> TryFrom<&'a IBig>;
+
+    /// The tagged form of `value`, if it has one.
+    fn pack(value: Self::Small) -> Option<Obj>;
+    /// The value of a tagged word.
+    fn unpack(word: Obj) -> Self::Small;
+}
+
+impl Number for Nat {
+    type Small = usize;
+
+    #[inline]
+    fn pack(value: usize) -> Option<Obj> {
+        if value <= MAX_SMALL_NAT { Some(Obj::tagged(value)) } else { None }
+    }
+
+    #[inline]
+    fn unpack(word: Obj) -> usize {
+        word.untag()
+    }
+}
+
+impl Number for Int {
+    type Small = isize;
+
+    #[inline]
+    fn pack(value: isize) -> Option<Obj> {
+        value.checked_add(value).map(|doubled| Obj::from_bits(doubled as usize))
+    }
+
+    #[inline]
+    fn unpack(word: Obj) -> isize {
+        word.bits() as isize >> 1
+    }
+}
+
+impl<N: Number> Own<N> {
+    /// The number whose tagged word is `bits` with the low bit set.
+    #[inline]
+    pub fn from_word(bits: usize) -> Self {
+        // SAFETY: every tagged word is a number.
+        unsafe { Own::from_raw(Obj::from_bits(bits)) }
+    }
+
+    /// `value` in its one form. For a `Nat` it must not be negative.
+    pub fn normalized(value: IBig) -> Self {
+        let word = packed::<N>(&value).unwrap_or_else(|| Own::from_big(value).into_raw());
+        // SAFETY: it is big only if it does not fit.
+        unsafe { Own::from_raw(word) }
+    }
+
+    /// Changes a big number in place, or gives it back if it is small or shared.
+    #[inline]
+    pub fn update(self, change: impl FnOnce(&mut IBig)) -> Result<Self, Self> {
+        if !self.is_exclusive() {
+            return Err(self);
+        }
+        // SAFETY: a number that is an object is big, and it stays so only if it does not fit.
+        unsafe {
+            let mut big = self.cast::<Big>();
+            big.value_mut().map(change);
+            Ok(packed::<N>(big.lend().value()).map_or_else(|| big.cast(), |word| Own::from_raw(word)))
+        }
+    }
+}
+
+#[inline]
+fn packed<N: Number>(value: &IBig) -> Option<Obj> {
+    N::pack(value.try_into().ok()?)
+}
+
+impl<'a, N: Number> Ref<'a, N> {
+    /// The value, if it is tagged.
+    #[inline]
+    pub fn small(self) -> Option<N::Small> {
+        if self.raw().is_tagged() { Some(N::unpack(self.raw())) } else { None }
+    }
+
+    /// The value, whatever its size. This does not allocate.
+    #[inline]
+    pub fn wide(self) -> Cow<'a, IBig> {
+        match self.small() {
+            Some(small) => Cow::Owned(small.into()),
+            // SAFETY: a number that is not tagged is big.
+            None => Cow::Borrowed(unsafe { self.cast::<Big>() }.value()),
+        }
+    }
+}
+
+/// The low 64 bits of a big number, in two's complement.
+#[cold]
+#[inline(never)]
+fn low_bits(big: Ref<'_, Big>) -> u64 {
+    let (sign, words) = big.value().as_sign_words();
+    let shifts = (0..u64::BITS).step_by(Word::BITS as usize);
+    #[allow(clippy::useless_conversion, reason = "a word may have 32 bits")]
+    let low: u64 = words.iter().zip(shifts).map(|(&word, shift)| u64::from(word) << shift).sum();
+    if sign == Sign::Negative { low.wrapping_neg() } else { low }
+}
+
+impl Ref<'_, Nat> {
+    /// The value as an index or a count: `usize::MAX`, which no buffer reaches, if it is big.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.small().unwrap_or(usize::MAX)
+    }
+
+    /// The value modulo 2^64.
+    #[inline]
+    pub fn wrapping_u64(self) -> u64 {
+        match self.small() {
+            Some(small) => small as u64,
+            // SAFETY: a number that is not tagged is big.
+            None => low_bits(unsafe { self.cast() }),
+        }
+    }
+}
+
+impl Ref<'_, Int> {
+    /// The value modulo 2^64.
+    #[inline]
+    pub fn wrapping_i64(self) -> i64 {
+        match self.small() {
+            Some(small) => small as i64,
+            // SAFETY: a number that is not tagged is big.
+            None => low_bits(unsafe { self.cast() }) as i64,
+        }
+    }
+}
+
+macro_rules! from_integers {
+    ($($kind:ident through $widest:ty: $($integer:ty)*;)*) => {$(
+        impl Own<$kind> {
+            #[cold]
+            #[inline(never)]
+            fn spilled(value: $widest) -> Self {
+                Self::normalized(value.into())
+            }
+        }
+
+        $(impl From<$integer> for Own<$kind> {
+            #[inline]
+            #[allow(clippy::unnecessary_fallible_conversions, clippy::useless_conversion)]
+            fn from(value: $integer) -> Self {
+                match value.try_into().ok().and_then($kind::pack) {
+                    Some(word) => Self::from_word(word.bits()),
+                    None => Self::spilled(value as $widest),
+                }
+            }
+        })*
+    )*};
+}
+
+from_integers! {
+    Nat through u64: u8 u16 u32 u64 usize;
+    Int through i64: i8 i16 i32 i64 isize;
+}
+
+/// A new reference to the `Nat` with these decimal digits.
+pub fn big_literal(decimal: &str) -> Obj {
+    let value: dashu_int::UBig = decimal.parse().expect("a literal is decimal digits");
+    Own::<Nat>::normalized(value.into()).into_raw()
+}

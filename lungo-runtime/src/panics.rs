@@ -1,0 +1,123 @@
+//! Turning Lean's panics, which are not fatal, into errors.
+
+use std::cell::Cell;
+use std::fmt;
+use std::mem::ManuallyDrop;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Lean code panicked during [`catch_panics`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Panic {
+    message: String,
+    count: usize,
+}
+
+impl Panic {
+    /// What Lean would have printed for the first panic.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// How many panics there were. Later ones are often caused by the first.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+}
+
+impl fmt::Display for Panic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Panic {}
+
+/// Runs `call`, and returns an error instead of its result if Lean code panicked meanwhile.
+///
+/// Lean's `panic!`, a failed `assert!` and an out-of-range `a[i]!` print a message and go on with
+/// a default value. Within this call they go on all the same, but print nothing. That includes
+/// the tasks that the call starts, until it returns. Calls may nest; the innermost gets the error.
+///
+/// Nothing unwinds, so this also works with `panic = "abort"`. A Rust panic passes through.
+/// A Lean constant or thunk is computed once, so only the first call to use it sees it panic.
+///
+/// ```
+/// # mod table { pub fn lookup_or_default(_: u32) -> u32 { 7 } }
+/// match lungo_rt::catch_panics(|| table::lookup_or_default(3)) {
+///     Ok(value) => println!("{value}"),
+///     Err(panic) => eprintln!("Lean panicked: {panic}"),
+/// }
+/// ```
+pub fn catch_panics<T>(call: impl FnOnce() -> T) -> Result<T, Panic> {
+    struct Open(Scope);
+    impl Drop for Open {
+        fn drop(&mut self) {
+            if let Some(mut log) = self.0.log() {
+                log.closed = true;
+            }
+        }
+    }
+
+    let open = Open(Scope(Some(Arc::default())));
+    let result = open.0.clone().run(call);
+    let caught = open.0.log().and_then(|mut log| {
+        log.closed = true;
+        log.caught.take()
+    });
+    caught.map_or(Ok(result), Err)
+}
+
+#[derive(Default)]
+struct Log {
+    caught: Option<Panic>,
+    closed: bool,
+}
+
+/// Where a thread's Lean panics go: to a call of [`catch_panics`], or by default to standard error.
+#[derive(Clone, Default)]
+pub(crate) struct Scope(Option<Arc<Mutex<Log>>>);
+
+thread_local! {
+    /// It is the default again whenever [`Scope::run`] returns, so it needs no destructor, and can
+    /// be used while the thread exits.
+    static CURRENT: Cell<ManuallyDrop<Scope>> = const { Cell::new(ManuallyDrop::new(Scope(None))) };
+}
+
+impl Scope {
+    fn install(self) -> Scope {
+        ManuallyDrop::into_inner(CURRENT.replace(ManuallyDrop::new(self)))
+    }
+
+    fn log(&self) -> Option<MutexGuard<'_, Log>> {
+        self.0.as_ref().map(|log| log.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// This thread's scope, for a task to inherit.
+    pub(crate) fn current() -> Scope {
+        let current = Scope(None).install();
+        current.clone().install();
+        current
+    }
+
+    /// Runs `call` with this as the thread's scope.
+    pub(crate) fn run<T>(self, call: impl FnOnce() -> T) -> T {
+        struct Outer(Scope);
+        impl Drop for Outer {
+            fn drop(&mut self) {
+                std::mem::take(&mut self.0).install();
+            }
+        }
+
+        let _outer = Outer(self.install());
+        call()
+    }
+}
+
+/// Gives a Lean panic to the call that catches it. False if there is none.
+pub(crate) fn record(message: &str) -> bool {
+    let scope = Scope::current();
+    let Some(mut log) = scope.log().filter(|log| !log.closed) else { return false };
+    let caught = log.caught.get_or_insert_with(|| Panic { message: message.into(), count: 0 });
+    caught.count = caught.count.saturating_add(1);
+    true
+}

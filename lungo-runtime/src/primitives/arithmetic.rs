@@ -1,0 +1,92 @@
+//! What `Nat` and `Int` share: the split into a path for tagged words and one for the rest.
+
+use crate::object::{Number, Ref};
+use std::cmp::Ordering;
+
+/// The words of two numbers, tags included, if both are tagged.
+#[inline]
+pub(super) fn words<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Option<(usize, usize)> {
+    let (a, b) = (a.raw().bits(), b.raw().bits());
+    if a & b & 1 == 1 { Some((a, b)) } else { None }
+}
+
+#[inline]
+pub(super) fn equal<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> bool {
+    let either_tagged = (a.raw().bits() | b.raw().bits()) & 1 == 1;
+    if either_tagged { a.raw() == b.raw() } else { compare(a, b).is_eq() }
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn compare<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Ordering {
+    a.wide().cmp(&b.wide())
+}
+
+/// Declares binary operations on one kind of number, each from three formulas:
+///
+/// - on two tagged words, giving the result's word (the tag may be left out) or `None`;
+/// - on two `&IBig`;
+/// - the same in place, on a `&mut IBig`.
+///
+/// Each operation has two symbols. `<symbol>.own` takes over its first operand, and reuses its memory.
+macro_rules! operations {
+    ($kind:ident: $(
+        $symbol:literal $(| $alias:literal)? => $name:ident, $own:ident |$a:ident, $b:ident| {
+            $small:expr, $big:expr, $in_place:expr $(,)?
+        }
+    )*) => {
+        $(mod $name {
+            use super::*;
+
+            #[inline]
+            pub(super) fn small(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Option<usize> {
+                let Some(($a, $b)) = words(a, b) else { return None };
+                $small
+            }
+
+            #[cold]
+            #[inline(never)]
+            pub(super) fn big(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                let ($a, $b) = (&*a.wide(), &*b.wide());
+                Own::normalized($big)
+            }
+
+            #[cold]
+            #[inline(never)]
+            pub(super) fn in_place(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                // In `x + x`, the reference given up may be the one that `b` is lent from.
+                let updated = if a.raw() == b.raw() {
+                    Err(a)
+                } else {
+                    let $b = &*b.wide();
+                    a.update(|$a| $in_place)
+                };
+                updated.unwrap_or_else(|a| big(a.lend(), b))
+            }
+        })*
+
+        /// The binary operations.
+        pub mod binary {
+            use super::*;
+
+            primitives! {$(
+                $symbol $(| $alias)? => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                    match super::$name::small(a, b) {
+                        Some(word) => Own::from_word(word),
+                        None => super::$name::big(a, b),
+                    }
+                }
+
+                (concat!($symbol, ".own")) => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                    let a = std::mem::ManuallyDrop::new(a);
+                    match super::$name::small(a.lend(), b) {
+                        Some(word) => Own::from_word(word),
+                        None => super::$name::in_place(std::mem::ManuallyDrop::into_inner(a), b),
+                    }
+                }
+            )*}
+        }
+    };
+}
+
+pub(super) use operations;

@@ -1,0 +1,146 @@
+//! `Int`. The word of a small `i` is `2i + 1`, in two's complement.
+
+use super::arithmetic::{compare, equal, operations, words};
+use super::primitives;
+use crate::object::{Int, Nat, Number, Obj, Own, Ref};
+use dashu_int::ops::{Abs, DivEuclid, RemEuclid};
+use dashu_int::{IBig, Sign};
+use std::mem::take;
+
+/// Applies `operation` to the values of two words, for a result that may not fit one.
+#[inline]
+fn on_values(a: usize, b: usize, operation: impl FnOnce(isize, isize) -> isize) -> Option<usize> {
+    Int::pack(operation(a as isize >> 1, b as isize >> 1)).map(Obj::bits)
+}
+
+operations! { Int:
+    "lean_int_add" => add, add_own |a, b| {
+        (a as isize).checked_add((b - 1) as isize).map(isize::cast_unsigned),
+        a + b,
+        *a += b,
+    }
+    "lean_int_sub" => sub, sub_own |a, b| {
+        (a as isize).checked_sub((b - 1) as isize).map(isize::cast_unsigned),
+        a - b,
+        *a -= b,
+    }
+    "lean_int_mul" => mul, mul_own |a, b| {
+        (a as isize >> 1).checked_mul((b - 1) as isize).map(isize::cast_unsigned),
+        a * b,
+        *a *= b,
+    }
+    "lean_int_div" | "lean_int_div_exact" => tdiv, tdiv_own |a, b| {
+        on_values(a, b, |a, b| a.checked_div(b).unwrap_or(0)),
+        if b.is_zero() { IBig::ZERO } else { a / b },
+        if b.is_zero() { *a = IBig::ZERO } else { *a /= b },
+    }
+    "lean_int_mod" => tmod, tmod_own |a, b| {
+        on_values(a, b, |a, b| a.checked_rem(b).unwrap_or(a)),
+        if b.is_zero() { a.clone() } else { a % b },
+        if !b.is_zero() { *a %= b },
+    }
+    "lean_int_ediv" => ediv, ediv_own |a, b| {
+        on_values(a, b, |a, b| a.checked_div_euclid(b).unwrap_or(0)),
+        if b.is_zero() { IBig::ZERO } else { a.div_euclid(b) },
+        *a = if b.is_zero() { IBig::ZERO } else { take(a).div_euclid(b) },
+    }
+    "lean_int_emod" => emod, emod_own |a, b| {
+        on_values(a, b, |a, b| a.checked_rem_euclid(b).unwrap_or(a)),
+        if b.is_zero() { a.clone() } else { a.rem_euclid(b).into() },
+        if !b.is_zero() { *a = take(a).rem_euclid(b).into() },
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn big_of_nat(n: Own<Nat>) -> Own<Int> {
+    match n.lend().small() {
+        Some(n) => Own::normalized(n.into()),
+        // SAFETY: what is too large for a small `Nat` is too large for a small `Int`.
+        None => unsafe { n.cast() },
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn big_neg_succ(n: Own<Nat>) -> Own<Int> {
+    Own::normalized(!&*n.lend().wide())
+}
+
+#[cold]
+#[inline(never)]
+fn big_neg(i: Ref<'_, Int>) -> Own<Int> {
+    Own::normalized(-&*i.wide())
+}
+
+#[cold]
+#[inline(never)]
+fn big_abs(i: Ref<'_, Int>) -> Own<Nat> {
+    let value = i.wide();
+    if value.sign() == Sign::Positive && usize::try_from(&*value).is_err() {
+        // SAFETY: it is positive, and too large for a small `Nat`.
+        return unsafe { i.cast() }.to_own();
+    }
+    Own::normalized((&*value).abs())
+}
+
+#[cold]
+#[inline(never)]
+fn big_nonneg(i: Ref<'_, Int>) -> bool {
+    i.wide().sign() == Sign::Positive
+}
+
+/// Whether this `Nat`'s word, read as an `Int`'s, has the same value.
+#[inline]
+fn is_small_int(n: &Own<Nat>) -> bool {
+    n.raw().is_tagged() && n.raw().bits() as isize >= 0
+}
+
+primitives! {
+    "lean_nat_to_int" => #[inline] fn of_nat(n: Own<Nat>) -> Own<Int> {
+        if is_small_int(&n) { Own::from_word(n.into_raw().bits()) } else { big_of_nat(n) }
+    }
+
+    "lean_int_neg_succ_of_nat" => #[inline] fn neg_succ(n: Own<Nat>) -> Own<Int> {
+        if is_small_int(&n) { Own::from_word(!n.into_raw().bits()) } else { big_neg_succ(n) }
+    }
+
+    "lean_nat_abs" => #[inline] fn nat_abs(i: Ref<'_, Int>) -> Own<Nat> {
+        match i.small() {
+            Some(i) => super::nat::small(i.unsigned_abs()),
+            None => big_abs(i),
+        }
+    }
+
+    "lean_int_neg" => #[inline] fn neg(i: Ref<'_, Int>) -> Own<Int> {
+        match i.small() {
+            Some(i) => (-i).into(),
+            None => big_neg(i),
+        }
+    }
+
+    "lean_int_dec_eq" => #[inline] fn eq(a: Ref<'_, Int>, b: Ref<'_, Int>) -> bool {
+        equal(a, b)
+    }
+
+    "lean_int_dec_lt" => #[inline] fn lt(a: Ref<'_, Int>, b: Ref<'_, Int>) -> bool {
+        match words(a, b) {
+            Some((a, b)) => (a as isize) < b as isize,
+            None => compare(a, b).is_lt(),
+        }
+    }
+
+    "lean_int_dec_le" => #[inline] fn le(a: Ref<'_, Int>, b: Ref<'_, Int>) -> bool {
+        match words(a, b) {
+            Some((a, b)) => a as isize <= b as isize,
+            None => compare(a, b).is_le(),
+        }
+    }
+
+    "lean_int_dec_nonneg" => #[inline] fn nonneg(i: Ref<'_, Int>) -> bool {
+        match i.small() {
+            Some(i) => i >= 0,
+            None => big_nonneg(i),
+        }
+    }
+}

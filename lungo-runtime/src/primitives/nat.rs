@@ -1,0 +1,131 @@
+//! `Nat`. The word of a small `n` is `2n + 1`.
+
+use super::arithmetic::{compare, equal, operations, words};
+use super::panic::fatal;
+use super::primitives;
+use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref};
+use dashu_int::IBig;
+use dashu_int::ops::{BitTest, Gcd};
+
+operations! { Nat:
+    "lean_nat_add" => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
+    "lean_nat_sub" => sub, sub_own |a, b| {
+        Some(a.saturating_sub(b)),
+        if a > b { a - b } else { IBig::ZERO },
+        if *a > *b { *a -= b } else { *a = IBig::ZERO },
+    }
+    "lean_nat_mul" => mul, mul_own |a, b| { (a >> 1).checked_mul(b - 1), a * b, *a *= b }
+    "lean_nat_div" | "lean_nat_div_exact" => div, div_own |a, b| {
+        Some((a >> 1).checked_div(b >> 1).unwrap_or(0) << 1),
+        if b.is_zero() { IBig::ZERO } else { a / b },
+        if b.is_zero() { *a = IBig::ZERO } else { *a /= b },
+    }
+    "lean_nat_mod" => rem, rem_own |a, b| {
+        Some((a >> 1).checked_rem(b >> 1).unwrap_or(a >> 1) << 1),
+        if b.is_zero() { a.clone() } else { a % b },
+        if !b.is_zero() { *a %= b },
+    }
+    "lean_nat_land" => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
+    "lean_nat_lor" => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
+    "lean_nat_lxor" => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
+    "lean_nat_shiftl" => shl, shl_own |a, b| {
+        if b >> 1 < (a | 1).leading_zeros() as usize { Some((a - 1) << (b >> 1)) } else { None },
+        if a.is_zero() { IBig::ZERO } else { a << exponent(b, "Nat.shiftl") },
+        *a <<= exponent(b, "Nat.shiftl"),
+    }
+    "lean_nat_shiftr" => shr, shr_own |a, b| {
+        Some(if b >> 1 < usize::BITS as usize { a >> (b >> 1) } else { 0 }),
+        a >> usize::try_from(b).unwrap_or(usize::MAX),
+        *a >>= usize::try_from(b).unwrap_or(usize::MAX),
+    }
+}
+
+/// Native Lean refuses an exponent of more than 32 bits, whatever the base.
+fn exponent(value: &IBig, operation: &str) -> usize {
+    match u32::try_from(value) {
+        Ok(exponent) => exponent as usize,
+        Err(_) => fatal(&format!("{operation} exponent is too big")),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
+    Own::normalized(base.wide().pow(exponent(&power.wide(), "Nat.pow")))
+}
+
+#[cold]
+#[inline(never)]
+fn big_log2(n: Ref<'_, Nat>) -> usize {
+    n.wide().bit_len() - 1
+}
+
+#[cold]
+#[inline(never)]
+fn big_gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
+    Own::normalized((&*a.wide()).gcd(&*b.wide()).into())
+}
+
+/// `n`, which is known to be small: a size, or a position within one.
+#[inline]
+pub(crate) fn small(n: usize) -> Own<Nat> {
+    debug_assert!(n <= MAX_SMALL_NAT);
+    Own::from_word(n << 1)
+}
+
+/// `Nat`'s 1.
+#[inline]
+pub(super) fn one() -> Ref<'static, Nat> {
+    // SAFETY: a tagged word is a number, and lives for ever.
+    unsafe { Ref::from_raw(crate::object::Obj::tagged(1)) }
+}
+
+primitives! {
+    "lean_nat_dec_eq" => #[inline] fn eq(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+        equal(a, b)
+    }
+
+    "lean_nat_dec_lt" => #[inline] fn lt(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+        match words(a, b) {
+            Some((a, b)) => a < b,
+            None => compare(a, b).is_lt(),
+        }
+    }
+
+    "lean_nat_dec_le" => #[inline] fn le(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+        match words(a, b) {
+            Some((a, b)) => a <= b,
+            None => compare(a, b).is_le(),
+        }
+    }
+
+    "lean_nat_pred" => #[inline] fn pred(n: Ref<'_, Nat>) -> Own<Nat> {
+        binary::sub(n, one())
+    }
+
+    "lean_nat_log2" => #[inline] fn log2(n: Ref<'_, Nat>) -> Own<Nat> {
+        match n.small() {
+            Some(n) => small((n | 1).ilog2() as usize),
+            None => big_log2(n).into(),
+        }
+    }
+
+    "lean_nat_pow" => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
+        if let (Some(base), Some(power)) = (base.small(), power.small())
+            && let Ok(power) = u32::try_from(power)
+            && let Some(result) = if base == 2 { 1usize.checked_shl(power) } else { base.checked_pow(power) }
+        {
+            return result.into();
+        }
+        big_pow(base, power)
+    }
+
+    "lean_nat_gcd" => fn gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
+        match (a.small(), b.small()) {
+            (Some(0), _) => b.to_own(),
+            (_, Some(0)) => a.to_own(),
+            (Some(a), Some(b)) => small(a.gcd(b)),
+            _ => big_gcd(a, b),
+        }
+    }
+}
