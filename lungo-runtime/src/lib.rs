@@ -3,6 +3,7 @@
 mod constant;
 mod heap;
 mod io;
+mod number;
 mod object;
 mod panics;
 mod primitives;
@@ -13,6 +14,7 @@ mod unwind;
 
 pub use io::IoError;
 pub use lungo_macros::lean_module;
+pub use number::{Int, Nat, OutOfRange, ParseNumberError};
 pub use panics::{Panic, catch_panics};
 pub use stack::set_stack_size;
 

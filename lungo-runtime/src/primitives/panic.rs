@@ -1,6 +1,6 @@
 //! Panics and traces.
 
-use super::{primitives, stream};
+use super::primitives;
 use crate::object::{Closure, Own, Ref, Str};
 use crate::{panics, stack};
 use std::backtrace::Backtrace;
@@ -32,7 +32,7 @@ pub(super) fn out_of_bounds() {
 }
 
 fn trace(line: &str) {
-    stream::eprint(&format!("{line}\n"));
+    eprintln!("{line}");
 }
 
 /// # Safety

@@ -1,0 +1,63 @@
+//! A number where the format can tell one from a string and 64 bits are enough, else decimal text.
+
+use super::{Int, Nat};
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::fmt;
+
+macro_rules! serialize {
+    ($($number:ident)*) => {$(
+        impl Serialize for $number {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                match (serializer.is_human_readable(), i64::try_from(self), u64::try_from(self)) {
+                    (true, Ok(value), _) => serializer.serialize_i64(value),
+                    (true, _, Ok(value)) => serializer.serialize_u64(value),
+                    _ => serializer.collect_str(self),
+                }
+            }
+        }
+    )*};
+}
+
+serialize!(Nat Int);
+
+struct Integer;
+
+macro_rules! visit {
+    ($($method:ident $integer:ty),*) => {$(
+        fn $method<E>(self, value: $integer) -> Result<Int, E> {
+            Ok(value.into())
+        }
+    )*};
+}
+
+impl Visitor<'_> for Integer {
+    type Value = Int;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an integer, as a decimal string if it needs more than 64 bits")
+    }
+
+    visit!(visit_i64 i64, visit_u64 u64, visit_i128 i128, visit_u128 u128);
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Int, E> {
+        text.parse().map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}
+
+impl<'de> Deserialize<'de> for Int {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Int, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Integer)
+        } else {
+            deserializer.deserialize_str(Integer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Nat {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Nat, D::Error> {
+        let negative = |_| de::Error::invalid_value(Unexpected::Other("a negative number"), &"a natural number");
+        Int::deserialize(deserializer)?.try_into().map_err(negative)
+    }
+}
