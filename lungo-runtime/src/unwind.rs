@@ -34,7 +34,7 @@ type Payload = Box<dyn Any + Send>;
 
 /// Runs Lean code. A panic leaks what the code held, and breaks no invariant of the heap.
 pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Caught> {
-    panic::catch_unwind(AssertUnwindSafe(call)).map_err(Caught::new)
+    panic::catch_unwind(AssertUnwindSafe(|| crate::stack::guarded(call))).map_err(Caught::new)
 }
 
 impl Caught {

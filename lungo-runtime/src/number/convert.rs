@@ -124,7 +124,9 @@ impl FromStr for Int {
             Some(rest) => digits(rest).map(|magnitude| -IBig::from(magnitude)),
             None => text.parse::<Nat>().ok().map(|value| value.0.into()),
         };
-        value.map(Int).ok_or(ParseNumberError { expected: "decimal digits, with or without a sign" })
+        value
+            .map(Int)
+            .ok_or(ParseNumberError { expected: "decimal digits, with or without a sign" })
     }
 }
 

@@ -57,7 +57,9 @@ impl<'de> Deserialize<'de> for Int {
 
 impl<'de> Deserialize<'de> for Nat {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Nat, D::Error> {
-        let negative = |_| de::Error::invalid_value(Unexpected::Other("a negative number"), &"a natural number");
+        let negative = |_| {
+            de::Error::invalid_value(Unexpected::Other("a negative number"), &"a natural number")
+        };
         Int::deserialize(deserializer)?.try_into().map_err(negative)
     }
 }

@@ -75,7 +75,8 @@ impl<N: Number> Own<N> {
         unsafe {
             let mut big = self.cast::<Big>();
             big.value_mut().map(change);
-            Ok(packed::<N>(big.lend().value()).map_or_else(|| big.cast(), |word| Own::from_raw(word)))
+            Ok(packed::<N>(big.lend().value())
+                .map_or_else(|| big.cast(), |word| Own::from_raw(word)))
         }
     }
 }

@@ -19,7 +19,8 @@ pub enum Thunk {}
 pub enum Var {}
 
 // SAFETY: they have no fields.
-static MARKS: [StaticCtor<0>; 2] = unsafe { [StaticCtor::new(0, [], []), StaticCtor::new(1, [], [])] };
+static MARKS: [StaticCtor<0>; 2] =
+    unsafe { [StaticCtor::new(0, [], []), StaticCtor::new(1, [], [])] };
 
 #[inline]
 fn empty() -> Obj {
@@ -59,7 +60,11 @@ impl<'a> Slot<'a> {
     /// Leaves [`busy`] in the slot, and returns what was there.
     fn seize(self) -> Obj {
         // SAFETY: as in `load` and `store`.
-        unsafe { transmute::<*mut (), Obj>(self.0.swap(transmute::<Obj, *mut ()>(busy()), Ordering::AcqRel)) }
+        unsafe {
+            transmute::<*mut (), Obj>(
+                self.0.swap(transmute::<Obj, *mut ()>(busy()), Ordering::AcqRel),
+            )
+        }
     }
 
     /// Waits until the slot is no longer busy: by spinning, as most waits are very short, then by
@@ -95,7 +100,9 @@ fn is_local<K>(cell: Ref<'_, K>) -> bool {
 
 #[cold]
 fn lost(what: &str) -> ! {
-    panic!("{what} has no value, because the code that was computing it panicked or needs it itself")
+    panic!(
+        "{what} has no value, because the code that was computing it panicked or needs it itself"
+    )
 }
 
 #[inline(never)]

@@ -17,7 +17,8 @@ pub(super) fn murmur(bytes: &[u8], seed: u64) -> u64 {
     let (words, tail) = bytes.as_chunks::<8>();
     let mut hash = seed ^ (bytes.len() as u64).wrapping_mul(MULTIPLIER);
     for &word in words {
-        let mixed = fold(u64::from_le_bytes(word).wrapping_mul(MULTIPLIER)).wrapping_mul(MULTIPLIER);
+        let mixed =
+            fold(u64::from_le_bytes(word).wrapping_mul(MULTIPLIER)).wrapping_mul(MULTIPLIER);
         hash = (hash ^ mixed).wrapping_mul(MULTIPLIER);
     }
     if !tail.is_empty() {
@@ -32,7 +33,8 @@ fn short_word(bytes: &[u8]) -> u64 {
     let len = bytes.len();
     match (bytes.first_chunk(), bytes.last_chunk()) {
         (Some(&low), Some(&high)) => {
-            u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << (8 * (len - 4))
+            u64::from(u32::from_le_bytes(low))
+                | u64::from(u32::from_le_bytes(high)) << (8 * (len - 4))
         }
         _ => {
             let byte = |index: usize| u64::from(bytes[index]) << (8 * index);

@@ -1,9 +1,9 @@
 //! `Nat`. The word of a small `n` is `2n + 1`.
 
 use super::arithmetic::{compare, equal, operations, words};
-use super::panic::fatal;
 use super::primitives;
 use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref};
+use crate::unwind::fatal;
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, Gcd};
 

@@ -1,7 +1,8 @@
 //! Panics and traces.
 
-use super::primitives;
+use super::{primitives, stream};
 use crate::object::{Closure, Own, Ref, Str};
+use crate::unwind::fatal;
 use crate::{panics, stack};
 use std::backtrace::Backtrace;
 use std::time::Duration;
@@ -18,13 +19,6 @@ pub(crate) fn report(message: &str) {
     }
 }
 
-/// What ends a native Lean process is a Rust panic.
-#[cold]
-#[inline(never)]
-pub(crate) fn fatal(cause: &str) -> ! {
-    panic!("INTERNAL PANIC: {cause}")
-}
-
 #[cold]
 #[inline(never)]
 pub(super) fn out_of_bounds() {
@@ -32,7 +26,7 @@ pub(super) fn out_of_bounds() {
 }
 
 fn trace(line: &str) {
-    eprintln!("{line}");
+    stream::eprint(&format!("{line}\n"));
 }
 
 /// # Safety

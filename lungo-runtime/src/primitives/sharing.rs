@@ -26,7 +26,8 @@ fn parts(value: Ref<'_>) -> Option<Parts<'_>> {
     let object = Some(value.raw()).filter(|object| !object.is_tagged())?;
     // SAFETY: the tag says what the body is.
     unsafe {
-        let mut parts = Parts { tag: object.object_tag(), children: &[], negative: false, bytes: &[] };
+        let mut parts =
+            Parts { tag: object.object_tag(), children: &[], negative: false, bytes: &[] };
         match parts.tag {
             ..=tag::MAX_CTOR => {
                 parts.children = slice::from_raw_parts(object.body(0), object.field_count());
@@ -88,7 +89,13 @@ fn share_common(root: Ref<'_>, tables: &mut impl Tables) -> Own {
             Some(parts) => {
                 todo.push((value, true));
                 // SAFETY: children live as long as their parent.
-                todo.extend(parts.children.iter().rev().map(|&child| (unsafe { Ref::from_raw(child) }, false)));
+                todo.extend(
+                    parts
+                        .children
+                        .iter()
+                        .rev()
+                        .map(|&child| (unsafe { Ref::from_raw(child) }, false)),
+                );
                 continue;
             }
         };

@@ -2,6 +2,7 @@
 
 use super::Priority;
 use crate::io::lock;
+use crate::panics::Scope;
 use crate::unwind::{self, Caught};
 use std::cell::Cell;
 use std::ptr;
@@ -14,6 +15,8 @@ pub(super) struct Context {
     /// `None` for `main` itself, which is no task.
     pub(super) priority: Option<Priority>,
     pub(super) run: Option<Arc<Run>>,
+    /// Where its Lean panics go: where those of its creator did.
+    panics: Scope,
 }
 
 /// One call of `run_main`, with the tasks that descend from it. Those of the host are left alone.
@@ -41,12 +44,17 @@ impl Context {
     /// The context of a task that the running code creates.
     pub(super) fn child(priority: Priority) -> Context {
         let run = with_current(|context| context.run.clone()).flatten();
-        Context { canceled: AtomicBool::new(false), priority: Some(priority), run }
+        Context {
+            canceled: AtomicBool::new(false),
+            priority: Some(priority),
+            run,
+            panics: Scope::current(),
+        }
     }
 
     pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
         let outer = CURRENT.replace(self);
-        let outcome = unwind::catch(call);
+        let outcome = self.panics.clone().run(|| unwind::catch(call));
         CURRENT.set(outer);
         outcome
     }
@@ -88,8 +96,12 @@ pub(crate) fn under_main() -> bool {
 /// would have ended a native process, so it ends the wait and is the outcome.
 pub(crate) fn run_as_main<T>(main: impl FnOnce() -> T) -> Result<T, Caught> {
     let run = Arc::new(Run::default());
-    let context =
-        Context { canceled: AtomicBool::new(false), priority: None, run: Some(run.clone()) };
+    let context = Context {
+        canceled: AtomicBool::new(false),
+        priority: None,
+        run: Some(run.clone()),
+        panics: Scope::current(),
+    };
     let outcome = context.enter(main);
     run.ending.store(true, Ordering::SeqCst);
     let value = outcome?;
