@@ -81,12 +81,13 @@ import Lean
 open Lean Parser
 initialize registerBuiltinAttribute { name := `cheap, descr := "", add := fun _ _ _ => pure () }
 private initialize marks : TagAttribute ← registerTagAttribute `marked ""
-private def price : Parser := numLit
-initialize registerAlias `price ``price price
+meta def price : Parser := numLit
+meta initialize registerAlias `price ``price price
 "#;
     krate.write("lean/Shop/Tools.lean", tools);
     let uses = "@[noinline] meta def helper (n _unused : Nat) : Nat := n * n\n\
-        @[marked] def late (n : Nat) : Nat := helper n 0 + n\n";
+        @[marked] def late (n : Nat) : Nat := helper n 0 + n\n\
+        initialize IO.println (late 1)\n";
     krate.write("lean/Shop/Cart.lean", format!("import Lean\n{code}"));
     krate.write(
         "lean/Shop/Uses.lean",
@@ -95,6 +96,7 @@ initialize registerAlias `price ``price price
     let printed = krate.run("dump Shop.Cart Shop.Uses", 0);
     assert!(krate.dump("Shop/Cart").code == before.code);
     assert_says(&printed, &["Left out late: it uses `helper`, which is `meta`"]);
+    assert_says(&printed, &["warning: an initialiser of `Shop.Uses` is left out: it uses"]);
     let uses = krate.dump("Shop/Uses");
     assert_eq!(initializers(&uses), [""; 0]);
     assert!(find(&uses, "helper").is_none());

@@ -30,11 +30,14 @@ def allInitializersIn (module : Name) (keep : Initializer → Bool) : CoreM (Arr
   let merged := (← located regularInitAttr).merge (← located builtinInitAttr) fun a b => !b.1.lt a.1
   return merged.toArray.map (·.2)
 
-/-- Whether `init` touches the global state of Lean's elaborator, as registering an attribute does. -/
+/-- Whether `init` touches a table of Lean's elaborator, as registering an attribute does. -/
 def Initializer.servesElaborator (init : Initializer) (scope : Scope) (env : Environment) : Bool :=
-  let test (name : Name) (_ : Option IR.Decl) : Option Unit :=
+  let isGlobal (name : Name) : Bool :=
     let module := scope.moduleOf env name
-    guard (module.getRoot == `Lean && scope.isToolchain module && hasInitAttr env name)
-  !(scope.search env #[init.action] test).isOk
+    module.getRoot == `Lean && scope.isToolchain module && hasInitAttr env name
+  let isTable (name : Name) : Bool := isGlobal name && (env.find? name).any (·.type.isAppOf ``IO.Ref)
+  -- To read one of Lean's options, say, is not to register it.
+  let skip (name : Name) : Bool := isGlobal name && !isTable name
+  !(scope.search env #[init.action] (fun name _ => if isTable name then some () else none) skip).isOk
 
 end LungoWorker

@@ -29,6 +29,9 @@ def entryPoints (program : Program) : Array Name :=
     if onDemand then none else some init.action
   if program.hasMain then eager.push `main else eager
 
+private def leaveOut (program : Program) (what reason : String) : Program :=
+  { program with warnings := program.warnings.push s!"{what} is left out: {reason}" }
+
 private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM Program := do
   let mut program := program
   let mut pending := roots
@@ -55,11 +58,10 @@ private def callbacksOf (scope : Scope) : Array (String × Name) :=
 private def eagerInitializers (scope : Scope) : CoreM (Array Initializer) := do
   let env ← getEnv
   let modules := scope.order.filter fun module => scope.isRuntime module && !scope.isToolchain module
-  let eager ← modules.flatMapM (allInitializersIn · fun init =>
+  modules.flatMapM (allInitializersIn · fun init =>
     -- Native Lean does not initialise a constant of function type either.
     let isConstant := init.constant.all fun name => (IR.findEnvDecl env name).any (·.params.isEmpty)
     isConstant && !isMarkedMeta env init.name && !init.servesElaborator scope env)
-  eager.filterM fun init => return (← obstacle? scope init.action).isNone
 
 /-- All that `roots`, `main`, the initialisers and the callbacks reach. -/
 def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
@@ -68,9 +70,13 @@ def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
   let mut roots := roots ++ program.callbacks.map (·.2)
   if env.contains `main && scope.moduleOf env `main == scope.root then
     match ← obstacle? scope `main with
-    | some reason => program := { program with warnings := #[s!"`main` is left out: {reason}"] }
+    | some reason => program := program.leaveOut "`main`" reason
     | none => program := { program with hasMain := true }; roots := roots.push `main
-  let eager := (← eagerInitializers scope).map (·.name)
+  let mut eager := #[]
+  for init in ← eagerInitializers scope do
+    match ← obstacle? scope init.action with
+    | some reason => program := program.leaveOut s!"an initialiser of `{scope.moduleOf env init.name}`" reason
+    | none => eager := eager.push init.name
   program ← program.add scope (roots ++ eager)
 
   let decls := program.decls.valuesArray
