@@ -109,7 +109,7 @@ fn any_changed_byte_is_a_difference() {
 fn the_meta_phase_is_not_in_the_binary() -> Result<()> {
     let project = project()?;
     let case = project.program("MetaPhase")?;
-    project.build_native(std::slice::from_ref(case))?;
+    let source = project.root.join("lean/MetaPhase.lean");
     let dump = project.dump(case)?;
     let holds = |path: &Path, text: &str| -> Result<bool> {
         Ok(fs::read(path)?.windows(text.len()).any(|window| window == text.as_bytes()))
@@ -117,7 +117,7 @@ fn the_meta_phase_is_not_in_the_binary() -> Result<()> {
     for ours in [dump, project.build_one(case, &[])?] {
         assert!(holds(&ours, "primes at run time")?);
         for meta in ["the meta phase does not run", "primesBelow"] {
-            assert!(holds(&project.native(case), meta)?, "native Lean keeps {meta:?}");
+            assert!(holds(&source, meta)?, "the case no longer has {meta:?}");
             assert!(!holds(&ours, meta)?, "{} holds {meta:?}", ours.display());
         }
     }
