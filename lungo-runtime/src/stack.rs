@@ -4,6 +4,7 @@
 //! may recurse moves to a stack of that size, which each thread reserves once and keeps. Recursive
 //! functions compare the stack pointer with a limit, and panic rather than fault.
 
+use crate::task::held::Mark;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -72,19 +73,21 @@ pub fn enter<R>(call: impl FnOnce() -> R) -> R {
     result.expect("`run` calls its argument")
 }
 
-/// Runs Lean code for Rust code, which might catch a panic and carry on. It costs nothing unless
-/// `call` unwinds. [`enter`] includes it.
+/// Runs Lean code for Rust code, which might catch a panic and carry on. If `call` unwinds, this
+/// lets go of what other threads may be waiting for. [`enter`] includes it.
 #[inline]
 pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
-    struct Unwinding;
+    struct Unwinding(Mark);
     impl Drop for Unwinding {
         fn drop(&mut self) {
             crate::primitives::cell::abandon_taken();
+            self.0.release();
         }
     }
 
-    let unwinding = Unwinding;
+    let unwinding = Unwinding(Mark::new());
     let result = call();
+    unwinding.0.keep();
     std::mem::forget(unwinding);
     result
 }

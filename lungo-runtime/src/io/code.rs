@@ -112,8 +112,8 @@ pub(super) fn uv_text(errno: i32) -> String {
 // that native Lean runs on.
 
 /// `ENOENT`, without the usual details.
-pub(crate) fn not_found(file: &str) -> IoError {
-    IoError::of(Kind::NoFileOrDirectory, 2, "").at(file)
+pub(crate) fn not_found() -> IoError {
+    IoError::of(Kind::NoFileOrDirectory, 2, "")
 }
 
 /// `EBADF`: reading what is open for writing, or the reverse.

@@ -24,6 +24,7 @@ unsafe impl External for Handle {}
 pub struct Open {
     file: Arc<File>,
     access: Access,
+    label: usize,
     buffers: Mutex<Buffers>,
 }
 
@@ -93,9 +94,14 @@ impl Buffers {
 
 impl Handle {
     pub(crate) fn open(file: File, access: Access) -> Own<Ext<Handle>> {
+        Handle::labelled(file, access, 0)
+    }
+
+    /// A handle that carries a number for its maker.
+    pub(crate) fn labelled(file: File, access: Access, label: usize) -> Own<Ext<Handle>> {
         let file = Arc::new(file);
         let buffers = Buffers { input: BufReader::new(file.clone()), output: Vec::new() };
-        let open = Arc::new(Open { file, access, buffers: Mutex::new(buffers) });
+        let open = Arc::new(Open { file, access, label, buffers: Mutex::new(buffers) });
         if access != Access::Read {
             static AT_EXIT: Once = Once::new();
             AT_EXIT.call_once(|| {
@@ -165,6 +171,10 @@ impl Handle {
     fn opened(&self) -> io::Result<&Open> {
         let Handle::File(open) = self else { return Err(io::ErrorKind::Unsupported.into()) };
         Ok(open)
+    }
+
+    pub(crate) fn label(&self) -> usize {
+        self.opened().map_or(0, |open| open.label)
     }
 
     pub(crate) fn file(&self) -> io::Result<&File> {

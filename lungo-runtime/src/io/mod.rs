@@ -1,5 +1,6 @@
 //! What the `IO` primitives are made of: errors, results and buffered files.
 
+pub(crate) mod child;
 pub(crate) mod code;
 mod error;
 pub(crate) mod file;

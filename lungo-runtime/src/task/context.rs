@@ -33,6 +33,13 @@ pub(super) struct Run {
 
 thread_local! {
     static CURRENT: Cell<*const Context> = const { Cell::new(ptr::null()) };
+    /// `IO.getNumHeartbeats`. Each task starts at zero.
+    pub(crate) static HEARTBEATS: Cell<u64> = const { Cell::new(0) };
+}
+
+/// A number, never zero, that no other live thread has.
+pub(crate) fn thread_token() -> usize {
+    CURRENT.with(|current| ptr::from_ref(current).addr())
 }
 
 pub(super) fn with_current<T>(read: impl FnOnce(&Context) -> T) -> Option<T> {
@@ -53,9 +60,10 @@ impl Context {
     }
 
     pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
-        let outer = CURRENT.replace(self);
+        let (outer, heartbeats) = (CURRENT.replace(self), HEARTBEATS.take());
         let outcome = self.panics.clone().run(|| unwind::catch(call));
         CURRENT.set(outer);
+        HEARTBEATS.set(heartbeats);
         outcome
     }
 }

@@ -5,12 +5,14 @@
 //! No Lean value is released, and no Lean code is run, while a lock of this module is held.
 
 mod context;
+pub(crate) mod held;
+pub(crate) mod locks;
 mod node;
 mod pool;
 mod promise;
 mod wait;
 
-pub(crate) use context::{canceled, run_as_main, under_main};
+pub(crate) use context::{HEARTBEATS, canceled, run_as_main, thread_token, under_main};
 pub use node::TaskObject;
 pub(crate) use node::{Priority, Step};
 pub(crate) use pool::blocking;

@@ -106,6 +106,8 @@ fn work() {
         {
             drop(pool);
             serve(node, Node::run);
+            // A task that panicked, or was careless, must not redirect the next one's output.
+            crate::primitives::stream::restore();
             pool = lock(&POOL);
             continue;
         }

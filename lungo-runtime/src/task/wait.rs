@@ -1,8 +1,10 @@
 //! Blocking a thread until a task finishes.
 
-use super::{TaskObject, blocking};
+use super::context::with_current;
+use super::{Priority, TaskObject, blocking};
 use crate::io::lock;
 use crate::object::Ref;
+use crate::primitives::panic::report;
 use std::sync::{Arc, Condvar, Mutex};
 use std::task::{Wake, Waker};
 
@@ -41,6 +43,10 @@ pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) 
 impl TaskObject {
     /// The value, once the task has finished. If it panicked, so does this.
     pub(crate) fn wait(&self) -> Ref<'_> {
+        let in_sync_task = || with_current(|task| task.priority) == Some(Some(Priority::Sync));
+        if !self.is_finished() && in_sync_task() {
+            report("`Task.get` called from a `(sync := true)` task");
+        }
         wait_any(std::iter::once(self))
     }
 }

@@ -1,0 +1,170 @@
+//! The environment, clocks, randomness, and this process.
+
+use super::primitives;
+use super::stream::eprint;
+use crate::io::{Boxed, Host, IoError, code, file, ok, os_text};
+use crate::object::{Bytes, Closure, Int, Nat, Own, Ref, Str};
+use crate::{stack, task};
+use std::io;
+use std::sync::LazyLock;
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+pub(super) fn fill_random(bytes: &mut [u8]) -> io::Result<()> {
+    std::cfg_select! {
+        any(unix, windows, target_os = "wasi") => Ok(getrandom::fill(bytes)?),
+        _ => bytes.first().map_or(Ok(()), |_| Err(io::ErrorKind::Unsupported.into())),
+    }
+}
+
+fn monotonic() -> Duration {
+    /// Natively the clock starts at boot, so programs subtract from it without reaching zero.
+    const START: Duration = Duration::from_hours(24);
+    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START + FIRST.elapsed()
+}
+
+/// `value` as C's `%.3g` prints it.
+fn three_digits(value: f64) -> String {
+    let trim = |digits: &str| {
+        let significant = if digits.contains('.') { digits.trim_end_matches('0') } else { digits };
+        significant.trim_end_matches('.').to_owned()
+    };
+    let scientific = format!("{value:.2e}");
+    match scientific.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
+        Some((_, Ok(exponent @ -4..3))) => trim(&format!("{value:.*}", (2 - exponent) as usize)),
+        Some((digits, Ok(exponent))) => format!("{}e{exponent:+03}", trim(digits)),
+        _ => scientific,
+    }
+}
+
+/// # Safety
+/// `action` is an `IO` action.
+unsafe fn perform(action: Own<Closure>) -> Own {
+    // SAFETY: as required.
+    stack::enter(|| unsafe { action.apply([Own::UNIT]) })
+}
+
+primitives! {
+    "lean_io_initializing" => fn initializing() -> bool {
+        crate::program::initializing()
+    }
+
+    "lean_io_getenv" => fn get_env(name: Ref<'_, Str>) -> Own {
+        std::env::var_os(name.as_str()).map(os_text).boxed()
+    }
+
+    "lean_io_get_random_bytes" => fn random_bytes(host: &'static Host, count: usize) -> Own {
+        host.attempt(|| {
+            code::check_size(count)?;
+            let mut bytes = Own::<Bytes>::with_capacity(count);
+            let mut chunk = [0; 4096];
+            while bytes.lend().len() < count {
+                let chunk = &mut chunk[..(count - bytes.lend().len()).min(4096)];
+                fill_random(chunk)?;
+                bytes.extend_from_slice(chunk);
+            }
+            Ok(bytes)
+        })
+    }
+
+    "lean_io_mono_ms_now" => fn milliseconds() -> Own<Nat> {
+        (monotonic().as_millis() as u64).into()
+    }
+
+    "lean_io_mono_nanos_now" => fn nanoseconds() -> Own<Nat> {
+        (monotonic().as_nanos() as u64).into()
+    }
+
+    /// A `Timestamp` is seconds and nanoseconds of the same sign.
+    "lean_get_current_time" => fn now() -> Own {
+        let since = SystemTime::now().duration_since(UNIX_EPOCH);
+        let (sign, span) = since.map_or_else(|before| (-1, before.duration()), |after| (1, after));
+        let signed = |part: u64| Own::<Int>::from(sign * part as i64);
+        ok((signed(span.as_secs()), signed(span.subsec_nanos().into())))
+    }
+
+    /// Natively this asks ICU on Windows, and fails elsewhere. Here it fails everywhere.
+    "lean_windows_get_next_transition" => fn next_transition(host: &'static Host, _zone: Ref<'_, Str>, _time: i64, _default: bool) -> Own {
+        host.result(Err::<(), IoError>(code::invalid("failed to get timezone, its windows only.")))
+    }
+
+    /// As `next_transition`.
+    "lean_get_windows_local_timezone_id_at" => fn local_zone(host: &'static Host, _time: i64) -> Own {
+        host.result(Err::<(), IoError>(code::invalid("timezone retrieval is Windows-only")))
+    }
+
+    /// Allocations do not count, so that they can be fast.
+    "lean_io_get_num_heartbeats" => fn heartbeats() -> Own<Nat> {
+        task::HEARTBEATS.get().into()
+    }
+
+    "lean_io_set_heartbeats" => fn set_heartbeats(count: Ref<'_, Nat>) {
+        task::HEARTBEATS.set(count.wrapping_u64());
+    }
+
+    /// # Safety
+    /// `action` is an `IO` action.
+    "lean_io_timeit" => unsafe fn time_it(label: Ref<'_, Str>, action: Own<Closure>) -> Own {
+        let start = Instant::now();
+        // SAFETY: as required.
+        let result = unsafe { perform(action) };
+        let seconds = start.elapsed().as_secs_f64();
+        let (amount, unit) = if seconds < 1.0 { (seconds * 1e3, "ms") } else { (seconds, "s") };
+        eprint(&format!("{} {}{unit}\n", label.as_str(), three_digits(amount)));
+        result
+    }
+
+    /// It says what a release of Lean says, which has no allocation profiler either.
+    ///
+    /// # Safety
+    /// `action` is an `IO` action.
+    "lean_io_allocprof" => unsafe fn profile_allocations(label: Ref<'_, Str>, action: Own<Closure>) -> Own {
+        const ABSENT: &str = "Allocation profiling data is not available, compile lean using `-D RUNTIME_STATS=ON`";
+        // SAFETY: as required.
+        let result = unsafe { perform(action) };
+        eprint(&format!("{}\n{ABSENT}\n\n", label.as_str()));
+        result
+    }
+
+    "lean_io_process_get_pid" => fn process_id() -> u32 {
+        if cfg!(target_family = "wasm") { 0 } else { std::process::id() }
+    }
+
+    "lean_io_get_tid" => fn thread_id() -> u64 {
+        std::cfg_select! {
+            // SAFETY: the call has no precondition.
+            target_os = "linux" => (unsafe { libc::syscall(libc::SYS_gettid) }) as u64,
+            _ => task::thread_token() as u64,
+        }
+    }
+
+    "lean_io_exit" => fn exit(code: u8) -> Own {
+        file::flush_all();
+        std::process::exit(code.into())
+    }
+
+    "lean_io_force_exit" => fn force_exit(code: u8) -> Own {
+        std::cfg_select! {
+            // SAFETY: the call has no precondition.
+            any(unix, windows) => unsafe { libc::_exit(code.into()) },
+            _ => std::process::exit(code.into()),
+        }
+    }
+}
+
+#[test]
+fn three_digits_is_what_printf_gives() {
+    let printed = [
+        (0.0, "0"),
+        (0.00005, "5e-05"),
+        (0.000123456, "0.000123"),
+        (1.5, "1.5"),
+        (9.996, "10"),
+        (100.0, "100"),
+        (999.6, "1e+03"),
+        (1234.0, "1.23e+03"),
+    ];
+    for (value, text) in printed {
+        assert_eq!(three_digits(value), text);
+    }
+}

@@ -1,0 +1,173 @@
+//! The locks of `Std.Sync`.
+//!
+//! Lean code locks and unlocks in separate calls, in any order and on any thread. Misuse, which is
+//! undefined natively, can here do no worse than deadlock.
+
+use super::{blocking, thread_token};
+use crate::io::lock;
+use crate::object::External;
+use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
+use std::sync::{self, Mutex, PoisonError};
+
+const FREE: u8 = 0;
+const LOCKED: u8 = 1;
+/// Locked, and a thread may be asleep on it.
+const WANTED: u8 = 2;
+/// How often a thread looks at a locked mutex before it sleeps.
+const SPINS: usize = 100;
+
+/// A place to sleep. No wake-up is lost to a thread that checks its condition under `gate`.
+#[derive(Default)]
+struct Room {
+    gate: Mutex<()>,
+    bell: sync::Condvar,
+}
+
+/// `Std.BaseMutex`.
+#[derive(Default)]
+pub struct BaseMutex {
+    state: AtomicU8,
+    room: Room,
+}
+
+impl BaseMutex {
+    pub(crate) fn try_lock(&self) -> bool {
+        self.state.compare_exchange(FREE, LOCKED, Ordering::Acquire, Ordering::Relaxed).is_ok()
+    }
+
+    pub(crate) fn lock(&self) {
+        for _ in 0..SPINS {
+            if self.state.load(Ordering::Relaxed) == FREE && self.try_lock() {
+                return;
+            }
+            std::hint::spin_loop();
+        }
+        let taken = |_: &mut ()| self.state.swap(WANTED, Ordering::Acquire) != FREE;
+        blocking(|| drop(self.room.bell.wait_while(lock(&self.room.gate), taken)));
+    }
+
+    pub(crate) fn unlock(&self) {
+        if self.state.swap(FREE, Ordering::Release) == WANTED {
+            drop(lock(&self.room.gate));
+            self.room.bell.notify_one();
+        }
+    }
+}
+
+/// `Std.Condvar`.
+#[derive(Default)]
+pub struct Condvar(Room);
+
+impl Condvar {
+    pub(crate) fn wait(&self, mutex: &BaseMutex) {
+        blocking(|| {
+            let gate = lock(&self.0.gate);
+            mutex.unlock();
+            drop(self.0.bell.wait(gate));
+        });
+        mutex.lock();
+    }
+
+    pub(crate) fn notify_one(&self) {
+        drop(lock(&self.0.gate));
+        self.0.bell.notify_one();
+    }
+
+    pub(crate) fn notify_all(&self) {
+        drop(lock(&self.0.gate));
+        self.0.bell.notify_all();
+    }
+}
+
+/// `Std.BaseRecursiveMutex`.
+#[derive(Default)]
+pub struct RecursiveMutex {
+    mutex: BaseMutex,
+    /// The [`thread_token`] of its holder, or zero.
+    owner: AtomicUsize,
+    depth: AtomicUsize,
+}
+
+impl RecursiveMutex {
+    fn is_ours(&self) -> bool {
+        self.owner.load(Ordering::Relaxed) == thread_token()
+    }
+
+    /// Takes it once more. If it is not ours yet, `acquire` tries to make it so.
+    pub(crate) fn enter(&self, acquire: fn(&BaseMutex) -> bool) -> bool {
+        let entered = self.is_ours() || acquire(&self.mutex);
+        if entered {
+            self.owner.store(thread_token(), Ordering::Relaxed);
+            self.depth.fetch_add(1, Ordering::Relaxed);
+        }
+        entered
+    }
+
+    pub(crate) fn unlock(&self) {
+        if self.is_ours() && self.depth.fetch_sub(1, Ordering::Relaxed) == 1 {
+            self.owner.store(0, Ordering::Relaxed);
+            self.mutex.unlock();
+        }
+    }
+}
+
+#[derive(Default)]
+struct Holders {
+    readers: usize,
+    writer: bool,
+    sleepers: usize,
+}
+
+impl Holders {
+    /// Readers pass a waiting writer, as they do natively, so a reader may read again.
+    fn admit(&mut self, write: bool) -> bool {
+        let free = !self.writer && (!write || self.readers == 0);
+        if free {
+            self.writer = write;
+            self.readers += usize::from(!write);
+        }
+        free
+    }
+}
+
+/// `Std.BaseSharedMutex`.
+#[derive(Default)]
+pub struct SharedMutex {
+    holders: Mutex<Holders>,
+    released: sync::Condvar,
+}
+
+impl SharedMutex {
+    pub(crate) fn try_lock(&self, write: bool) -> bool {
+        lock(&self.holders).admit(write)
+    }
+
+    pub(crate) fn lock(&self, write: bool) {
+        if !self.try_lock(write) {
+            blocking(|| {
+                let mut holders = lock(&self.holders);
+                holders.sleepers += 1;
+                let admitted = self.released.wait_while(holders, |holders| !holders.admit(write));
+                admitted.unwrap_or_else(PoisonError::into_inner).sleepers -= 1;
+            });
+        }
+    }
+
+    pub(crate) fn unlock(&self, write: bool) {
+        let mut holders = lock(&self.holders);
+        holders.writer &= !write;
+        holders.readers = holders.readers.saturating_sub(usize::from(!write));
+        if holders.readers == 0 && holders.sleepers > 0 {
+            self.released.notify_all();
+        }
+    }
+}
+
+// SAFETY: it is `Send + Sync`.
+unsafe impl External for BaseMutex {}
+// SAFETY: as above.
+unsafe impl External for Condvar {}
+// SAFETY: as above.
+unsafe impl External for RecursiveMutex {}
+// SAFETY: as above.
+unsafe impl External for SharedMutex {}
