@@ -79,11 +79,11 @@ impl Buffers {
 
     fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.unread();
-        let Some((fitting, rest)) = bytes.split_at_checked(BUFFER - self.output.len()) else {
-            self.output.extend_from_slice(bytes);
-            return Ok(());
-        };
+        let (fitting, rest) = bytes.split_at(bytes.len().min(BUFFER - self.output.len()));
         self.output.extend_from_slice(fitting);
+        if rest.is_empty() {
+            return Ok(());
+        }
         self.flush()?;
         let (blocks, tail) = rest.split_at(rest.len() - rest.len() % BUFFER);
         self.input.get_mut().write_all(blocks)?;

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::pool;
+use super::wait::Ticket;
 use crate::io::lock;
 use crate::object::{Closure, Ext, External, Own, Ref, Shared};
 use crate::stack;
@@ -73,7 +74,7 @@ struct State {
     /// Whether its object has been dropped.
     abandoned: bool,
     dependents: Vec<Arc<Node>>,
-    wakers: Vec<Waker>,
+    wakers: Vec<(Ticket, Waker)>,
 }
 
 enum Work {
@@ -286,7 +287,7 @@ impl Node {
             let work = lock(&node.state).work.take();
             node.context.run.iter().for_each(|run| run.task_panicked(&panic));
             let (dependents, wakers) = node.settle(Err(panic.clone()));
-            wakers.into_iter().for_each(Waker::wake);
+            wakers.into_iter().for_each(|(_, waker)| waker.wake());
             doomed.extend(dependents);
             drop(work);
         }
@@ -303,10 +304,10 @@ impl Node {
             }
             dependent.schedule();
         }
-        wakers.into_iter().for_each(Waker::wake);
+        wakers.into_iter().for_each(|(_, waker)| waker.wake());
     }
 
-    fn settle(&self, outcome: Outcome) -> (Vec<Arc<Node>>, Vec<Waker>) {
+    fn settle(&self, outcome: Outcome) -> (Vec<Arc<Node>>, Vec<(Ticket, Waker)>) {
         let mut state = lock(&self.state);
         if !self.is_finished() && !state.abandoned {
             // SAFETY: we hold the lock, and no one reads before `finished` is set.
@@ -318,20 +319,21 @@ impl Node {
         waiting
     }
 
-    /// Has `waker` woken when the task finishes. False if it has finished already.
-    pub(super) fn watch(&self, waker: Waker) -> bool {
+    /// Has `waker` woken when the task finishes, instead of any that `ticket` named before.
+    /// False if it has finished already.
+    pub(super) fn watch(&self, ticket: Ticket, waker: Waker) -> bool {
+        self.unwatch(ticket);
         let mut state = lock(&self.state);
         let pending = !self.is_finished();
         if pending {
-            state.wakers.push(waker);
+            state.wakers.push((ticket, waker));
         }
         pending
     }
 
-    /// Takes back one [`Node::watch`] with a clone of `waker`.
-    pub(super) fn unwatch(&self, waker: &Waker) {
+    pub(super) fn unwatch(&self, ticket: Ticket) {
         let mut state = lock(&self.state);
-        let index = state.wakers.iter().position(|other| other.will_wake(waker));
+        let index = state.wakers.iter().position(|other| other.0 == ticket);
         let removed = index.map(|index| state.wakers.swap_remove(index));
         drop((state, removed));
     }

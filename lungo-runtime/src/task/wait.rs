@@ -5,8 +5,20 @@ use super::{Priority, TaskObject, blocking};
 use crate::io::lock;
 use crate::object::Ref;
 use crate::primitives::panic::report;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
-use std::task::{Wake, Waker};
+use std::task::Wake;
+
+/// Names one waiter, so that it can leave the tasks that it no longer waits for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Ticket(u64);
+
+impl Ticket {
+    pub(super) fn new() -> Ticket {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Ticket(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
 
 #[derive(Default)]
 struct Signal {
@@ -31,12 +43,12 @@ pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) 
             panic!("Lean code waits for a promise, and this target has no thread to resolve it");
         }
         let signal = Arc::new(Signal::default());
-        let waker = Waker::from(signal.clone());
+        let ticket = Ticket::new();
         let nodes = tasks.clone().filter_map(TaskObject::node);
-        if nodes.clone().all(|node| node.watch(waker.clone())) {
+        if nodes.clone().all(|node| node.watch(ticket, signal.clone().into())) {
             blocking(|| drop(signal.changed.wait_while(lock(&signal.raised), |raised| !*raised)));
         }
-        nodes.filter(|node| !node.is_finished()).for_each(|node| node.unwatch(&waker));
+        nodes.filter(|node| !node.is_finished()).for_each(|node| node.unwatch(ticket));
     }
 }
 
