@@ -81,7 +81,7 @@ macro_rules! number {
         impl PartialEq<$machine> for $number {
             #[inline]
             fn eq(&self, other: &$machine) -> bool {
-                *self == $number::from(*other)
+                self.partial_cmp(other) == Some(Ordering::Equal)
             }
         }
 

@@ -40,7 +40,7 @@ macro_rules! operations {
 
             #[inline]
             pub(super) fn small(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Option<usize> {
-                let Some(($a, $b)) = words(a, b) else { return None };
+                let ($a, $b) = words(a, b)?;
                 $small
             }
 
