@@ -39,7 +39,7 @@ private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM
     pending := pending.pop
     if program.decls.contains name then continue
     let env ← getEnv
-    let some decl := IR.findEnvDecl env name | throwError "`{name}` has no compiled code"
+    let some decl := IR.findEnvDecl env name |>.map answered | throwError "`{name}` has no compiled code"
     program := { program with decls := program.decls.insert name decl }
     if !decl.isExtern || (initActionOf? env decl).isSome then
       pending := pending ++ scope.needs env decl

@@ -71,14 +71,21 @@ impl<'a> Slot<'a> {
     /// yielding, then by ever longer naps.
     #[cold]
     fn wait(self) {
-        for round in 0u64.. {
+        let is_free = || self.load() != busy();
+        for round in 0..256 {
             match round {
-                _ if self.load() != busy() => return,
+                _ if is_free() => return,
                 ..64 => std::hint::spin_loop(),
-                64..256 => std::thread::yield_now(),
-                _ => std::thread::sleep(Duration::from_micros(round.min(1000))),
+                _ => std::thread::yield_now(),
             }
         }
+        crate::task::blocking(|| {
+            let mut nap = Duration::from_micros(50);
+            while !is_free() {
+                std::thread::sleep(nap);
+                nap = Duration::from_millis(1).min(2 * nap);
+            }
+        });
     }
 
     /// Makes the slot busy once it is not, and returns what was there.
@@ -308,8 +315,7 @@ primitives! {
         }
     }
 
-    /// Whether both hold the same object, as native Lean has it.
     "lean_st_ref_ptr_eq" => #[inline] fn ptr_eq(a: Ref<'_, Var>, b: Ref<'_, Var>) -> bool {
-        a.raw() == b.raw() || get(a).raw() == get(b).raw()
+        a.raw() == b.raw()
     }
 }

@@ -13,6 +13,11 @@ mod libm {
         pub(super) safe fn asinhf(x: f32) -> f32;
         pub(super) safe fn acoshf(x: f32) -> f32;
         pub(super) safe fn atanhf(x: f32) -> f32;
+        // Rust links in its own `cbrt`, which hides the C library's. glibc has a second name for it.
+        #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf64")]
+        pub(super) safe fn cbrt(x: f64) -> f64;
+        #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf32")]
+        pub(super) safe fn cbrtf(x: f32) -> f32;
         pub(super) safe fn scalbn(x: f64, exponent: i32) -> f64;
         #[link_name = "frexp"]
         safe fn split(x: f64, exponent: &mut i32) -> f64;
@@ -30,9 +35,13 @@ fn text(x: f64) -> Own<Str> {
     Own::from_text(&format!("{x:.6}"))
 }
 
+/// As in native Lean, an exponent beyond 32 bits that gives zero gives it without a sign.
 fn scale(x: f64, exponent: Ref<'_, Int>) -> f64 {
-    let farthest = if super::int::nonneg(exponent) { i32::MAX } else { i32::MIN };
-    libm::scalbn(x, exponent.wide().as_ref().try_into().unwrap_or(farthest))
+    match exponent.wide().as_ref().try_into() {
+        Ok(exponent) => libm::scalbn(x, exponent),
+        Err(_) if x == 0.0 || !super::int::nonneg(exponent) => 0.0,
+        Err(_) => x * f64::INFINITY,
+    }
 }
 
 fn split(x: f64) -> (f64, i32) {
@@ -43,7 +52,7 @@ macro_rules! float {
     ($($name:ident: $prefix:literal, $ty:ty, $bits:ty, $suffix:literal, $convert:ident: $other:ty, [$($c:ident)*];)*) => {$(
         float! { @one $name: $prefix, $ty, $bits, $suffix, $convert: $other, [$($c)*], [
             sin sin, cos cos, tan tan, asin asin, acos acos, atan atan, sinh sinh, cosh cosh, tanh tanh,
-            exp exp, exp2 exp2, log ln, log2 log2, log10 log10, sqrt sqrt, cbrt cbrt,
+            exp exp, exp2 exp2, log ln, log2 log2, log10 log10, sqrt sqrt,
             ceil ceil, floor floor, round round, fabs abs
         ] }
     )*};
@@ -101,6 +110,6 @@ macro_rules! float {
 }
 
 float! {
-    float64: "float", f64, u64, "", to_float32: f32, [asinh acosh atanh];
-    float32: "float32", f32, u32, "f", to_float: f64, [asinhf acoshf atanhf];
+    float64: "float", f64, u64, "", to_float32: f32, [asinh acosh atanh cbrt];
+    float32: "float32", f32, u32, "f", to_float: f64, [asinhf acoshf atanhf cbrtf];
 }

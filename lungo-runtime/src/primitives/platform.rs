@@ -1,11 +1,9 @@
-//! What a program can ask about the machine and about Lean, and the strict Boolean operators.
+//! What a program can ask about the machine, and the strict Boolean operators. What it can ask about
+//! the Lean that compiled it is answered in its dump.
 
-use super::{nat, primitives};
+use super::primitives;
 use crate::object::{Nat, Own, Ref, Str};
 use std::env::consts::{ARCH, OS};
-
-/// The release of Lean whose runtime this one stands in for.
-const RELEASE: [usize; 3] = [4, 33, 0];
 
 primitives! {
     "lean_strict_and" => #[inline] fn strict_and(a: bool, b: bool) -> bool { a & b }
@@ -23,11 +21,4 @@ primitives! {
     "lean_internal_get_hardware_concurrency" => fn concurrency(_unit: Ref<'_>) -> u32 {
         std::thread::available_parallelism().map_or(1, |threads| threads.get() as u32)
     }
-
-    "lean_version_get_major" => fn major(_unit: Ref<'_>) -> Own<Nat> { nat::small(RELEASE[0]) }
-    "lean_version_get_minor" => fn minor(_unit: Ref<'_>) -> Own<Nat> { nat::small(RELEASE[1]) }
-    "lean_version_get_patch" => fn patch(_unit: Ref<'_>) -> Own<Nat> { nat::small(RELEASE[2]) }
-    "lean_version_get_is_release" => fn is_release(_unit: Ref<'_>) -> bool { true }
-    "lean_version_get_special_desc" | "lean_get_githash" => fn no_text(_unit: Ref<'_>) -> Own<Str> { Own::from_text("") }
-    "lean_internal_is_stage0" | "lean_internal_has_llvm_backend" => fn no(_unit: Ref<'_>) -> bool { false }
 }
