@@ -51,10 +51,18 @@ pub struct Slot {
 pub enum Op {
     Alloc(Ctor),
     Reset(u32),
-    /// The subject is the token; the fields follow.
+    /// The subject is the token; the fields follow. The token already holds those not `written`.
     Reuse {
         ctor: Ctor,
         update_tag: bool,
+        written: Vec<bool>,
+    },
+    /// Whether the subject is an object with this constructor's header.
+    Is(Ctor),
+    /// Trades a reference to the subject for references to its `taken` fields, which follow it.
+    Release {
+        taken: Vec<u32>,
+        layout: Option<Ctor>,
     },
     Field(u32),
     Scalar(Slot),
@@ -149,6 +157,13 @@ pub struct Function {
     pub vars: Vec<Type>,
     /// The first is the entry, and its parameters are the function's.
     pub blocks: Vec<Block>,
+}
+
+impl Op {
+    /// A `Reuse` that writes every field.
+    pub fn reuse(ctor: Ctor, update_tag: bool) -> Op {
+        Op::Reuse { ctor, update_tag, written: vec![true; ctor.objects as usize] }
+    }
 }
 
 impl End {

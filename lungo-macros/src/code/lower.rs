@@ -117,7 +117,7 @@ impl Lowering<'_, '_> {
             Expr::Ctor { ctor, ref args } => (Op::Alloc(ctor), None, args),
             Expr::Reset { objects, var } => (Op::Reset(objects), Some(var), &[]),
             Expr::Reuse { var, ctor, update_tag, ref args } => {
-                (Op::Reuse { ctor, update_tag }, Some(var), args)
+                (Op::reuse(ctor, update_tag), Some(var), args)
             }
             Expr::Proj { index, var } => (Op::Field(index), Some(var), &[]),
             Expr::UProj { slot, var } => {

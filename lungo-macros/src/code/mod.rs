@@ -10,6 +10,7 @@ mod emit;
 mod flow;
 mod fold;
 mod lower;
+mod optimize;
 mod primitive;
 mod select;
 mod tail;
@@ -153,7 +154,7 @@ impl<'a> Entries<'a> {
         let callbacks = callbacks.collect();
         selection.complete()?;
         let initialize = selection.initialize(&initializers);
-        let Selection { mut functions, data, .. } = selection;
+        let Selection { mut functions, data, primitives, .. } = selection;
         functions.push(initialize);
         let roots = emit::Roots {
             entries,
@@ -162,7 +163,7 @@ impl<'a> Entries<'a> {
             has_initializers: !initializers.is_empty(),
             main: self.code.main.filter(|_| self.main),
         };
-        tail::mark(&mut functions);
+        let functions = optimize::program(functions, &data, &primitives);
         Ok(emit::module(self.code, &functions, &data, &roots))
     }
 }

@@ -57,6 +57,17 @@ impl Primitive {
         self.params().map(|kind| kind == "ref")
     }
 
+    /// Whether it is arithmetic or a look-up, which releases nothing and ignores reference counts.
+    pub fn only_reads(self) -> bool {
+        let families =
+            ["nat::", "int::", "fixed::", "float::", "string::", "array::", "packed::", "hash::"];
+        // A checked look-up can panic, and so call the function that stands for stderr.
+        let checked = ["lean_array_get", "lean_array_get_borrowed"].contains(&self.symbol);
+        families.iter().any(|family| self.path.starts_with(family))
+            && !checked
+            && self.params().all(|kind| kind != "own")
+    }
+
     /// Checks that `decl` has this signature, ownership apart.
     pub fn check(self, decl: &Decl) -> Result<(), String> {
         let name = |ty: Type| if ty.is_scalar() { super::emit::rust_type(ty) } else { "object" };

@@ -111,6 +111,39 @@ impl Obj {
         unsafe { heap::free(self.0.cast(), heap::class_of(size(words, scalar_bytes))) }
     }
 
+    /// Whether this value is a constructor with this tag, so many object fields and this size.
+    #[inline]
+    pub unsafe fn is_ctor(self, tag: u8, objects: u8, scalar_bytes: usize) -> bool {
+        let class = heap::class_of(size(usize::from(objects), scalar_bytes));
+        // SAFETY: as required.
+        !self.is_tagged()
+            && unsafe {
+                let header = self.header();
+                ((*header).tag == tag) & ((*header).fields == objects) & ((*header).class == class)
+            }
+    }
+
+    /// Frees an exclusive constructor, and releases each field whose bit in `taken` is clear.
+    #[inline]
+    pub unsafe fn free_except(self, taken: u64) {
+        #[inline(never)]
+        unsafe fn release_others(object: Obj, taken: u64) {
+            // SAFETY: the object is the caller's alone.
+            unsafe {
+                let others =
+                    (0..object.field_count()).filter(|&at| at >= 64 || taken >> at & 1 == 0);
+                others.for_each(|at| object.field(at).dec());
+            }
+        }
+        // SAFETY: as required.
+        unsafe {
+            if self.field_count() != taken.count_ones() as usize {
+                release_others(self, taken);
+            }
+            self.dealloc();
+        }
+    }
+
     /// Lean's `reset`: the memory of an exclusive constructor, its fields released, or else `box(0)`.
     #[inline]
     pub unsafe fn reset(self, objects: usize) -> Obj {

@@ -52,6 +52,27 @@ fn alloc(ctor: Ctor, fields: &str) -> String {
     format!("Obj::ctor({}, [{fields}], {}, {})", ctor.tag, ctor.usizes, ctor.scalar_bytes)
 }
 
+/// An unshared object is freed without touching the `taken` fields, whose values are `kept`.
+fn release(x: &str, taken: &[u32], kept: &[String], layout: Option<Ctor>) -> String {
+    /// How many other fields are released in line.
+    const FEW: usize = 3;
+    let free = match layout {
+        Some(ctor) if ctor.objects as usize <= taken.len() + FEW => {
+            let others = (0..ctor.objects).filter(|index| !taken.contains(index));
+            let others: String =
+                others.map(|index| format!("{x}.field({index}).dec(); ")).collect();
+            format!(
+                "{others}{x}.dealloc_ctor({}, {})",
+                ctor.objects + ctor.usizes,
+                ctor.scalar_bytes
+            )
+        }
+        _ => format!("{x}.free_except({})", taken.iter().map(|index| 1u64 << index).sum::<u64>()),
+    };
+    let retain: String = kept.iter().map(|field| format!("{field}.inc(1); ")).collect();
+    format!("if {x}.is_exclusive() {{ {free} }} else {{ {retain}{x}.dec_object() }}")
+}
+
 impl Module<'_> {
     pub(super) fn inst(&mut self, inst: &Inst, pointers: &Pointers) {
         let args: Vec<_> = inst.args.iter().map(|&arg| self.value(arg)).collect();
@@ -60,10 +81,10 @@ impl Module<'_> {
         let expr = match inst.op {
             Op::Alloc(ctor) => alloc(ctor, &all()),
             Op::Reset(objects) => format!("{x}.reset({objects})"),
-            Op::Reuse { ctor, update_tag } => {
+            Op::Reuse { ctor, update_tag, ref written } => {
                 let mut stores =
                     if update_tag { format!("{x}.set_tag({}); ", ctor.tag) } else { String::new() };
-                for (index, field) in rest.iter().enumerate() {
+                for (index, field) in rest.iter().enumerate().filter(|field| written[field.0]) {
                     put!(stores, "{x}.set_field({index}, {field}); ");
                 }
                 format!(
@@ -71,6 +92,10 @@ impl Module<'_> {
                     alloc(ctor, &others())
                 )
             }
+            Op::Is(ctor) => {
+                format!("{x}.is_ctor({}, {}, {}) as u8", ctor.tag, ctor.objects, ctor.scalar_bytes)
+            }
+            Op::Release { ref taken, layout } => release(x, taken, rest, layout),
             Op::Field(index) => format!("{x}.field({index})"),
             Op::Scalar(slot) => {
                 format!("{x}.scalar::<{}>({}, {})", rust_type(slot.ty), slot.words, slot.offset)

@@ -1,0 +1,39 @@
+//! Whole-program rewriting that spares allocations and reference counts.
+//!
+//! Lean allocates every pair, `Option` and `IO` result, even one that the caller takes apart at once.
+//! Here such an object stays *virtual*, a set of variables, until something needs its address:
+//!
+//! - `prepare` puts Lean's idioms into a form that the rest recognises;
+//! - `rewrite` walks one function, with `objects` for what is virtual and `merge` where paths meet;
+//! - `shape` describes how a virtual object crosses a call, and `plan` settles that by iteration,
+//!   for the places that `demand` finds worth trying;
+//! - `counts` then removes and fuses the counting that is left.
+//!
+//! A virtual object has the count that the real one would have, so what Lean updates in place still is.
+
+mod counts;
+mod demand;
+mod known;
+mod merge;
+mod objects;
+mod plan;
+mod prepare;
+mod rewrite;
+mod shape;
+
+use super::data::Data;
+use super::flow::Function;
+use super::primitive::Table;
+use super::tail;
+
+/// Every function keeps its number, and its signature unless it is an inner one.
+pub fn program(mut functions: Vec<Function>, data: &Data, primitives: &Table) -> Vec<Function> {
+    functions.iter_mut().for_each(prepare::function);
+    tail::mark(&mut functions);
+    if let Some(rewritten) = plan::rewrite_all(&functions, data) {
+        functions = rewritten;
+    }
+    functions.iter_mut().for_each(|function| counts::function(function, primitives));
+    tail::mark(&mut functions);
+    functions
+}
