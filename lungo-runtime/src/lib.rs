@@ -1,5 +1,6 @@
 //! Run code proved correct in Lean 4 as ordinary Rust functions.
 
+mod boundary;
 mod constant;
 mod heap;
 mod io;
@@ -12,11 +13,37 @@ mod stack;
 mod task;
 mod unwind;
 
+pub use boundary::{
+    Action, BaseIo, ByteArray, Eio, FloatArray, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8,
+    Handle, Io, LeanType, List, Map, Output, Precondition, Shared,
+};
 pub use io::IoError;
-pub use lungo_macros::lean_module;
 pub use number::{Int, Nat, OutOfRange, ParseNumberError};
 pub use panics::{Panic, catch_panics};
 pub use stack::set_stack_size;
+
+/// Expands dumped Lean modules, in place, to Rust functions and types.
+///
+/// ```text
+/// lungo_rt::lean_module!(
+///     "Shop/Cart", "Shop/Tax",                 // dumps under lean-ir/, linked into one program
+///     only = ["Shop.total", "Shop.Ledger"],    // names or namespaces; the rest is not compiled
+///     handles = ["Shop.Ledger"],               // keep this type on Lean's heap
+///     rename = { "Shop.find?" => find },
+///     externs = { "shop_now" => crate::now },  // an @[extern] declaration, written in Rust
+///     derive = [serde::Serialize],             // for every plain type
+///     allow_sorry = true,
+/// );
+/// ```
+///
+/// Use it once per Rust module. Namespaces become modules, a Lean `main` becomes `run_main()`, and
+/// `initialize()` runs the initialisers early. An unknown, repeated or unused option is an error.
+#[macro_export]
+macro_rules! lean_module {
+    ($($input:tt)*) => {
+        $crate::__private::lean_module! { @ $crate $($input)* }
+    };
+}
 
 /// What generated code uses. It changes with every version.
 #[doc(hidden)]
@@ -27,6 +54,11 @@ pub mod __private {
     pub use crate::program::Program;
     pub use crate::unwind::{fatal, unreachable};
 
+    pub use lungo_macros::lean_module;
+
+    pub mod boundary {
+        pub use crate::boundary::generated::*;
+    }
     pub mod heap {
         pub use crate::heap::settle;
     }

@@ -92,12 +92,20 @@ pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
     result
 }
 
+/// Whether this code runs on the Lean stack already.
+#[cfg(target_family = "wasm")]
+pub(crate) fn is_entered() -> bool {
+    true
+}
+
 #[cfg(target_family = "wasm")]
 fn run(call: &mut dyn FnMut()) {
     call();
     crate::heap::settle();
 }
 
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use switch::is_entered;
 #[cfg(not(target_family = "wasm"))]
 use switch::run;
 
@@ -155,9 +163,15 @@ mod switch {
         }
     }
 
+    /// Whether this code runs on the Lean stack already.
+    #[inline]
+    pub(crate) fn is_entered() -> bool {
+        (LIMIT.get().saturating_sub(RESERVE)..BASE.get()).contains(&pointer())
+    }
+
     pub(super) fn run(call: &mut dyn FnMut()) {
         let (limit, base) = (LIMIT.get(), BASE.get());
-        if (limit.saturating_sub(RESERVE)..base).contains(&pointer()) {
+        if is_entered() {
             super::check();
             return call();
         }

@@ -52,7 +52,6 @@ pub struct Entries<'a> {
     unbounded: Vec<bool>,
     called: BTreeSet<DeclId>,
     externs: BTreeMap<DeclId, TokenStream>,
-    host: bool,
     main: bool,
 }
 
@@ -60,14 +59,7 @@ impl<'a> Entries<'a> {
     /// `code` must be verified.
     pub fn new(code: &'a Code) -> Self {
         let (called, externs) = (BTreeSet::new(), BTreeMap::new());
-        Entries {
-            code,
-            unbounded: depth::unbounded(code),
-            called,
-            externs,
-            host: false,
-            main: false,
-        }
+        Entries { code, unbounded: depth::unbounded(code), called, externs, main: false }
     }
 
     /// The path of an `unsafe fn` with the exact IR signature of `decl`, erased parameters included.
@@ -95,12 +87,6 @@ impl<'a> Entries<'a> {
         quote!(__lungo::initialize())
     }
 
-    /// A safe expression of type `&'static Host`.
-    pub fn host(&mut self) -> TokenStream {
-        self.host = true;
-        quote!((&__lungo::HOST))
-    }
-
     /// A safe expression of type `ExitCode` that acts as the native executable does, if there is one.
     pub fn run_main(&mut self) -> Option<TokenStream> {
         self.called.insert(self.code.main?.decl);
@@ -114,8 +100,14 @@ impl<'a> Entries<'a> {
         self.externs.insert(decl, path);
     }
 
+    /// Whether [`Entries::define_extern`] is in force for `decl`.
+    pub fn defines_extern(&self, decl: DeclId) -> bool {
+        self.externs.contains_key(&decl)
+    }
+
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.
-    pub fn emit(self, runtime: &TokenStream) -> Result<TokenStream, Error> {
+    /// It forgets the externs that nothing reaches.
+    pub fn emit(&mut self, runtime: &TokenStream) -> Result<TokenStream, Error> {
         let text = self.text()?;
         let items: TokenStream = text.parse().unwrap_or_else(|error| {
             let message = format!("lungo generated invalid Rust ({error}); please report this");
@@ -135,7 +127,7 @@ impl<'a> Entries<'a> {
     }
 
     /// The items of the module `__lungo`, as source text.
-    fn text(&self) -> Result<String, Error> {
+    fn text(&mut self) -> Result<String, Error> {
         let mut selection = Selection::new(self.code);
         selection.foreign.extend(self.externs.keys());
         let entries =
@@ -143,8 +135,7 @@ impl<'a> Entries<'a> {
         let entries = entries.collect();
         let initializers = selection.initializers()?;
         let program = self.main || !initializers.is_empty();
-        let host = self.host
-            || program
+        let host = program
             || (selection.functions.iter().flat_map(flow::Function::insts)).any(
                 |inst| matches!(inst.op, flow::Op::Primitive(primitive) if primitive.needs_host()),
             );
@@ -153,6 +144,10 @@ impl<'a> Entries<'a> {
             .map(|callback| (&*callback.symbol, selection.request(Source::Entry(callback.decl))));
         let callbacks = callbacks.collect();
         selection.complete()?;
+        self.externs.retain(|&decl, _| {
+            let mut insts = selection.functions.iter().flat_map(flow::Function::insts);
+            insts.any(|inst| matches!(inst.op, flow::Op::Foreign(called) if called == decl))
+        });
         let initialize = selection.initialize(&initializers);
         let Selection { mut functions, data, primitives, .. } = selection;
         functions.push(initialize);

@@ -185,6 +185,20 @@ impl IoError {
         }
     }
 
+    /// The Lean `IO.Error`, laid out as [`IoError::from_lean`] reads it, for where there is no `Host`.
+    pub(crate) fn lay_out(&self) -> Own {
+        let Fields { kind, file, code, details } = &*self.0;
+        let (tag, code, details) = (*kind as u8, code.to_ne_bytes(), details.as_str().boxed());
+        let file = match (kind, kind.file_field()) {
+            (Kind::UnexpectedEof, _) => return Own::ctor(tag, []),
+            (Kind::User, _) => return Own::ctor(tag, [details]),
+            (_, FileField::No) => return Own::ctor_with(tag, [details], &code),
+            (_, FileField::Required) => file.as_deref().unwrap_or_default().boxed(),
+            (_, FileField::Optional) => Own::option(file.as_deref().map(|file| file.boxed())),
+        };
+        Own::ctor_with(tag, [file, details], &code)
+    }
+
     /// The Lean `IO.Error`, made by Lean's own constructors.
     ///
     /// # Safety

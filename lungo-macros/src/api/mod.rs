@@ -1,0 +1,185 @@
+//! The safe Rust surface of a program: its functions and types, in modules named after namespaces.
+
+mod choice;
+mod data;
+mod destructor;
+mod externs;
+mod forms;
+mod functions;
+mod handles;
+mod maps;
+mod merge;
+mod names;
+mod params;
+mod plain;
+mod spelling;
+mod tree;
+mod types;
+mod values;
+
+use std::cell::{OnceCell, RefCell};
+
+use lungo_ir::Dump;
+use lungo_ir::code::{Code, DeclId};
+use lungo_ir::interface::{DefId, Interface, Ty, TyId, TypeDef};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::code::Entries;
+use crate::link::Program;
+use crate::options::Options;
+use crate::rustdoc;
+use choice::Choice;
+use forms::{Form, Forms};
+use merge::Merged;
+use names::{Holder, Names, Scope};
+use tree::Tree;
+use types::Site;
+
+/// All that the parts of this stage share.
+struct Api<'a> {
+    /// The path of `lungo_rt`.
+    rt: &'a TokenStream,
+    /// The path of `lungo_rt::__private`.
+    private: TokenStream,
+    options: &'a Options,
+    code: &'a Code,
+    merged: &'a Merged<'a>,
+    interface: &'a Interface,
+    forms: Forms<'a>,
+    choice: Choice,
+    names: Names<'a>,
+    entries: RefCell<Entries<'a>>,
+    placeholders: OnceCell<destructor::Placeholders>,
+}
+
+/// The whole expansion: the API that `options` asks for, and the code that it reaches.
+pub fn generate(
+    rt: &TokenStream,
+    options: &Options,
+    dumps: &[&Dump],
+    program: &Program,
+) -> syn::Result<TokenStream> {
+    let (code, merged) = (&program.code, &merge(dumps, program).map_err(|e| options.error(e))?);
+    let interface = &merged.interface;
+    let forms = Forms::new(interface, &choice::kept(interface, options)?);
+    let externs = externs::supplied(code, interface, options)?;
+    let extern_types = externs.iter().flat_map(|external| external.signature.types()).collect();
+    let choice = Choice::new(interface, &forms, options, code.main.is_some(), extern_types)?;
+    choice.check_sorry(merged, dumps, options)?;
+    let api = Api {
+        rt,
+        private: quote!(#rt::__private),
+        options,
+        code,
+        merged,
+        interface,
+        forms,
+        choice,
+        names: Names::new(options, interface),
+        entries: RefCell::new(Entries::new(code)),
+        placeholders: OnceCell::new(),
+    };
+    api.check_derives()?;
+    let mut items = api.entry_points(dumps);
+    items.extend(api.items().into_tokens());
+    items.extend(externs.iter().map(|external| api.implement(external)));
+    api.names.finish()?;
+    let compiled = api.entries.borrow_mut().emit(rt);
+    items.extend(compiled.map_err(|error| api.explain(&error))?);
+    externs::check_used(&externs, &api.entries.borrow())?;
+    Ok(items)
+}
+
+fn merge<'a>(dumps: &[&'a Dump], program: &Program) -> Result<Merged<'a>, String> {
+    let mut merged = Merged::default();
+    for (index, dump) in dumps.iter().enumerate() {
+        let ids = (0..).map(DeclId).take(dump.code.decls.len());
+        let decls: Vec<_> = ids.map(|id| program.decl(index, id)).collect();
+        merged.add(dump, &decls).map_err(|name| {
+            let modules: Vec<_> = dumps.iter().map(|dump| dump.module.as_str()).collect();
+            format!(
+                "the dumps disagree about `{name}`; run `cargo lungo dump {}`",
+                modules.join(" ")
+            )
+        })?;
+    }
+    Ok(merged)
+}
+
+impl<'a> Api<'a> {
+    fn ty(&self, id: TyId) -> &'a Ty {
+        &self.interface.types[id.index()]
+    }
+
+    fn def(&self, id: DefId) -> &'a TypeDef {
+        &self.interface.defs[id.index()]
+    }
+
+    /// A statement that runs the initialisers, and panics if they fail.
+    fn start(&self) -> TokenStream {
+        let (private, initialize) = (&self.private, self.entries.borrow().initialize());
+        quote!(#private::boundary::started(#initialize);)
+    }
+
+    /// `initialize` and `run_main`.
+    fn entry_points(&self, dumps: &[&Dump]) -> TokenStream {
+        let claim = |name: &str| {
+            let (ident, holder) =
+                (format_ident!("{name}"), Holder::Added(format!("lungo's own `{name}`")));
+            self.names.claim(Scope::Functions(Vec::new()), &ident, holder);
+            ident
+        };
+        let (rt, name, initialize) =
+            (self.rt, claim("initialize"), self.entries.borrow().initialize());
+        let mut items = quote! {
+            /// Runs Lean's initialisers now. Otherwise the first call runs them.
+            ///
+            /// # Errors
+            ///
+            /// What an initialiser threw. Every later call then fails with the same error.
+            pub fn #name() -> ::core::result::Result<(), #rt::IoError> { #initialize }
+        };
+        let source = dumps.iter().find(|dump| self.choice.main && dump.code.main.is_some());
+        if let Some((source, run)) =
+            source.and_then(|dump| Some((dump, self.entries.borrow_mut().run_main()?)))
+        {
+            let (name, docs) = (claim("run_main"), rustdoc::attributes(source, "main"));
+            items.extend(quote! {
+                /// Runs `main` as the native executable would, with the arguments of this process.
+                ///
+                #docs
+                pub fn #name() -> ::std::process::ExitCode { #run }
+            });
+        }
+        items
+    }
+
+    fn items(&self) -> Tree {
+        let mut tree = Tree::default();
+        for &id in &self.choice.defs {
+            let (name, form) = (&self.def(id).name, self.forms.of(id));
+            let module = self.names.module(name);
+            let (site, scope) = (Site::at(module.len()), Scope::Types(module.clone()));
+            self.names.claim(scope.clone(), &self.names.ty(name), Holder::Lean(name.text.clone()));
+            self.claim_variants(id);
+            if form == Form::Kept {
+                let holder = Holder::Added(format!("the plain form of `{}`", name.text));
+                self.names.claim(scope, &self.plain_name(id), holder);
+            }
+            if form != Form::Plain {
+                tree.add(&module, self.handle(id, site));
+            }
+            if form != Form::Handle {
+                tree.add(&module, self.plain(id, site));
+            }
+            tree.add(&module, self.display(id, site));
+        }
+        tree.add(&[], self.maps());
+        for &index in &self.choice.functions {
+            let (module, item) = self.function(index);
+            tree.add(&module, item);
+        }
+        tree
+    }
+}

@@ -1,0 +1,161 @@
+//! The parameters of a generated function: how Rust passes each, and how it becomes a Lean value.
+
+use lungo_ir::interface::{Builtin, Effect, Function, Target, Ty, TyId};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::Api;
+use super::forms::is_named;
+use super::spelling::snake;
+use super::types::Site;
+use super::values::{Value, local};
+
+/// One parameter, ready to be spliced.
+pub struct Argument {
+    /// Its place in the Rust signature, unless it is erased.
+    pub declaration: Option<TokenStream>,
+    /// Statements that convert it.
+    pub setup: TokenStream,
+    /// Its Lean value after those.
+    pub value: Value,
+    /// Its Rust type, if it is a handle that the call takes by value.
+    pub moved: Option<TokenStream>,
+}
+
+/// Names for the parameters of `function`, all different.
+fn names(function: &Function) -> Vec<Ident> {
+    let mut names = Vec::new();
+    for (index, param) in function.signature.params.iter().enumerate() {
+        let position = function.signature.params[..index].iter().filter(|p| p.ty.is_some()).count();
+        let mut name = param.name.as_deref().map_or_else(|| format_ident!("arg{position}"), snake);
+        while names.contains(&name) {
+            name = format_ident!("{name}_{position}");
+        }
+        names.push(name);
+    }
+    names
+}
+
+impl Api<'_> {
+    pub fn arguments(&self, function: &Function, site: Site) -> Vec<Argument> {
+        let params = function.signature.params.iter().zip(names(function)).zip(0..);
+        let argument =
+            |((param, name), index): ((&lungo_ir::interface::Param, Ident), u32)| match param.ty {
+                Some(ty) => {
+                    let name = (function.receiver != Some(index)).then_some(&name);
+                    self.argument(function, ty, name, &local(format_args!("lean{index}")), site)
+                }
+                None => Argument {
+                    declaration: None,
+                    setup: quote!(),
+                    value: Value::Erased,
+                    moved: None,
+                },
+            };
+        params.map(argument).collect()
+    }
+
+    /// Whether `function` takes the handle `ty` by value, as it does if the result can hold another.
+    fn updates(&self, function: &Function, ty: TyId) -> bool {
+        let same = |other: &Ty| match self.ty(ty) {
+            Ty::Named { def, .. } => is_named(other, *def),
+            own => other == own,
+        };
+        matches!(function.target, Target::Construct(_))
+            || self.forms.contains(function.signature.result, same)
+    }
+
+    /// The parameter `name` of type `ty`, or without a name the receiver, converted into `lean`.
+    fn argument(
+        &self,
+        function: &Function,
+        ty: TyId,
+        name: Option<&Ident>,
+        lean: &Ident,
+        site: Site,
+    ) -> Argument {
+        let (rt, private) = (self.rt, &self.private);
+        let variable = name.map_or(quote!(self), |name| quote!(#name));
+        let (owned, repr) = (self.rust(ty, site), self.repr(ty, site));
+        let by_value = |ty: &TokenStream| name.map_or(quote!(self), |name| quote!(#name: #ty));
+        let by_reference = |ty: &TokenStream| name.map_or(quote!(&self), |name| quote!(#name: #ty));
+        let mut moved = None;
+        let (declaration, value) = match (self.ty(ty), self.borrowed(ty, site)) {
+            (Ty::Builtin(Builtin::Nat | Builtin::Int), _) => {
+                let converted = quote!(::core::convert::Into::<#owned>::into(#variable));
+                (
+                    by_value(&quote!(impl ::core::convert::Into<#owned>)),
+                    self.encode(ty, &converted, site),
+                )
+            }
+            (Ty::Fn { params, effect, result }, _) if *effect != Effect::Pure => {
+                let (bound, closure) = self.callback(params, *effect, *result, &variable, site);
+                (by_value(&bound), closure)
+            }
+            _ if self.forms.is_handle(ty) && self.updates(function, ty) => {
+                moved = Some(owned.clone());
+                (by_value(&owned), Value::Own(quote!(#rt::Handle::into_object(#variable))))
+            }
+            (_, Some(borrowed)) => {
+                let value = match self.ty(ty) {
+                    _ if self.forms.is_handle(ty) => {
+                        Value::Ref(quote!(#rt::Handle::object(#variable)))
+                    }
+                    Ty::Named { .. } => self.encode(ty, &quote!(*#variable), site),
+                    Ty::Builtin(Builtin::String) => Value::Own(
+                        quote!(#private::Own::<#private::Str>::from_text(#variable).any()),
+                    ),
+                    _ => Value::Own(quote!(<#repr>::from_slice(#variable))),
+                };
+                (by_reference(&borrowed), value)
+            }
+            // The block moves it, so that a handle inside is released before the call.
+            (_, None) => (by_value(&owned), self.encode(ty, &quote!({ #variable }), site)),
+        };
+        let (converted, value) = match value {
+            Value::Number(converted, ty) => (converted, Value::Number(quote!(#lean), ty)),
+            Value::Ref(converted) => (converted, Value::Ref(quote!(#lean))),
+            other => (self.own(&other), Value::Own(quote!(#lean))),
+        };
+        Argument {
+            declaration: Some(declaration),
+            setup: quote!(let #lean = #converted;),
+            value,
+            moved,
+        }
+    }
+
+    /// The `impl Fn` that stands for a Lean action, and the Lean closure that calls `function`.
+    fn callback(
+        &self,
+        params: &[TyId],
+        effect: Effect,
+        result: TyId,
+        function: &TokenStream,
+        site: Site,
+    ) -> (TokenStream, Value) {
+        let private = &self.private;
+        let (types, output) =
+            (params.iter().map(|ty| self.rust(*ty, site)), self.returned(effect, result, site));
+        // Lean may keep the closure, and call it from any of its tasks.
+        let bound = quote! {
+            impl ::core::ops::Fn(#(#types),*) -> #output + ::core::marker::Send + ::core::marker::Sync + 'static
+        };
+        let objects: Vec<_> =
+            (0..params.len()).map(|index| local(format_args!("object{index}"))).collect();
+        let args = params
+            .iter()
+            .zip(&objects)
+            .map(|(ty, object)| self.decode(*ty, &Value::Own(quote!(#object)), site));
+        let returned = local("returned");
+        let outcome = self.own(&self.encode_outcome(effect, result, &returned, site));
+        let arity = params.len() + 1;
+        let closure = quote! {
+            #private::Own::<#private::Closure>::from_fn(move |[#(#objects,)* _]: [#private::Own; #arity]| {
+                let #returned = #function(#(unsafe { #args }),*);
+                #outcome
+            }).any()
+        };
+        (bound, Value::Own(closure))
+    }
+}

@@ -1,0 +1,157 @@
+//! Numbers, text, options, results and tuples. Each is the [`Repr`] of its own kind.
+
+use super::repr::{LeanType, Repr};
+use crate::object::{Own, Ref, Scalar, Str};
+use crate::{Int, Nat};
+
+macro_rules! leaves {
+    ($($ty:ty: |$value:pat_param| $encode:expr, |$object:pat_param| $decode:expr;)*) => {$(
+        // SAFETY: each row below boxes as Lean's compiler does.
+        unsafe impl Repr for $ty {
+            type Value = $ty;
+
+            #[inline]
+            fn encode($value: &$ty) -> Own {
+                $encode
+            }
+
+            #[inline]
+            #[allow(unused_unsafe, reason = "some rows read only a tag")]
+            unsafe fn decode($object: Ref<'_>) -> $ty {
+                // SAFETY: the object has the type that this row encodes.
+                unsafe { $decode }
+            }
+        }
+
+        // SAFETY: it stands for the Lean type of the same meaning.
+        unsafe impl LeanType for $ty {
+            type Repr = $ty;
+        }
+    )*};
+}
+
+macro_rules! numbers {
+    ($($number:ident as $stored:ident),*) => {
+        leaves! {$(
+            $number: |&value| (value as $stored).to_own(), |object| $stored::unbox(object.raw()) as $number;
+        )*}
+    };
+}
+
+numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, usize as usize, f32 as f32, f64 as f64);
+numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, isize as usize);
+
+leaves! {
+    (): |_| Own::UNIT, |_| ();
+    bool: |&value| Own::tagged(usize::from(value)), |object| object.raw().untag() != 0;
+    char: |&value| u32::from(value).to_own(), |object| char::from_u32(u32::unbox(object.raw())).unwrap_or_default();
+    String: |value| Own::<Str>::from_text(value).any(), |object| object.cast::<Str>().as_str().to_owned();
+    Nat: |value| value.to_lean(), |object| Nat::from_lean(object);
+    Int: |value| value.to_lean(), |object| Int::from_lean(object);
+}
+
+// SAFETY: a `Box` is only where a Rust type recurses. Lean sees what is in it.
+unsafe impl<R: Repr> Repr for Box<R> {
+    type Value = Box<R::Value>;
+
+    #[inline]
+    fn encode(value: &Self::Value) -> Own {
+        R::encode(value)
+    }
+
+    #[inline]
+    unsafe fn decode(object: Ref<'_>) -> Self::Value {
+        // SAFETY: the caller's promise.
+        Box::new(unsafe { R::decode(object) })
+    }
+}
+
+// SAFETY: `none` is constructor 0 and `some` is constructor 1.
+unsafe impl<R: Repr> Repr for Option<R> {
+    type Value = Option<R::Value>;
+
+    #[inline]
+    fn encode(value: &Self::Value) -> Own {
+        Own::option(value.as_ref().map(R::encode))
+    }
+
+    #[inline]
+    unsafe fn decode(object: Ref<'_>) -> Self::Value {
+        // SAFETY: `some` has one field.
+        if object.tag() == 0 { None } else { Some(unsafe { R::decode(object.field(0)) }) }
+    }
+}
+
+// SAFETY: it stands for `Option`.
+unsafe impl<A: LeanType> LeanType for Option<A> {
+    type Repr = Option<A::Repr>;
+}
+
+// SAFETY: `Except.error` is constructor 0 and `Except.ok` is constructor 1.
+unsafe impl<R: Repr, E: Repr> Repr for Result<R, E> {
+    type Value = Result<R::Value, E::Value>;
+
+    #[inline]
+    fn encode(value: &Self::Value) -> Own {
+        match value {
+            Err(error) => Own::ctor(0, [E::encode(error)]),
+            Ok(value) => Own::ctor(1, [R::encode(value)]),
+        }
+    }
+
+    #[inline]
+    unsafe fn decode(object: Ref<'_>) -> Self::Value {
+        // SAFETY: each constructor has one field.
+        unsafe {
+            let field = object.field(0);
+            if object.tag() == 0 { Err(E::decode(field)) } else { Ok(R::decode(field)) }
+        }
+    }
+}
+
+// SAFETY: it stands for `Except`.
+unsafe impl<A: LeanType, E: LeanType> LeanType for Result<A, E> {
+    type Repr = Result<A::Repr, E::Repr>;
+}
+
+macro_rules! tuples {
+    ($Last:ident $last:ident) => {};
+    ($First:ident $first:ident $($Rest:ident $rest:ident)+) => {
+        // SAFETY: `α × β × γ` is `α × (β × γ)`, and a pair is constructor 0.
+        unsafe impl<$First: Repr, $($Rest: Repr),+> Repr for ($First, $($Rest),+) {
+            type Value = ($First::Value, $($Rest::Value),+);
+
+            #[inline]
+            fn encode(($first, $($rest),+): &Self::Value) -> Own {
+                tuples!(@encode $First $first $($Rest $rest)+)
+            }
+
+            #[inline]
+            unsafe fn decode(object: Ref<'_>) -> Self::Value {
+                // SAFETY: each pair has two fields.
+                unsafe {
+                    tuples!(@split object $first $($rest)+);
+                    ($First::decode($first), $($Rest::decode($rest)),+)
+                }
+            }
+        }
+
+        // SAFETY: it stands for the product.
+        unsafe impl<$First: LeanType, $($Rest: LeanType),+> LeanType for ($First, $($Rest),+) {
+            type Repr = ($First::Repr, $($Rest::Repr),+);
+        }
+
+        tuples!($($Rest $rest)+);
+    };
+    (@encode $Last:ident $last:ident) => { $Last::encode($last) };
+    (@encode $First:ident $first:ident $($rest:ident)+) => {
+        Own::ctor(0, [$First::encode($first), tuples!(@encode $($rest)+)])
+    };
+    (@split $object:ident $last:ident) => { let $last = $object; };
+    (@split $object:ident $first:ident $($rest:ident)+) => {
+        let ($first, tail): (Ref<'_>, Ref<'_>) = ($object.field(0), $object.field(1));
+        tuples!(@split tail $($rest)+);
+    };
+}
+
+tuples!(A a B b C c D d E e F f G g H h I i J j K k L l);

@@ -1,0 +1,190 @@
+//! Typed references to Lean objects, and sharing them between threads.
+
+use super::repr::LeanType;
+use crate::object::{Own, Ref};
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+/// A typed reference to an object on Lean's heap.
+///
+/// Cloning one costs the same at any size. A handle belongs to the thread that made it; put it in a
+/// [`Shared`] to let other threads use it.
+///
+/// # Safety
+/// Only lungo implements it.
+pub unsafe trait Handle: LeanType + Clone {
+    /// The object, which is all that the handle holds.
+    #[doc(hidden)]
+    fn object(&self) -> Ref<'_>;
+
+    #[doc(hidden)]
+    fn into_object(self) -> Own;
+}
+
+/// The one field of a handle: an object of the Lean type that `T` names.
+///
+/// Code beside an expansion can reach that field, so only its type keeps two handles apart.
+pub struct Object<T>(Own, Settle, PhantomData<fn(T) -> T>);
+
+/// Dropped after Lean objects, this lets the heap return what they freed.
+pub struct Settle;
+
+impl Drop for Settle {
+    #[inline]
+    fn drop(&mut self) {
+        crate::heap::settle();
+    }
+}
+
+impl<T> Object<T> {
+    /// # Safety
+    /// `object` has the Lean type that `T` names.
+    #[inline]
+    pub unsafe fn new(object: Ref<'_>) -> Self {
+        Object(object.to_own(), Settle, PhantomData)
+    }
+
+    /// Lends the object.
+    #[inline]
+    pub fn lend(&self) -> Ref<'_> {
+        self.0.lend()
+    }
+
+    /// Gives up the object.
+    #[inline]
+    pub fn into_own(self) -> Own {
+        std::mem::forget(self.1);
+        self.0
+    }
+}
+
+impl<T> Clone for Object<T> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Object(self.0.clone(), Settle, PhantomData)
+    }
+}
+
+// A Lean value that Rust still holds is never changed, whatever call unwinds.
+impl<T> UnwindSafe for Object<T> {}
+impl<T> RefUnwindSafe for Object<T> {}
+
+/// A [`Handle`] that any thread may use: it is `Send` and `Sync`.
+///
+/// It dereferences to the handle. To keep changing state in a server, put it in a `Mutex` and call
+/// [`Shared::update`], which works in place as long as no clone is alive.
+#[derive(Clone)]
+pub struct Shared<T: Handle>(Option<T>);
+
+// SAFETY: a handle is only its object, and every object that this reaches is counted atomically.
+unsafe impl<T: Handle> Send for Shared<T> {}
+// SAFETY: as for `Send`. No method of a handle changes its object through `&self`.
+unsafe impl<T: Handle> Sync for Shared<T> {}
+
+const LOST: &str = "this `Shared` lost its value to a panic in `update`";
+
+impl<T: Handle> Shared<T> {
+    /// Shares `handle`. This visits each object in it that is not yet shared.
+    pub fn new(handle: T) -> Self {
+        // SAFETY: the handle keeps its object alive.
+        unsafe { handle.object().raw().mark_shared() };
+        Shared(Some(handle))
+    }
+
+    /// Replaces the value by what `change` makes of it.
+    ///
+    /// # Panics
+    /// If `change` panics the value is lost, and each later use of this `Shared` panics.
+    pub fn update(&mut self, change: impl FnOnce(T) -> T) {
+        *self = Shared::new(change(self.0.take().expect(LOST)));
+    }
+
+    /// The handle, for use on this thread.
+    ///
+    /// # Panics
+    /// If an earlier [`Shared::update`] panicked.
+    pub fn into_inner(self) -> T {
+        self.0.expect(LOST)
+    }
+}
+
+impl<T: Handle> Deref for Shared<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.as_ref().expect(LOST)
+    }
+}
+
+impl<T: Handle> From<T> for Shared<T> {
+    fn from(handle: T) -> Self {
+        Shared::new(handle)
+    }
+}
+
+impl<T: Handle + fmt::Debug> fmt::Debug for Shared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .iter()
+            .fold(&mut f.debug_tuple("Shared"), |tuple, handle| tuple.field(handle))
+            .finish()
+    }
+}
+
+/// Implements the traits of a handle for a tuple struct whose one field is an [`Object`].
+///
+/// The struct must stand for one Lean type, and no other struct may have a field of the same type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __handle {
+    ($name:expr, impl[$($generics:tt)*] $ty:ty) => {
+        // SAFETY: the object is the value.
+        unsafe impl<$($generics)*> $crate::__private::boundary::Repr for $ty {
+            type Value = Self;
+
+            #[inline]
+            fn encode(value: &Self) -> $crate::__private::Own {
+                value.0.lend().to_own()
+            }
+
+            #[inline]
+            unsafe fn decode(object: $crate::__private::Ref<'_>) -> Self {
+                // SAFETY: the caller's promise.
+                Self(unsafe { $crate::__private::boundary::Object::new(object) })
+            }
+        }
+
+        // SAFETY: this macro's condition.
+        unsafe impl<$($generics)*> $crate::LeanType for $ty {
+            type Repr = Self;
+        }
+
+        // SAFETY: it holds nothing but the object.
+        unsafe impl<$($generics)*> $crate::Handle for $ty {
+            #[inline]
+            fn object(&self) -> $crate::__private::Ref<'_> {
+                self.0.lend()
+            }
+
+            #[inline]
+            fn into_object(self) -> $crate::__private::Own {
+                self.0.into_own()
+            }
+        }
+
+        impl<$($generics)*> ::core::clone::Clone for $ty {
+            #[inline]
+            fn clone(&self) -> Self {
+                Self(::core::clone::Clone::clone(&self.0))
+            }
+        }
+
+        impl<$($generics)*> ::core::fmt::Debug for $ty {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.debug_struct($name).finish_non_exhaustive()
+            }
+        }
+    };
+}

@@ -1,0 +1,36 @@
+//! Where Rust values become Lean values and back.
+//!
+//! Lean's code trusts its types, so two rules keep safe Rust from forging a value:
+//!
+//! 1. A [`LeanType`] stands for exactly one Lean type. That is why a Lean `List` is a [`List`] inside
+//!    a handle's type arguments, where a `Vec` means an `Array`.
+//! 2. Every way from an untyped object to a typed one is `unsafe`.
+
+mod builtin;
+mod deep;
+mod function;
+mod handle;
+mod map;
+mod outcome;
+mod precondition;
+mod repr;
+mod sequence;
+
+pub use function::{Action, BaseIo, Eio, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8, Io, Output};
+pub use handle::{Handle, Shared};
+pub use map::Map;
+pub use precondition::Precondition;
+pub use repr::LeanType;
+pub use sequence::{ByteArray, FloatArray, List};
+
+/// What the generated API uses.
+pub mod generated {
+    pub use super::deep::{dismantle, on_lean_stack};
+    pub use super::function::promise_purity;
+    pub use super::handle::{Object, Settle};
+    pub use super::map::MapOps;
+    pub use super::outcome::{AsIoError, Outcome};
+    pub use super::precondition::{refuse, started};
+    pub use super::repr::{Repr, take};
+    pub use super::sequence::{ArrayOf, AsBytes, AsFloats, ListOf};
+}

@@ -1,0 +1,46 @@
+//! The traits of conversion.
+
+use crate::object::{Own, Ref};
+
+/// One way to copy a Rust type to and from one Lean type. A Rust type may have several.
+///
+/// # Safety
+/// `encode` gives a valid value of that Lean type.
+pub unsafe trait Repr: 'static {
+    /// The Rust type.
+    type Value;
+
+    /// The Lean value, boxed.
+    fn encode(value: &Self::Value) -> Own;
+
+    /// The Rust value.
+    ///
+    /// # Safety
+    /// `object` is a boxed value of this Lean type.
+    unsafe fn decode(object: Ref<'_>) -> Self::Value;
+}
+
+/// A Rust type that can be the argument of a generic Lean function or type.
+///
+/// It is implemented for the types that `lean_module!` generates, and for their building blocks.
+///
+/// # Safety
+/// Only lungo implements it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no counterpart in Lean",
+    note = "use a primitive, `Nat`, `Int`, `String`, a generated type, or a `Vec`, `Option`, `Result` or tuple of these"
+)]
+pub unsafe trait LeanType: Sized + 'static {
+    #[doc(hidden)]
+    type Repr: Repr<Value = Self>;
+}
+
+/// Decodes `object` and releases it, so that a handle which it held alone is unshared.
+///
+/// # Safety
+/// As for [`Repr::decode`].
+#[inline]
+pub unsafe fn take<R: Repr>(object: Own) -> R::Value {
+    // SAFETY: the caller's promise.
+    unsafe { R::decode(object.lend()) }
+}

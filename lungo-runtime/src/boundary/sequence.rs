@@ -1,0 +1,153 @@
+//! Lean's four sequences, all of which are a `Vec` in Rust.
+
+use super::repr::{LeanType, Repr};
+use crate::object::{Array, Buffer, Bytes, Floats, Own, Ref};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+/// A `Vec` as an `Array`.
+pub struct ArrayOf<R>(PhantomData<R>);
+/// A `Vec` as a `List`.
+pub struct ListOf<R>(PhantomData<R>);
+/// A `Vec<u8>` as a `ByteArray`.
+pub enum AsBytes {}
+/// A `Vec<f64>` as a `FloatArray`.
+pub enum AsFloats {}
+
+impl<R: Repr> ArrayOf<R> {
+    /// [`Repr::encode`] from a slice.
+    #[inline]
+    pub fn from_slice(items: &[R::Value]) -> Own {
+        let mut array = Own::<Array>::with_capacity(items.len());
+        // SAFETY: the array is exclusive and has room. Until the length is set, a panic only leaks.
+        unsafe {
+            let slots = Array::data(array.raw());
+            for (index, item) in items.iter().enumerate() {
+                slots.add(index).write(R::encode(item).into_raw());
+            }
+            array.set_len(items.len());
+        }
+        array.any()
+    }
+}
+
+impl<R: Repr> ListOf<R> {
+    /// [`Repr::encode`] from a slice.
+    pub fn from_slice(items: &[R::Value]) -> Own {
+        Own::list(items.iter().map(R::encode))
+    }
+}
+
+impl AsBytes {
+    /// [`Repr::encode`] from a slice.
+    #[inline]
+    pub fn from_slice(items: &[u8]) -> Own {
+        Own::<Bytes>::from_slice(items).any()
+    }
+}
+
+impl AsFloats {
+    /// [`Repr::encode`] from a slice.
+    #[inline]
+    pub fn from_slice(items: &[f64]) -> Own {
+        Own::<Floats>::from_slice(items).any()
+    }
+}
+
+macro_rules! sequences {
+    ($($repr:ident $(<$R:ident>)? of $item:ty: |$object:ident| $decode:expr;)*) => {$(
+        // SAFETY: `from_slice` builds this kind of sequence.
+        unsafe impl $(<$R: Repr>)? Repr for $repr $(<$R>)? {
+            type Value = Vec<$item>;
+
+            #[inline]
+            fn encode(items: &Self::Value) -> Own {
+                Self::from_slice(items)
+            }
+
+            #[inline]
+            unsafe fn decode($object: Ref<'_>) -> Self::Value {
+                // SAFETY: the object is this kind of sequence.
+                unsafe { $decode }
+            }
+        }
+    )*};
+}
+
+sequences! {
+    ArrayOf<R> of R::Value: |object| object.cast::<Array>().elements().iter().map(|item| R::decode(*item)).collect();
+    ListOf<R> of R::Value: |object| object.list().map(|item| R::decode(item)).collect();
+    AsBytes of u8: |object| object.cast::<Bytes>().items().to_vec();
+    AsFloats of f64: |object| object.cast::<Floats>().items().to_vec();
+}
+
+// SAFETY: of the four, a bare `Vec` stands for `Array`.
+unsafe impl<A: LeanType> LeanType for Vec<A> {
+    type Repr = ArrayOf<A::Repr>;
+}
+
+macro_rules! newtypes {
+    ($($(#[$attr:meta])* $name:ident $(<$A:ident>)? ($item:ty) as $repr:ty;)*) => {$(
+        $(#[$attr])*
+        ///
+        /// It appears only among the type arguments of handles, where a bare `Vec` means an `Array`.
+        #[derive(Clone, Debug, PartialEq, PartialOrd)]
+        pub struct $name $(<$A>)? (pub Vec<$item>);
+
+        impl $(<$A>)? Default for $name $(<$A>)? {
+            fn default() -> Self {
+                Self(Vec::new())
+            }
+        }
+
+        impl $(<$A>)? Deref for $name $(<$A>)? {
+            type Target = Vec<$item>;
+
+            fn deref(&self) -> &Vec<$item> {
+                &self.0
+            }
+        }
+
+        impl $(<$A>)? DerefMut for $name $(<$A>)? {
+            fn deref_mut(&mut self) -> &mut Vec<$item> {
+                &mut self.0
+            }
+        }
+
+        impl $(<$A>)? From<Vec<$item>> for $name $(<$A>)? {
+            fn from(items: Vec<$item>) -> Self {
+                Self(items)
+            }
+        }
+
+        // SAFETY: it is encoded as the `Vec` in it.
+        unsafe impl $(<$A: LeanType>)? Repr for $name $(<$A>)? {
+            type Value = Self;
+
+            fn encode(value: &Self) -> Own {
+                <$repr>::encode(value)
+            }
+
+            unsafe fn decode(object: Ref<'_>) -> Self {
+                // SAFETY: the caller's promise.
+                Self(unsafe { <$repr>::decode(object) })
+            }
+        }
+
+        // SAFETY: it stands for the Lean type of the same name.
+        unsafe impl $(<$A: LeanType>)? LeanType for $name $(<$A>)? {
+            type Repr = Self;
+        }
+    )*};
+}
+
+newtypes! {
+    /// A `Vec` that is a `List` in Lean.
+    #[derive(Eq, Ord, Hash)]
+    List<A>(A) as ListOf<A::Repr>;
+    /// A `Vec<u8>` that is a `ByteArray` in Lean.
+    #[derive(Eq, Ord, Hash)]
+    ByteArray(u8) as AsBytes;
+    /// A `Vec<f64>` that is a `FloatArray` in Lean.
+    FloatArray(f64) as AsFloats;
+}
