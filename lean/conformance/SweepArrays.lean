@@ -61,7 +61,7 @@ def main : IO Unit := do
   let some := [0, 1, 2, 3]
   binary "equal" some some fun m n => [bytes m == bytes n, decide (bytes m = bytes n),
     (bytes m).toByteSlice 1 2 == (bytes n).toByteSlice 1, (bytes m).toByteSlice == (bytes n).toByteSlice 0 2]
-  -- Native Lean misreads an offset or a length of 2^63 or more. The runtime's own tests go there.
+  -- Native Lean runs "out of memory" on an offset of 2^64. The runtime's own tests go there.
   let offsets := [0, 1, 3, 4, 2 ^ 32]
   let source := "abc".toUTF8
   updates "copySlice" bytes toString <| offsets.flatMap fun start => offsets.map fun len =>

@@ -172,3 +172,6 @@ impl Int {
         Int(unsafe { value.cast::<object::Int>() }.wide().into_owned())
     }
 }
+
+#[cfg(test)]
+mod tests;

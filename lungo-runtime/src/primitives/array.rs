@@ -29,8 +29,7 @@ pub(super) fn below(index: Ref<'_, Nat>, len: usize) -> Option<usize> {
     if index < len { Some(index) } else { None }
 }
 
-/// The size of a buffer. Only bytes, and only in a 32-bit address space, could outnumber a small `Nat`,
-/// and no allocation is that large.
+/// The length of a buffer. It is at most `isize::MAX`, which is the largest small `Nat`.
 #[inline]
 pub(super) fn size_of<B: Buffer>(buffer: Ref<'_, B>) -> Own<Nat> {
     nat::small(buffer.len())

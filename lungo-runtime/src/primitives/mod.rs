@@ -28,3 +28,6 @@ pub mod string;
 pub mod sync;
 pub mod system;
 pub mod task;
+
+#[cfg(test)]
+mod tests;
