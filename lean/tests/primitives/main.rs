@@ -21,12 +21,12 @@ struct Extern {
 fn externs() -> Result<Vec<Extern>> {
     let script = repository().join("lean/tests/primitives/Externs.lean");
     let rows = output_of(Command::new("lean").arg("--run").arg(script))?;
-    let parse = |row: &str| match row.split('\t').map(str::to_owned).collect::<Vec<_>>().try_into()
-    {
-        Ok([name, symbol, exported, signature]) => {
-            Ok(Extern { name, symbol, exported_by_lean: exported.parse()?, signature })
-        }
-        Err(_) => bail!("not an extern: {row}"),
+    let parse = |row: &str| {
+        let columns: Vec<_> = row.split('\t').map(str::to_owned).collect();
+        let Ok([name, symbol, exported, signature]) = <[String; 4]>::try_from(columns) else {
+            bail!("not an extern: {row}");
+        };
+        Ok(Extern { name, symbol, exported_by_lean: exported.parse()?, signature })
     };
     rows.lines().map(parse).collect()
 }
