@@ -1,7 +1,7 @@
 //! Lean constants that cannot be laid out at compile time.
 
 use crate::object::Obj;
-use crate::stack;
+use crate::{stack, task};
 use once_cell::sync::OnceCell;
 
 /// A constant that is computed at first use, or set by an initialiser. Its value is persistent.
@@ -55,11 +55,13 @@ impl<T: Value> Constant<T> {
         stack::enter(|| {
             stack::check();
             // SAFETY: as `get` requires.
-            *self.0.get_or_init(|| unsafe {
+            let persistent = || unsafe {
                 let value = compute();
                 value.persist();
                 value
-            })
+            };
+            // The thread that computes it may need a task, so its waiters must not fill the pool.
+            task::blocking(|| *self.0.get_or_init(persistent))
         })
     }
 

@@ -21,6 +21,7 @@ pub use io::IoError;
 pub use number::{Int, Nat, OutOfRange, ParseNumberError};
 pub use panics::{Panic, catch_panics};
 pub use stack::set_stack_size;
+pub use task::Task;
 
 /// Expands dumped Lean modules, in place, to Rust functions and types.
 ///

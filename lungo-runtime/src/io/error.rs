@@ -164,8 +164,7 @@ impl IoError {
     ///
     /// # Safety
     /// `error` is one.
-    #[doc(hidden)]
-    pub unsafe fn from_lean(error: Ref<'_>) -> IoError {
+    pub(crate) unsafe fn from_lean(error: Ref<'_>) -> IoError {
         let kind = KINDS[error.tag()].0;
         // SAFETY: the fields are the file name if there is one, the details, then the code.
         unsafe {
@@ -203,8 +202,7 @@ impl IoError {
     ///
     /// # Safety
     /// `host` holds the definitions that its fields name.
-    #[doc(hidden)]
-    pub unsafe fn to_lean(&self, host: &Host) -> Own {
+    pub(super) unsafe fn to_lean(&self, host: &Host) -> Own {
         let Fields { kind, file, code, details } = &*self.0;
         let text = |text: &str| text.boxed().into_raw();
         // SAFETY: as required; each function gets the arguments that its type says.

@@ -10,6 +10,7 @@ pub(crate) mod locks;
 mod node;
 mod pool;
 mod promise;
+mod public;
 mod wait;
 
 pub(crate) use context::{HEARTBEATS, canceled, run_as_main, thread_token, under_main};
@@ -17,4 +18,5 @@ pub use node::TaskObject;
 pub(crate) use node::{Priority, Step};
 pub(crate) use pool::blocking;
 pub use promise::Promise;
+pub use public::Task;
 pub(crate) use wait::wait_any;
