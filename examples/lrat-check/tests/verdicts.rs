@@ -1,0 +1,57 @@
+//! The checker on CaDiCaL's proofs, whole and damaged.
+
+use std::process::Command;
+
+use lrat_check::lrat::refute;
+
+const FORMULA: &str = include_str!("../data/pigeons.cnf");
+const TEXT: &[u8] = include_bytes!("../data/pigeons.lrat");
+const BINARY: &[u8] = include_bytes!("../data/pigeons-binary.lrat");
+
+#[test]
+fn accepts_both_forms_of_the_proof() {
+    assert_eq!(refute(FORMULA, TEXT), Ok(()));
+    assert_eq!(refute(FORMULA, BINARY), Ok(()));
+    assert_eq!(refute(&FORMULA.replace('\n', " \r\n"), TEXT), Ok(()));
+}
+
+#[test]
+fn rejects_a_truncated_proof() {
+    for proof in [TEXT, BINARY] {
+        for length in (0..proof.len() - 2).step_by(97) {
+            assert!(refute(FORMULA, &proof[..length]).is_err(), "cut to {length} bytes");
+        }
+    }
+    let last_step = TEXT.trim_ascii_end().iter().rposition(|&byte| byte == b'\n').unwrap();
+    let verdict = refute(FORMULA, &TEXT[..=last_step]);
+    assert_eq!(verdict.unwrap_err(), "the proof does not refute the formula");
+}
+
+#[test]
+fn says_what_is_wrong_with_a_formula() {
+    for (formula, reason) in [
+        ("c nothing\n", "the formula is empty"),
+        ("\n1 2 0\n", "line 2 of the formula: expected `p cnf VARIABLES CLAUSES`"),
+        ("p cnf 2 1\n1 -3 0\n", "line 2 of the formula: `-3` is not a literal of its 2 variables"),
+        ("p cnf 2 1\n1 2\n", "the formula's last clause does not end with 0"),
+        ("p cnf 2 2\n1 2 0\n", "the formula declares 2 clauses and has 1"),
+        ("p cnf 9999999999 0\n", "the formula has more variables than DIMACS allows"),
+    ] {
+        assert_eq!(refute(formula, TEXT).unwrap_err(), reason);
+    }
+}
+
+#[test]
+fn the_command_prints_the_verdict() {
+    let run = |formula| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_lrat-check"));
+        let output = command.args([formula, "data/pigeons.lrat"]).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    assert_eq!(run("data/pigeons.cnf"), (0, "accepted: the formula is unsatisfiable\n".into()));
+    assert_eq!(
+        run("data/roomy.cnf"),
+        (1, "rejected: the proof does not refute the formula\n".into())
+    );
+    assert_eq!(run("data/missing.cnf"), (2, String::new()));
+}
