@@ -2,13 +2,16 @@
 
 mod api;
 mod code;
+#[cfg(test)]
+mod damage;
 mod graph;
 mod link;
 mod load;
 mod options;
 mod rustdoc;
 
-use options::Invocation;
+use lungo_ir::Dump;
+use options::{Invocation, Options};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -22,8 +25,13 @@ fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let Invocation { runtime, options } = syn::parse2(input)?;
     let loaded = options.modules.iter().map(load::load).collect::<syn::Result<Vec<_>>>()?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
-    let program = link::Program::link(&dumps).map_err(|message| options.error(message))?;
-    let items = api::generate(&runtime, &options, &dumps, &program)?;
+    let items = generate(&runtime, &options, &dumps)?;
     let watches = loaded.iter().map(load::Loaded::watch);
     Ok(quote!(#(#watches)* #items))
+}
+
+/// The stages that touch no file.
+fn generate(runtime: &TokenStream, options: &Options, dumps: &[&Dump]) -> syn::Result<TokenStream> {
+    let program = link::Program::link(dumps).map_err(|message| options.error(message))?;
+    api::generate(runtime, options, dumps, &program)
 }

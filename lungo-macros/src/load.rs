@@ -30,6 +30,7 @@ impl Loaded {
         quote! {
             const _: () = {
                 fn _watch() {
+                    let _ = ::core::option_env!(#DIR_VARIABLE);
                     #(let _ = ::core::include_bytes!(#paths);)*
                 }
             };

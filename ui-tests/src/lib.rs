@@ -1,0 +1,9 @@
+//! Modules whose generated documentation is under test: `cargo test` runs any doctest that gets into
+//! it, and `cargo doc` warns of any broken link or stray HTML.
+
+#![deny(rustdoc::all)]
+
+/// Docstrings that are full of markup.
+pub mod markup {
+    lungo_rt::lean_module!("Markup");
+}
