@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
+use std::task::Waker;
 
 /// What running code can learn about its task.
 pub(super) struct Context {
@@ -29,6 +30,8 @@ pub(super) struct Run {
     /// The first panic in one of its tasks.
     panic: Mutex<Option<Caught>>,
     changed: Condvar,
+    /// Wakes `main` from its latest wait for a task.
+    waker: Mutex<Option<Waker>>,
 }
 
 thread_local! {
@@ -83,7 +86,20 @@ impl Run {
     pub(super) fn task_panicked(&self, panic: &Caught) {
         lock(&self.panic).get_or_insert_with(|| panic.clone());
         self.changed.notify_all();
+        lock(&self.waker).take().into_iter().for_each(Waker::wake);
     }
+}
+
+/// If `main` is about to wait, has any panic of its tasks end that wait: the task that panicked may
+/// be the one that was to resolve a promise.
+pub(super) fn heed_panics(waker: impl FnOnce() -> Waker) {
+    with_current(|context| {
+        if let (None, Some(run)) = (context.priority, &context.run) {
+            *lock(&run.waker) = Some(waker());
+            let panic = lock(&run.panic).clone();
+            panic.inspect(|panic| panic.resume());
+        }
+    });
 }
 
 /// `IO.checkCanceled`.

@@ -1,6 +1,6 @@
 //! Blocking a thread until a task finishes.
 
-use super::context::with_current;
+use super::context::{heed_panics, with_current};
 use super::{Priority, TaskObject, blocking};
 use crate::io::lock;
 use crate::object::Ref;
@@ -43,6 +43,7 @@ pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) 
             panic!("Lean code waits for a promise, and this target has no thread to resolve it");
         }
         let signal = Arc::new(Signal::default());
+        heed_panics(|| signal.clone().into());
         let ticket = Ticket::new();
         let nodes = tasks.clone().filter_map(TaskObject::node);
         if nodes.clone().all(|node| node.watch(ticket, signal.clone().into())) {

@@ -1,0 +1,76 @@
+//! Ten million mixed calls from 16 threads, with errors and cross-thread drops. It fails unless
+//! resident memory stays flat after the first fifth. Linux only.
+//!
+//! `cargo run --release -p ui-tests --example soak`
+
+use lungo_rt::{IoError, Shared};
+use std::process::ExitCode;
+use std::sync::{Barrier, Mutex};
+use std::time::Instant;
+use std::{fs, thread};
+
+mod lean {
+    lungo_rt::lean_module!("Hosting");
+}
+
+const THREADS: usize = 16;
+const STAGES: usize = 10;
+const WARM_UP: usize = 2;
+const CALLS: usize = 10_000_000;
+/// Less than one byte for each call after the warm-up.
+const TOLERANCE_KIB: usize = 4096;
+
+/// Ledgers on their way to being dropped by whichever thread comes next.
+type Exchange = [Mutex<Option<Shared<lean::Ledger>>>; 64];
+
+fn resident_kib() -> usize {
+    let status = fs::read_to_string("/proc/self/status").expect("this needs Linux");
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    line.trim_end_matches("kB").trim().parse().unwrap()
+}
+
+fn call(turn: usize, exchange: &Exchange) {
+    let size = turn / 8 % 100;
+    match turn % 8 {
+        0 => assert_eq!(lean::parse(&turn.to_string()), Ok(turn.into())),
+        1 => assert!(lean::parse("not a number").is_err()),
+        2 => assert!(lean::demand(&"x".repeat(size * 10)).is_err()),
+        3 => assert_eq!(lean::pick(&["only".to_owned()], size % 2).is_ok(), size.is_multiple_of(2)),
+        4 => assert!(lean::caught(|| Err(IoError::new("from Rust"))).is_some()),
+        5 if size == 0 => assert_eq!(lean::descend_later(50u32).wait(), 50),
+        5 | 6 => assert_eq!(lean::descend(size), size as u64),
+        _ => {
+            let ledger = Shared::new(lean::ledger_of(size));
+            let previous = exchange[turn / 8 % exchange.len()].lock().unwrap().replace(ledger);
+            drop(previous);
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let start = Instant::now();
+    let exchange: Exchange = [const { Mutex::new(None) }; 64];
+    let (barrier, samples) = (Barrier::new(THREADS), Mutex::new(Vec::new()));
+    let work = || {
+        for stage in 1..=STAGES {
+            (0..CALLS / STAGES / THREADS).for_each(|turn| call(turn, &exchange));
+            if barrier.wait().is_leader() {
+                let resident = resident_kib();
+                println!("{:>8} calls: {resident} KiB resident", stage * CALLS / STAGES);
+                samples.lock().unwrap().push(resident);
+            }
+        }
+    };
+    // A failed check must not leave the other threads at the barrier.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        std::process::exit(1);
+    }));
+    thread::scope(|scope| (0..THREADS).for_each(|_| drop(scope.spawn(work))));
+
+    let samples = samples.into_inner().unwrap();
+    let growth = samples[WARM_UP..].iter().max().unwrap().saturating_sub(samples[WARM_UP - 1]);
+    println!("grew by {growth} KiB after the warm-up, in {:.1?}", start.elapsed());
+    if growth <= TOLERANCE_KIB { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,54 @@
+//! Lean code as a guest in a Rust process: threads, stacks, memory, tasks, output and errors.
+
+mod io;
+mod memory;
+mod stack;
+mod startup;
+mod tasks;
+
+use std::panic::{self, AssertUnwindSafe};
+use std::process::Command;
+use std::{env, thread};
+
+mod lean {
+    lungo_rt::lean_module!("Hosting");
+}
+
+/// Runs the calling test again in a process of its own, and `body` only there. Returns what `body`
+/// printed, or nothing in that process.
+fn alone(body: impl FnOnce()) -> Option<String> {
+    const MARK: &str = "\u{1}";
+    if env::var_os("HOSTING_ALONE").is_some() {
+        print!("{MARK}");
+        body();
+        print!("{MARK}");
+        return None;
+    }
+    let output = Command::new(env::current_exe().unwrap())
+        .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
+        .envs([("HOSTING_ALONE", "1"), ("LEAN_NUM_THREADS", "2"), ("RUST_BACKTRACE", "0")])
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Some(String::from_utf8(output.stdout).unwrap().split(MARK).nth(1).expect("it ran").to_owned())
+}
+
+/// The message of the panic with which `call` ends.
+fn panic_of<T>(call: impl FnOnce() -> T) -> String {
+    let payload = panic::catch_unwind(AssertUnwindSafe(call)).err().expect("it panics");
+    let literal = payload.downcast_ref::<&str>().map(|text| text.to_string());
+    literal.unwrap_or_else(|| *payload.downcast().unwrap())
+}
+
+/// A number from Linux's account of this process. Sizes are in KiB.
+#[cfg(target_os = "linux")]
+fn status(field: &str) -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}

@@ -1,0 +1,84 @@
+//! Recursion does not depend on the caller's stack.
+
+use crate::{alone, lean, panic_of};
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+
+fn on_small_thread(call: impl FnOnce() + Send + 'static) {
+    thread::Builder::new().stack_size(64 << 10).spawn(call).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_small_thread_recurses_a_million_deep() {
+    on_small_thread(|| assert_eq!(lean::descend(1_000_000u32), 1_000_000));
+}
+
+#[test]
+fn so_does_a_task() {
+    assert_eq!(lean::descend_later(1_000_000u32).wait(), 1_000_000);
+}
+
+#[test]
+fn a_value_a_million_deep_converts_and_drops() {
+    on_small_thread(|| assert_eq!(lean::chain_of(1_000_000u32).length(), 1_000_000));
+}
+
+#[test]
+fn running_out_of_stack_says_so_and_later_calls_work() {
+    alone(|| {
+        lungo_rt::set_stack_size(1 << 20);
+        for message in [
+            panic_of(|| lean::descend(1_000_000u32)),
+            panic_of(|| lean::descend_later(1_000_000u32).wait()),
+        ] {
+            assert!(message.contains("overflowed its stack of 1048576 bytes"), "{message}");
+            assert!(message.contains("lungo_rt::set_stack_size"), "{message}");
+        }
+        assert_eq!(lean::descend(100u32), 100);
+        assert!(!lean::is_even(3_000_001u32), "mutual tail calls need no stack");
+        lungo_rt::set_stack_size(1 << 29);
+        assert_eq!(lean::descend(1_000_000u32), 1_000_000);
+    });
+}
+
+#[test]
+fn a_stack_that_cannot_be_had_says_so() {
+    alone(|| {
+        lungo_rt::set_stack_size(usize::MAX);
+        let message = panic_of(|| lean::descend(1u32));
+        assert!(message.starts_with("cannot reserve a stack"), "{message}");
+        let message = panic_of(|| lean::descend_later(1u32).wait());
+        assert!(message.starts_with("cannot reserve a stack"), "{message}");
+    });
+}
+
+#[test]
+fn a_thread_may_call_as_it_exits() {
+    struct Farewell(Sender<bool>, Option<lean::Ledger>);
+    impl Drop for Farewell {
+        fn drop(&mut self) {
+            let works = lean::descend(100_000u32) == 100_000
+                && lean::ledger_of(1000u32).size() == 1000
+                && lean::descend_later(10u32).wait() == 10
+                && lean::Tally::new().add(|| 2u32.into()) == 2
+                && lean::say("").is_ok()
+                && self.1.iter().all(|ledger| ledger.size() == 5);
+            self.0.send(works).unwrap();
+        }
+    }
+    thread_local! {
+        static EARLY: std::cell::Cell<Option<Farewell>> = const { std::cell::Cell::new(None) };
+        static LATE: std::cell::Cell<Option<Farewell>> = const { std::cell::Cell::new(None) };
+    }
+
+    let (sender, results) = mpsc::channel();
+    let unused = sender.clone();
+    on_small_thread(|| EARLY.set(Some(Farewell(unused, None))));
+    on_small_thread(|| {
+        // One destructor runs before those of the runtime, and one after.
+        EARLY.set(Some(Farewell(sender.clone(), None)));
+        drop(Farewell(sender.clone(), None));
+        LATE.set(Some(Farewell(sender, Some(lean::ledger_of(5u32)))));
+    });
+    assert_eq!(results.iter().collect::<Vec<_>>(), [true; 4]);
+}

@@ -1,0 +1,108 @@
+//! Lean's tasks, seen from Rust.
+
+use crate::{alone, lean, panic_of};
+use lungo_rt::{Shared, Task};
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::task::{Context, Poll, Wake, Waker};
+use std::thread;
+
+struct Bell(Sender<&'static str>, &'static str);
+
+impl Wake for Bell {
+    fn wake(self: Arc<Self>) {
+        self.0.send(self.1).unwrap();
+    }
+}
+
+#[test]
+fn a_task_wakes_the_executor_that_polled_it_last() {
+    let gate = lean::Gate::new();
+    let mut echo = pin!(gate.echo());
+    let (sender, rung) = mpsc::channel();
+    for name in ["first", "second"] {
+        let waker = Waker::from(Arc::new(Bell(sender.clone(), name)));
+        assert!(echo.as_mut().poll(&mut Context::from_waker(&waker)).is_pending());
+    }
+    drop(sender);
+    gate.release("ha");
+    assert_eq!(rung.iter().collect::<Vec<_>>(), ["second"]);
+    let ready = echo.poll(&mut Context::from_waker(Waker::noop()));
+    assert_eq!(ready, Poll::Ready(Some("haha".to_owned())));
+}
+
+#[test]
+fn any_thread_may_wait_and_a_dropped_promise_ends_the_wait() {
+    let gate = lean::Gate::new();
+    let echo = gate.echo();
+    let waiters = [echo.clone(), echo.clone()].map(|echo| thread::spawn(move || echo.wait()));
+    assert!(!echo.is_finished());
+    drop(gate);
+    assert_eq!(waiters.map(|waiter| waiter.join().unwrap()), [None, None]);
+}
+
+#[test]
+fn insisting_on_a_dropped_promise_panics_rather_than_hangs() {
+    let word = lean::Gate::new().word();
+    assert!(panic_of(|| word.wait()).contains("dropped without ever being resolved"));
+}
+
+#[test]
+fn tasks_go_back_into_lean() {
+    assert_eq!(lean::add(lean::descend_later(40u32), Task::ready(&2u32.into())).wait(), 42);
+}
+
+#[test]
+fn rust_can_cancel_a_task() {
+    let task = lean::until_cancelled();
+    task.cancel();
+    assert!(task.wait());
+}
+
+#[test]
+fn a_panic_reaches_all_who_wait_and_spares_the_pool() {
+    alone(|| {
+        for _ in 0..5 {
+            let broken = lean::in_pool(|| panic!("broken callback"));
+            let sound = lean::descend_later(1u32);
+            for task in [
+                lean::add(broken.clone(), sound.clone()),
+                lean::add(sound.clone(), broken.clone()),
+                broken,
+            ] {
+                assert_eq!(panic_of(|| task.wait()), "broken callback");
+            }
+            assert_eq!(sound.wait(), 1);
+        }
+    });
+}
+
+#[test]
+fn a_panic_unlocks_the_mutexes_that_the_call_held() {
+    let tally = Shared::new(lean::Tally::new());
+    assert_eq!(panic_of(|| tally.add(|| panic!("while locked"))), "while locked");
+    let total = thread::spawn(move || tally.add(|| 5u32.into()));
+    assert_eq!(total.join().unwrap(), 5);
+}
+
+#[test]
+fn workers_that_wait_for_a_constant_do_not_fill_the_pool() {
+    alone(|| assert_eq!(lean::crowd(6u32), 6 * 5 + 15));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_thread_starts_before_the_first_task() {
+    use crate::status;
+    alone(|| {
+        let threads = status("Threads");
+        lean::initialize().unwrap();
+        assert_eq!(lean::descend(1000u32), 1000);
+        assert_eq!(lean::Tally::new().add(|| 1u32.into()), 1);
+        assert!(lean::read_text("Cargo.toml").is_ok());
+        assert_eq!(status("Threads"), threads);
+        assert_eq!(lean::descend_later(1u32).wait(), 1);
+        assert_eq!(status("Threads"), threads + 1);
+    });
+}
