@@ -5,7 +5,7 @@
 use super::primitives;
 use super::system::fill_random;
 use crate::io::file::{Access, Handle};
-use crate::io::{Boxed, Host, IoError, code, os_text};
+use crate::io::{Boxed, Host, IoError, code, os_text, variables};
 use crate::object::{Array, Int, Own, Ref, Str};
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::path::{Path, PathBuf};
@@ -62,7 +62,7 @@ fn set_mode(path: &str, mode: u32) -> io::Result<()> {
 
 /// Calls `create` on new random names in the temporary folder until one is not taken.
 fn temporary<T>(create: impl Fn(&Path) -> io::Result<T>) -> Result<(T, Own<Str>), IoError> {
-    let chosen = ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].into_iter().find_map(env::var_os);
+    let chosen = variables::temporary_folder();
     let usual = || if cfg!(target_family = "wasm") { "/tmp".into() } else { env::temp_dir() };
     let folder = chosen.map_or_else(usual, PathBuf::from);
     loop {

@@ -8,6 +8,10 @@ pub(crate) mod table;
 pub(crate) use declare::primitives;
 pub use declare::{Input, Output};
 
+#[cfg(all(feature = "net", not(unix)))]
+compile_error!("the feature `net` of lungo-rt needs a Unix target");
+
+pub mod address;
 pub mod array;
 pub mod cell;
 pub mod fixed;
@@ -18,6 +22,8 @@ pub mod hash;
 pub mod identity;
 pub mod int;
 pub mod nat;
+#[cfg(all(feature = "net", unix))]
+pub mod net;
 pub mod packed;
 pub mod panic;
 pub mod platform;

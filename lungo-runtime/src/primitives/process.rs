@@ -7,7 +7,7 @@
 use super::primitives;
 use crate::io::child::Process;
 use crate::io::file::{Access, Handle};
-use crate::io::{Boxed, Host, IoError, code, ok};
+use crate::io::{Boxed, Host, IoError, code, ok, variables};
 use crate::object::{Array, Ext, Own, Ref, Str};
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -46,6 +46,12 @@ fn command(spawn: Ref<'_, SpawnArgs>) -> Result<(Command, bool), IoError> {
         }
         if let Some(dir) = optional(spawn.field(3))? {
             command.current_dir(dir);
+        }
+        for (name, value) in variables::changes() {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
         }
         if !flag(0) {
             command.env_clear();

@@ -2,7 +2,7 @@
 
 use super::primitives;
 use super::stream::eprint;
-use crate::io::{Boxed, Host, IoError, code, file, ok, os_text};
+use crate::io::{Boxed, Host, IoError, code, file, ok, os_text, variables};
 use crate::object::{Bytes, Closure, Int, Nat, Own, Ref, Str};
 use crate::{stack, task};
 use std::io;
@@ -50,7 +50,7 @@ primitives! {
     }
 
     "lean_io_getenv" => fn get_env(name: Ref<'_, Str>) -> Own {
-        std::env::var_os(name.as_str()).map(os_text).boxed()
+        variables::get(name.as_str()).map(os_text).boxed()
     }
 
     "lean_io_get_random_bytes" => fn random_bytes(host: &'static Host, count: usize) -> Own {

@@ -1,0 +1,62 @@
+//! The life of a timer or a signal listener, which Lean documents alike.
+
+use super::reply::{Outbox, SharedPromise};
+use crate::object::{Ext, Own};
+use crate::task::Promise;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Phase {
+    Initial,
+    Running,
+    Finished,
+}
+
+pub(super) struct Trigger {
+    pub(super) repeating: bool,
+    pub(super) phase: Phase,
+    /// What `next` gave last, unless that was cancelled.
+    promise: Option<SharedPromise>,
+}
+
+impl Trigger {
+    pub(super) fn new(repeating: bool) -> Trigger {
+        Trigger { repeating, phase: Phase::Initial, promise: None }
+    }
+
+    /// Starts if it has not, and promises the next firing.
+    pub(super) fn next(&mut self) -> Own<Ext<Promise>> {
+        if self.phase == Phase::Initial {
+            self.phase = Phase::Running;
+        }
+        if self.phase == Phase::Running {
+            self.promise.take_if(|promise| promise.lend().get().is_resolved());
+            self.promise.get_or_insert_with(|| Promise::object().share());
+        }
+        self.promise.clone().map_or_else(Promise::object, SharedPromise::into_own)
+    }
+
+    pub(super) fn fire(&mut self, value: Own, outbox: &mut Outbox) {
+        if let Some(promise) = &self.promise {
+            outbox.resolve(promise.clone(), value);
+        }
+        if !self.repeating {
+            self.phase = Phase::Finished;
+        }
+    }
+
+    pub(super) fn cancel(&mut self, outbox: &mut Outbox) {
+        if self.phase == Phase::Running {
+            outbox.release(self.promise.take());
+            if !self.repeating {
+                self.phase = Phase::Initial;
+            }
+        }
+    }
+
+    pub(super) fn stop(&mut self, outbox: &mut Outbox) {
+        outbox.release(self.promise.take());
+        if self.phase == Phase::Running {
+            self.phase = Phase::Finished;
+        }
+    }
+}
