@@ -79,3 +79,34 @@ fn caveats(caveats: &[Caveat]) -> Option<String> {
         |caveat: &Caveat| format!("- {} {}.", inline_code(&caveat.name), caveat.kind.predicate());
     (!caveats.is_empty()).then(|| caveats.iter().map(line).collect::<Vec<_>>().join("\n"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{check_sorry, paragraphs};
+
+    #[test]
+    fn a_page_tells_proofs_from_claims() {
+        let bytes = std::fs::read("../ui-tests/lean-ir/Markup.bir").unwrap();
+        let dump = lungo_ir::file::decode(&bytes).unwrap();
+
+        let first = paragraphs(&dump, "first");
+        let signature = "```text\nfirst (xs : List Nat) : Nat\n```";
+        let rest: Vec<_> = first.iter().skip_while(|paragraph| *paragraph != signature).collect();
+        let expected = [
+            signature,
+            "Defined at `Markup.lean:19`.",
+            "# Theorems",
+            r"Of \`\`\` \[nothing\] \<i\>.",
+            "````text\nfirst_nil : first [] = \"\\n```\\n<b>\".length - 8\n````",
+            "# Claims that are not proved",
+            "```text\nfirst_is_large (xs : List Nat) : first xs > 9\n```",
+            "- `first_is_large` contains `sorry`.",
+        ];
+        assert_eq!(rest, expected);
+        // A claim about a function is not something that the function relies on.
+        assert_eq!(check_sorry(&dump, "first"), Ok(()));
+
+        let settle = paragraphs(&dump, "settle").join("\n");
+        assert!(settle.contains("# What the proofs do not cover\n- `settle` is `partial`"));
+    }
+}

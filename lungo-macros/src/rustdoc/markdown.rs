@@ -3,6 +3,11 @@
 //! A docstring is rebuilt rather than patched. Paragraphs, list items, emphasis and code survive. Each
 //! paragraph becomes one unindented line, each fence is labelled `text`, and all other markup is escaped.
 
+use std::iter;
+
+/// What begins each line of a code block that has no fence.
+const INDENT: &str = "    ";
+
 /// A block that shows `text` as it is.
 pub fn code_block(text: &str) -> String {
     let fence = "`".repeat(longest_run(text).max(2) + 1);
@@ -26,6 +31,11 @@ pub fn docstring(text: &str) -> String {
             let indent = &line[..line.len() - line.trim_start().len()];
             let code = lines.by_ref().take_while(|line| !line.trim_start().starts_with(fence));
             let code: Vec<_> = code.map(|line| line.strip_prefix(indent).unwrap_or(line)).collect();
+            blocks.push(code_block(&code.join("\n")));
+        } else if line.starts_with(INDENT) && !starts_block(trimmed) {
+            let more = iter::from_fn(|| lines.next_if(|line| line.starts_with(INDENT)));
+            let code: Vec<_> =
+                iter::once(line).chain(more).map(|line| &line[INDENT.len()..]).collect();
             blocks.push(code_block(&code.join("\n")));
         } else if let Some(title) = heading(trimmed) {
             blocks.push(format!("**{}**", prose(title)));
@@ -149,6 +159,7 @@ mod tests {
         let lean = "Reads `a[i]` or a[j], **not** <b>.\n  Goes on.\n\n# Use\n- one\n- two\n  ```\n  f 1\n  ```";
         let markdown = "Reads `a[i]` or a\\[j\\], **not** \\<b\\>. Goes on.\n\n**Use**\n\n- one\n\n- two\n\n```text\nf 1\n```";
         assert_eq!(docstring(lean), markdown);
+        assert_eq!(docstring("As:\n\n    f --x\n      y"), "As:\n\n```text\nf --x\n  y\n```");
     }
 
     #[test]
