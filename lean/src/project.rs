@@ -1,15 +1,23 @@
 //! A Lake project, and making dumps of its modules.
 
 use std::{
-    fs, io,
+    collections::BTreeMap,
+    fs,
     path::{Path, PathBuf},
+    process::Stdio,
 };
 
 use anyhow::{Context, Result, ensure};
 use lungo_ir::{Dump, source::Source};
 use rayon::prelude::*;
 
-use crate::{Crate, Module, report, store, toolchain::Toolchain, worker::Worker};
+use crate::{
+    Crate, Module, report, store,
+    toolchain::Toolchain,
+    worker::{Reply, Worker},
+};
+
+type Files = BTreeMap<Module, PathBuf>;
 
 /// A Lake project whose Lean is found and accepted.
 pub struct Project {
@@ -37,53 +45,82 @@ impl Project {
         store::lock(&dir.join(".lake"), "the Lake project")
     }
 
+    /// Has Lake build `targets`, and gives the file that each stands for.
+    fn query(&self, targets: &[String]) -> Result<Vec<PathBuf>> {
+        if targets.is_empty() {
+            return Ok(Vec::new());
+        }
+        let _lock = Self::lock(&self.dir)?;
+        let mut lake = self.toolchain.command("lake");
+        lake.args(["query", "--json"]).args(targets).current_dir(&self.dir);
+        let output = lake.stderr(Stdio::inherit()).output().context("cannot run `lake`")?;
+        ensure!(
+            output.status.success(),
+            "Lake failed in `{}`, so no dump was changed; its own message is above",
+            self.dir.display()
+        );
+        let files = serde_json::Deserializer::from_slice(&output.stdout).into_iter();
+        files.collect::<Result<_, _>>().context("cannot read the answer of `lake query`")
+    }
+
     /// The module whose source is the file `path`.
     pub(crate) fn module_at(&self, path: &Path) -> Result<Module> {
-        let file = store::locate(path)?;
-        let roots = self.toolchain.source_path.iter().flat_map(|root| store::locate(root));
-        let ways = roots.flat_map(|root| file.strip_prefix(root));
-        let shortest = ways.min_by_key(|way| way.iter().count());
-        Module::of_file(shortest.with_context(|| {
-            format!("`{}` is not in the Lake project `{}`", path.display(), self.dir.display())
-        })?)
+        let compiled = self.query(&[format!("{}:olean", store::locate(path)?.display())])?;
+        let mut roots = self.toolchain.lean_path.iter();
+        let way = roots.find_map(|root| compiled.first()?.strip_prefix(root).ok());
+        Module::of_file(way.with_context(|| format!("`{}` is not a module", path.display()))?)
     }
 
     /// Builds `modules`, then dumps them for `krate`, several at a time. It writes no dump.
     pub fn dump(&self, modules: &[Module], krate: &Crate) -> Result<Vec<Dump>> {
-        self.build(modules)?;
+        let built = self.build(modules)?;
         let worker = Worker::get(&self.toolchain)?;
-        let dump = |module| {
-            self.dump_one(&worker, module, krate).with_context(|| format!("cannot dump {module}"))
+        let dump = |module: &Module| {
+            report::status("Dumping", module);
+            let reply = worker.read(module);
+            reply
+                .and_then(|reply| self.assemble(module, reply, &built, krate))
+                .with_context(|| format!("cannot dump {module}"))
         };
         modules.par_iter().map(dump).collect()
     }
 
-    fn build(&self, modules: &[Module]) -> Result<()> {
+    /// Gives the source file of each module that is not the toolchain's.
+    fn build(&self, modules: &[Module]) -> Result<Files> {
         let library = self.toolchain.library();
         let ours = modules.iter().filter(|module| !library.join(module.file("olean")).exists());
-        let names: Vec<_> = ours.map(Module::to_string).collect();
-        if names.is_empty() {
-            return Ok(());
+        let ours: Vec<_> = ours.cloned().collect();
+        let names: Vec<_> = ours.iter().map(Module::to_string).collect();
+        if !names.is_empty() {
+            report::status("Building", names.join(", "));
         }
-        let _lock = Self::lock(&self.dir)?;
-        report::status("Building", names.join(", "));
-        let mut lake = self.toolchain.command("lake");
-        lake.arg("build").args(names.iter().map(|name| format!("+{name}")));
-        let status = lake.current_dir(&self.dir).stdout(io::stderr()).status();
-        ensure!(
-            status.context("cannot run `lake`")?.success(),
-            "`lake build` failed in `{}`, so no dump was changed; its own message is above",
-            self.dir.display()
-        );
-        Ok(())
+        let targets =
+            ["lean", "olean"].map(|kind| names.iter().map(move |n| format!("+{n}:{kind}")));
+        let files = self.query(&Vec::from_iter(targets.into_iter().flatten()))?;
+        Ok(ours.into_iter().zip(files).collect())
     }
 
-    fn dump_one(&self, worker: &Worker, module: &Module, krate: &Crate) -> Result<Dump> {
-        report::status("Dumping", module);
-        let reply = worker.read(module)?;
+    /// The search path lacks the roots of executables, but no other module can import one.
+    fn source_of(&self, module: &Module, built: &Files) -> Option<PathBuf> {
+        let libraries = self.toolchain.source_path.iter().map(|dir| dir.join(module.file("lean")));
+        built
+            .get(module)
+            .cloned()
+            .into_iter()
+            .chain(libraries)
+            .find_map(|it| store::locate(&it).ok())
+    }
+
+    fn assemble(
+        &self,
+        module: &Module,
+        reply: Reply,
+        built: &Files,
+        krate: &Crate,
+    ) -> Result<Dump> {
         reply.warnings.iter().for_each(report::warning);
         let mut sources = Vec::new();
-        for path in reply.modules.iter().filter_map(|module| self.source_of(module)) {
+        for path in reply.modules.iter().filter_map(|import| self.source_of(import, built)) {
             let path_from_project = relative(&path, &self.dir)?;
             // Lake keeps fetched dependencies there, and its manifest pins them.
             if !path_from_project.split('/').any(|part| part == ".lake") {
@@ -105,11 +142,6 @@ impl Project {
             format!("lungo cannot use the code that Lean {} compiled", dump.lean)
         })?;
         Ok(dump)
-    }
-
-    fn source_of(&self, module: &Module) -> Option<PathBuf> {
-        let mut roots = self.toolchain.source_path.iter();
-        roots.find_map(|root| store::locate(&root.join(module.file("lean"))).ok())
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Toolchain {
     pub commit: String,
     /// Where compiled modules are.
     pub lean_path: Vec<PathBuf>,
-    /// Where source files are.
+    /// Where the source files of libraries are.
     pub source_path: Vec<PathBuf>,
     sysroot: PathBuf,
 }
@@ -39,7 +39,7 @@ impl Toolchain {
             version: String::new(),
             commit: var("LEAN_GITHASH")?.to_string(),
             lean_path: paths("LEAN_PATH")?.collect(),
-            source_path: paths("LEAN_SRC_PATH")?.chain([project.to_owned()]).collect(),
+            source_path: paths("LEAN_SRC_PATH")?.collect(),
             sysroot: var("LEAN_SYSROOT")?.into(),
         };
         let banner = output(toolchain.command("lean").arg("--version"))?;

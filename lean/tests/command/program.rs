@@ -116,14 +116,16 @@ def main : IO UInt32 := do
   return 0
 "##;
     let krate = Scratch::with(&[("Cart", cart)]);
-    let require = "[[require]]\nname = \"tax\"\npath = \"../tax\"\n";
+    let require = "[[require]]\nname = \"tax\"\npath = \"../tax\"\n\
+        [[lean_exe]]\nname = \"till\"\nsrcDir = \"app\"\nroot = \"Till\"\n";
+    krate.write("lean/app/Till.lean", "def bell : Nat := 7");
     krate.write("lean/lakefile.toml", [krate.read("lean/lakefile.toml"), require.into()].concat());
     krate.write(
         "tax/lakefile.toml",
         "name = \"tax\"\n[[lean_lib]]\nname = \"Tax\"\nsrcDir = \"src\"\n",
     );
     krate.write("tax/src/Tax.lean", "@[export shop_rate] def vat (n : Nat) : Nat := n / 5");
-    krate.run("dump Shop.Cart Tax Init.Data.Nat.Lcm", 0);
+    krate.run("dump Shop.Cart Tax Till Init.Data.Nat.Lcm", 0);
 
     let dump = krate.dump("Shop/Cart");
     let external = |name| match &find(&dump, name).unwrap().def {
@@ -139,7 +141,9 @@ def main : IO UInt32 := do
     assert_eq!(external("next"), ("next", false, Some("Shop.Cart")));
     assert_eq!(external("Nat.add"), ("lean_nat_add", true, None));
     assert!(dump.code.main.unwrap().exit_code);
-    assert_eq!(dump.sources[0].path, "../tax/src/Tax.lean");
+    let sources: Vec<_> = dump.sources.iter().map(|source| source.path.as_str()).collect();
+    assert_eq!(sources, ["../tax/src/Tax.lean", "Shop/Cart.lean"]);
+    assert_eq!(krate.dump("Till").sources[0].path, "app/Till.lean");
     assert!(find(&krate.dump("Tax"), "vat").is_some());
 
     let toolchain = krate.dump("Init/Data/Nat/Lcm");
