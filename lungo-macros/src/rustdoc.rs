@@ -82,13 +82,32 @@ fn caveats(caveats: &[Caveat]) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
+    use lungo_ir::{
+        Dump,
+        facts::{Caveat, CaveatKind},
+        file,
+    };
+
     use super::{check_sorry, paragraphs};
+
+    fn committed(module: &str) -> Dump {
+        file::decode(&std::fs::read(format!("../ui-tests/lean-ir/{module}.bir")).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn sorry_in_an_initialiser_reaches_every_export() {
+        let mut dump = committed("Phases");
+        assert_eq!(check_sorry(&dump, "square"), Ok(()));
+        let action = &dump.code.decls[dump.code.initializers[0].action.index()].name;
+        let caveat = Caveat { kind: CaveatKind::Sorry, name: "hole".into() };
+        dump.facts.items.get_mut(action).unwrap().caveats.push(caveat);
+        let refusal = "an initialiser of `Phases` relies on `sorry`, in `hole`";
+        assert_eq!(check_sorry(&dump, "square").unwrap_err(), refusal);
+    }
 
     #[test]
     fn a_page_tells_proofs_from_claims() {
-        let bytes = std::fs::read("../ui-tests/lean-ir/Markup.bir").unwrap();
-        let dump = lungo_ir::file::decode(&bytes).unwrap();
-
+        let dump = committed("Markup");
         let first = paragraphs(&dump, "first");
         let signature = "```text\nfirst (xs : List Nat) : Nat\n```";
         let rest: Vec<_> = first.iter().skip_while(|paragraph| *paragraph != signature).collect();
