@@ -1,7 +1,7 @@
 //! This thread's free lists, and the moments at which it hands them back.
 
 use super::pages::{self, Block, CLASSES};
-use super::segments;
+use super::{SORT_AFTER, segments};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
@@ -15,8 +15,10 @@ const SETTLE_WEIGHT: usize = 4;
 /// It has no destructor, so it can be reached without a check, and while the thread exits.
 struct Local {
     free: [Cell<*mut Block>; CLASSES],
-    /// Blocks taken or freed in bulk since the last flush.
+    /// Blocks taken or freed in bulk since memory was last given back.
     pressure: Cell<usize>,
+    /// Blocks freed in bulk since the last flush.
+    freed: Cell<usize>,
     /// Thread-shared blocks freed since the last flush.
     shared: Cell<usize>,
     /// Whether a [`Janitor`] will flush when the thread ends.
@@ -31,6 +33,7 @@ thread_local! {
         Local {
             free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             pressure: Cell::new(0),
+            freed: Cell::new(0),
             shared: Cell::new(0),
             watched: Cell::new(false),
         }
@@ -57,7 +60,9 @@ pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
     unsafe {
         let list = list(class);
         let block = NonNull::new((*list).get()).unwrap_or_else(|| refill(class));
-        (*list).set(block.as_ref().next);
+        let next = block.as_ref().next;
+        (*list).set(next);
+        super::hints::prefetch(next);
         block.cast()
     }
 }
@@ -93,7 +98,7 @@ fn refill(class: u8) -> NonNull<Block> {
         flush();
         pages::take(class).unwrap_or_else(|| pages::take_new(class))
     });
-    note_freed(blocks);
+    press(blocks);
     first
 }
 
@@ -108,6 +113,7 @@ fn watch() -> bool {
     })
 }
 
+#[inline(never)]
 fn flush() {
     LOCAL.with(|local| {
         for (class, list) in (0..).zip(&local.free) {
@@ -116,7 +122,7 @@ fn flush() {
                 unsafe { pages::give(class, first) };
             }
         }
-        local.pressure.set(0);
+        press(local.freed.take());
         local.shared.set(0);
     });
 }
@@ -124,13 +130,26 @@ fn flush() {
 #[cold]
 fn give_back() {
     flush();
+    LOCAL.with(|local| local.pressure.set(0));
     segments::trim();
 }
 
-/// Records that this thread's lists have grown by about so many blocks.
+#[inline]
+fn press(blocks: usize) {
+    LOCAL.with(|local| local.pressure.set(local.pressure.get().wrapping_add(blocks)));
+}
+
+/// Records that a release has freed so many blocks. After many, the lists are scattered, and going
+/// through the pages sorts them.
 #[inline]
 pub(crate) fn note_freed(blocks: usize) {
-    LOCAL.with(|local| local.pressure.set(local.pressure.get().wrapping_add(blocks)));
+    let freed = LOCAL.with(|local| {
+        local.freed.update(|freed| freed + blocks);
+        local.freed.get()
+    });
+    if freed >= SORT_AFTER {
+        flush();
+    }
 }
 
 /// The same for blocks that another thread may have allocated.
@@ -147,7 +166,7 @@ pub(crate) fn note_freed_shared(blocks: usize) {
 /// Returns memory if this thread has gathered much. Call it when control goes back to the host.
 #[inline]
 pub fn settle() {
-    note_freed(SETTLE_WEIGHT);
+    press(SETTLE_WEIGHT);
     if LOCAL.with(|local| local.pressure.get() > SETTLE_AFTER || !local.watched.get()) {
         settle_now();
     }

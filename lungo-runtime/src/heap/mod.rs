@@ -9,6 +9,8 @@
 pub(crate) mod large;
 
 #[cfg(not(feature = "unpooled"))]
+mod hints;
+#[cfg(not(feature = "unpooled"))]
 mod local;
 #[cfg(not(feature = "unpooled"))]
 mod pages;
@@ -33,6 +35,9 @@ pub(crate) const GRAIN: usize = 8;
 pub(crate) const MAX_SMALL: usize = 512;
 /// The class of every object above [`MAX_SMALL`].
 pub(crate) const LARGE: u8 = 0;
+
+/// How many blocks a thread frees in bulk before it sorts its lists: few enough to be in cache still.
+pub(crate) const SORT_AFTER: usize = 1 << 14;
 
 /// The class of an object of `size` bytes: its size in grains, or [`LARGE`].
 #[inline]

@@ -1,6 +1,7 @@
 //! Pages: aligned runs of blocks of one class, shared by all threads.
 //!
 //! A page knows only the blocks that threads have handed back. When that is all of them, it is free.
+//! It hands them out again in address order, so objects made one after another lie side by side.
 
 use super::segments::{self, PAGE};
 use super::{GRAIN, MAX_SMALL};
@@ -22,13 +23,14 @@ pub(super) struct Block {
 #[repr(C, align(64))]
 struct Page {
     segment: NonNull<u8>,
-    free: *mut Block,
+    /// A bit for each grain, set if a free block starts there.
+    free: [u64; PAGE / GRAIN / 64],
     free_count: usize,
     previous: *mut Page,
     next: *mut Page,
 }
 
-/// The pages of one class whose `free` list is not empty, doubly linked.
+/// The pages of one class that have some free blocks, doubly linked.
 struct Partial {
     first: *mut Page,
 }
@@ -88,11 +90,23 @@ pub(super) fn take(class: u8) -> Option<(NonNull<Block>, usize)> {
         drop(partial);
         return segments::take_page().map(|page| carve(page, class));
     }
-    // SAFETY: the page is in the list, so its own list is not empty.
+    // SAFETY: we hold the page's lock. It is in the list, so it has a free block.
     unsafe {
         partial.unlink(page);
-        let first = NonNull::new_unchecked(ptr::replace(&raw mut (*page).free, ptr::null_mut()));
-        Some((first, ptr::replace(&raw mut (*page).free_count, 0)))
+        let free = ptr::replace(&raw mut (*page).free, [0; _]);
+        let count = ptr::replace(&raw mut (*page).free_count, 0);
+        drop(partial);
+        let mut first = ptr::null_mut();
+        for (word, mut bits) in free.into_iter().enumerate().rev() {
+            while bits != 0 {
+                let bit = bits.ilog2() as usize;
+                bits ^= 1 << bit;
+                let block = page.byte_add((word * 64 + bit) * GRAIN).cast::<Block>();
+                block.write(Block { next: first });
+                first = block;
+            }
+        }
+        Some((NonNull::new_unchecked(first), count))
     }
 }
 
@@ -109,7 +123,7 @@ fn carve(unused: segments::Unused, class: u8) -> (NonNull<Block>, usize) {
     unsafe {
         page.write(Page {
             segment: unused.segment,
-            free: ptr::null_mut(),
+            free: [0; _],
             free_count: 0,
             previous: ptr::null_mut(),
             next: ptr::null_mut(),
@@ -145,7 +159,8 @@ pub(super) unsafe fn give(class: u8, first: NonNull<Block>) {
             // list exactly while its count is not zero, and at `capacity` no block is out.
             unsafe {
                 rest = (*block).next;
-                (*block).next = ptr::replace(&raw mut (*page).free, block);
+                let bit = block.addr() % PAGE / GRAIN;
+                (*page).free[bit / 64] |= 1 << (bit % 64);
                 (*page).free_count += 1;
                 if (*page).free_count == 1 {
                     partial.link(page);

@@ -1,16 +1,17 @@
 //! Segments: the allocations from which pages are cut.
 
-use super::out_of_memory;
+use super::{hints, out_of_memory};
 use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The size and alignment of a page.
 pub(super) const PAGE: usize = 1 << 15;
 /// One bit for each page of a segment.
 type Pages = u64;
-const LAYOUT: Layout = match Layout::from_size_align(PAGE * Pages::BITS as usize, PAGE) {
+const LAYOUT: Layout = match Layout::from_size_align(PAGE * Pages::BITS as usize, hints::HUGE) {
     Ok(layout) => layout,
     Err(_) => unreachable!(),
 };
@@ -52,6 +53,11 @@ pub(super) fn take_page() -> Option<Unused> {
 pub(super) fn grow() -> Unused {
     // SAFETY: the layout is not empty.
     let segment = NonNull::new(unsafe { alloc::alloc(LAYOUT) }).unwrap_or_else(|| out_of_memory());
+    // A program that fits in one segment should not pay for all of it.
+    static GROWN: AtomicBool = AtomicBool::new(false);
+    if GROWN.swap(true, Ordering::Relaxed) {
+        hints::want_huge_pages(segment, LAYOUT.size());
+    }
     lock().0.insert(segment, !1);
     Unused { segment, page: segment }
 }

@@ -41,10 +41,7 @@ impl<'a> Ref<'a, Big> {
 /// # Safety
 /// `object` is a dead big number.
 #[inline(never)]
-pub(super) unsafe fn free(object: Obj) {
+pub(super) unsafe fn drop_value(object: Obj) {
     // SAFETY: as required.
-    unsafe {
-        object.body::<IBig>(0).drop_in_place();
-        object.dealloc();
-    }
+    unsafe { object.body::<IBig>(0).drop_in_place() }
 }

@@ -1,14 +1,14 @@
-//! Freeing an object and all that only it holds, in constant stack and without allocating.
+//! Freeing an object and all that only it holds, in constant stack.
 
 use super::raw::tag;
 use super::{Array, Buffer, Obj, big, external};
 use crate::heap;
+use std::mem::MaybeUninit;
 
-/// The dead objects that still hold references, innermost first.
-///
-/// An object joins once it has released its first child. Its first slot then links to the next
-/// object, and the word of its body or header that [`cursor`] names says where to go on.
-type Pending = Option<Obj>;
+/// How many dead objects can wait on the stack. It exceeds the fields of any constructor.
+const ROOM: usize = 320;
+/// How many elements of a dead array are released at a time.
+const CHUNK: usize = 32;
 
 impl Obj {
     /// Releases a reference to an object whose count is 1 or negative.
@@ -16,23 +16,8 @@ impl Obj {
     pub(super) unsafe fn dec_slow(self) {
         // SAFETY: as required; the object is freed only with its last reference.
         unsafe {
-            if self.count() == 1 {
-                heap::note_freed(free_tree(self));
-            } else {
-                self.dec_slow_shared();
-            }
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    unsafe fn dec_slow_shared(self) {
-        // SAFETY: as in `dec_slow`.
-        unsafe {
-            if self.dec_shared() {
-                let freed = free_tree(self);
-                heap::note_freed(freed);
-                heap::note_freed_shared(freed);
+            if self.count() == 1 || release_shared(self) {
+                free_tree(self);
             }
         }
     }
@@ -42,10 +27,9 @@ impl Obj {
     pub(super) unsafe fn children(self) -> (*mut Obj, usize) {
         // SAFETY: the tag says what the body is.
         unsafe {
-            let fields = usize::from((*self.header()).fields);
             match self.object_tag() {
-                ..=tag::CELL => (self.body(0), fields),
-                tag::CLOSURE => (self.captures(), fields),
+                ..=tag::CELL => (self.body(0), self.field_count()),
+                tag::CLOSURE => (self.captures(), self.field_count()),
                 tag::ARRAY => (Array::data(self), *self.buffer_len()),
                 _ => (self.body(0), 0),
             }
@@ -55,81 +39,98 @@ impl Obj {
 
 /// Releases one reference. True if it was the last, and the caller must free the object.
 #[inline(always)]
-unsafe fn release(value: Obj, shared: &mut usize) -> bool {
-    if value.is_tagged() {
-        return false;
-    }
+unsafe fn release(value: Obj) -> bool {
     // SAFETY: the caller owns a reference.
-    unsafe {
-        match value.count() {
-            1 => true,
-            count @ 2.. => {
+    !value.is_tagged()
+        && unsafe {
+            let count = value.count();
+            if count > 1 {
                 value.set_count(count - 1);
-                false
             }
-            0 => false,
-            _ => {
-                std::hint::cold_path();
-                let last = value.dec_shared();
-                *shared += usize::from(last);
-                last
-            }
+            count == 1 || count < 0 && release_shared(value)
         }
-    }
 }
 
-/// Where a pending object keeps the index of its next child: a word that the dead do not need.
-#[inline(always)]
-unsafe fn cursor(object: Obj, store: Option<usize>) -> usize {
-    // SAFETY: the object is dead and ours. Only an array has more children than a count can number.
-    unsafe {
-        if object.object_tag() == tag::ARRAY {
-            store.inspect(|&next| *object.buffer_capacity() = next);
-            *object.buffer_capacity()
-        } else {
-            store.inspect(|&next| object.set_count(next as i32));
-            (*object.header()).count as usize
-        }
+#[cold]
+#[inline(never)]
+unsafe fn release_shared(object: Obj) -> bool {
+    // SAFETY: as in `release`.
+    let last = unsafe { object.dec_shared() };
+    if last {
+        heap::note_freed_shared(1);
     }
+    last
 }
 
-/// Frees `root`, whose last reference the caller gives up. Returns how many objects that freed.
+/// Frees `root`, whose last reference the caller gives up.
+///
+/// It looks at all the fields of an object before it frees any, so that their cache misses overlap.
 #[inline(always)]
-unsafe fn free_tree(root: Obj) -> usize {
-    let (mut object, mut next) = (root, 0);
-    let mut pending: Pending = None;
-    let (mut freed, mut shared) = (1, 0);
-    // SAFETY: `object` and the pending ones are dead and ours alone. Their children from `next`,
-    // or from their cursor, on are still counted.
+unsafe fn free_tree(root: Obj) {
+    let mut dead = [const { MaybeUninit::<Obj>::uninit() }; ROOM];
+    let (mut object, mut waiting, mut freed) = (root, 0, 0);
+    // Those for which there was no room. Only a value that leans left, and is deep, has any.
+    let mut spilled = Vec::new();
+    // SAFETY: `object`, the first `waiting` of `dead` and the spilled are dead and ours alone. What
+    // they hold is still counted. Room is made before anything is added to `dead`.
     unsafe {
-        'objects: loop {
-            let (slots, len) = object.children();
-            while next < len {
-                let child = *slots.add(next);
-                next += 1;
-                if release(child, &mut shared) {
-                    if next == len {
-                        object.dealloc();
-                    } else {
-                        cursor(object, Some(next));
-                        slots.cast::<Pending>().write(pending.replace(object));
-                    }
-                    (object, next, freed) = (child, 0, freed + 1);
-                    continue 'objects;
+        loop {
+            let mut unfinished = false;
+            let (slots, len) = match object.object_tag() {
+                ..=tag::CELL => (object.body::<Obj>(0), object.field_count()),
+                tag::ARRAY if *object.buffer_len() > CHUNK => {
+                    *object.buffer_len() -= CHUNK;
+                    unfinished = true;
+                    (Array::data(object).add(*object.buffer_len()), CHUNK)
+                }
+                tag::BIG => {
+                    big::drop_value(object);
+                    (object.body(0), 0)
+                }
+                _ => object.children(),
+            };
+            if waiting + len >= ROOM {
+                spill(&dead[..waiting], &mut spilled);
+                waiting = 0;
+            }
+            if unfinished {
+                dead.get_unchecked_mut(waiting).write(object);
+                waiting += 1;
+            }
+            // The first field goes on top, so the elements of a list never pile up.
+            for index in (0..len).rev() {
+                let child = *slots.add(index);
+                if release(child) {
+                    dead.get_unchecked_mut(waiting).write(child);
+                    waiting += 1;
                 }
             }
-            match object.object_tag() {
-                tag::BIG => big::free(object),
-                tag::EXTERNAL => external::free(object),
-                _ => object.dealloc(),
+            if object.object_tag() == tag::EXTERNAL {
+                external::free(object);
+            } else if !unfinished {
+                object.dealloc();
             }
-            let Some(parent) = pending else { break };
-            pending = parent.children().0.cast::<Pending>().read();
-            (object, next) = (parent, cursor(parent, None));
+            freed += 1;
+            if freed == heap::SORT_AFTER {
+                heap::note_freed(std::mem::take(&mut freed));
+            }
+            object = match waiting.checked_sub(1) {
+                Some(top) => {
+                    waiting = top;
+                    dead.get_unchecked(top).assume_init()
+                }
+                None if let Some(next) = spilled.pop() => next,
+                None => return heap::note_freed(freed),
+            };
         }
     }
-    if shared != 0 {
-        heap::note_freed_shared(shared);
-    }
-    freed
+}
+
+/// # Safety
+/// All of `dead` is written.
+#[cold]
+#[inline(never)]
+unsafe fn spill(dead: &[MaybeUninit<Obj>], spilled: &mut Vec<Obj>) {
+    // SAFETY: as required.
+    spilled.extend_from_slice(unsafe { dead.assume_init_ref() });
 }
