@@ -46,7 +46,8 @@ pub(crate) const fn class_of(size: usize) -> u8 {
 }
 
 /// Allocates `size` bytes, which is not zero.
-#[inline]
+#[cfg_attr(debug_assertions, inline)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn alloc(size: usize) -> NonNull<u8> {
     debug_assert!(size > 0);
     match class_of(size) {

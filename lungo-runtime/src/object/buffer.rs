@@ -5,6 +5,9 @@ use super::{Obj, Own, Ref};
 use crate::heap::{self, large, out_of_memory};
 use std::slice;
 
+/// The least room that a buffer has once it has grown.
+const FIRST_BYTES: usize = 32;
+
 /// A kind of object that is a sequence.
 ///
 /// # Safety
@@ -154,7 +157,7 @@ impl<B: Buffer> Own<B> {
             let wanted = match extra {
                 0 => len,
                 _ if needed <= capacity => capacity.min(needed.saturating_mul(2)),
-                _ => needed.max(len.saturating_mul(2)).max(4),
+                _ => needed.max(len.saturating_mul(2)).max(FIRST_BYTES / size_of::<B::Item>()),
             };
             if sole && (*old.header()).class == heap::LARGE {
                 let (size, capacity) = measure::<B>(wanted);

@@ -12,7 +12,8 @@ const fn size(words: usize, scalar_bytes: usize) -> usize {
 #[expect(clippy::missing_safety_doc, reason = "stated once, on `Obj`")]
 impl Obj {
     /// A constructor with these fields, which it takes over, and room for scalars after them.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn ctor<const N: usize>(
         tag: u8,
         fields: [Obj; N],
@@ -29,7 +30,8 @@ impl Obj {
     }
 
     /// A constructor whose object fields the caller must set before anything else sees it.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub unsafe fn blank_ctor(tag: u8, objects: u8, usizes: usize, scalar_bytes: usize) -> Obj {
         let used = size(usize::from(objects) + usizes, scalar_bytes);
         let size = used.next_multiple_of(heap::GRAIN);

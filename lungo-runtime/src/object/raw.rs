@@ -86,7 +86,8 @@ impl Obj {
     }
 
     /// A local object with one reference and `size` bytes, header included, its body unwritten.
-    #[inline]
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn alloc(size: usize, tag: u8, fields: u8, arity: u8) -> Obj {
         let header = heap::alloc(size).cast::<Header>();
         let class = heap::class_of(size);

@@ -1,13 +1,15 @@
 //! What `Nat` and `Int` share: the split into a path for tagged words and one for the rest.
 
 use crate::object::{Number, Ref};
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, Sign};
 use std::cmp::Ordering;
 
 /// The words of two numbers, tags included, if both are tagged.
 #[inline]
 pub(super) fn words<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Option<(usize, usize)> {
-    let (a, b) = (a.raw().bits(), b.raw().bits());
-    if a & b & 1 == 1 { Some((a, b)) } else { None }
+    let (a, b) = (a.raw(), b.raw());
+    (a.is_tagged() && b.is_tagged()).then(|| (a.bits(), b.bits()))
 }
 
 #[inline]
@@ -20,6 +22,21 @@ pub(super) fn equal<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> bool {
 #[inline(never)]
 pub(super) fn compare<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Ordering {
     a.wide().cmp(&b.wide())
+}
+
+/// `a / b`, if both are positive and their leading bits decide it. A short quotient of long numbers
+/// then costs nothing like their length.
+pub(super) fn short_quotient(a: &IBig, b: &IBig) -> Option<IBig> {
+    /// With so many bits to spare, the two bounds differ only if `b` nearly divides `a`.
+    const GUARD: usize = 64;
+    if a.sign() == Sign::Negative || b.sign() == Sign::Negative {
+        return None;
+    }
+    let kept = a.bit_len().saturating_sub(b.bit_len()) + GUARD;
+    let dropped = b.bit_len().checked_sub(kept).filter(|&dropped| dropped > 4 * kept)?;
+    let (a, b) = (a >> dropped, b >> dropped);
+    let low = &a / (&b + 1);
+    (low == (a + 1) / b).then_some(low)
 }
 
 /// Declares binary operations on one kind of number, each from three formulas:

@@ -1,6 +1,6 @@
 //! `Int`. The word of a small `i` is `2i + 1`, in two's complement.
 
-use super::arithmetic::{compare, equal, operations, words};
+use super::arithmetic::{compare, equal, operations, short_quotient, words};
 use super::primitives;
 use crate::object::{Int, Nat, Number, Obj, Own, Ref};
 use dashu_int::ops::{Abs, DivEuclid, RemEuclid};
@@ -31,8 +31,8 @@ operations! { Int:
     }
     "lean_int_div" | "lean_int_div_exact" => tdiv, tdiv_own |a, b| {
         on_values(a, b, |a, b| a.checked_div(b).unwrap_or(0)),
-        if b.is_zero() { IBig::ZERO } else { a / b },
-        if b.is_zero() { *a = IBig::ZERO } else { *a /= b },
+        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a / b) },
+        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
     "lean_int_mod" => tmod, tmod_own |a, b| {
         on_values(a, b, |a, b| a.checked_rem(b).unwrap_or(a)),
@@ -41,8 +41,8 @@ operations! { Int:
     }
     "lean_int_ediv" => ediv, ediv_own |a, b| {
         on_values(a, b, |a, b| a.checked_div_euclid(b).unwrap_or(0)),
-        if b.is_zero() { IBig::ZERO } else { a.div_euclid(b) },
-        *a = if b.is_zero() { IBig::ZERO } else { take(a).div_euclid(b) },
+        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a.div_euclid(b)) },
+        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a).div_euclid(b)) },
     }
     "lean_int_emod" => emod, emod_own |a, b| {
         on_values(a, b, |a, b| a.checked_rem_euclid(b).unwrap_or(a)),

@@ -1,11 +1,12 @@
 //! `Nat`. The word of a small `n` is `2n + 1`.
 
-use super::arithmetic::{compare, equal, operations, words};
+use super::arithmetic::{compare, equal, operations, short_quotient, words};
 use super::primitives;
 use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref};
 use crate::unwind::fatal;
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, Gcd};
+use std::mem::take;
 
 operations! { Nat:
     "lean_nat_add" => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
@@ -17,8 +18,8 @@ operations! { Nat:
     "lean_nat_mul" => mul, mul_own |a, b| { (a >> 1).checked_mul(b - 1), a * b, *a *= b }
     "lean_nat_div" | "lean_nat_div_exact" => div, div_own |a, b| {
         Some((a >> 1).checked_div(b >> 1).unwrap_or(0) << 1),
-        if b.is_zero() { IBig::ZERO } else { a / b },
-        if b.is_zero() { *a = IBig::ZERO } else { *a /= b },
+        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a / b) },
+        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
     "lean_nat_mod" => rem, rem_own |a, b| {
         Some((a >> 1).checked_rem(b >> 1).unwrap_or(a >> 1) << 1),
@@ -85,17 +86,18 @@ primitives! {
         equal(a, b)
     }
 
+    /// Testing `b` again tells the optimiser that what is below a small number is small.
     "lean_nat_dec_lt" => #[inline] fn lt(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a < b,
-            None => compare(a, b).is_lt(),
+            None => !b.raw().is_tagged() && compare(a, b).is_lt(),
         }
     }
 
     "lean_nat_dec_le" => #[inline] fn le(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a <= b,
-            None => compare(a, b).is_le(),
+            None => !b.raw().is_tagged() && compare(a, b).is_le(),
         }
     }
 

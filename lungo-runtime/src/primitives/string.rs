@@ -4,6 +4,7 @@ use super::array::{append, below, has_room, proved, size_of};
 use super::packed::slice;
 use super::{nat, panic, primitives};
 use crate::object::{Buffer, Bytes, Nat, Own, Ref, Scalar, Str};
+use std::cmp::Ordering;
 
 /// Lean's `default : Char`.
 const DEFAULT: u32 = 'A' as u32;
@@ -36,6 +37,40 @@ fn push_slow(mut string: Own<Str>, code: u32) -> Own<Str> {
     string
 }
 
+#[inline(never)]
+fn set_slow(mut string: Own<Str>, offset: usize, code: u32) -> Own<Str> {
+    let new = to_char(code);
+    let Some(old) = char_at(string.lend(), offset) else { return string };
+    let (len, mut encoded) = (string.lend().len(), [0; 4]);
+    let new = new.encode_utf8(&mut encoded);
+    string.reserve(new.len().saturating_sub(old.len_utf8()));
+    // SAFETY: the string is exclusive and has room, and one whole character replaces another.
+    unsafe {
+        let place = Str::data(string.raw()).add(offset);
+        if new.len() != old.len_utf8() {
+            place
+                .add(new.len())
+                .copy_from(place.add(old.len_utf8()), len - offset - old.len_utf8());
+            string.set_len(len - old.len_utf8() + new.len());
+        }
+        place.copy_from_nonoverlapping(new.as_ptr(), new.len());
+    }
+    string
+}
+
+/// Most strings that are compared differ early, or are short. Those are not worth a call to `memcmp`.
+#[inline]
+fn order(a: Ref<'_, Str>, b: Ref<'_, Str>) -> Ordering {
+    const EARLY: usize = 8;
+    let (a, b) = (a.items(), b.items());
+    let common = a.len().min(b.len());
+    match (0..common.min(EARLY)).find(|&at| a[at] != b[at]) {
+        Some(at) => a[at].cmp(&b[at]),
+        None if common <= EARLY => a.len().cmp(&b.len()),
+        None => a.cmp(b),
+    }
+}
+
 primitives! {
     "lean_string_utf8_byte_size" => #[inline] fn byte_size(string: Ref<'_, Str>) -> Own<Nat> {
         size_of(string)
@@ -64,17 +99,17 @@ primitives! {
     }
 
     "lean_string_dec_eq" => #[inline] fn eq(a: Ref<'_, Str>, b: Ref<'_, Str>) -> bool {
-        a.raw() == b.raw() || a.items() == b.items()
+        a.raw() == b.raw() || a.len() == b.len() && order(a, b).is_eq()
     }
 
     /// UTF-8 sorts as its characters do.
     "lean_string_dec_lt" => #[inline] fn lt(a: Ref<'_, Str>, b: Ref<'_, Str>) -> bool {
-        a.items() < b.items()
+        order(a, b).is_lt()
     }
 
     /// The index of an `Ordering`'s constructor.
     "lean_string_compare" => #[inline] fn compare(a: Ref<'_, Str>, b: Ref<'_, Str>) -> i8 {
-        a.items().cmp(b.items()) as i8 + 1
+        order(a, b) as i8 + 1
     }
 
     /// # Safety
@@ -176,21 +211,13 @@ primitives! {
         part
     }
 
-    "lean_string_utf8_set" => fn set(mut string: Own<Str>, position: Ref<'_, Nat>, code: u32) -> Own<Str> {
-        let (offset, new) = (position.index(), to_char(code));
-        let Some(old) = char_at(string.lend(), offset) else { return string };
-        let (len, mut encoded) = (string.lend().len(), [0; 4]);
-        let new = new.encode_utf8(&mut encoded);
-        string.reserve(new.len().saturating_sub(old.len_utf8()));
-        // SAFETY: the string is exclusive and has room, and one whole character replaces another.
-        unsafe {
-            let place = Str::data(string.raw()).add(offset);
-            if new.len() != old.len_utf8() {
-                place.add(new.len()).copy_from(place.add(old.len_utf8()), len - offset - old.len_utf8());
-                string.set_len(len - old.len_utf8() + new.len());
-            }
-            place.copy_from_nonoverlapping(new.as_ptr(), new.len());
+    "lean_string_utf8_set" => #[inline] fn set(string: Own<Str>, position: Ref<'_, Nat>, code: u32) -> Own<Str> {
+        let offset = position.index();
+        if code >= 0x80 || !string.is_exclusive() || !string.lend().items().get(offset).is_some_and(u8::is_ascii) {
+            return set_slow(string, offset, code);
         }
+        // SAFETY: the string is exclusive, and one ASCII character replaces another.
+        unsafe { Str::data(string.raw()).add(offset).write(code as u8) };
         string
     }
 
