@@ -70,6 +70,8 @@ pub enum Op {
     SetScalar(Slot),
     SetTag(u32),
     IsShared,
+    /// Whether every argument is a tagged scalar.
+    AllTagged,
     Inc(u32),
     Dec,
     Del,
@@ -244,6 +246,14 @@ impl Function {
         let values = outs.iter().copied().map(Value::Var).collect();
         self.blocks[block].insts.push(Inst { op, args, outs });
         values
+    }
+
+    /// Ends `block` with a branch on a `Bool`. Gives the blocks for false and for true.
+    pub fn branch(&mut self, block: Label, on: Value) -> (Label, Label) {
+        let (no, yes) = (self.new_block(), self.new_block());
+        let arms = vec![(fieldless(0), no), (fieldless(1), yes)];
+        self.blocks[block].end = End::Switch(Switch { on, arms, default: None });
+        (no, yes)
     }
 
     /// The blocks that the entry reaches, each before all that it leads to.

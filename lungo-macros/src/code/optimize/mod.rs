@@ -29,6 +29,7 @@ use super::tail;
 /// Every function keeps its number, and its signature unless it is an inner one.
 pub fn program(mut functions: Vec<Function>, data: &Data, primitives: &Table) -> Vec<Function> {
     functions.iter_mut().for_each(prepare::function);
+    tail::expose(&mut functions);
     tail::mark(&mut functions);
     if let Some(rewritten) = plan::rewrite_all(&functions, data) {
         functions = rewritten;

@@ -385,9 +385,7 @@ impl Rewriter<'_, '_> {
         for (case, variant) in shape.variants.iter().enumerate() {
             let Form::Ctor(ctor, _) = variant.form else { continue };
             let on = self.out.compute(self.at, Op::Is(ctor), vec![value], Type::U8);
-            let (no, yes) = (self.out.new_block(), self.out.new_block());
-            let arms = vec![(fieldless(0), no), (fieldless(1), yes)];
-            self.out.blocks[self.at].end = End::Switch(Switch { on, arms, default: None });
+            let (no, yes) = self.out.branch(self.at, on);
             self.at = yes;
             let (fields, scalars) = self.read(value, &variant.form);
             if pass == Pass::Give {

@@ -1,0 +1,111 @@
+/-! Values that the optimiser keeps out of the heap, in the situations where that could go wrong. -/
+
+@[noinline] def hide (a : α) : α := a
+
+structure Narrow where
+  name : String
+  small : UInt8
+  deriving Repr
+
+structure Wide where
+  name : String
+  large : UInt32
+  deriving Repr
+
+/-- One result holds values of several types, some with the same tag and size. -/
+abbrev Varying : Nat → Type
+  | 0 => Nat × Nat
+  | 1 => Array Nat
+  | 2 => Narrow
+  | 3 => Wide
+  | 4 => Float
+  | _ => Nat × Nat × Nat
+
+@[noinline] def varying : (kind : Nat) → Nat → Varying kind
+  | 0, n => (n, n + 1)
+  | 1, n => #[n, n]
+  | 2, n => ⟨toString n, n.toUInt8⟩
+  | 3, n => hide ⟨toString n, 0x01020304 + n.toUInt32⟩
+  | 4, n => n.toFloat * 1e300
+  | _ + 5, n => hide (n, n, n)
+
+@[noinline] def showVarying (kind n : Nat) : String :=
+  match kind, varying kind n with
+  | 0, (a, b) => s!"{a} {b}"
+  | 1, values => toString (α := Array Nat) values
+  | 2, value => s!"{value.name} {value.small}"
+  | 3, value => s!"{value.name} {value.large}"
+  | 4, value => toString value.log10
+  | _ + 5, (a, b, c) => s!"{a} {b} {c}"
+
+/-- A result that is new, constant, shared with the caller, or from a closure. -/
+@[noinline] def pick (old : Except String (Nat × String)) (other : Nat → Except String (Nat × String)) :
+    Nat → Except String (Nat × String)
+  | 0 => .ok (0, "constant")
+  | 1 => old
+  | 2 => other 2
+  | 3 => .error "three"
+  | n => .ok (n + 2 ^ 80, toString n)
+
+/-- The same new object is passed twice, and kept. -/
+@[noinline] def both (owned : Nat × Array Nat) (lent : @& (Nat × Array Nat)) : Array Nat × Nat :=
+  (owned.2.push lent.1, lent.2.size)
+
+@[noinline] def twice (n : Nat) : Nat :=
+  let pair := (n, Array.range n)
+  let (values, size) := both pair pair
+  values.size + size + pair.2.size
+
+/-- An array inside loop state is still updated in place. -/
+@[noinline] def inPlace (n : Nat) : Option Nat × Array Nat × Float × UInt64 := Id.run do
+  let mut (best, values, sum, bits) : Option Nat × Array Nat × Float × UInt64 := (none, Array.range n, 0, 1)
+  for i in [:n] do
+    values := (dbgTraceIfShared "values" values).modify i (· * 2)
+    if i % 3 == 1 then best := some i
+    sum := sum * 1e100 + 1
+    bits := bits * 0x9E3779B97F4A7C15
+  return (best, values, sum, bits)
+
+/-- A cell of the list is reused for a result, on one path only. -/
+@[noinline] def firstLong : List String → Option (String × List String)
+  | [] => none
+  | word :: rest => if word.length > 1 then some (word, rest) else firstLong rest
+
+/-- Paths meet with different constructors, and one of them is stored. -/
+@[noinline] def meet (n : Nat) (log : Array (Option (Nat × Nat))) : Nat × Array (Option (Nat × Nat)) :=
+  let found := if n % 3 == 0 then none else if n % 3 == 1 then some (n, 2 ^ 70 + n) else some (1, 2)
+  let log := if n > 3 then log.push found else log
+  match found with
+  | none => (0, log)
+  | some (a, b) => (a + b, log)
+
+mutual
+/-- Lean lends `n - 1` to the other function, and releases it after the call. -/
+def isEven : Nat → Bool
+  | 0 => true
+  | n + 1 => isOdd n
+def isOdd : Nat → Bool
+  | 0 => false
+  | n + 1 => isEven n
+end
+
+def main (args : List String) : IO Unit := do
+  let start := args.length
+  let old := hide (.ok (2 ^ 90 + start, toString start))
+  for n in [start:7] do
+    IO.println (showVarying n (n + 1))
+    match pick old (hide fun n => .ok (n, toString n)) n with
+    | .ok (number, text) => IO.println s!"{number} {text}"
+    | .error text => IO.println text
+    let (best, values, sum, bits) := inPlace n
+    IO.println s!"{twice n} {best} {values} {sum.toBits} {bits} {meet n #[]}"
+    let words := (List.range n).map fun i => toString (i * 4)
+    for list in [words, words.reverse] do
+      if let some (word, rest) := firstLong list then IO.println s!"{word} {rest}"
+  IO.println s!"{repr old} {isEven (start + 100001)}"
+  -- Quotients that the leading bits decide, and ones that they do not.
+  let long := 3 ^ (start + 2000)
+  for extra in [0, 1, long - 1, long / 2] do
+    for factor in [0, 1, 9, 2 ^ 64, 5 ^ 90] do
+      let n := long * factor + extra
+      IO.println s!"{n / long} {(n : Int) / long} {(n : Int).tdiv long} {-(n : Int) / long}"
