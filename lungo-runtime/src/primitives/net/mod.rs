@@ -9,6 +9,8 @@ mod reactor;
 mod reply;
 mod socket;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod trigger;
 mod workers;
 

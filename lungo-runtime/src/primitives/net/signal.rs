@@ -138,3 +138,26 @@ primitives! {
         ok(())
     }
 }
+
+#[test]
+fn the_hosts_handler_comes_back() {
+    use nix::sys::signal::{raise, signal};
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    static HEARD_BY_HOST: AtomicUsize = AtomicUsize::new(0);
+    extern "C" fn count(_: libc::c_int) {
+        HEARD_BY_HOST.fetch_add(1, SeqCst);
+    }
+    // SAFETY: the handler only changes an atomic.
+    unsafe { signal(Signal::SIGUSR1, SigHandler::Handler(count)) }.unwrap();
+
+    let trigger = Arc::new(Mutex::new(Trigger::new(false)));
+    let listener = Listener { signal: Some(Signal::SIGUSR1), trigger };
+    listener.join().unwrap();
+    let promise = lock(&listener.trigger).next();
+    raise(Signal::SIGUSR1).unwrap();
+    super::tests::eventually(|| promise.lend().get().is_resolved());
+    assert_eq!(HEARD_BY_HOST.load(SeqCst), 0);
+    raise(Signal::SIGUSR1).unwrap();
+    assert_eq!(HEARD_BY_HOST.load(SeqCst), 1);
+}
