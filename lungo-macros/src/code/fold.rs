@@ -5,6 +5,7 @@ use super::flow::{PORTABLE, Slot, Value};
 use super::lower::{boxed, enumerator};
 use super::select::Selection;
 use lungo_ir::code::{Arg, Block, Body, Ctor, DeclId, Def, Expr, Stmt, Terminator, Type, VarId};
+use std::collections::hash_map::Entry;
 
 /// Objects above this size have a prefix, which a static one would lack.
 const MAX_STATIC_BYTES: u32 = 496;
@@ -26,8 +27,8 @@ impl Selection<'_> {
             if ready {
                 let value = straight(def).and_then(|(body, block)| self.evaluate(body, block));
                 self.folded.insert(id, value);
-            } else if !self.folded.contains_key(&id) {
-                self.folded.insert(id, None);
+            } else if let Entry::Vacant(entry) = self.folded.entry(id) {
+                entry.insert(None);
                 pending.push((id, true));
                 for stmt in straight(def).iter().flat_map(|(_, block)| &block.stmts) {
                     if let Stmt::Let { expr: Expr::Fap { decl, args }, .. } = stmt {

@@ -109,8 +109,12 @@ impl Obj {
     /// [`Obj::dealloc`] for a constructor whose layout is known.
     #[inline]
     pub unsafe fn dealloc_ctor(self, words: usize, scalar_bytes: usize) {
+        let class = heap::class_of(size(words, scalar_bytes));
         // SAFETY: this is the size that it was allocated with.
-        unsafe { heap::free(self.0.cast(), heap::class_of(size(words, scalar_bytes))) }
+        unsafe {
+            debug_assert_eq!((*self.header()).class, class);
+            heap::free(self.0.cast(), class);
+        }
     }
 
     /// Whether this value is a constructor with this tag, so many object fields and this size.

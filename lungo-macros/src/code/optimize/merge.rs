@@ -1,6 +1,7 @@
 //! Where paths meet: what is virtual on all of them stays so.
 
-use super::objects::{Node, Object, ObjectId, Objects, Pass, Val};
+use super::objects::{Node, Object, ObjectId, Objects, Val};
+use super::passing::Pass;
 use super::rewrite::Rewriter;
 use super::shape::Shape;
 use crate::code::flow::{End, Function, Label, Value, Var};

@@ -4,18 +4,21 @@
 //! Here such an object stays *virtual*, a set of variables, until something needs its address:
 //!
 //! - `prepare` puts Lean's idioms into a form that the rest recognises;
-//! - `rewrite` walks one function, with `objects` for what is virtual and `merge` where paths meet;
-//! - `shape` describes how a virtual object crosses a call, and `plan` settles that by iteration,
-//!   for the places that `demand` finds worth trying;
+//! - `rewrite` walks one function, with `objects` for what is virtual, `known` for constants, `merge`
+//!   where paths meet and `calls` where they leave;
+//! - `shape` describes how an object crosses such a boundary, and `passing` takes it across;
+//! - `plan` settles the shapes by iteration, for the places that `demand` finds worth trying;
 //! - `counts` then removes and fuses the counting that is left.
 //!
 //! A virtual object has the count that the real one would have, so what Lean updates in place still is.
 
+mod calls;
 mod counts;
 mod demand;
 mod known;
 mod merge;
 mod objects;
+mod passing;
 mod plan;
 mod prepare;
 mod rewrite;
