@@ -12,6 +12,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(super) const CLASSES: usize = MAX_SMALL / GRAIN + 1;
 /// How many blocks [`give`] returns before it lets another thread have the lock.
 const BATCH: usize = 1024;
+/// The largest class of which a thread takes a whole page. Strings and arrays come in every size,
+/// and a page of each would be 2 MiB for each thread.
+const MAX_WHOLE: u8 = 12;
+/// About how many blocks of a larger class it takes.
+const PORTION: usize = 16;
 
 /// A free block.
 #[repr(C)]
@@ -84,17 +89,35 @@ impl Partial {
 
 /// A list of free blocks and its length, if one can be had without a new segment.
 pub(super) fn take(class: u8) -> Option<(NonNull<Block>, usize)> {
-    let mut partial = lock(class);
-    let page = partial.first;
-    if page.is_null() {
+    let partial = lock(class);
+    if partial.first.is_null() {
         drop(partial);
         return segments::take_page().map(|page| carve(page, class));
     }
+    // SAFETY: there is a page, and this is the lock of its class.
+    Some(unsafe { draw(partial, class) })
+}
+
+/// Takes free blocks from the first page: all of them, or a [`PORTION`].
+///
+/// # Safety
+/// `partial` is the list of `class`, and is not empty.
+unsafe fn draw(mut partial: MutexGuard<'_, Partial>, class: u8) -> (NonNull<Block>, usize) {
+    let page = partial.first;
     // SAFETY: we hold the page's lock. It is in the list, so it has a free block.
     unsafe {
-        partial.unlink(page);
-        let free = ptr::replace(&raw mut (*page).free, [0; _]);
-        let count = ptr::replace(&raw mut (*page).free_count, 0);
+        let (mut free, mut count) = ([0u64; PAGE / GRAIN / 64], 0);
+        for (ours, theirs) in free.iter_mut().zip(&mut (*page).free) {
+            if class > MAX_WHOLE && count >= PORTION {
+                break;
+            }
+            *ours = std::mem::take(theirs);
+            count += ours.count_ones() as usize;
+        }
+        (*page).free_count -= count;
+        if (*page).free_count == 0 {
+            partial.unlink(page);
+        }
         drop(partial);
         let mut first = ptr::null_mut();
         for (word, mut bits) in free.into_iter().enumerate().rev() {
@@ -106,7 +129,7 @@ pub(super) fn take(class: u8) -> Option<(NonNull<Block>, usize)> {
                 first = block;
             }
         }
-        Some((NonNull::new_unchecked(first), count))
+        (NonNull::new_unchecked(first), count)
     }
 }
 
@@ -128,6 +151,16 @@ fn carve(unused: segments::Unused, class: u8) -> (NonNull<Block>, usize) {
             previous: ptr::null_mut(),
             next: ptr::null_mut(),
         });
+        if class > MAX_WHOLE {
+            let page = page.as_ptr();
+            for bit in (size_of::<Page>() / GRAIN..).step_by(class.into()).take(count) {
+                (*page).free[bit / 64] |= 1 << (bit % 64);
+            }
+            (*page).free_count = count;
+            let mut partial = lock(class);
+            partial.link(page);
+            return draw(partial, class);
+        }
         let first = page.add(1).cast::<Block>();
         let mut block = first;
         for _ in 1..count {

@@ -21,6 +21,7 @@ pub(crate) struct Process(pub(crate) usize);
 pub(crate) type Pipes = [Option<File>; 3];
 
 fn pipes(child: &mut Child) -> Pipes {
+    #[cfg(any(unix, windows))]
     macro_rules! through {
         ($owned:ty) => {{
             let input = child.stdin.take().map(<$owned>::from);
