@@ -1,4 +1,4 @@
-//! Run code proved correct in Lean 4 as ordinary Rust functions.
+#![doc = include_str!("guide.md")]
 
 mod boundary;
 mod constant;
@@ -45,6 +45,20 @@ macro_rules! lean_module {
         $crate::__private::lean_module! { @ $crate $($input)* }
     };
 }
+
+/// What `lean_module!("Shop/Cart")` generates. This module exists in the documentation only.
+///
+/// Its source:
+///
+#[doc = concat!("```lean\n", include_str!("../lean/Shop/Cart.lean"), "```")]
+#[cfg(doc)]
+pub mod sample {
+    lean_module!("Shop/Cart");
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 /// What generated code uses. It changes with every version.
 #[doc(hidden)]
