@@ -1,8 +1,8 @@
 //! Thunks and `ST.Ref`s: the objects that change while several references to them exist.
 //!
 //! A local cell is read and written plainly. In any other, slots are atomic, and what is stored is
-//! marked shared first. A slot that lacks its value holds one of two marks: [`busy`] if a thread is
-//! about to fill it, and [`empty`] if none is. A Rust panic leaves the latter, so the threads that
+//! marked shared first. A slot that lacks its value holds one of two marks: `busy` if a thread is
+//! about to fill it, and `empty` if none is. A Rust panic leaves the latter, so the threads that
 //! want the value panic in turn, rather than wait for ever.
 
 use super::panic::resume;
@@ -13,9 +13,9 @@ use std::mem::{ManuallyDrop, transmute};
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::time::Duration;
 
-/// The kind of a `Thunk`: the value or [`empty`], then the closure until someone takes it to run it.
+/// The kind of a `Thunk`: the value or `empty`, then the closure until someone takes it to run it.
 pub enum Thunk {}
-/// The kind of an `ST.Ref`: the value, then an uncounted word for [`TAKEN`].
+/// The kind of an `ST.Ref`: the value, then an uncounted word for `TAKEN`.
 pub enum Var {}
 
 // SAFETY: they have no fields.
@@ -57,7 +57,7 @@ impl<'a> Slot<'a> {
         self.0.store(unsafe { transmute::<Obj, *mut ()>(value) }, Ordering::Release);
     }
 
-    /// Leaves [`busy`] in the slot, and returns what was there.
+    /// Leaves `busy` in the slot, and returns what was there.
     fn seize(self) -> Obj {
         // SAFETY: as in `load` and `store`.
         unsafe {
@@ -157,7 +157,7 @@ unsafe fn link(var: Obj) -> *mut Option<Obj> {
     unsafe { var.body(size_of::<Obj>()) }
 }
 
-/// The link to `var` in [`TAKEN`], if it is there.
+/// The link to `var` in `TAKEN`, if it is there.
 fn find_taken(var: Ref<'_, Var>) -> Option<*mut Option<Obj>> {
     let mut place = TAKEN.with(Cell::as_ptr);
     // SAFETY: the list holds live references that this thread has made busy.
