@@ -13,7 +13,7 @@ def kind : IRType → String
 
 def main : IO Unit := do
   initSearchPath (← findSysroot)
-  let env ← importModules #[{ module := `Std }] {}
+  let env ← importModules #[{ module := `Init }, { module := `Std }] {}
   let modules := List.range env.header.moduleData.size
   let exported := modules.flatMap fun module => (exportAttr.ext.getModuleEntries env module).toList.map (·.2)
   for module in modules do
