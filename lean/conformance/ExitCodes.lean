@@ -1,4 +1,4 @@
--- tags: fails
+-- tags: fails sorry
 -- run: return 0
 -- run: return 3
 -- run: return 257

@@ -1,4 +1,4 @@
--- tags: fails
+-- tags: fails sorry
 -- run: sorry
 -- run: pow
 -- run: shift

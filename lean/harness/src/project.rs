@@ -100,7 +100,7 @@ impl Project {
 
             // A Rust file beside the Lean file takes the place of the usual `main`.
             let own = sources.join(format!("{name}.rs"));
-            let main = if own.exists() { fs::read_to_string(own)? } else { usual_main(name) };
+            let main = if own.exists() { fs::read_to_string(own)? } else { usual_main(program) };
             write_if_changed(&root.join(format!("src/{name}.rs")), main)?;
             writeln!(manifest, "[[bin]]\nname = {name:?}\npath = \"src/{name}.rs\"")?;
         }
@@ -201,9 +201,11 @@ impl Project {
     }
 }
 
-fn usual_main(module: &str) -> String {
+fn usual_main(program: &Program) -> String {
+    let module = &program.name;
+    let sorry = if program.is("sorry") { ", allow_sorry = true" } else { "" };
     format!(
-        "mod program {{\n    lungo_rt::lean_module!({module:?}, only = [\"main\"]);\n}}\n\n\
+        "mod program {{\n    lungo_rt::lean_module!({module:?}, only = [\"main\"]{sorry});\n}}\n\n\
          fn main() -> std::process::ExitCode {{\n    program::run_main()\n}}\n"
     )
 }
