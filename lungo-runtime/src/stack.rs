@@ -10,6 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Room below the limit, for what runs between two checks and for the panic itself.
 #[cfg(not(target_family = "wasm"))]
+#[cfg(not(target_family = "wasm"))]
 const RESERVE: usize = 1 << 20;
 
 static SIZE: AtomicUsize = AtomicUsize::new(if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 });

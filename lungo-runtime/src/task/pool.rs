@@ -45,6 +45,14 @@ pub(super) fn size() -> usize {
     if cfg!(target_family = "wasm") { 0 } else { *SIZE }
 }
 
+fn start(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    if cfg!(target_family = "wasm") {
+        // No task gets here. This keeps `pthread_create` out of the module's imports.
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    thread::Builder::new().name(name.into()).spawn(work).map(drop)
+}
+
 /// Runs a task that `run_main` may be waiting for.
 fn serve(node: Arc<Node>, perform: impl FnOnce(Arc<Node>)) {
     let run = node.context.run.clone();
@@ -60,7 +68,7 @@ fn refuse(node: Arc<Node>, error: &io::Error) {
 pub(super) fn dedicate(node: Arc<Node>) {
     node.context.run.iter().for_each(|run| run.task_queued());
     let own = node.clone();
-    let started = thread::Builder::new().name("lean-task".into()).spawn(|| serve(own, Node::run));
+    let started = start("lean-task", || serve(own, Node::run));
     if let Err(error) = started {
         refuse(node, &error);
     }
@@ -86,7 +94,7 @@ fn staff(mut pool: MutexGuard<'_, Pool>) {
         return CALLED.notify_one();
     }
     drop(pool);
-    if let Err(error) = thread::Builder::new().name("lean-worker".into()).spawn(work) {
+    if let Err(error) = start("lean-worker", work) {
         let mut pool = lock(&POOL);
         pool.active -= 1;
         if pool.active == 0 {
