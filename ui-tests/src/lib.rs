@@ -7,3 +7,11 @@
 pub mod markup {
     lungo_rt::lean_module!("Markup");
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/macro.md")]
+mod macro_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/types.md")]
+mod types_page {}

@@ -13,6 +13,9 @@ pub const MAX_TYPE_SIZE: u32 = 2048;
 /// How many type parameters a definition may have.
 const MAX_GENERICS: u32 = 64;
 
+/// How many namespaces may be around a name.
+const MAX_NAMESPACES: usize = 64;
+
 type Checked<T = ()> = Result<T, String>;
 
 /// What is known of a type from its parts.
@@ -41,6 +44,13 @@ impl Interface {
         for (index, ty) in self.types.iter().enumerate() {
             let extent = verifier.measure(ty).map_err(|e| format!("type {index}: {e}"))?;
             verifier.extents.push(extent);
+        }
+        let names = self.defs.iter().map(|def| &def.name);
+        for name in names.chain(self.functions.iter().map(|function| &function.name)) {
+            within(
+                &name.text,
+                ensure(name.namespace.len() <= MAX_NAMESPACES, "too many namespaces"),
+            )?;
         }
         for def in &self.defs {
             within(&def.name.text, verifier.def(def))?;

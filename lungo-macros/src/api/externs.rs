@@ -76,7 +76,7 @@ pub fn supplied<'a>(
                 return Err(Error::new_spanned(
                     &entry.value.function,
                     format!(
-                        "Lean's proofs assume that {symbol:?} is pure: equal arguments give equal results\n\
+                        "Lean's proofs assume that {symbol:?} is pure, and agrees with its Lean body if it has one\n\
                          help: promise that by writing `unsafe` before this path"
                     ),
                 ));

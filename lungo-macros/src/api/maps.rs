@@ -33,7 +33,7 @@ impl Api<'_> {
     }
 
     fn family(&self, name: &Ident, maps: &[&Map]) -> TokenStream {
-        let (rt, kind) = (self.rt, format_ident!("__{name}Kind"));
+        let (rt, kind) = (self.rt, format_ident!("__{}Kind", name));
         let types: Vec<_> = maps.iter().map(|map| rustdoc::inline_code(&map.name.text)).collect();
         let docs = format!("A handle to Lean's {}.", types.join(" or "));
         let operations = maps.iter().map(|map| self.operations(&kind, map));

@@ -29,7 +29,7 @@ fn names(function: &Function) -> Vec<Ident> {
         let position = function.signature.params[..index].iter().filter(|p| p.ty.is_some()).count();
         let mut name = param.name.as_deref().map_or_else(|| format_ident!("arg{position}"), snake);
         while names.contains(&name) {
-            name = format_ident!("{name}_{position}");
+            name = format_ident!("{}_{position}", name);
         }
         names.push(name);
     }

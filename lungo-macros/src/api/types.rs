@@ -214,7 +214,7 @@ impl Api<'_> {
     /// The name of the plain form of `def`.
     pub fn plain_name(&self, def: DefId) -> Ident {
         let name = self.names.ty(&self.def(def).name);
-        if self.forms.of(def) == Form::Plain { name } else { format_ident!("{name}Plain") }
+        if self.forms.of(def) == Form::Plain { name } else { format_ident!("{}Plain", name) }
     }
 
     pub fn plain_path(&self, def: DefId, site: Site) -> TokenStream {

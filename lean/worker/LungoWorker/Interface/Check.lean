@@ -24,17 +24,32 @@ def Check.every (check : Check) (type : Expr) (all : Expr → Expr → MetaM Exp
   let .test element := check | return check
   withLocalDeclD `items type fun items => return .test (← mkLambdaFVars #[items] (← all items element))
 
+private def conjunction (tests : Array Expr) : Expr :=
+  match (tests.filter (· != toExpr true)).toList.reverse with
+  | [] => toExpr true
+  | last :: others => others.foldl (fun rest test => mkApp2 (mkConst ``Bool.and) test rest) last
+
+def restsOnSorry (e : Expr) : CoreM Bool :=
+  e.getUsedConstants.anyM fun constant => return (← collectAxioms constant).contains ``sorryAx
+
 /--
-Decides `proposition` by Lean's own instance, unfolding its head if it has none. The instance may not
-use `unproved`, the variables whose types are yet to be checked, nor `sorry`.
+Decides `proposition` by Lean's own instance. Without one, it unfolds a definition and splits a
+structure. The instance may not use `sorry`, nor `unproved`, the variables that are yet to be checked.
 -/
 partial def decide? (proposition : Expr) (unproved : Array Expr) : MetaM (Option Expr) := do
   let found ← try synthInstance? (mkApp (mkConst ``Decidable) proposition) catch _ => pure none
-  let some procedure := found | (← unfoldDefinition? proposition).bindM (decide? · unproved)
-  if unproved.any (procedure.containsFVar ·.fvarId!) then return none
-  for constant in procedure.getUsedConstants do
-    if (← collectAxioms constant).contains ``sorryAx then return none
-  return mkApp2 (mkConst ``Decidable.decide) proposition procedure
+  if let some procedure := found then
+    if unproved.any (procedure.containsFVar ·.fvarId!) || (← restsOnSorry procedure) then return none
+    return mkApp2 (mkConst ``Decidable.decide) proposition procedure
+  if let some unfolded ← unfoldDefinition? proposition then return ← decide? unfolded unproved
+  let .const name levels := proposition.getAppFn | return none
+  let some ctor := getNonRecStructureCtor? (← getEnv) name | return none
+  forallTelescope (← inferType (mkAppN (mkConst ctor.name levels) proposition.getAppArgs)) fun fields _ => do
+    let tests ← fields.mapM fun field => do
+      let part ← inferType field
+      if !(← isProp part) || part.hasAnyFVar (fields.contains <| .fvar ·) then return none
+      decide? part (unproved ++ fields)
+    return (tests.mapM id).map conjunction
 
 /-- Tests that the index which a constructor gives is the one claimed. -/
 def sameIndex? (actual claimed : Expr) : MetaM (Option Expr) := do
@@ -45,11 +60,6 @@ def sameIndex? (actual claimed : Expr) : MetaM (Option Expr) := do
   unless ← isEnumType enumeration do return none
   let position (e : Expr) : MetaM Expr := mkAppM (enumeration ++ `ctorIdx) #[e]
   decide? (← mkEq (← position actual) (← position claimed)) #[]
-
-private def conjunction (tests : Array Expr) : Expr :=
-  match (tests.filter (· != toExpr true)).toList.reverse with
-  | [] => toExpr true
-  | last :: others => others.foldl (fun rest test => mkApp2 (mkConst ``Bool.and) test rest) last
 
 /--
 Checks a value of the inductive `type` by cases: its fields by `testField`, which also gets the
