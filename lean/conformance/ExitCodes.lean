@@ -5,7 +5,6 @@
 -- run: exit 7
 -- run: throw α
 -- run: sorry
--- run: sorry in a task
 -- run: panic
 
 /-! Each way in which a program can end. What it printed before must not be lost. -/
@@ -20,10 +19,4 @@ def main (args : List String) : IO UInt32 := do
   | ["exit", code] => IO.Process.exit code.toNat!.toUInt8
   | ["throw", message] => throw (.userError message)
   | ["sorry"] => return (unfinished args.length).toUInt32
-  | "sorry" :: _ =>
-    let promise ← IO.Promise.new
-    discard <| BaseIO.asTask do
-      IO.sleep 10
-      promise.resolve (unfinished (args.length + (← IO.getNumHeartbeats)))
-    return (← IO.wait (promise.resultD 0)).toUInt32
   | _ => return panic! "this is not fatal"

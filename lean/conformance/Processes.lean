@@ -14,6 +14,19 @@ def outcome (arguments : SpawnArgs) (input : Option String := none) : IO (UInt32
   let { exitCode, stdout, stderr } ← output arguments input
   return (exitCode, stdout, stderr)
 
+/-- Runs this program with an argument. -/
+def again (part : String) : IO Unit := do
+  try! part (outcome { cmd := (← IO.appPath).toString, args := #[part] })
+
+/-- It has a process of its own, as Valgrind hides from its guest that a child could not start. -/
+def unstartable : IO Unit := do
+  try! "no such program" (outcome { cmd := "./missing" })
+  try! "not on the path" (outcome { cmd := "sh", env := #[("PATH", "below")] })
+  try! "not executable" (outcome { cmd := "below/plain", setsid := true })
+  try! "no such directory" (outcome { cmd := "ls", cwd := "missing" })
+  try! "a file as directory" (outcome { cmd := "ls", cwd := "below/plain" })
+  try! "complaint on our stderr" do (← spawn { cmd := "./missing" }).wait
+
 def starting : IO Unit := do
   try! "streams and code" (outcome (shell "echo out; echo err >&2; exit 3"))
   try! "input" (outcome { cmd := "tr", args := #["a-z", "A-Z"] } "shout α")
@@ -29,14 +42,9 @@ def starting : IO Unit := do
   IO.FS.createDir "below"
   IO.FS.writeFile "below/plain" ""
   try! "directory" (outcome { cmd := "ls", cwd := "below" })
-  try! "no such program" (outcome { cmd := "./missing" })
-  try! "not on the path" (outcome { cmd := "sh", env := #[("PATH", "below")] })
-  try! "not executable" (outcome { cmd := "below/plain", setsid := true })
-  try! "no such directory" (outcome { cmd := "ls", cwd := "missing" })
-  try! "a file as directory" (outcome { cmd := "ls", cwd := "below/plain" })
+  again "unstartable"
   try! "inherited streams" do (← spawn (shell "echo from the child")).wait
   try! "no streams" do (← spawn { shell "cat; echo lost" with stdin := .null, stdout := .null }).wait
-  try! "complaint on our stderr" do (← spawn { cmd := "./missing" }).wait
 
 def controlling : IO Unit := do
   -- Native Lean leaks a child whose `pid` is read, so its pipes never close.
@@ -113,13 +121,14 @@ def clocks : IO Unit := do
   try! "Windows transition" (discard (Std.Time.Database.Windows.getNextTransition "UTC" 0 true))
   try! "Windows zone" (Std.Time.Database.Windows.getLocalTimeZoneIdentifierAt 0)
 
-/-- This program runs itself, to end with a file still open. -/
+/-- Each way to end with a file still open. -/
 def endings : IO Unit := do
-  for ending in ["return", "exit", "force"] do
-    try! ending (outcome { cmd := (← IO.appPath).toString, args := #[ending] })
+  for ending in ["return", "exit", "force", "fatal"] do
+    again ending
     try! "left in the file" (IO.FS.readFile ending)
 
 def main : List String → IO Unit
+  | ["unstartable"] => unstartable
   | [ending] => do
     let file ← IO.FS.Handle.mk ending .write
     file.putStr "held back"
@@ -127,4 +136,8 @@ def main : List String → IO Unit
     IO.print "no line end"
     if ending == "exit" then exit 4
     if ending == "force" then forceExit 5
+    if ending == "fatal" then
+      let promise ← IO.Promise.new
+      discard <| BaseIO.asTask do promise.resolve (2 ^ (2 ^ 32 + (← IO.monoMsNow)))
+      IO.println (← IO.wait (promise.resultD 0))
   | _ => do starting; controlling; surroundings; clocks; endings

@@ -13,7 +13,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 #[cfg(not(target_family = "wasm"))]
 const RESERVE: usize = 1 << 20;
 
-static SIZE: AtomicUsize = AtomicUsize::new(if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 });
+const DEFAULT_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 };
+
+/// Zero until it is first set or needed.
+static SIZE: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     /// The lowest address that recursion may reach; zero while the thread is on its own stack.
@@ -22,11 +25,28 @@ thread_local! {
 
 /// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
 ///
-/// The default is 1 GiB, as in native Lean, or 128 MiB on 32-bit targets. This is address space:
-/// memory is used only as deep as the code recurses. Recursing further is a Rust panic.
+/// As in native Lean, the default is the variable `LEAN_STACK_SIZE_KB`, or else 1 GiB (128 MiB on
+/// 32-bit targets). This is address space: memory is used only as deep as the code recurses.
+/// Recursing further is a Rust panic.
 /// On WebAssembly, where the linker fixes the stack, this has no effect.
 pub fn set_stack_size(bytes: usize) {
-    SIZE.store(bytes, Ordering::Relaxed);
+    SIZE.store(bytes.max(1), Ordering::Relaxed);
+}
+
+fn size() -> usize {
+    #[cold]
+    fn initial() -> usize {
+        let kib = std::env::var("LEAN_STACK_SIZE_KB").ok().and_then(|text| text.parse().ok());
+        let size = kib
+            .filter(|&kib: &usize| kib != 0)
+            .map_or(DEFAULT_SIZE, |kib| kib.saturating_mul(1024));
+        SIZE.compare_exchange(0, size, Ordering::Relaxed, Ordering::Relaxed).err().unwrap_or(size)
+    }
+
+    match SIZE.load(Ordering::Relaxed) {
+        0 => initial(),
+        size => size,
+    }
 }
 
 #[inline(always)]
@@ -60,7 +80,7 @@ pub fn check() {
 #[cold]
 #[inline(never)]
 fn overflow() -> ! {
-    let size = SIZE.load(Ordering::Relaxed);
+    let size = size();
     panic!(
         "Lean code overflowed its stack of {size} bytes; if the recursion is meant to be this deep, \
          call `lungo_rt::set_stack_size` with more"
@@ -113,7 +133,7 @@ use switch::run;
 
 #[cfg(not(target_family = "wasm"))]
 mod switch {
-    use super::{Cell, LIMIT, Ordering, RESERVE, SIZE, pointer};
+    use super::{Cell, LIMIT, RESERVE, pointer, size};
     use corosensei::stack::{DefaultStack, Stack as _};
 
     /// A stack that was used this deep is unmapped after the call, which returns its memory.
@@ -177,7 +197,7 @@ mod switch {
             super::check();
             return call();
         }
-        let size = SIZE.load(Ordering::Relaxed);
+        let size = size();
         let idle = IDLE.try_with(Cell::take).ok().flatten();
         let mut stack = idle.filter(|stack| stack.size == size).unwrap_or_else(|| Stack::new(size));
         let bounds = Bounds(limit, base);
