@@ -95,11 +95,13 @@ def priorities : IO Unit := do
   tasks.forM (discard <| IO.wait ·)
   try! "order" order.get
 
+initialize kept : IO.Ref (Option (Promise Unit)) ← IO.mkRef none
+
 /-- The end of `main` cancels running tasks, and waits for them. -/
 def outliving : IO Unit := do
   let promise ← Promise.new (α := Unit)
   discard <| IO.mapTask (fun _ => IO.println "never") promise.result?
-  Runtime.forget promise
+  kept.set promise
   discard <| IO.asTask do
     await IO.checkCanceled
     IO.println "a pool task outlives main"

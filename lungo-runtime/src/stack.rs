@@ -166,8 +166,10 @@ mod switch {
         /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
         fn went_deep(&self) -> bool {
             let probe = std::ptr::with_exposed_provenance::<[usize; 32]>(self.base() - DEEP);
+            // A memory checker objects to any read of a frame that has been left.
+            let readable = cfg!(all(unix, not(feature = "unpooled")));
             // SAFETY: on Unix the whole stack is mapped and readable, and nothing runs on it now.
-            cfg!(unix) && unsafe { &*probe }.iter().fold(0, |bits, word| bits | word) != 0
+            readable && unsafe { &*probe }.iter().fold(0, |bits, word| bits | word) != 0
         }
 
         fn base(&self) -> usize {

@@ -17,6 +17,11 @@ mod lean {
 /// Runs the calling test again in a process of its own, and `body` only there. Returns what `body`
 /// printed, or nothing in that process.
 fn alone(body: impl FnOnce()) -> Option<String> {
+    alone_with(&[], body)
+}
+
+/// [`alone`], with more environment variables.
+fn alone_with(variables: &[(&str, &str)], body: impl FnOnce()) -> Option<String> {
     const MARK: &str = "\u{1}";
     if env::var_os("HOSTING_ALONE").is_some() {
         print!("{MARK}");
@@ -27,6 +32,7 @@ fn alone(body: impl FnOnce()) -> Option<String> {
     let output = Command::new(env::current_exe().unwrap())
         .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
         .envs([("HOSTING_ALONE", "1"), ("LEAN_NUM_THREADS", "2"), ("RUST_BACKTRACE", "0")])
+        .envs(variables.iter().copied())
         .output()
         .unwrap();
     assert!(

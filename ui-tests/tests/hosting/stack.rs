@@ -1,6 +1,6 @@
 //! Recursion does not depend on the caller's stack.
 
-use crate::{alone, lean, panic_of};
+use crate::{alone, alone_with, lean, panic_of};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
@@ -38,6 +38,13 @@ fn running_out_of_stack_says_so_and_later_calls_work() {
         assert!(!lean::is_even(3_000_001u32), "mutual tail calls need no stack");
         lungo_rt::set_stack_size(1 << 29);
         assert_eq!(lean::descend(1_000_000u32), 1_000_000);
+    });
+}
+
+#[test]
+fn the_environment_gives_the_default_size() {
+    alone_with(&[("LEAN_STACK_SIZE_KB", "2048")], || {
+        assert!(panic_of(|| lean::descend(1_000_000u32)).contains("of 2097152 bytes"));
     });
 }
 
