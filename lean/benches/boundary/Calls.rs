@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-lungo_rt::lean_module!("Calls", handles = ["Calls.Index"]);
+lungo_rt::lean_module!("Calls");
 
 const MILLION: u64 = 1_000_000;
 
