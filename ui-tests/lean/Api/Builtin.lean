@@ -77,6 +77,16 @@ private def fast (n : Nat) : Nat := n + 1000
 
 @[implemented_by fast] def replaced (n : Nat) : Nat := n
 
+noncomputable def specified (n : Nat) : Nat := Nat.rec 0 (fun _ sum => sum + 2) n
+
+private def computed (n : Nat) : Nat := 2 * n
+
+@[csimp] theorem specified_eq : @specified = @computed := by
+  funext n
+  induction n with
+  | zero => rfl
+  | succ n ih => exact congrArg (· + 2) ih
+
 @[macro_inline] def inlined (a b : Bool) : Bool := a && !b
 
 def total (xs : List Nat) : Nat := go xs 0

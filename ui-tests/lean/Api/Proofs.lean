@@ -124,6 +124,12 @@ def pack (n : Nat) : (n : Nat) × Chain String n := ⟨n, .replicate "x" n⟩
 
 def unpack (p : (n : Nat) × Chain String n) : Nat := p.1
 
+structure Crate where
+  Content : Type
+  stack : Stack Content
+
+def Crate.size (crate : Crate) : Nat := crate.stack.size
+
 structure Sealed (limit : Nat) where
   private mk ::
   value : Nat

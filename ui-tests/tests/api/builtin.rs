@@ -97,7 +97,7 @@ fn a_monad_stack_shows_as_its_arguments() {
 
 #[test]
 fn a_call_runs_what_lean_would_run() {
-    assert_eq!(replaced(1u8), 1001);
+    assert_eq!([replaced(1u8), specified(4u8)], [1001, 8]);
     assert!(inlined(true, false) && !inlined(true, true));
     assert_eq!(total(&[Nat::from(1u8), Nat::from(2u8)]), 3);
 }

@@ -131,6 +131,13 @@ fn an_index_that_rust_forgets_is_checked() {
 }
 
 #[test]
+fn a_type_that_is_a_field_stays_hidden() {
+    let hidden = Crate::mk(Stack::empty().push('x'));
+    let stack: StackAny = hidden.stack();
+    assert_eq!([hidden.size(), stack.size()], [1, 1]);
+}
+
+#[test]
 fn a_dependent_pair_passes_through() {
     let pair = pack(3u8);
     assert_eq!((unpack(&pair), pair.fst()), (Nat::from(3u8), Nat::from(3u8)));

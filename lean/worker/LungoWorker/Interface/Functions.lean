@@ -33,14 +33,16 @@ private def requireCallable (info : ConstantInfo) (params : Array Expr) : MetaM 
         export a definition that supplies it, such as {← specialisation info params}"
     if elaboratorTypes.any (← whnf type).isConstOf then throwError "it runs inside Lean's elaborator"
 
-/-- Compiled code with the whole telescope `params` that does what a call of `info` does. -/
-private def targetOf (info : ConstantInfo) (params : Array Expr) : BuildM Json := do
+/-- Whether the compiler runs another definition in the place of `info`. -/
+private def isReplaced (info : ConstantInfo) : CoreM Bool := do
   let env ← getEnv
   let call := mkConst info.name (info.levelParams.map .param)
-  let replaced := (Compiler.getImplementedBy? env info.name).isSome ||
-    (← Compiler.CSimp.replaceConstant env call) != call
-  if replaced || (← arityOf? info.name) != some params.size then
-    return ← compile info.name params (mkAppN call params)
+  return (Compiler.getImplementedBy? env info.name).isSome || (← Compiler.CSimp.replaceConstant env call) != call
+
+/-- Compiled code with the whole telescope `params` that does what a call of `info` does. -/
+private def targetOf (info : ConstantInfo) (params : Array Expr) : BuildM Json := do
+  if (← isReplaced info) || (← arityOf? info.name) != some params.size then
+    return ← compile info.name params (mkAppN (mkConst info.name (info.levelParams.map .param)) params)
   if let some reason ← obstacle? (← read).scope info.name then throwError reason
   reference info.name
 
@@ -65,8 +67,7 @@ private def functionJson (name : Name) (owner receiver : Option Nat) (isUnsafe :
 def describeDefinition (info : ConstantInfo) : BuildM Json := forallTelescopeReducing info.type fun params body => do
   let env ← getEnv
   if isMarkedMeta env info.name then throwError "it is `meta`, so it exists only at compile time"
-  if isNoncomputable env info.name && (Compiler.getImplementedBy? env info.name).isNone then
-    throwError "it is noncomputable"
+  if isNoncomputable env info.name && !(← isReplaced info) then throwError "it is noncomputable"
   requireCallable info params
   let action ← actionOf params body
   let target ← targetOf info params

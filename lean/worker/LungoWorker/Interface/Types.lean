@@ -193,7 +193,9 @@ partial def checkForgotten (definition : Definition) : BuildM Check := definitio
 /-- The `DefId` of `pattern`. -/
 partial def define (pattern : Pattern) : BuildM Nat := do
   let { abstraction, head, typeArgs, forgotten } := pattern
-  let identity ← identityOf head abstraction
+  -- With its argument forgotten, a generic type is another Rust type.
+  let mark := if ← forgotten.anyM (isType ·) then s!"/{typeArgs.size}" else ""
+  let identity := (← identityOf head abstraction) ++ mark
   if let some id := (← get).defIds[identity]? then return id
   let definition : Definition := { abstraction, head, generics := typeArgs.size, forgotten := forgotten.size }
   let known ← (← get).defs.findIdxM? fun other =>
@@ -211,7 +213,7 @@ partial def define (pattern : Pattern) : BuildM Nat := do
 
 partial def definitionFields (head : Name) (forgotten : Array Expr) (type : Expr) :
     BuildM (List (String × Json)) := do
-  let suffix ← suffixOf type
+  let suffix := (← suffixOf type) ++ (if ← forgotten.anyM (isType ·) then #["Any"] else #[])
   let text ← if suffix.isEmpty && !head.isAnonymous then pure none else some <$> render type
   let name ← nameJson head text suffix (atRoot := !suffix.isEmpty && (← inToolchain head))
   let inside ← insideOf? type forgotten

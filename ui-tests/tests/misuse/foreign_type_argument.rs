@@ -1,0 +1,9 @@
+lungo_rt::lean_module!("Api/Builtin", only = ["twice"]);
+
+struct Mine;
+
+impl lungo_rt::LeanType for Mine {
+    type Repr = u8;
+}
+
+fn main() {}
