@@ -20,4 +20,4 @@ def main : IO Unit := do
   IO.println shown[Lean.version.major, Lean.version.minor, Lean.version.patch, Lean.version.isRelease,
     Lean.version.specialDesc, Lean.versionString, Lean.githash, Lean.Internal.isStage0 (),
     Lean.Internal.hasLLVMBackend ()]
-  IO.println (System.Platform.Internal.getHardwareConcurrency () > 0)
+  IO.println (System.Platform.Internal.getHardwareConcurrency () != 0)
