@@ -6,7 +6,7 @@ import Std.Http
 open Std Async Http
 
 def answer (request : Request Body.Stream) : ContextAsync (Response Body.Any) := do
-  match toString request.line.uri with
+  match toString request.line.uri.path with
   | "/hello" => Response.ok.text s!"{request.line.method} héllo"
   | "/digest" =>
     let body : ByteArray ← request.body.readAll
@@ -31,5 +31,8 @@ def main : IO Unit := do
   curl #[url "hello", url "missing", url "stream"]
   curl #["--data-binary", "@upload", url "digest"]
   curl #["--data-binary", "@upload", "--header", "Transfer-Encoding: chunked", url "digest"]
+  -- Only the status is printed, so that the order of the answers does not show.
+  curl #["--parallel", "--parallel-immediate", "--parallel-max", "20", "--output", "/dev/null",
+    "--write-out", "%{http_code} ", url "stream?[1-60]"]
   server.shutdownAndWait.block
   IO.println "stopped"

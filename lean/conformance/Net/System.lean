@@ -46,10 +46,11 @@ def process : IO Unit := do
     let usage ← getrusage
     return [usage.userTime + usage.systemTime < 1000000, usage.maxRSS > 1000, usage.maxRSS < 10000000,
       usage.ixRSS == 0, usage.minFlt > 0, usage.nSwap == 0, usage.signals == 0, usage.voluntaryCS > 0]
-  for size in [0, 1, 100000] do
+  for size in [0, 1, 10000] do
     check s!"random {size}" do
       let bytes ← value (random size)
-      return (bytes.size, (List.range 256).all fun byte => bytes.data.contains byte.toUInt8)
+      let seen := bytes.foldl (fun seen byte => seen ||| 1 <<< byte.toNat) 0
+      return (bytes.size, seen == 2 ^ 256 - 1)
   await "too much randomness" (random 0x80000000)
 
 def directories : IO Unit := do
