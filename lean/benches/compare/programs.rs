@@ -87,6 +87,7 @@ pub fn against_native(words: &[String]) -> Result<()> {
 /// The programs that also exist in idiomatic Rust.
 pub fn against_rust() -> Result<()> {
     let project = project()?;
+    ensure!(!cfg!(debug_assertions), "the Rust programs are not optimised; use `cargo bench`");
     let this = std::env::current_exe()?;
     let mut rows = Vec::new();
     for (name, _) in idiomatic::PROGRAMS {
