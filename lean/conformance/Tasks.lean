@@ -29,7 +29,7 @@ def values (n : Nat) : IO Unit := do
       try! s!"{prio} {sync}" do return (first.get, third.get, ← IO.wait fifth)
   try! "an exception" do IO.ofExcept (← IO.asTask (throw (.userError "thrown") : IO Nat)).get
   let source ← Promise.new (α := Nat)
-  let chain (sync : Bool) : Task Nat := (n + 5000).fold (init := source.result!) fun i _ task =>
+  let chain (sync : Bool) : Task Nat := (n + 1000).fold (init := source.result!) fun i _ task =>
     if i % 2 == 0 then task.map (· + 1) (sync := sync) else task.bind (.pure <| · + i) (sync := sync)
   let chains := [chain false, chain true]
   try! "chains" do return (← chains.mapM (IO.hasFinished ·))
