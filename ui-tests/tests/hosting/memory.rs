@@ -88,6 +88,8 @@ fn what_another_thread_drops_is_reused() {
 #[test]
 fn a_spike_is_given_back() {
     alone(|| {
+        // Constants that are first used during the spike would each keep a segment.
+        drop(lean::ledger_of(1000u32));
         let grown = growth(|| {
             let mut ledger = None;
             let spike = growth(|| ledger = Some(lean::ledger_of(600_000u32)));
