@@ -37,3 +37,10 @@ end Odd
 
 def Std.core (n : Nat) : Nat := n
 def Core.std (n : Nat) : Nat := n
+
+def Char.same (c : Char) : Char := c
+def Bool.same (b : Bool) : Bool := b
+def Str.same (text : String) : String := text
+def U8.same (u : UInt8) : UInt8 := u
+def shadowed (text : String) (b : Bool) (c : Char) (u : UInt8) : Char × UInt8 :=
+  (if b.same then (Str.same text).front else c.same, U8.same u)

@@ -8,13 +8,21 @@ mod hosted {
         externs = {
             "host_now" => super::now,
             "host_read" => super::read,
+            // SAFETY: it is pure.
             "host_norm" => unsafe super::norm,
         },
     );
 }
 
 mod replaced {
-    lungo_rt::lean_module!("Api/Externs", only = ["quadruple"], externs = { "host_double" => unsafe super::tenfold });
+    lungo_rt::lean_module!(
+        "Api/Externs",
+        only = ["quadruple"],
+        externs = {
+            // SAFETY: it is pure. It differs from the Lean body, but no proof uses that body.
+            "host_double" => unsafe super::tenfold,
+        },
+    );
 }
 
 fn now() -> u64 {

@@ -26,3 +26,8 @@ fn types_may_have_the_names_of_rusts() {
     let full = odd::Box::Full { inner: Box::new(odd::Box::Empty), more: vec![] };
     assert_eq!(odd::u2b_u2b_u2b(&odd::Box::new().clone()), full);
 }
+
+#[test]
+fn modules_may_have_the_names_of_primitives() {
+    assert_eq!(lean::shadowed("x", lean::bool::same(true), 'y', lean::u8::same(2)), ('x', 2));
+}
