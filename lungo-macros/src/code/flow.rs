@@ -186,6 +186,14 @@ impl End {
             End::Unreachable => &[],
         }
     }
+
+    pub fn args_mut(&mut self) -> &mut [Value] {
+        match self {
+            End::Jump(_, args) | End::Return(args) | End::Become(_, args) => args,
+            End::Switch(switch) => std::slice::from_mut(&mut switch.on),
+            End::Unreachable => &mut [],
+        }
+    }
 }
 
 impl Function {
@@ -195,6 +203,11 @@ impl Function {
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
+    /// How many instructions and blocks it has.
+    pub fn size(&self) -> usize {
+        self.blocks.iter().map(|block| 1 + block.insts.len()).sum()
     }
 
     pub fn type_of(&self, value: Value) -> Type {

@@ -149,7 +149,7 @@ impl<'a> Entries<'a> {
             insts.any(|inst| matches!(inst.op, flow::Op::Foreign(called) if called == decl))
         });
         let initialize = selection.initialize(&initializers);
-        let Selection { mut functions, data, primitives, .. } = selection;
+        let Selection { mut functions, mut data, primitives, .. } = selection;
         functions.push(initialize);
         let roots = emit::Roots {
             entries,
@@ -158,7 +158,7 @@ impl<'a> Entries<'a> {
             has_initializers: !initializers.is_empty(),
             main: self.code.main.filter(|_| self.main),
         };
-        let functions = optimize::program(functions, &data, &primitives);
+        let functions = optimize::program(functions, &mut data, &primitives);
         Ok(emit::module(self.code, &functions, &data, &roots))
     }
 }

@@ -69,7 +69,7 @@ unsafe fn release_shared(object: Obj) -> bool {
 unsafe fn free_tree(root: Obj) {
     let mut dead = [const { MaybeUninit::<Obj>::uninit() }; ROOM];
     let (mut object, mut waiting, mut freed) = (root, 0, 0);
-    // Those for which there was no room. Only a value that leans left, and is deep, has any.
+    // Those for which there was no room. Only a deep value that also branches has any.
     let mut spilled = Vec::new();
     // SAFETY: `object`, the first `waiting` of `dead` and the spilled are dead and ours alone. What
     // they hold is still counted. Room is made before anything is added to `dead`.
@@ -97,13 +97,20 @@ unsafe fn free_tree(root: Obj) {
                 dead.get_unchecked_mut(waiting).write(object);
                 waiting += 1;
             }
-            // The first field goes on top, so the elements of a list never pile up.
-            for index in (0..len).rev() {
+            let mut visit = |index: usize| {
                 let child = *slots.add(index);
                 if release(child) {
                     dead.get_unchecked_mut(waiting).write(child);
                     waiting += 1;
                 }
+            };
+            // The last field was most likely made last, so taking it next walks steadily down through
+            // memory. But a list's tail waits for its head, or the heads would pile up.
+            if len == 2 {
+                visit(1);
+                visit(0);
+            } else {
+                (0..len).for_each(visit);
             }
             if object.object_tag() == tag::EXTERNAL {
                 external::free(object);

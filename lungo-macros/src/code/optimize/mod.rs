@@ -3,7 +3,8 @@
 //! Lean allocates every pair, `Option` and `IO` result, even one that the caller takes apart at once.
 //! Here such an object stays *virtual*, a set of variables, until something needs its address:
 //!
-//! - `prepare` puts Lean's idioms into a form that the rest recognises;
+//! - `prepare` puts Lean's idioms into a form that the rest recognises, and `specialize` and `inline`
+//!   remove the calls that would hide an object from it;
 //! - `rewrite` walks one function, with `objects` for what is virtual, `known` for constants, `merge`
 //!   where paths meet and `calls` where they leave;
 //! - `shape` describes how an object crosses such a boundary, and `passing` takes it across;
@@ -15,6 +16,7 @@
 mod calls;
 mod counts;
 mod demand;
+mod inline;
 mod known;
 mod merge;
 mod objects;
@@ -23,6 +25,7 @@ mod plan;
 mod prepare;
 mod rewrite;
 mod shape;
+mod specialize;
 
 use super::data::Data;
 use super::flow::Function;
@@ -30,8 +33,11 @@ use super::primitive::Table;
 use super::tail;
 
 /// Every function keeps its number, and its signature unless it is an inner one.
-pub fn program(mut functions: Vec<Function>, data: &Data, primitives: &Table) -> Vec<Function> {
-    functions.iter_mut().for_each(prepare::function);
+pub fn program(mut functions: Vec<Function>, data: &mut Data, primitives: &Table) -> Vec<Function> {
+    functions.iter_mut().for_each(prepare::reuses);
+    specialize::program(&mut functions, data);
+    inline::program(&mut functions);
+    functions.iter_mut().for_each(prepare::returns);
     tail::expose(&mut functions);
     tail::mark(&mut functions);
     if let Some(rewritten) = plan::rewrite_all(&functions, data) {

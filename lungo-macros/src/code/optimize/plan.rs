@@ -80,7 +80,7 @@ pub fn rewrite_all(sources: &[Function], data: &Data) -> Option<Vec<Function>> {
         outputs: vec![None; count],
         stale: (0..count).filter(|&id| sources[id].role != Role::Inner).collect(),
         nesting: 0,
-        fuel: MAX_ROUNDS * sources.iter().map(cost).sum::<usize>(),
+        fuel: MAX_ROUNDS * sources.iter().map(Function::size).sum::<usize>(),
     };
     while !plan.stale.is_empty() {
         // Callees come later in the list, and their results decide their callers.
@@ -98,15 +98,11 @@ pub fn rewrite_all(sources: &[Function], data: &Data) -> Option<Vec<Function>> {
     Some(plan.outputs.into_iter().map(Option::unwrap_or_default).collect())
 }
 
-fn cost(function: &Function) -> usize {
-    function.blocks.len() + function.vars.len()
-}
-
 impl Plan<'_> {
     fn rewrite(&mut self, id: FnId) {
         let version = self.versions[id];
         let source = &self.sources[version.source];
-        self.fuel = self.fuel.saturating_sub(cost(source));
+        self.fuel = self.fuel.saturating_sub(source.size());
         self.outputs[id].get_or_insert_default();
         if self.fuel > 0 {
             let liveness =

@@ -3,12 +3,17 @@
 use crate::code::flow::{Block, End, Function, Inst, Label, Op, Value, Var};
 use std::collections::HashMap;
 
-pub fn function(function: &mut Function) {
+/// Finds the places where Lean reuses memory.
+pub fn reuses(function: &mut Function) {
     let tokens = tokens(function);
     for label in 0..function.blocks.len() {
         reroll(function, label, &tokens);
     }
-    for label in (0..function.blocks.len()).rev() {
+}
+
+/// Makes each path that is about to return do so itself.
+pub fn returns(function: &mut Function) {
+    for label in function.order().into_iter().rev() {
         return_early(function, label);
     }
 }
