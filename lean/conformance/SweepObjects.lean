@@ -1,7 +1,7 @@
 import Sweep.Basic
 import Lean.Util.ShareCommon
 
-/-! Thunks, references, addresses, maximal sharing, traces and the panics that a program survives. -/
+/-! Thunks, tasks, references, addresses, maximal sharing, traces and the panics that a program survives. -/
 
 open Sweep
 
@@ -49,6 +49,16 @@ def thunks : IO Unit := do
   unary "marked" [marked, marked] Thunk.get
   Runtime.hold never
 
+/-- Tasks that never wait for later ones, and so also work where they run inline. -/
+def tasks : IO Unit := do
+  let n ← opaqueId 20
+  let first := Task.spawn fun _ => toString n
+  let promise ← IO.Promise.new
+  let resolved := (promise.resultD "dropped").map (· ++ "?")
+  promise.resolve first.get
+  unary "tasks" [first, resolved, first.map (· ++ "!") .dedicated, first.bind fun s => .spawn fun _ => s ++ s] Task.get
+  IO.println (← IO.ofExcept (← IO.asTask (pure (n + 1))).get)
+
 unsafe def references (mark : IO.Ref (Array String) → BaseIO (IO.Ref (Array String))) : IO Unit := do
   let value := #[toString (← opaqueId 1)]
   let (ref, twin, other) := (← mark (← IO.mkRef value), ← IO.mkRef value, ← IO.mkRef #["other"])
@@ -68,6 +78,7 @@ unsafe def references (mark : IO.Ref (Array String) → BaseIO (IO.Ref (Array St
 unsafe def main : IO Unit := do
   sharing
   thunks
+  tasks
   references pure
   references Runtime.markMultiThreaded
   references Runtime.markPersistent
