@@ -33,6 +33,7 @@ pub fn set_stack_size(bytes: usize) {
     SIZE.store(bytes.max(1), Ordering::Relaxed);
 }
 
+#[inline]
 fn size() -> usize {
     #[cold]
     fn initial() -> usize {
@@ -145,14 +146,14 @@ mod switch {
     }
 
     thread_local! {
-        static IDLE: Cell<Option<Stack>> = const { Cell::new(None) };
+        static IDLE: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
         /// The top of the stack that [`LIMIT`] is about.
         static BASE: Cell<usize> = const { Cell::new(0) };
     }
 
     impl Stack {
         #[cold]
-        fn new(size: usize) -> Stack {
+        fn new(size: usize) -> Box<Stack> {
             let total = size.saturating_add(RESERVE).clamp(2 * DEEP, isize::MAX as usize);
             let memory = DefaultStack::new(total).unwrap_or_else(|error| {
                 panic!(
@@ -160,18 +161,21 @@ mod switch {
                      call `lungo_rt::set_stack_size` with less"
                 )
             });
-            Stack { memory, size }
+            Box::new(Stack { memory, size })
         }
 
         /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
+        #[inline]
         fn went_deep(&self) -> bool {
-            let probe = std::ptr::with_exposed_provenance::<[usize; 32]>(self.base() - DEEP);
+            let probe = std::ptr::with_exposed_provenance::<[[u128; 4]; 4]>(self.base() - DEEP);
             // A memory checker objects to any read of a frame that has been left.
             let readable = cfg!(all(unix, not(feature = "unpooled")));
             // SAFETY: on Unix the whole stack is mapped and readable, and nothing runs on it now.
-            readable && unsafe { &*probe }.iter().fold(0, |bits, word| bits | word) != 0
+            readable
+                && unsafe { *probe }.iter().fold(0, |bits, [a, b, c, d]| bits | a | b | c | d) != 0
         }
 
+        #[inline]
         fn base(&self) -> usize {
             self.memory.base().get()
         }
@@ -181,6 +185,7 @@ mod switch {
     struct Bounds(usize, usize);
 
     impl Drop for Bounds {
+        #[inline]
         fn drop(&mut self) {
             LIMIT.set(self.0);
             BASE.set(self.1);
@@ -193,6 +198,7 @@ mod switch {
         (LIMIT.get().saturating_sub(RESERVE)..BASE.get()).contains(&pointer())
     }
 
+    #[inline]
     pub(super) fn run(call: &mut dyn FnMut()) {
         let (limit, base) = (LIMIT.get(), BASE.get());
         if is_entered() {

@@ -139,12 +139,15 @@ impl Api<'_> {
         if is_checked(function) {
             result = quote!(::core::result::Result::Ok(#result));
         }
-        let is_number = |ty: TyId| match self.ty(ty) {
+        // Only copies need settling after a call on Lean's stack, which settles what it frees itself.
+        let enters =
+            matches!(function.target, Target::Call(decl) if self.entries.borrow().recurses(decl));
+        let is_uncopied = |ty: TyId| match self.ty(ty) {
             Ty::Builtin(builtin) => *builtin == Builtin::Unit || primitive(*builtin).is_some(),
-            _ => self.is_enumeration(ty),
+            _ => self.is_enumeration(ty) || (enters && self.forms.is_handle(ty)),
         };
         let (private, guard) = (&self.private, local("_settle"));
-        let settle = (!signature.types().all(is_number))
+        let settle = (!signature.types().all(is_uncopied))
             .then(|| quote!(let #guard = #private::boundary::Settle;));
         quote!(#start #settle #(#setup)* unsafe { #(#checks)* #result })
     }

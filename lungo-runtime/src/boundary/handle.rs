@@ -42,8 +42,8 @@ impl<T> Object<T> {
     /// # Safety
     /// `object` has the Lean type that `T` names.
     #[inline]
-    pub unsafe fn new(object: Ref<'_>) -> Self {
-        Object(object.to_own(), Settle, PhantomData)
+    pub unsafe fn new(object: Own) -> Self {
+        Object(object, Settle, PhantomData)
     }
 
     /// Lends the object.
@@ -151,6 +151,12 @@ macro_rules! __handle {
 
             #[inline]
             unsafe fn decode(object: $crate::__private::Ref<'_>) -> Self {
+                // SAFETY: the caller's promise.
+                Self(unsafe { $crate::__private::boundary::Object::new(object.to_own()) })
+            }
+
+            #[inline]
+            unsafe fn take(object: $crate::__private::Own) -> Self {
                 // SAFETY: the caller's promise.
                 Self(unsafe { $crate::__private::boundary::Object::new(object) })
             }

@@ -102,6 +102,11 @@ unsafe impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Repr for Map<K, V, Kind> 
 
     unsafe fn decode(object: Ref<'_>) -> Self {
         // SAFETY: the caller's promise.
+        Map(Some(unsafe { Object::new(object.to_own()) }))
+    }
+
+    unsafe fn take(object: Own) -> Self {
+        // SAFETY: the caller's promise.
         Map(Some(unsafe { Object::new(object) }))
     }
 }

@@ -18,6 +18,16 @@ pub unsafe trait Repr: 'static {
     /// # Safety
     /// `object` is a boxed value of this Lean type.
     unsafe fn decode(object: Ref<'_>) -> Self::Value;
+
+    /// [`Repr::decode`] for a caller that gives up `object`.
+    ///
+    /// # Safety
+    /// As for `decode`.
+    #[inline]
+    unsafe fn take(object: Own) -> Self::Value {
+        // SAFETY: the caller's promise.
+        unsafe { Self::decode(object.lend()) }
+    }
 }
 
 /// A Rust type that can be the argument of a generic Lean function or type.
@@ -42,5 +52,5 @@ pub unsafe trait LeanType: Sized + 'static {
 #[inline]
 pub unsafe fn take<R: Repr>(object: Own) -> R::Value {
     // SAFETY: the caller's promise.
-    unsafe { R::decode(object.lend()) }
+    unsafe { R::take(object) }
 }
