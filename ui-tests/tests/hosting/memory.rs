@@ -52,7 +52,8 @@ fn results_errors_and_failed_preconditions_leak_nothing() {
         };
         round();
         // Leaking the smallest object in each round would outgrow the first segment.
-        assert_eq!(growth(|| (0..140_000).for_each(|_| round())), 0);
+        // The test harness's own thread may allocate a little meanwhile.
+        assert!(growth(|| (0..140_000).for_each(|_| round())) < 4096);
     });
 }
 
