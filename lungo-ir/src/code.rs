@@ -178,6 +178,17 @@ impl Type {
         matches!(self, F64 | F32 | U8 | U16 | U32 | U64 | USize)
     }
 
+    /// The bytes of a scalar whose size is the same on every target.
+    pub fn fixed_size(self) -> Option<u32> {
+        match self {
+            Type::U8 => Some(1),
+            Type::U16 => Some(2),
+            Type::U32 | Type::F32 => Some(4),
+            Type::U64 | Type::F64 => Some(8),
+            _ => None,
+        }
+    }
+
     /// Whether values of this type carry no information.
     pub fn is_irrelevant(self) -> bool {
         matches!(self, Type::Erased | Type::Void)

@@ -15,3 +15,11 @@ mod macro_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/types.md")]
 mod types_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/io.md")]
+mod io_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/hosting.md")]
+mod hosting_page {}

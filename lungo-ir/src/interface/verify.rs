@@ -4,7 +4,7 @@
 //! calls, and that fields lie inside their constructors. Not checked: that the code has these types.
 
 use super::{Constructor, Function, Interface, Place, Signature, Target, Ty, TyId, TypeDef};
-use crate::code::{Code, DeclId, Type};
+use crate::code::{Code, DeclId};
 
 /// How deeply a type expression may nest.
 pub const MAX_TYPE_DEPTH: u32 = 64;
@@ -138,7 +138,8 @@ impl Verifier<'_> {
                 Place::USize(slot) => {
                     slot.checked_sub(layout.objects).is_some_and(|index| index < layout.usizes)
                 }
-                Place::Scalar { ty, offset } => scalar_size(ty)
+                Place::Scalar { ty, offset } => ty
+                    .fixed_size()
                     .is_some_and(|size| offset.saturating_add(size) <= layout.scalar_bytes),
             };
             ensure(inside, "a field lies outside its constructor")?;
@@ -189,16 +190,5 @@ impl Verifier<'_> {
                 ensure(ctor.fields.len() <= signature.params.len(), "it lacks a field")
             }
         }
-    }
-}
-
-/// The bytes that a field of type `ty` takes among a constructor's scalars.
-fn scalar_size(ty: Type) -> Option<u32> {
-    match ty {
-        Type::U8 => Some(1),
-        Type::U16 => Some(2),
-        Type::U32 | Type::F32 => Some(4),
-        Type::U64 | Type::F64 => Some(8),
-        _ => None,
     }
 }

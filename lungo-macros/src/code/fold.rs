@@ -56,7 +56,7 @@ impl Selection<'_> {
                     };
                     let mut object = self.data.get(id).clone();
                     let Static::Ctor { ctor, scalars, .. } = &mut object else { return None };
-                    if words != ctor.objects || offset + scalar_size(ty)? > ctor.scalar_bytes {
+                    if words != ctor.objects || offset + ty.fixed_size()? > ctor.scalar_bytes {
                         return None;
                     }
                     scalars.push((Slot { words, offset, ty }, bits));
@@ -118,15 +118,4 @@ impl Selection<'_> {
 
 fn fits(ctor: Ctor) -> bool {
     ctor.usizes == 0 && ctor.objects * 8 + ctor.scalar_bytes <= MAX_STATIC_BYTES
-}
-
-/// The size of a scalar, if it is the same on every target.
-pub(super) fn scalar_size(ty: Type) -> Option<u32> {
-    match ty {
-        Type::U8 => Some(1),
-        Type::U16 => Some(2),
-        Type::U32 | Type::F32 => Some(4),
-        Type::U64 | Type::F64 => Some(8),
-        _ => None,
-    }
 }

@@ -3,7 +3,6 @@
 mod builtin;
 mod callbacks;
 mod deep;
-mod docs;
 mod externs;
 mod handles;
 mod linking;

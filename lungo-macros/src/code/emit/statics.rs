@@ -3,7 +3,6 @@
 use super::{Module, put};
 use crate::code::data::Static;
 use crate::code::flow::StaticId;
-use crate::code::fold::scalar_size;
 
 impl Module<'_> {
     pub(super) fn static_object(&mut self, id: StaticId) {
@@ -18,7 +17,7 @@ impl Module<'_> {
             Static::Ctor { ctor, scalars, .. } => {
                 let mut bytes = vec!["0".to_owned(); ctor.scalar_bytes as usize];
                 for (slot, bits) in scalars {
-                    let size = scalar_size(slot.ty).unwrap_or_default();
+                    let size = slot.ty.fixed_size().unwrap_or_default();
                     for index in 0..size {
                         bytes[(slot.offset + index) as usize] = match size {
                             1 => bits.to_string(),

@@ -1,7 +1,6 @@
 //! How a virtual object is passed: as the fields of one of a few constructors.
 
 use crate::code::flow::{Slot, Value};
-use crate::code::fold::scalar_size;
 use lungo_ir::code::{Ctor, Type};
 
 /// How deep virtual objects nest in a shape.
@@ -68,7 +67,7 @@ impl Form {
     /// Bridge IR has no types to say more: one variable can hold values of several.
     fn is_recognisable(&self) -> bool {
         let Form::Ctor(ctor, slots) = self else { return false };
-        let covered: Option<u32> = slots.iter().map(|slot| scalar_size(slot.ty)).sum();
+        let covered: Option<u32> = slots.iter().map(|slot| slot.ty.fixed_size()).sum();
         ctor.usizes == 0 && ctor.scalar_bytes % 8 == 0 && covered == Some(ctor.scalar_bytes)
     }
 }

@@ -1,0 +1,45 @@
+//! The Rust in the manual runs as doctests. This checks the Lean beside it.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use lungo_harness::{output_of, repository};
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(repository().join(path)).unwrap()
+}
+
+fn lean_in(page: &str) -> String {
+    let lean: String =
+        read(page).split("```").filter_map(|block| block.strip_prefix("lean")).collect();
+    assert!(!lean.is_empty(), "{page} has no Lean");
+    lean
+}
+
+#[test]
+fn pages_quote_the_modules_that_their_doctests_call() {
+    for (page, folder) in [
+        ("docs/macro.md", "ui-tests/lean/Api"),
+        ("docs/types.md", "ui-tests/lean/Api"),
+        ("README.md", "lungo-runtime/lean/Shop"),
+        ("lungo-runtime/src/guide.md", "lungo-runtime/lean/Shop"),
+    ] {
+        let files = fs::read_dir(repository().join(folder)).unwrap();
+        let sources: String = files.map(|file| read(file.unwrap().path())).collect();
+        for line in lean_in(page).lines().filter(|line| !line.starts_with("-- ")) {
+            assert!(sources.contains(line), "{page}: {line}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn programs_that_stand_alone_compile() -> anyhow::Result<()> {
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("Manual.lean");
+    for page in ["docs/network.md", "docs/testing.md"] {
+        fs::write(&file, lean_in(page))?;
+        output_of(Command::new("lean").arg(&file))?;
+    }
+    Ok(())
+}
