@@ -62,6 +62,7 @@ impl Module<'_> {
             _ if shares => "#[inline] ",
             _ => "",
         };
+        self.excuse_parameters(params.len());
         put!(
             self.out,
             "{prefix}unsafe fn {name}({}) -> {result} {{ unsafe {{\n{prologue}",
@@ -104,6 +105,14 @@ impl Module<'_> {
         all
     }
 
+    /// Clippy counts parameters even in an expansion. An `allow` clashes with a user's `forbid`, so
+    /// it goes only where the lint would fire.
+    fn excuse_parameters(&mut self, count: usize) {
+        if count > 7 {
+            put!(self.out, "#[allow(clippy::too_many_arguments)] ");
+        }
+    }
+
     fn looping(&mut self, name: &str, group: usize) {
         let members = self.groups.members[group].clone();
         let shared = members.len() > 1;
@@ -112,6 +121,7 @@ impl Module<'_> {
             put!(params, "mut {}: {}, ", register_name(register), rust_type(register.0));
         }
         let result = result_type(&self.functions[members[0]]);
+        self.excuse_parameters(self.group_registers(group).len() + usize::from(shared));
         put!(self.out, "unsafe fn {name}({params}) -> {result} {{ unsafe {{ 'again: loop {{\n");
         for (turn, &id) in members.iter().enumerate() {
             if shared {
