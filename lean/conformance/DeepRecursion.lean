@@ -1,3 +1,4 @@
+-- tags: slow
 import Language.Basic
 
 /-! Recursion far deeper than a usual thread's stack allows, and freeing values as deep. -/

@@ -1,4 +1,4 @@
--- tags: os
+-- tags: os slow
 -- run: GREETING=χαῖρε
 import Std.Time.DateTime.Timestamp
 import Std.Time.Zoned.Database

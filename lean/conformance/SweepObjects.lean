@@ -71,6 +71,9 @@ unsafe def references (mark : IO.Ref (Array String) → BaseIO (IO.Ref (Array St
   ref.set ((← ref.get).push "again")
   IO.println [← ref.get, ← twin.get, ← other.get]
 
+/-- A persistent object is never freed. Held here, it is not a leak either. -/
+initialize immortal : IO.Ref (Option (IO.Ref (Array String))) ← IO.mkRef none
+
 @[noinline] def checked (n : Nat) : String :=
   assert! n != 1
   if n == 2 then unreachable! else if n == 3 then panic! s!"thrée\n{n}" else "fine"
@@ -81,7 +84,7 @@ unsafe def main : IO Unit := do
   tasks
   references pure
   references Runtime.markMultiThreaded
-  references Runtime.markPersistent
+  references fun ref => do immortal.set ref; Runtime.markPersistent ref
   let list := List.range (← opaqueId 3)
   IO.println shown[isScalarObj list, isScalarObj (list.drop 3), ptrEq list (← opaqueId list)]
   IO.println (dbgTraceIfShared "unshared" list.reverse)

@@ -21,13 +21,14 @@ static SIZE: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// The lowest address that recursion may reach; zero while the thread is on its own stack.
     static LIMIT: Cell<usize> = const { Cell::new(0) };
+    static RUNS_TASKS: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
 ///
 /// As in native Lean, the default is the variable `LEAN_STACK_SIZE_KB`, or else 1 GiB (128 MiB on
 /// 32-bit targets). This is address space: memory is used only as deep as the code recurses.
-/// Recursing further is a Rust panic.
+/// Recursing further is a Rust panic. On 32-bit targets a task gets a sixteenth of the size.
 /// On WebAssembly, where the linker fixes the stack, this has no effect.
 pub fn set_stack_size(bytes: usize) {
     SIZE.store(bytes.max(1), Ordering::Relaxed);
@@ -44,10 +45,17 @@ fn size() -> usize {
         SIZE.compare_exchange(0, size, Ordering::Relaxed, Ordering::Relaxed).err().unwrap_or(size)
     }
 
-    match SIZE.load(Ordering::Relaxed) {
+    let size = match SIZE.load(Ordering::Relaxed) {
         0 => initial(),
         size => size,
-    }
+    };
+    if usize::BITS < 64 && RUNS_TASKS.get() { size / 16 } else { size }
+}
+
+/// Says that this thread runs tasks. A 32-bit address space holds few stacks of the full size, and
+/// each waiting task keeps a thread, so there such a thread gets a sixteenth of it.
+pub(crate) fn note_task_thread() {
+    RUNS_TASKS.set(true);
 }
 
 #[inline(always)]

@@ -50,7 +50,11 @@ fn start(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
         // No task gets here. This keeps `pthread_create` out of the module's imports.
         return Err(io::ErrorKind::Unsupported.into());
     }
-    thread::Builder::new().name(name.into()).spawn(work).map(drop)
+    let started = thread::Builder::new().name(name.into()).spawn(|| {
+        crate::stack::note_task_thread();
+        work();
+    });
+    started.map(drop)
 }
 
 /// Runs a task that `run_main` may be waiting for.
