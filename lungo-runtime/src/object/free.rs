@@ -79,9 +79,8 @@ unsafe fn free_tree(root: Obj) {
             let (slots, len) = match object.object_tag() {
                 ..=tag::CELL => (object.body::<Obj>(0), object.field_count()),
                 tag::ARRAY if *object.buffer_len() > CHUNK => {
-                    *object.buffer_len() -= CHUNK;
                     unfinished = true;
-                    (Array::data(object).add(*object.buffer_len()), CHUNK)
+                    (split_chunk(object), CHUNK)
                 }
                 tag::BIG => {
                     big::drop_value(object);
@@ -129,6 +128,26 @@ unsafe fn free_tree(root: Obj) {
                 None if let Some(next) = spilled.pop() => next,
                 None => return heap::note_freed(freed),
             };
+        }
+    }
+}
+
+/// Shortens a dead array of more than a chunk, and gives the last chunk that it lost. Any others
+/// that it lost held only tagged values.
+#[inline(never)]
+unsafe fn split_chunk(array: Obj) -> *mut Obj {
+    // SAFETY: the array is the caller's alone, and each chunk is within its length.
+    unsafe {
+        let mut len = *array.buffer_len();
+        loop {
+            len -= CHUNK;
+            let chunk = Array::data(array).add(len);
+            let tags =
+                (*chunk.cast::<[Obj; CHUNK]>()).iter().fold(1, |tags, value| tags & value.bits());
+            if tags == 0 || len <= CHUNK {
+                *array.buffer_len() = len;
+                return chunk;
+            }
         }
     }
 }

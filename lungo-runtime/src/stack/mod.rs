@@ -5,13 +5,16 @@
 //! functions compare the stack pointer with a limit, and panic rather than fault.
 
 use crate::task::held::Mark;
+#[cfg(not(target_family = "wasm"))]
+mod switch;
+
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use switch::is_entered;
+#[cfg(not(target_family = "wasm"))]
+use switch::run;
+
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// Room below the limit, for what runs between two checks and for the panic itself.
-#[cfg(not(target_family = "wasm"))]
-#[cfg(not(target_family = "wasm"))]
-const RESERVE: usize = 1 << 20;
 
 const DEFAULT_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 };
 
@@ -99,9 +102,21 @@ fn overflow() -> ! {
 /// Runs `call` on this thread's Lean stack.
 #[inline]
 pub fn enter<R>(call: impl FnOnce() -> R) -> R {
-    let (mut call, mut result) = (Some(call), None);
-    guarded(|| run(&mut || result = call.take().map(|call| call())));
-    result.expect("`run` calls its argument")
+    std::cfg_select! {
+        // One copy of the switch for all callers compiles faster, and one for each runs faster.
+        debug_assertions => {
+            let (mut call, mut result) = (Some(call), None);
+            let shared: &mut dyn FnMut() = &mut || result = call.take().map(|call| call());
+            run_shared(shared);
+            result.expect("`run` calls its argument")
+        }
+        _ => { guarded(|| run(call)) }
+    }
+}
+
+#[cfg(debug_assertions)]
+fn run_shared(call: &mut dyn FnMut()) {
+    guarded(|| run(call));
 }
 
 /// Runs Lean code for Rust code, which might catch a panic and carry on. If `call` unwinds, this
@@ -130,101 +145,8 @@ pub(crate) fn is_entered() -> bool {
 }
 
 #[cfg(target_family = "wasm")]
-fn run(call: &mut dyn FnMut()) {
-    call();
+fn run<R>(call: impl FnOnce() -> R) -> R {
+    let result = call();
     crate::heap::settle();
-}
-
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use switch::is_entered;
-#[cfg(not(target_family = "wasm"))]
-use switch::run;
-
-#[cfg(not(target_family = "wasm"))]
-mod switch {
-    use super::{Cell, LIMIT, RESERVE, pointer, size};
-    use corosensei::stack::{DefaultStack, Stack as _};
-
-    /// A stack that was used this deep is unmapped after the call, which returns its memory.
-    const DEEP: usize = 1 << 20;
-
-    struct Stack {
-        memory: DefaultStack,
-        size: usize,
-    }
-
-    thread_local! {
-        static IDLE: Cell<Option<Box<Stack>>> = const { Cell::new(None) };
-        /// The top of the stack that [`LIMIT`] is about.
-        static BASE: Cell<usize> = const { Cell::new(0) };
-    }
-
-    impl Stack {
-        #[cold]
-        fn new(size: usize) -> Box<Stack> {
-            let total = size.saturating_add(RESERVE).clamp(2 * DEEP, isize::MAX as usize);
-            let memory = DefaultStack::new(total).unwrap_or_else(|error| {
-                panic!(
-                    "cannot reserve a stack of {size} bytes for Lean code ({error}); \
-                     call `lungo_rt::set_stack_size` with less"
-                )
-            });
-            Box::new(Stack { memory, size })
-        }
-
-        /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
-        #[inline]
-        fn went_deep(&self) -> bool {
-            let probe = std::ptr::with_exposed_provenance::<[[u128; 4]; 4]>(self.base() - DEEP);
-            // A memory checker objects to any read of a frame that has been left.
-            let readable = cfg!(all(unix, not(feature = "unpooled")));
-            // SAFETY: on Unix the whole stack is mapped and readable, and nothing runs on it now.
-            readable
-                && unsafe { *probe }.iter().fold(0, |bits, [a, b, c, d]| bits | a | b | c | d) != 0
-        }
-
-        #[inline]
-        fn base(&self) -> usize {
-            self.memory.base().get()
-        }
-    }
-
-    /// Puts back the bounds of the stack that we came from, also on a panic.
-    struct Bounds(usize, usize);
-
-    impl Drop for Bounds {
-        #[inline]
-        fn drop(&mut self) {
-            LIMIT.set(self.0);
-            BASE.set(self.1);
-        }
-    }
-
-    /// Whether this code runs on the Lean stack already.
-    #[inline]
-    pub(crate) fn is_entered() -> bool {
-        (LIMIT.get().saturating_sub(RESERVE)..BASE.get()).contains(&pointer())
-    }
-
-    #[inline]
-    pub(super) fn run(call: &mut dyn FnMut()) {
-        let (limit, base) = (LIMIT.get(), BASE.get());
-        if is_entered() {
-            super::check();
-            return call();
-        }
-        let size = size();
-        let idle = IDLE.try_with(Cell::take).ok().flatten();
-        let mut stack = idle.filter(|stack| stack.size == size).unwrap_or_else(|| Stack::new(size));
-        let bounds = Bounds(limit, base);
-        LIMIT.set(stack.memory.limit().get() + RESERVE);
-        BASE.set(stack.base());
-        corosensei::on_stack(&mut stack.memory, call);
-        drop(bounds);
-        if !stack.went_deep() {
-            // While the thread exits there is nowhere to keep it, and it is dropped.
-            let _ = IDLE.try_with(|idle| idle.set(Some(stack)));
-        }
-        crate::heap::settle();
-    }
+    result
 }
