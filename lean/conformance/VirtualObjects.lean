@@ -79,6 +79,21 @@ abbrev Varying : Nat → Type
   | none => (0, log)
   | some (a, b) => (a + b, log)
 
+inductive Path where
+  | stop (rest : List Nat)
+  | left (next : Path) (weight : UInt64)
+  | right (label : String) (next : Path)
+  | fork (first second : Path)
+  deriving Repr
+
+/-- Recursion under constructors, in different fields, beside a tail call and an ordinary one. -/
+@[noinline] def Path.of : List Nat → Path
+  | 0 :: rest => of rest
+  | 1 :: rest => .left (of rest) rest.length.toUInt64
+  | 2 :: rest => .right (toString rest) (of rest)
+  | 3 :: rest => .fork (of rest) (of rest)
+  | rest => .stop rest
+
 mutual
 /-- Lean lends `n - 1` to the other function, and releases it after the call. -/
 def isEven : Nat → Bool
@@ -103,6 +118,7 @@ def main (args : List String) : IO Unit := do
     for list in [words, words.reverse] do
       if let some (word, rest) := firstLong list then IO.println s!"{word} {rest}"
   IO.println s!"{repr old} {isEven (start + 100001)}"
+  for steps in [[], [7], [2, 0, 2, 9, 1], [1, 2, 3, 0, 2, 1]] do IO.println (repr (Path.of steps))
   -- Quotients that the leading bits decide, and ones that they do not.
   let long := 3 ^ (start + 2000)
   for extra in [0, 1, long - 1, long / 2] do

@@ -66,10 +66,17 @@ fn handles() {
         let time = best(INSERTS, || slot = slot.take().map(change));
         (time, slot.as_ref().map(calls::Index::total))
     };
-    let (inside, total) = update(|index| index.insert_many(INSERTS, 7, 1));
-    assert_eq!(total, Some(INSERTS));
-    let (ours, total) = update(|index| (0..INSERTS).fold(index, |index, i| index.insert(i * 7, 2)));
-    assert_eq!(total, Some(2 * INSERTS));
+    // The two take turns, so that a slow spell of the machine does not fall on one alone.
+    let (mut ours, mut inside) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..5 {
+        let (time, total) = update(|index| index.insert_many(INSERTS, 7, 1));
+        assert_eq!(total, Some(INSERTS));
+        inside = inside.min(time);
+        let (time, total) =
+            update(|index| (0..INSERTS).fold(index, |index, i| index.insert(i * 7, 2)));
+        assert_eq!(total, Some(2 * INSERTS));
+        ours = ours.min(time);
+    }
     row("One insert, map of a million", ours, "the insert inside Lean", inside);
 }
 

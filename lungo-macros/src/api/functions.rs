@@ -139,15 +139,12 @@ impl Api<'_> {
         if is_checked(function) {
             result = quote!(::core::result::Result::Ok(#result));
         }
-        // Only copies need settling after a call on Lean's stack, which settles what it frees itself.
-        let enters =
-            matches!(function.target, Target::Call(decl) if self.entries.borrow().recurses(decl));
-        let is_uncopied = |ty: TyId| match self.ty(ty) {
+        let is_scalar = |ty: TyId| match self.ty(ty) {
             Ty::Builtin(builtin) => *builtin == Builtin::Unit || primitive(*builtin).is_some(),
-            _ => self.is_enumeration(ty) || (enters && self.forms.is_handle(ty)),
+            _ => self.is_enumeration(ty),
         };
         let (private, guard) = (&self.private, local("_settle"));
-        let settle = (!signature.types().all(is_uncopied))
+        let settle = (!signature.types().all(is_scalar))
             .then(|| quote!(let #guard = #private::boundary::Settle;));
         quote!(#start #settle #(#setup)* unsafe { #(#checks)* #result })
     }

@@ -190,14 +190,14 @@ impl Api<'_> {
 
     /// A call of compiled code, on Lean's stack if it may recurse. Missing last `args` are erased.
     pub fn call(&self, decl: DeclId, args: &[Value]) -> Value {
-        let (private, callee) = (&self.private, &self.code.decls[decl.index()]);
+        let callee = &self.code.decls[decl.index()];
         let args = args.iter().chain(std::iter::repeat(&Value::Erased));
         let args = callee.params.iter().zip(args).map(|(p, arg)| self.raw(arg, p.ty, p.borrowed));
         let args: Vec<_> = args.collect();
         let mut entries = self.entries.borrow_mut();
         let call = entries.call(decl, &args);
-        let run = if entries.recurses(decl) { quote!(enter) } else { quote!(guarded) };
-        self.wrap(quote!(#private::stack::#run(|| #call)), callee.result, callee.params.is_empty())
+        let run = entries.runner(decl);
+        self.wrap(quote!(#run(|| #call)), callee.result, callee.params.is_empty())
     }
 
     /// An `Own` for `ctor` applied to `fields`.

@@ -1,59 +1,84 @@
-//! Which declarations can run on the caller's own stack.
+//! Which functions recurse, and which can run on the caller's own stack.
 
+use super::flow::{End, FnId, Function, Op, Role};
 use crate::graph::Components;
-use lungo_ir::code::{Arg, Block, Code, Def, Expr, Stmt, Terminator};
 
-/// How many variables may be on the stack at once. A debug build gives each a slot, or a few.
+/// How many variables may be on the caller's stack at once. A debug build gives each a slot, or a few.
 const MAX_VARS: usize = 1024;
 
-/// For each declaration, whether a call may need more than a small, fixed amount of stack.
-pub fn unbounded(code: &Code) -> Vec<bool> {
-    let mut callees = vec![Vec::new(); code.decls.len()];
-    let mut vars = vec![0; code.decls.len()];
-    for (id, decl) in code.decls.iter().enumerate() {
-        match &decl.def {
-            // A constant moves to the Lean stack itself when it is computed.
-            Def::Body(body) if !decl.params.is_empty() => {
-                vars[id] = body.vars.len();
-                for block in &body.blocks {
-                    let calls = block.stmts.len() - usize::from(loops(block, id));
-                    for stmt in &block.stmts[..calls] {
-                        match stmt {
-                            Stmt::Let { expr: Expr::Fap { decl, .. }, .. } => {
-                                callees[id].push(decl.index())
-                            }
-                            Stmt::Let { expr: Expr::Ap { .. }, .. } => vars[id] = usize::MAX,
-                            _ => {}
-                        }
-                    }
-                }
-            }
-            Def::Extern(external) => {
-                callees[id].extend(external.fallback.map(|fallback| fallback.index()));
-                if !external.toolchain || runs_closures(&external.symbol) {
-                    vars[id] = usize::MAX;
-                }
-            }
-            Def::Body(_) | Def::Initialized => {}
-        }
-    }
-    let components = Components::new(&callees);
-    for &id in components.members.iter().flatten() {
-        let deepest = callees[id].iter().map(|&callee| {
-            if components.of[callee] == components.of[id] { usize::MAX } else { vars[callee] }
-        });
-        vars[id] = vars[id].saturating_add(deepest.max().unwrap_or(0));
-    }
-    vars.into_iter().map(|vars| vars > MAX_VARS).collect()
+pub struct Depth {
+    /// The functions that call one another. The last node stands for any closure.
+    cycles: Components,
+    /// For each of those groups, how many variables a call to it can put on the stack.
+    vars: Vec<usize>,
 }
 
-/// Whether `block` ends with a tail call to its own declaration.
-fn loops(block: &Block, id: usize) -> bool {
-    matches!(
-        (block.stmts.last(), &block.end),
-        (Some(Stmt::Let { var, expr: Expr::Fap { decl, .. } }), Terminator::Ret(Arg::Var(returned)))
-            if var == returned && decl.index() == id
-    )
+impl Depth {
+    pub fn new(functions: &[Function]) -> Depth {
+        let any_closure = functions.len();
+        let mut edges = vec![Vec::new(); functions.len() + 1];
+        for (id, function) in functions.iter().enumerate() {
+            if function.role == Role::Closure {
+                edges[any_closure].push(id);
+            }
+            edges[id].extend(function.insts().filter_map(|inst| callee(&inst.op, any_closure)));
+            let ends = function.blocks.iter().map(|block| &block.end);
+            edges[id].extend(
+                ends.filter_map(
+                    |end| if let End::Become(next, _) = end { Some(*next) } else { None },
+                ),
+            );
+        }
+        let mut depth = Depth { cycles: Components::new(&edges), vars: Vec::new() };
+        for members in &depth.cycles.members {
+            // A constant is no callee: it moves to the Lean stack itself when it is computed.
+            let own = members.iter().map(|&id| match functions.get(id) {
+                Some(function)
+                    if !function
+                        .insts()
+                        .any(|inst| depth.recurs(id, &inst.op) || is_opaque(&inst.op)) =>
+                {
+                    function.vars.len()
+                }
+                _ => usize::MAX,
+            });
+            let below = members
+                .iter()
+                .flat_map(|&id| &edges[id])
+                .filter_map(|&next| depth.vars.get(depth.cycles.of[next]));
+            let vars = own.fold(below.copied().max().unwrap_or(0), usize::saturating_add);
+            depth.vars.push(vars);
+        }
+        depth
+    }
+
+    /// Whether `op`, in the function `id`, is a call that can lead back there.
+    pub fn recurs(&self, id: FnId, op: &Op) -> bool {
+        callee(op, self.cycles.of.len() - 1)
+            .is_some_and(|callee| self.cycles.of[callee] == self.cycles.of[id])
+    }
+
+    /// Whether a call to `id` may need more than a small, fixed amount of stack.
+    pub fn is_unbounded(&self, id: FnId) -> bool {
+        self.vars[self.cycles.of[id]] > MAX_VARS
+    }
+}
+
+fn callee(op: &Op, any_closure: usize) -> Option<usize> {
+    match op {
+        Op::Call(callee) => Some(*callee),
+        Op::Apply => Some(any_closure),
+        _ => None,
+    }
+}
+
+/// Whether `op` may run code that we cannot see.
+fn is_opaque(op: &Op) -> bool {
+    match op {
+        Op::Foreign(_) => true,
+        Op::Primitive(primitive) => runs_closures(primitive.symbol),
+        _ => false,
+    }
 }
 
 /// Whether a primitive of this name may call Lean code that it is given.

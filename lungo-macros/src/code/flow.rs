@@ -64,6 +64,9 @@ pub enum Op {
         taken: Vec<u32>,
         layout: Option<Ctor>,
     },
+    /// Given the first and last objects of a chain and a value, puts the value in this field of the
+    /// last. Gives the first, which is the value itself if the chain was empty.
+    Link(u32),
     Field(u32),
     Scalar(Slot),
     SetField(u32),

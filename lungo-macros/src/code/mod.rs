@@ -49,7 +49,6 @@ impl fmt::Display for Error {
 /// The expressions that it gives name the module `__lungo`, which [`Entries::emit`] defines.
 pub struct Entries<'a> {
     code: &'a Code,
-    unbounded: Vec<bool>,
     called: BTreeSet<DeclId>,
     externs: BTreeMap<DeclId, TokenStream>,
     main: bool,
@@ -59,7 +58,7 @@ impl<'a> Entries<'a> {
     /// `code` must be verified.
     pub fn new(code: &'a Code) -> Self {
         let (called, externs) = (BTreeSet::new(), BTreeMap::new());
-        Entries { code, unbounded: depth::unbounded(code), called, externs, main: false }
+        Entries { code, called, externs, main: false }
     }
 
     /// The path of an `unsafe fn` with the exact IR signature of `decl`, erased parameters included.
@@ -76,9 +75,11 @@ impl<'a> Entries<'a> {
         quote!(#function(#(#args),*))
     }
 
-    /// Whether a call to `decl` must be made under `stack::enter`.
-    pub fn recurses(&self, decl: DeclId) -> bool {
-        self.unbounded[decl.index()]
+    /// The path of `stack::enter` if a call to `decl` needs that, and else of `stack::guarded`.
+    pub fn runner(&mut self, decl: DeclId) -> TokenStream {
+        self.called.insert(decl);
+        let name = format_ident!("run{}", decl.0);
+        quote!(__lungo::#name)
     }
 
     /// A safe expression of type `Result<(), IoError>` that runs the initialisers, once.

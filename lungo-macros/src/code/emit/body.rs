@@ -4,7 +4,7 @@ use super::function::tuple;
 use super::inst::Pointers;
 use super::layout::Layout;
 use super::{Module, put};
-use crate::code::flow::{End, FnId, Function, Label, Op, Switch, Value};
+use crate::code::flow::{End, FnId, Function, Label, Switch, Value};
 use lungo_ir::code::Type;
 
 struct Body<'a> {
@@ -66,15 +66,7 @@ impl Module<'_> {
         while let Some(label) = next {
             let block = &body.function.blocks[label];
             for inst in &block.insts {
-                let callee = match inst.op {
-                    Op::Call(callee) => Some(callee),
-                    Op::Apply => Some(self.functions.len()),
-                    _ => None,
-                };
-                if !checked
-                    && callee
-                        .is_some_and(|callee| self.cycles.of[callee] == self.cycles.of[body.id])
-                {
+                if !checked && self.depth.recurs(body.id, &inst.op) {
                     self.out += "stack::check();\n";
                     checked = true;
                 }

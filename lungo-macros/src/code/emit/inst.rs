@@ -96,6 +96,12 @@ impl Module<'_> {
                 format!("{x}.is_ctor({}, {}, {}) as u8", ctor.tag, ctor.objects, ctor.scalar_bytes)
             }
             Op::Release { ref taken, layout } => release(x, taken, rest, layout),
+            Op::Link(index) => {
+                let (last, value) = (&rest[0], &rest[1]);
+                format!(
+                    "if {last}.is_tagged() {{ {value} }} else {{ {last}.set_field({index}, {value}); {x} }}"
+                )
+            }
             Op::Field(index) => format!("{x}.field({index})"),
             Op::Scalar(slot) => {
                 format!("{x}.scalar::<{}>({}, {})", rust_type(slot.ty), slot.words, slot.offset)

@@ -11,7 +11,8 @@ mod layout;
 mod statics;
 
 use super::data::Data;
-use super::flow::{End, FnId, Function, Op, StaticId, Value};
+use super::depth::Depth;
+use super::flow::{FnId, Function, StaticId, Value};
 use super::tail;
 use crate::graph::Components;
 use lungo_ir::code::{Code, DeclId, Main, Type};
@@ -44,8 +45,7 @@ struct Module<'a> {
     data: &'a Data,
     /// The functions that tail-call one another.
     groups: Components,
-    /// The functions that call one another. The last node stands for any closure.
-    cycles: Components,
+    depth: Depth,
     out: String,
     used: Used,
 }
@@ -68,9 +68,9 @@ enum Item {
 
 /// The items of the module `__lungo`.
 pub fn module(code: &Code, functions: &[Function], data: &Data, roots: &Roots) -> String {
-    let (groups, cycles) = (tail::groups(functions), cycles(functions));
+    let (groups, depth) = (tail::groups(functions), Depth::new(functions));
     let mut module =
-        Module { code, functions, data, groups, cycles, out: String::new(), used: Used::default() };
+        Module { code, functions, data, groups, depth, out: String::new(), used: Used::default() };
     module.roots(roots);
     while let Some(item) = module.used.pending.pop() {
         match item {
@@ -84,27 +84,6 @@ pub fn module(code: &Code, functions: &[Function], data: &Data, roots: &Roots) -
         }
     }
     module.out
-}
-
-fn cycles(functions: &[Function]) -> Components {
-    let any_closure = functions.len();
-    let mut edges = vec![Vec::new(); functions.len() + 1];
-    for (id, function) in functions.iter().enumerate() {
-        if function.role == super::flow::Role::Closure {
-            edges[any_closure].push(id);
-        }
-        for block in &function.blocks {
-            edges[id].extend(block.insts.iter().filter_map(|inst| match inst.op {
-                Op::Call(callee) => Some(callee),
-                Op::Apply => Some(any_closure),
-                _ => None,
-            }));
-            if let End::Become(callee, _) = block.end {
-                edges[id].push(callee);
-            }
-        }
-    }
-    Components::new(&edges)
 }
 
 pub fn rust_type(ty: Type) -> &'static str {
@@ -169,6 +148,8 @@ impl Module<'_> {
         for &(decl, id) in &roots.entries {
             let name = self.name(id);
             put!(self.out, "pub(super) use self::{name} as entry{};\n", decl.0);
+            let runner = if self.depth.is_unbounded(id) { "enter" } else { "guarded" };
+            put!(self.out, "pub(super) use self::stack::{runner} as run{};\n", decl.0);
         }
         if let Some(callbacks) = &roots.callbacks {
             // The prefix keeps any symbol from being a keyword or a number.

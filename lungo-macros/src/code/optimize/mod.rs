@@ -9,13 +9,15 @@
 //!   where paths meet and `calls` where they leave;
 //! - `shape` describes how an object crosses such a boundary, and `passing` takes it across;
 //! - `plan` settles the shapes by iteration, for the places that `demand` finds worth trying;
-//! - `counts` then removes and fuses the counting that is left.
+//! - `counts` then removes and fuses the counting that is left, and `forward` makes loops of what
+//!   recursion it can.
 //!
 //! A virtual object has the count that the real one would have, so what Lean updates in place still is.
 
 mod calls;
 mod counts;
 mod demand;
+mod forward;
 mod inline;
 mod known;
 mod merge;
@@ -45,5 +47,6 @@ pub fn program(mut functions: Vec<Function>, data: &mut Data, primitives: &Table
     }
     functions.iter_mut().for_each(|function| counts::function(function, primitives));
     tail::mark(&mut functions);
+    forward::program(&mut functions);
     functions
 }
