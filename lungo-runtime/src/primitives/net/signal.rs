@@ -3,7 +3,7 @@
 //! Our handler is installed only while Lean listens, and then the former action is put back. It
 //! writes the signal's number to a socket, from which a thread tells the listeners.
 //!
-//! A listener's lock is taken before that of [`AUDIENCES`].
+//! A listener's lock is taken before that of `AUDIENCES`.
 
 use super::reply::Outbox;
 use super::trigger::{Phase, Trigger};
