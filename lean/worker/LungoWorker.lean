@@ -20,7 +20,7 @@ def reply (scope : Scope) : MetaM Json := do
     ("adapter", toJson adapterVersion),
     ("code", ← program.toJson scope),
     ("interface", plan.json program.id),
-    ("facts", ← factsJson scope (plan.documented ++ program.entryPoints)),
+    ("facts", ← factsJson scope (plan.documented ++ program.entryPoints) plan.checks),
     ("modules", toJson (modules.map (·.components.map (·.getString!)))),
     ("warnings", toJson program.warnings)]
 

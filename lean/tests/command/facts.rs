@@ -100,3 +100,61 @@ fn facts_are_the_same_with_and_without_the_module_header() {
     let shown = krate.run("inspect Shop.Old", 0);
     assert_says(&shown, &["Claims that are not proved\n  double_small", "spin is `partial`"]);
 }
+
+const DECISIONS: &str = r#"
+inductive Holds (way : String) (n : Nat) : Prop | intro (k : Nat) (h : n = k * k)
+axiom faith (n : Nat) : Holds "axiom" n
+instance : Decidable (Holds "axiom" n) := isTrue (faith n)
+unsafe instance : Decidable (Holds "unsafe" n) := isTrue lcProof
+instance : Decidable (Holds "sorry" n) := isTrue sorry
+instance : Nonempty (Decidable p) := ⟨Classical.propDecidable p⟩
+private partial def search (n k : Nat) : Decidable (Holds "partial" n) :=
+  if k < n then search n (k + 1) else isTrue sorry
+instance : Decidable (Holds "partial" n) := search n 0
+
+def byAxiom (n : Nat) (_ : Holds "axiom" n) : Nat := n
+def byUnsafe (n : Nat) (_ : Holds "unsafe" n) : Nat := n
+def bySorry (n : Nat) (_ : Holds "sorry" n) : Nat := n
+def byPartial (n : Nat) (_ : Holds "partial" n) : Nat := n
+def caller (n : Nat) (h : Holds "axiom" n) : Nat := byAxiom n h
+def unchecked : Nat := byAxiom 0 ⟨0, rfl⟩
+structure Square where
+  n : Nat
+  holds : Holds "axiom" n
+
+structure Shown where n : Nat
+instance : ToString Shown := ⟨fun it => toString it.n⟩
+structure Cast where n : Nat
+unsafe instance : ToString Cast := ⟨unsafeCast⟩
+@[app_unexpander caller] def pretty : Lean.PrettyPrinter.Unexpander := fun _ => throw ()
+"#;
+
+#[test]
+#[ignore = "needs Lean"]
+fn instances_that_rust_runs_are_reliable_and_their_caveats_are_shown() {
+    let krate = Scratch::with(&[("Decisions", DECISIONS)]);
+    krate.run("dump Shop.Decisions", 0);
+    let lungo_ir::Dump { interface, facts, .. } = krate.dump("Shop/Decisions");
+
+    let is_checked = |function: &lungo_ir::interface::Function| {
+        let mut guards = function.signature.params.iter().flat_map(|param| &param.guard);
+        guards.all(|guard| guard.check.is_some())
+    };
+    let exports: Vec<_> = interface.exports().map(|it| (&*it.name.text, is_checked(it))).collect();
+    let expected = [
+        ("byAxiom", true),
+        ("byPartial", false),
+        ("bySorry", false),
+        ("byUnsafe", false),
+        ("caller", true),
+        ("unchecked", true),
+    ];
+    assert_eq!(exports, expected);
+    for name in ["byAxiom", "caller", "Square.mk"] {
+        assert_eq!(caveats(&facts.items[name]), [(Axiom, "faith")], "{name}");
+    }
+    assert_eq!(caveats(&facts.items["unchecked"]), []);
+
+    let displayed = interface.defs.iter().filter(|def| def.display.is_some());
+    assert_eq!(displayed.map(|def| &def.name.text).collect::<Vec<_>>(), ["Shown"]);
+}

@@ -31,15 +31,18 @@ private def theoremsIn (module : ModuleData) (items : NameSet) : MetaM (Array (N
     if let some line ← lineOf? name then found := found.push (line, name, mentions)
   return found.qsort (fun a b => a.1 < b.1 || a.1 == b.1 && a.2.1.lt b.2.1) |>.map (·.2)
 
-/-- `lungo_ir::facts::Facts` for the declarations `names`. -/
-def factsJson (scope : Scope) (names : Array Name) : MetaM Json := do
+/-- `lungo_ir::facts::Facts` for the declarations `names`. Each also rests on what its `checks` do. -/
+def factsJson (scope : Scope) (names : Array Name) (checks : NameMap (Array Name)) : MetaM Json := do
   let env ← getEnv
   let items := NameSet.ofArray (names.filter env.contains)
   let mut theorems := #[]
   for module in env.header.moduleNames, data in env.header.moduleData do
     if module == scope.root || (scope.samePackage module && !scope.isToolchain module) then
       theorems := theorems ++ (← theoremsIn data items)
-  let caveats := caveatsOf scope env (items.toArray ++ theorems.map (·.1))
+  let own := caveatsOf scope env (items.toArray ++ theorems.map (·.1) ++ checks.valuesArray.flatten)
+  let caveats := checks.foldl (init := own) fun caveats name used =>
+    let all := (used.push name).flatMap (own.getD · #[])
+    caveats.insert name (all.qsort Caveat.isBefore).eraseReps
   let itemsJson ← items.toList.mapM fun name => return (toString name, ← itemJson scope caveats name)
   let theoremsJson ← theorems.mapM fun (name, mentions) => return Json.mkObj [
     ("item", ← itemJson scope caveats name), ("mentions", toJson (mentions.map toString))]

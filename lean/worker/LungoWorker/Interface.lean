@@ -53,7 +53,7 @@ private def build (scope : Scope) : BuildM Plan := do
     ("maps", .arr (state.maps.map (·.2))),
     ("functions", .arr functions), ("externs", .arr externs), ("omitted", .arr omitted)]
   let documented := (NameSet.ofArray state.documented).toArray.qsort Name.lt
-  return { roots := state.roots, documented, json := (resolve state.roots · json) }
+  return { roots := state.roots, documented, checks := state.checks, json := (resolve state.roots · json) }
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := (build scope { scope }).run' {}

@@ -27,6 +27,8 @@ structure Plan where
   roots : Array Name
   /-- The functions, types, constructors and projections that it shows. -/
   documented : Array Name
+  /-- For a function or constructor, the constants that the checks of its arguments use. -/
+  checks : NameMap (Array Name)
   /-- `lungo_ir::interface::Interface`, given the position of each IR declaration. -/
   json : (Name → Nat) → Json
 

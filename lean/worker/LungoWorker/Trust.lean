@@ -16,6 +16,10 @@ structure Caveat where
   name : String
   deriving BEq, Inhabited, ToJson
 
+/-- Gravest first, then by name. -/
+def Caveat.isBefore (a b : Caveat) : Bool :=
+  a.kind.ctorIdx < b.kind.ctorIdx || a.kind == b.kind && a.name < b.name
+
 /-- Whether it weakens a proof, rather than the link between a definition and its code. -/
 def CaveatKind.isLogical (kind : CaveatKind) : Bool := kind == .Sorry || kind == .Axiom
 
@@ -87,10 +91,9 @@ private def explore (scope : Scope) (env : Environment) (roots : Array Name) : G
 def caveatsOf (scope : Scope) (env : Environment) (roots : Array Name) : NameMap (Array Caveat) := Id.run do
   let graph := explore scope env roots
   let wanted := NameSet.ofArray roots
-  let rank (caveat : Caveat) : String := s!"{caveat.kind.ctorIdx}{caveat.name}"
   let mut found : NameMap (Array Caveat) := {}
   -- Caveats are few, so each is carried up to its users, rather than each root searched down.
-  for (source, caveat) in graph.caveats.qsort (rank ·.2 < rank ·.2) do
+  for (source, caveat) in graph.caveats.qsort (·.2.isBefore ·.2) do
     let mut seen : NameSet := {}
     let mut pending := #[source]
     while let some name := pending.back? do

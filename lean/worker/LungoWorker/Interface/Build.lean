@@ -48,6 +48,7 @@ structure State where
   maps : Array (Expr × Json) := #[]
   roots : Array Name := #[]
   documented : Array Name := #[]
+  checks : NameMap (Array Name) := {}
 
 structure Context where
   scope : Scope

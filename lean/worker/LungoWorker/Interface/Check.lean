@@ -1,4 +1,5 @@
 import LungoWorker.Interface.Build
+import LungoWorker.Trust
 
 /-!
 Run-time tests of what Rust's types cannot say.
@@ -29,17 +30,20 @@ private def conjunction (tests : Array Expr) : Expr :=
   | [] => toExpr true
   | last :: others => others.foldl (fun rest test => mkApp2 (mkConst ``Bool.and) test rest) last
 
-def restsOnSorry (e : Expr) : CoreM Bool :=
-  e.getUsedConstants.anyM fun constant => return (← collectAxioms constant).contains ``sorryAx
+/-- Whether safe Rust must not rely on the instance `found`: it is `unsafe`, or its code or proofs use `sorry`. -/
+def isUnreliable (found : Expr) : BuildM Bool := do
+  let env ← getEnv
+  return env.hasUnsafe found ||
+    (caveatsOf (← read).scope env found.getUsedConstants).any fun _ caveats => caveats.any (·.kind == .Sorry)
 
 /--
 Decides `proposition` by Lean's own instance. Without one, it unfolds a definition and splits a
-structure. The instance may not use `sorry`, nor `unproved`, the variables that are yet to be checked.
+structure. The instance must be reliable, and may not use `unproved`, the variables that are yet to be checked.
 -/
-partial def decide? (proposition : Expr) (unproved : Array Expr) : MetaM (Option Expr) := do
+partial def decide? (proposition : Expr) (unproved : Array Expr) : BuildM (Option Expr) := do
   let found ← try synthInstance? (mkApp (mkConst ``Decidable) proposition) catch _ => pure none
   if let some procedure := found then
-    if unproved.any (procedure.containsFVar ·.fvarId!) || (← restsOnSorry procedure) then return none
+    if unproved.any (procedure.containsFVar ·.fvarId!) || (← isUnreliable procedure) then return none
     return mkApp2 (mkConst ``Decidable.decide) proposition procedure
   if let some unfolded ← unfoldDefinition? proposition then return ← decide? unfolded unproved
   let .const name levels := proposition.getAppFn | return none
@@ -52,7 +56,7 @@ partial def decide? (proposition : Expr) (unproved : Array Expr) : MetaM (Option
     return (tests.mapM id).map conjunction
 
 /-- Tests that the index which a constructor gives is the one claimed. -/
-def sameIndex? (actual claimed : Expr) : MetaM (Option Expr) := do
+def sameIndex? (actual claimed : Expr) : BuildM (Option Expr) := do
   let type ← whnf (← inferType claimed)
   unless ← isDefEq (← inferType actual) type do return none
   if let some test ← decide? (← mkEq actual claimed) #[] then return test
@@ -77,7 +81,7 @@ def checkByCases (type : Expr) (testField : Expr → Array Expr → BuildM (Opti
       OptionT.run do
         let fieldTests ← fields.mapIdxM fun index field => OptionT.mk (testField field (fields.extract index))
         let indexTests ← ((result.getAppArgs.extract info.numParams).zip indices).mapM
-          fun (actual, claimed) => OptionT.mk (m := BuildM) (sameIndex? actual claimed)
+          fun (actual, claimed) => OptionT.mk (sameIndex? actual claimed)
         let test := conjunction (fieldTests ++ indexTests)
         return (← mkLambdaFVars fields test, test == toExpr true)
     let some (arm, isTrivial) := arm? | return .never

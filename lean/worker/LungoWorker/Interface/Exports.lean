@@ -26,7 +26,8 @@ def constantsOf (env : Environment) (modules : Array Name) (keep : Name → Bool
 private def generatedStems : List String :=
   ["ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "elim", "noConfusionType", "ofNat"]
 
-private def syntaxTypes : List Name := [``ParserDescr, ``TrailingParserDescr, ``Parser.Category, ``Macro]
+private def syntaxTypes : List Name := [``ParserDescr, ``TrailingParserDescr, ``Parser.Category, ``Macro,
+  ``PrettyPrinter.Unexpander]
 
 /-- Whether `name` comes from a `where` or `let rec` of the definition in whose namespace it is. -/
 private def isLocalHelper (name : Name) : MetaM Bool := do

@@ -22,6 +22,8 @@ private def claimOf (name : Name) (type : Expr) : MetaM String := do
 /-- The `Guard` of the last of `params`. One whose test cannot be compiled has no check. -/
 private def guardOf (hint : Name) (params : Array Expr) (proposition : String) (test : Option Expr) : BuildM Json := do
   let check ← test.bindM fun test => return (← attempt (compile (hint ++ `check) params test)).toOption
+  if let (some test, some _) := (test, check) then
+    modify fun s => { s with checks := s.checks.insert hint (s.checks.getD hint #[] ++ test.getUsedConstants) }
   return .mkObj [("proposition", proposition), ("check", check.getD .null)]
 
 private def paramJson (param : Expr) (ty : Option Nat) (guard : Json := .null) : MetaM Json :=

@@ -54,7 +54,7 @@ def isErased (type : Expr) : MetaM Bool := isProp type <||> isTypeFormerType typ
 private def displayOf (head : Name) (type : Expr) : BuildM Json := do
   let json ← attempt do
     let found ← synthInstance (← mkAppM ``ToString #[type])
-    if (← inToolchain found.getAppFn.constName) || (← restsOnSorry found) then return Json.null
+    if (← inToolchain found.getAppFn.constName) || (← isUnreliable found) then return Json.null
     withLocalDeclD `value type fun value => do
       compile (head ++ `display) ((← read).generics.push value) (← mkAppOptM ``toString #[type, found, value])
   return json.toOption.getD .null
