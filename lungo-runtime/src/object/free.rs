@@ -5,8 +5,10 @@ use super::{Array, Buffer, Obj, big, external};
 use crate::heap;
 use std::mem::MaybeUninit;
 
-/// How many dead objects can wait on the stack. It exceeds the fields of any constructor.
-const ROOM: usize = 320;
+/// No constructor or closure has more: the header counts them in a byte.
+const MAX_FIELDS: usize = u8::MAX as usize;
+/// How many dead objects can wait on the stack.
+const ROOM: usize = MAX_FIELDS + 192;
 /// How many elements of a dead array are released at a time.
 const CHUNK: usize = 32;
 
@@ -16,10 +18,34 @@ impl Obj {
     pub(super) unsafe fn dec_slow(self) {
         // SAFETY: as required; the object is freed only with its last reference.
         unsafe {
-            if self.count() == 1 || release_shared(self) {
+            if self.count() != 1 {
+                self.dec_shared_and_free();
+            } else if self.is_plain_buffer()
+                || self.object_tag() <= tag::CELL && self.field_count() == 0
+            {
+                self.dealloc();
+            } else {
                 free_tree(self);
             }
         }
+    }
+
+    /// Apart from `dec_slow`, so that that needs no stack frame.
+    #[inline(never)]
+    unsafe fn dec_shared_and_free(self) {
+        // SAFETY: as in `dec_slow`.
+        unsafe {
+            if release_shared(self) {
+                free_tree(self);
+            }
+        }
+    }
+
+    /// Whether this object is a `ByteArray`, a `FloatArray` or a `String`.
+    #[inline]
+    unsafe fn is_plain_buffer(self) -> bool {
+        // SAFETY: as required.
+        matches!(unsafe { self.object_tag() }, tag::BYTES | tag::FLOATS | tag::STRING)
     }
 
     /// The slots that hold this object's references, unless it is an external.
@@ -62,74 +88,122 @@ unsafe fn release_shared(object: Obj) -> bool {
     last
 }
 
+/// Objects that are dead and ours alone. What they hold is still counted.
+///
+/// Its user keeps the count of the `near` ones, so that it can stay in a register.
+struct Dead {
+    near: [MaybeUninit<Obj>; ROOM],
+    /// Those for which there was no room. Only a deep value that also branches has any.
+    spilled: Vec<Obj>,
+}
+
+impl Dead {
+    /// Releases `value`, and adds it if that was its last reference.
+    ///
+    /// # Safety
+    /// The caller gives up `value`, and `waiting` is less than [`ROOM`].
+    #[inline(always)]
+    unsafe fn release(&mut self, waiting: &mut usize, value: Obj) {
+        // SAFETY: as required.
+        unsafe {
+            if release(value) {
+                self.near.get_unchecked_mut(*waiting).write(value);
+                *waiting += 1;
+            }
+        }
+    }
+
+    /// # Safety
+    /// The first `waiting` near ones are written, and the caller goes on with none.
+    #[cold]
+    #[inline(never)]
+    unsafe fn spill(&mut self, waiting: usize) {
+        // SAFETY: as required.
+        self.spilled.extend_from_slice(unsafe { self.near[..waiting].assume_init_ref() });
+    }
+}
+
 /// Frees `root`, whose last reference the caller gives up.
 ///
 /// It looks at all the fields of an object before it frees any, so that their cache misses overlap.
-#[inline(always)]
+#[inline(never)]
 unsafe fn free_tree(root: Obj) {
-    let mut dead = [const { MaybeUninit::<Obj>::uninit() }; ROOM];
-    let (mut object, mut waiting, mut freed) = (root, 0, 0);
-    // Those for which there was no room. Only a deep value that also branches has any.
-    let mut spilled = Vec::new();
-    // SAFETY: `object`, the first `waiting` of `dead` and the spilled are dead and ours alone. What
-    // they hold is still counted. Room is made before anything is added to `dead`.
+    let mut dead = Dead { near: [const { MaybeUninit::uninit() }; ROOM], spilled: Vec::new() };
+    let (mut object, mut waiting, mut unsorted) = (root, 0, heap::SORT_AFTER);
+    // SAFETY: `object` is dead too. Each round starts with room for the fields of any object.
     unsafe {
         loop {
-            let mut unfinished = false;
-            let (slots, len) = match object.object_tag() {
-                ..=tag::CELL => (object.body::<Obj>(0), object.field_count()),
-                tag::ARRAY if *object.buffer_len() > CHUNK => {
-                    unfinished = true;
-                    (split_chunk(object), CHUNK)
+            if object.object_tag() <= tag::CELL {
+                let (slots, len) = (object.body::<Obj>(0), object.field_count());
+                // The last field was most likely made last, so taking it next walks steadily down
+                // through memory. But a list's tail waits for its head, or the heads would pile up.
+                if len == 2 {
+                    dead.release(&mut waiting, *slots.add(1));
+                    dead.release(&mut waiting, *slots);
+                } else {
+                    (0..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
                 }
-                tag::BIG => {
-                    big::drop_value(object);
-                    (object.body(0), 0)
-                }
-                _ => object.children(),
-            };
-            if waiting + len >= ROOM {
-                spill(&dead[..waiting], &mut spilled);
-                waiting = 0;
-            }
-            if unfinished {
-                dead.get_unchecked_mut(waiting).write(object);
-                waiting += 1;
-            }
-            let mut visit = |index: usize| {
-                let child = *slots.add(index);
-                if release(child) {
-                    dead.get_unchecked_mut(waiting).write(child);
-                    waiting += 1;
-                }
-            };
-            // The last field was most likely made last, so taking it next walks steadily down through
-            // memory. But a list's tail waits for its head, or the heads would pile up.
-            if len == 2 {
-                visit(1);
-                visit(0);
-            } else {
-                (0..len).for_each(visit);
-            }
-            if object.object_tag() == tag::EXTERNAL {
-                external::free(object);
-            } else if !unfinished {
                 object.dealloc();
+            } else if object.is_plain_buffer() {
+                object.dealloc();
+            } else {
+                waiting = free_other(object, &mut dead, waiting);
             }
-            freed += 1;
-            if freed == heap::SORT_AFTER {
-                heap::note_freed(std::mem::take(&mut freed));
+            unsorted -= 1;
+            if unsorted == 0 {
+                unsorted = heap::SORT_AFTER;
+                heap::note_freed(unsorted);
             }
-            object = match waiting.checked_sub(1) {
-                Some(top) => {
-                    waiting = top;
-                    dead.get_unchecked(top).assume_init()
-                }
-                None if let Some(next) = spilled.pop() => next,
-                None => return heap::note_freed(freed),
+            // One comparison finds both that none wait and that too many do.
+            if waiting.wrapping_sub(1) < ROOM - MAX_FIELDS {
+                waiting -= 1;
+                object = dead.near.get_unchecked(waiting).assume_init();
+                continue;
+            }
+            if waiting != 0 {
+                dead.spill(std::mem::take(&mut waiting));
+            }
+            let Some(next) = dead.spilled.pop() else {
+                return heap::note_freed(heap::SORT_AFTER - unsorted);
             };
+            object = next;
         }
     }
+}
+
+/// One round of [`free_tree`] for a closure, an array, a big number or an external. Gives the new
+/// value of `waiting`.
+#[inline(never)]
+unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize {
+    // SAFETY: as in `free_tree`; a chunk and its array take less room than the fields of an object.
+    unsafe {
+        match object.object_tag() {
+            tag::EXTERNAL => external::free(object),
+            tag::BIG => {
+                big::drop_value(object);
+                object.dealloc();
+            }
+            tag::ARRAY if *object.buffer_len() > CHUNK => {
+                dead.near[waiting].write(object);
+                waiting += 1;
+                let chunk = *split_chunk(object).cast::<[Obj; CHUNK]>();
+                // Which elements are objects is often too random for a branch, as in a hash table.
+                let mut objects = (0..).zip(chunk).fold(0u32, |objects, (index, value)| {
+                    objects | u32::from(!value.is_tagged()) << index
+                });
+                while objects != 0 {
+                    dead.release(&mut waiting, chunk[objects.trailing_zeros() as usize]);
+                    objects &= objects - 1;
+                }
+            }
+            _ => {
+                let (slots, len) = object.children();
+                (0..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
+                object.dealloc();
+            }
+        }
+    }
+    waiting
 }
 
 /// Shortens a dead array of more than a chunk, and gives the last chunk that it lost. Any others
@@ -150,13 +224,4 @@ unsafe fn split_chunk(array: Obj) -> *mut Obj {
             }
         }
     }
-}
-
-/// # Safety
-/// All of `dead` is written.
-#[cold]
-#[inline(never)]
-unsafe fn spill(dead: &[MaybeUninit<Obj>], spilled: &mut Vec<Obj>) {
-    // SAFETY: as required.
-    spilled.extend_from_slice(unsafe { dead.assume_init_ref() });
 }
