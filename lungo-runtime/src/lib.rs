@@ -65,6 +65,7 @@ struct Readme;
 pub mod __private {
     pub use crate::constant::Constant;
     pub use crate::io::Host;
+    pub use crate::io::stdout::catch_up;
     pub use crate::object::*;
     pub use crate::program::Program;
     pub use crate::unwind::{fatal, unreachable};

@@ -159,6 +159,7 @@ impl Api<'_> {
                 #promise
                 let #checked: fn(#(#types),*) -> #output = #function;
                 #(#decoded)*
+                #private::catch_up();
                 let #returned = #checked(#(#args),*);
                 unsafe { #outcome }
             }

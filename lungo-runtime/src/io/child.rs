@@ -107,6 +107,7 @@ impl Process {
 
     /// It sleeps without the lock, so that another thread can kill the child meanwhile.
     pub(crate) fn wait(self) -> Result<u32, IoError> {
+        super::stdout::catch_up();
         loop {
             if let Some(code) = self.try_wait()? {
                 return Ok(code);

@@ -1,6 +1,6 @@
 //! `IO.FS.Handle`: a standard stream, or a file with the buffering of C's `FILE`.
 
-use super::{IoError, code, lock};
+use super::{IoError, code, lock, stdout};
 use crate::object::{Ext, External, Own};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -46,7 +46,7 @@ static WRITABLE: Mutex<BTreeMap<usize, Arc<Open>>> = Mutex::new(BTreeMap::new())
 
 /// Writes out what the standard output and the open files hold back, as C's `exit` does.
 pub(crate) fn flush_all() {
-    let _ = io::stdout().flush();
+    let _ = stdout::flush();
     flush_files();
 }
 
@@ -124,7 +124,7 @@ impl Handle {
         match self {
             Handle::Stdin => {
                 // A prompt without a line end must show before the wait for its answer.
-                let _ = io::stdout().flush();
+                let _ = stdout::flush();
                 Ok(read(&mut io::stdin().lock())?)
             }
             Handle::Stdout | Handle::Stderr => Err(code::wrong_direction()),
@@ -139,8 +139,11 @@ impl Handle {
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), IoError> {
         Ok(match self {
             _ if bytes.is_empty() => Ok(()),
-            Handle::Stdout => io::stdout().write_all(bytes),
-            Handle::Stderr => io::stderr().write_all(bytes),
+            Handle::Stdout => stdout::write(bytes),
+            Handle::Stderr => {
+                stdout::catch_up();
+                io::stderr().write_all(bytes)
+            }
             Handle::File(open) if open.access != Access::Read => lock(&open.buffers).write(bytes),
             _ => return Err(code::wrong_direction()),
         }?)
@@ -149,7 +152,7 @@ impl Handle {
     pub(crate) fn flush(&self) -> io::Result<()> {
         match self {
             Handle::Stdin | Handle::Stderr => Ok(()),
-            Handle::Stdout => io::stdout().flush(),
+            Handle::Stdout => stdout::flush(),
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);
                 buffers.unread();

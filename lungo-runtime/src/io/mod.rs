@@ -5,6 +5,7 @@ pub(crate) mod code;
 mod error;
 pub(crate) mod file;
 mod host;
+pub(crate) mod stdout;
 pub(crate) mod variables;
 
 pub use error::IoError;

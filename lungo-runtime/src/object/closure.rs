@@ -214,6 +214,7 @@ where
     F: Fn([Own; N]) -> Own + Send + Sync + 'static,
 {
     unsafe fn run(closure: Obj, args: &[Obj]) -> Obj {
+        crate::io::stdout::catch_up();
         // SAFETY: `from_fn` made the closure, which keeps the function alive during the call.
         unsafe {
             let closure = Own::<Closure>::from_raw(closure);

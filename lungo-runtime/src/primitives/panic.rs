@@ -57,6 +57,7 @@ primitives! {
     /// # Safety
     /// `rest` is a function of `Unit`.
     "lean_dbg_sleep" => unsafe fn dbg_sleep(milliseconds: u32, rest: Own<Closure>) -> Own {
+        crate::io::stdout::catch_up();
         std::thread::sleep(Duration::from_millis(milliseconds.into()));
         // SAFETY: as required.
         unsafe { resume(rest) }

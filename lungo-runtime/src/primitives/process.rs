@@ -9,7 +9,6 @@ use crate::io::child::Process;
 use crate::io::file::{Access, Handle};
 use crate::io::{Boxed, Host, IoError, code, ok, variables};
 use crate::object::{Array, Ext, Own, Ref, Str};
-use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// The kind of an `IO.Process.SpawnArgs`.
@@ -74,7 +73,7 @@ primitives! {
     "lean_io_process_spawn" => fn spawn(host: &'static Host, arguments: Ref<'_, SpawnArgs>) -> Own {
         host.attempt(|| {
             let (mut command, leader) = command(arguments)?;
-            let _ = std::io::stdout().flush();
+            let _ = crate::io::stdout::flush();
             let (Process(label), [input, output, error]) = Process::spawn(&mut command, leader)?;
             let end = |pipe: Option<_>, access, unit| {
                 pipe.map_or(Own::tagged(unit), |pipe| Handle::labelled(pipe, access, label).boxed())

@@ -116,6 +116,12 @@ pub(crate) fn under_main() -> bool {
     with_current(|context| context.run.is_some()).unwrap_or(false)
 }
 
+/// Whether the running code descends from a `main` that has not returned.
+pub(crate) fn main_is_running() -> bool {
+    let running = |run: &Arc<Run>| !run.ending.load(Ordering::Relaxed);
+    with_current(|context| context.run.as_ref().is_some_and(running)).unwrap_or(false)
+}
+
 /// Runs `main`, then cancels its tasks and waits for those that can run. A panic in any of them
 /// would have ended a native process, so it ends the wait and is the outcome.
 pub(crate) fn run_as_main<T>(main: impl FnOnce() -> T) -> Result<T, Caught> {

@@ -13,7 +13,9 @@ mod promise;
 mod public;
 mod wait;
 
-pub(crate) use context::{HEARTBEATS, canceled, run_as_main, thread_token, under_main};
+pub(crate) use context::{
+    HEARTBEATS, canceled, main_is_running, run_as_main, thread_token, under_main,
+};
 pub use node::TaskObject;
 pub(crate) use node::{Priority, Step};
 pub(crate) use pool::blocking;

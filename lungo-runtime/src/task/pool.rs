@@ -147,6 +147,7 @@ pub(crate) fn blocking<T>(wait: impl FnOnce() -> T) -> T {
         }
     }
 
+    crate::io::stdout::catch_up();
     if !ACTIVE.replace(false) {
         return wait();
     }

@@ -4,7 +4,8 @@ use crate::{alone, lean};
 use lungo_rt::IoError;
 use std::error::Error;
 use std::fs::File;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
 
 /// How Lean prints `error` when a callback returns it.
 fn in_lean(error: IoError) -> String {
@@ -22,6 +23,28 @@ fn output_to_a_pipe_keeps_its_order() {
         println!("8");
     });
     assert!(printed.as_ref().is_none_or(|text| text == "123\n4\n5<6\n7>\n8\n"), "{printed:?}");
+}
+
+mod printing {
+    lungo_rt::lean_module!("Printing", externs = { "printing_host" => host_prints });
+
+    fn host_prints() -> Result<(), lungo_rt::IoError> {
+        println!("extern");
+        Ok(())
+    }
+}
+
+#[test]
+fn the_buffered_output_of_main_keeps_its_order() {
+    let printed = alone(|| {
+        printing::set_hook(|| Ok(write!(io::stdout(), "hook")?)).unwrap();
+        print!("before");
+        assert_eq!(printing::run_main(), ExitCode::SUCCESS);
+        print!("after");
+    });
+    let lines: String = (0..5000).map(|line| format!("{line}\n")).collect();
+    let expected = format!("before{lines}extern\nahookb\nc\nextern\ndeafter");
+    assert_eq!(printed.as_ref().unwrap_or(&expected), &expected);
 }
 
 #[test]
