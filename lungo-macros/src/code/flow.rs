@@ -73,8 +73,8 @@ pub enum Op {
     SetScalar(Slot),
     SetTag(u32),
     IsShared,
-    /// Whether every argument is a tagged scalar.
-    AllTagged,
+    /// Whether every argument is a small `Nat` or `Int`, or another odd word.
+    AllOdd,
     Inc(u32),
     Dec,
     Del,

@@ -59,7 +59,7 @@ pub fn expose(functions: &mut [Function]) {
         }
         let (insts, end) = (insts.split_off(call.position), std::mem::take(end));
         let numbers = insts[1..].iter().map(|release| release.args[0]).collect();
-        let small = function.compute(call.block, Op::AllTagged, numbers, Type::U8);
+        let small = function.compute(call.block, Op::AllOdd, numbers, Type::U8);
         let (no, yes) = function.branch(call.block, small);
         let types: Vec<_> = insts[0].outs.iter().map(|&out| function.vars[out]).collect();
         let results =

@@ -216,9 +216,11 @@ unsafe fn split_chunk(array: Obj) -> *mut Obj {
         loop {
             len -= CHUNK;
             let chunk = Array::data(array).add(len);
-            let tags =
-                (*chunk.cast::<[Obj; CHUNK]>()).iter().fold(1, |tags, value| tags & value.bits());
-            if tags == 0 || len <= CHUNK {
+            // The sign is set for a pointer alone. Unlike a comparison, this is done many at a time.
+            let sign = |value: &Obj| (value.bits() % heap::GRAIN) as isize - 1;
+            let signs =
+                (*chunk.cast::<[Obj; CHUNK]>()).iter().fold(0, |all, value| all | sign(value));
+            if signs < 0 || len <= CHUNK {
                 *array.buffer_len() = len;
                 return chunk;
             }

@@ -1,8 +1,9 @@
 //! Lean's values in memory.
 //!
-//! A value is one word, an [`Obj`]: a tagged scalar if its low bit is set, else a pointer to a
-//! header and a body. Generated code handles `Obj` directly, counting references as Lean's compiler
-//! decided. All other code uses [`Own`] and [`Ref`], so that Rust balances the counts.
+//! A value is one word, an [`Obj`]: a pointer to a header and a body if it is a multiple of eight,
+//! else a tagged scalar. A tagged scalar is odd, unless it is a boxed machine word or float (`scalar`).
+//! Generated code handles `Obj` directly, counting references as Lean's compiler decided. All other
+//! code uses [`Own`] and [`Ref`], so that Rust balances the counts.
 //!
 //! Invariants of every live object, on which the unsafe code here relies:
 //!

@@ -90,7 +90,7 @@ impl<'a, N: Number> Ref<'a, N> {
     /// The value, if it is tagged.
     #[inline]
     pub fn small(self) -> Option<N::Small> {
-        if self.raw().is_tagged() { Some(N::unpack(self.raw())) } else { None }
+        if self.raw().is_odd() { Some(N::unpack(self.raw())) } else { None }
     }
 
     /// The value, whatever its size. This does not allocate.

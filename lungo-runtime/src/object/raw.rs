@@ -67,6 +67,12 @@ impl Obj {
         Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits | 1)) })
     }
 
+    /// The tagged scalar whose word is exactly `bits`, unless an object could have that address.
+    #[inline]
+    pub(super) fn from_unaligned(bits: usize) -> Option<Obj> {
+        NonNull::new(ptr::without_provenance_mut(bits)).map(Obj).filter(|word| word.is_tagged())
+    }
+
     /// The word itself: an address, or a tagged scalar with its tag.
     #[inline]
     pub fn bits(self) -> usize {
@@ -76,10 +82,16 @@ impl Obj {
     /// Whether this is a tagged scalar.
     #[inline]
     pub fn is_tagged(self) -> bool {
+        !self.bits().is_multiple_of(heap::GRAIN)
+    }
+
+    /// [`Obj::is_tagged`] for a `Nat` or an `Int`. Two words can be tested for this at once.
+    #[inline]
+    pub fn is_odd(self) -> bool {
         self.bits() & 1 == 1
     }
 
-    /// The value of a tagged scalar.
+    /// The value of a tagged scalar that [`Obj::tagged`] could have made.
     #[inline]
     pub fn untag(self) -> usize {
         self.bits() >> 1

@@ -1,8 +1,9 @@
 //! Boxing numbers, for the places where Lean wants a value of any type.
 //!
-//! Unlike Lean's own runtime, we allocate only for a number that does not fit beside the tag bit.
+//! Unlike Lean's own runtime, we keep a number in the word wherever that cannot be taken for an address.
+//! An integer `n` is `2n + 1`, like a `Nat`, and a set top bit moves round to clear the low bit. So only
+//! the multiples of four in the upper half of the range, an eighth of all, are allocated.
 
-use super::raw::MAX_SMALL_NAT;
 use super::{Obj, Own};
 
 /// A number that Lean keeps unboxed where it knows the type.
@@ -39,17 +40,20 @@ macro_rules! integers {
         impl Scalar for $integer {
             #[inline]
             fn boxed(self) -> Obj {
-                if self as u64 <= MAX_SMALL_NAT as u64 {
-                    Obj::tagged(self as usize)
-                } else {
-                    allocated(self as u64)
+                if Self::BITS < usize::BITS {
+                    return Obj::tagged(self as usize);
                 }
+                let fits = self as u64 <= usize::MAX as u64;
+                let word = Obj::from_unaligned((self as usize).rotate_left(1) ^ 1);
+                word.filter(|_| fits).unwrap_or_else(|| allocated(self as u64))
             }
 
             #[inline]
             unsafe fn unbox(value: Obj) -> Self {
-                if Self::BITS < usize::BITS || value.is_tagged() {
+                if Self::BITS < usize::BITS {
                     value.untag() as Self
+                } else if value.is_tagged() {
+                    (value.bits() ^ 1).rotate_right(1) as Self
                 } else {
                     // SAFETY: `allocated` made it.
                     unsafe { value.scalar::<u64>(0, 0) as Self }
@@ -74,8 +78,8 @@ impl Scalar for f32 {
     }
 }
 
-/// Added to a float's bits, this sets bit 61 for zero, for magnitudes from 2^-255 to 2^257, for the
-/// infinities and for NaN. Rotating makes that bit the tag, so those floats lose nothing.
+/// Added to a float's bits, this leaves one of the top three set, except for numbers from -2^257 down
+/// to -2^769. Rotating makes those bits the tag, so no other float loses anything.
 const FLOAT_BIAS: u64 = 768 << 52;
 const FLOAT_ROTATION: u32 = 3;
 
@@ -83,12 +87,11 @@ impl Scalar for f64 {
     #[inline]
     fn boxed(self) -> Obj {
         let word = self.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
-        if usize::BITS == u64::BITS && word & 1 == 1 {
-            Obj::from_bits(word as usize)
-        } else {
+        let word = Obj::from_unaligned(word as usize).filter(|_| usize::BITS == u64::BITS);
+        word.unwrap_or_else(|| {
             std::hint::cold_path();
             allocated(self.to_bits())
-        }
+        })
     }
 
     #[inline]

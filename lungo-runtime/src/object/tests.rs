@@ -77,6 +77,27 @@ fn boxed_numbers_come_back_bit_for_bit() {
 }
 
 #[test]
+fn an_array_frees_the_objects_among_its_boxed_numbers() {
+    let alive = Arc::new(());
+    // These words are even, but no addresses.
+    let numbers = [u64::MAX, u64::MAX - 1, u64::MAX - 2];
+    for (len, period) in [(20, 3), (1000, 7), (1000, 97), (1000, 999)] {
+        let mut array = Own::<Array>::with_capacity(len);
+        for index in 0..len {
+            array.push(if index % period == 0 {
+                probe(&alive)
+            } else {
+                numbers[index % 3].to_own()
+            });
+        }
+        let shared = array.share();
+        assert_eq!(Arc::strong_count(&alive), 1 + len.div_ceil(period));
+        drop(shared);
+        assert_eq!(Arc::strong_count(&alive), 1);
+    }
+}
+
+#[test]
 fn a_closure_takes_its_arguments_in_any_grouping() {
     const ARITY: usize = 20;
     let digits = |args: [Own; ARITY]| {

@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 #[inline]
 pub(super) fn words<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Option<(usize, usize)> {
     let (a, b) = (a.raw(), b.raw());
-    (a.is_tagged() && b.is_tagged()).then(|| (a.bits(), b.bits()))
+    (a.is_odd() && b.is_odd()).then(|| (a.bits(), b.bits()))
 }
 
 #[inline]

@@ -93,7 +93,7 @@ fn big_nonneg(i: Ref<'_, Int>) -> bool {
 /// Whether this `Nat`'s word, read as an `Int`'s, has the same value.
 #[inline]
 fn is_small_int(n: &Own<Nat>) -> bool {
-    n.raw().is_tagged() && n.raw().bits() as isize >= 0
+    n.raw().is_odd() && n.raw().bits() as isize >= 0
 }
 
 primitives! {

@@ -90,14 +90,14 @@ primitives! {
     "lean_nat_dec_lt" => #[inline] fn lt(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a < b,
-            None => !b.raw().is_tagged() && compare(a, b).is_lt(),
+            None => !b.raw().is_odd() && compare(a, b).is_lt(),
         }
     }
 
     "lean_nat_dec_le" => #[inline] fn le(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a <= b,
-            None => !b.raw().is_tagged() && compare(a, b).is_le(),
+            None => !b.raw().is_odd() && compare(a, b).is_le(),
         }
     }
 

@@ -112,7 +112,7 @@ impl Module<'_> {
             }
             Op::SetTag(tag) => format!("{x}.set_tag({tag})"),
             Op::IsShared => format!("!{x}.is_exclusive() as u8"),
-            Op::AllTagged => format!("({}.is_tagged()) as u8", args.join(".is_tagged() && ")),
+            Op::AllOdd => format!("({}.is_odd()) as u8", args.join(".is_odd() && ")),
             Op::Inc(count) => {
                 let (suffix, most) = (pointers.suffix(inst.args[0]), u32::from(u16::MAX));
                 let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
