@@ -1,5 +1,6 @@
 //! Prints what crossing into Lean costs, each row against a baseline from the same process.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -50,8 +51,9 @@ fn buffers() {
         copy,
     );
 
-    for (what, factor) in [("small", 1), ("any bits", 0x9E37_79B9_7F4A_7C15)] {
-        let words: Vec<u64> = (0..MILLION).map(|i| i.wrapping_mul(factor)).collect();
+    let hash = |i| BuildHasherDefault::<DefaultHasher>::new().hash_one(i);
+    let (small, any): (Vec<u64>, Vec<u64>) = (0..MILLION).map(|i| (i, hash(i))).unzip();
+    for (what, words) in [("small", small), ("any bits", any)] {
         assert_eq!(Some(&calls::last_word(&words)), words.last());
         let ours = best(1, || calls::last_word(black_box(&words)));
         let clone = best(1, || black_box(&words).clone());

@@ -10,7 +10,7 @@ const MAX_FIELDS: usize = u8::MAX as usize;
 /// How many dead objects can wait on the stack.
 const ROOM: usize = MAX_FIELDS + 192;
 /// How many elements of a dead array are released at a time.
-const CHUNK: usize = 32;
+const CHUNK: usize = u64::BITS as usize;
 
 impl Obj {
     /// Releases a reference to an object whose count is 1 or negative.
@@ -186,13 +186,9 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
             tag::ARRAY if *object.buffer_len() > CHUNK => {
                 dead.near[waiting].write(object);
                 waiting += 1;
-                let chunk = *split_chunk(object).cast::<[Obj; CHUNK]>();
-                // Which elements are objects is often too random for a branch, as in a hash table.
-                let mut objects = (0..).zip(chunk).fold(0u32, |objects, (index, value)| {
-                    objects | u32::from(!value.is_tagged()) << index
-                });
+                let (chunk, mut objects) = split_chunk(object);
                 while objects != 0 {
-                    dead.release(&mut waiting, chunk[objects.trailing_zeros() as usize]);
+                    dead.release(&mut waiting, *chunk.add(objects.trailing_zeros() as usize));
                     objects &= objects - 1;
                 }
             }
@@ -206,23 +202,24 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
     waiting
 }
 
-/// Shortens a dead array of more than a chunk, and gives the last chunk that it lost. Any others
-/// that it lost held only tagged values.
-#[inline(never)]
-unsafe fn split_chunk(array: Obj) -> *mut Obj {
+/// Shortens a dead array of more than a chunk. Gives the last chunk that it lost, and a bit for each
+/// object there. Any others that it lost held only tagged values.
+///
+/// Which elements are objects is often too random for a branch on each, as in a hash table.
+#[inline]
+unsafe fn split_chunk(array: Obj) -> (*mut Obj, u64) {
     // SAFETY: the array is the caller's alone, and each chunk is within its length.
     unsafe {
         let mut len = *array.buffer_len();
         loop {
             len -= CHUNK;
             let chunk = Array::data(array).add(len);
-            // The sign is set for a pointer alone. Unlike a comparison, this is done many at a time.
-            let sign = |value: &Obj| (value.bits() % heap::GRAIN) as isize - 1;
-            let signs =
-                (*chunk.cast::<[Obj; CHUNK]>()).iter().fold(0, |all, value| all | sign(value));
-            if signs < 0 || len <= CHUNK {
+            let values = &*chunk.cast::<[Obj; CHUNK]>();
+            let all_odd = values.iter().fold(1, |odd, value| odd & value.bits()) == 1;
+            if !all_odd || len <= CHUNK {
                 *array.buffer_len() = len;
-                return chunk;
+                let mark = |objects, value: &Obj| 2 * objects + u64::from(!value.is_tagged());
+                return (chunk, values.iter().rev().fold(0, mark));
             }
         }
     }

@@ -70,7 +70,9 @@ impl Obj {
     /// The tagged scalar whose word is exactly `bits`, unless an object could have that address.
     #[inline]
     pub(super) fn from_unaligned(bits: usize) -> Option<Obj> {
-        NonNull::new(ptr::without_provenance_mut(bits)).map(Obj).filter(|word| word.is_tagged())
+        // SAFETY: zero is a multiple.
+        let word = || Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits)) });
+        (!bits.is_multiple_of(heap::GRAIN)).then(word)
     }
 
     /// The word itself: an address, or a tagged scalar with its tag.
