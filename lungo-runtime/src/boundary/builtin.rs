@@ -1,11 +1,12 @@
 //! Numbers, text, options, results and tuples. Each is the [`Repr`] of its own kind.
 
 use super::repr::{LeanType, Repr};
-use crate::object::{Own, Ref, Scalar, Str};
+use crate::object::{Obj, Own, Ref, Scalar, Str, box_words};
 use crate::{Int, Nat};
+use std::mem::MaybeUninit;
 
 macro_rules! leaves {
-    ($($ty:ty: |$value:pat_param| $encode:expr, |$object:pat_param| $decode:expr;)*) => {$(
+    ($($ty:ty: |$value:pat_param| $encode:expr, |$object:pat_param| $decode:expr $(, $more:item)?;)*) => {$(
         // SAFETY: each row below boxes as Lean's compiler does.
         unsafe impl Repr for $ty {
             type Value = $ty;
@@ -21,6 +22,8 @@ macro_rules! leaves {
                 // SAFETY: the object has the type that this row encodes.
                 unsafe { $decode }
             }
+
+            $($more)?
         }
 
         // SAFETY: it stands for the Lean type of the same meaning.
@@ -31,15 +34,21 @@ macro_rules! leaves {
 }
 
 macro_rules! numbers {
-    ($($number:ident as $stored:ident),*) => {
+    ($($number:ident as $stored:ident $(by $all:ident)?),*) => {
         leaves! {$(
-            $number: |&value| (value as $stored).to_own(), |object| $stored::unbox(object.raw()) as $number;
+            $number: |&value| (value as $stored).to_own(), |object| $stored::unbox(object.raw()) as $number
+            $(,
+                #[inline]
+                fn encode_all(values: &[$number], slots: &mut [MaybeUninit<Obj>]) {
+                    $all(values, |value| value as u64, slots);
+                }
+            )?;
         )*}
     };
 }
 
-numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, usize as usize, f32 as f32, f64 as f64);
-numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, isize as usize);
+numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64 by box_words, usize as usize, f32 as f32, f64 as f64);
+numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64 by box_words, isize as usize);
 
 leaves! {
     (): |_| Own::UNIT, |_| ();

@@ -1,17 +1,26 @@
 //! The traits of conversion.
 
-use crate::object::{Own, Ref};
+use crate::object::{Obj, Own, Ref};
+use std::mem::MaybeUninit;
 
 /// One way to copy a Rust type to and from one Lean type. A Rust type may have several.
 ///
 /// # Safety
-/// `encode` gives a valid value of that Lean type.
+/// `encode` gives a valid value of that Lean type, and `encode_all` writes one for each value.
 pub unsafe trait Repr: 'static {
     /// The Rust type.
     type Value;
 
     /// The Lean value, boxed.
     fn encode(value: &Self::Value) -> Own;
+
+    /// [`Repr::encode`] for each of `values`, into the slot at the same index.
+    #[inline]
+    fn encode_all(values: &[Self::Value], slots: &mut [MaybeUninit<Obj>]) {
+        for (value, slot) in values.iter().zip(slots) {
+            slot.write(Self::encode(value).into_raw());
+        }
+    }
 
     /// The Rust value.
     ///

@@ -21,10 +21,8 @@ impl<R: Repr> ArrayOf<R> {
         let mut array = Own::<Array>::with_capacity(items.len());
         // SAFETY: the array is exclusive and has room. Until the length is set, a panic only leaks.
         unsafe {
-            let slots = Array::data(array.raw());
-            for (index, item) in items.iter().enumerate() {
-                slots.add(index).write(R::encode(item).into_raw());
-            }
+            let slots = Array::data(array.raw()).cast();
+            R::encode_all(items, std::slice::from_raw_parts_mut(slots, items.len()));
             array.set_len(items.len());
         }
         array.any()

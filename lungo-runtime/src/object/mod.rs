@@ -34,6 +34,7 @@ pub use external::{Ext, External};
 pub use number::{Int, Nat, Number, big_literal};
 pub use raw::{MAX_SMALL_NAT, Obj, tag};
 pub use scalar::Scalar;
+pub(crate) use scalar::box_words;
 pub use statics::{StaticArray, StaticClosure, StaticCtor, StaticStr};
 pub use string::Str;
 pub use typed::{Any, Own, Ref, Shared};

@@ -5,6 +5,7 @@
 //! the multiples of four in the upper half of the range, an eighth of all, are allocated.
 
 use super::{Obj, Own};
+use std::mem::MaybeUninit;
 
 /// A number that Lean keeps unboxed where it knows the type.
 pub trait Scalar: Copy {
@@ -35,6 +36,38 @@ fn allocated(bits: u64) -> Obj {
     }
 }
 
+/// What an integer is in the word, or zero if it is too large for one.
+#[inline]
+fn word_of(integer: u64) -> usize {
+    usize::try_from(integer).map_or(0, |integer| integer.rotate_left(1) ^ 1)
+}
+
+/// Boxes each of `values`, as a `u64`, into the slot at the same index.
+///
+/// Which of them need an object is often as good as random, so that is found without a branch.
+#[inline]
+pub(crate) fn box_words<T: Copy>(
+    values: &[T],
+    bits: impl Fn(T) -> u64,
+    slots: &mut [MaybeUninit<Obj>],
+) {
+    const CHUNK: usize = u64::BITS as usize;
+    for (values, slots) in values.chunks(CHUNK).zip(slots.chunks_mut(CHUNK)) {
+        let mut unfinished = 0u64;
+        for (&value, slot) in values.iter().zip(&mut *slots) {
+            let word = word_of(bits(value));
+            // SAFETY: a slot is a word, and one that is no value is replaced below.
+            unsafe { slot.as_mut_ptr().cast::<usize>().write(word) };
+            unfinished = 2 * unfinished + u64::from(Obj::from_unaligned(word).is_none());
+        }
+        while unfinished != 0 {
+            let index = values.len() - 1 - unfinished.trailing_zeros() as usize;
+            slots[index].write(allocated(bits(values[index])));
+            unfinished &= unfinished - 1;
+        }
+    }
+}
+
 macro_rules! integers {
     ($($integer:ty)*) => {$(
         impl Scalar for $integer {
@@ -43,9 +76,7 @@ macro_rules! integers {
                 if Self::BITS < usize::BITS {
                     return Obj::tagged(self as usize);
                 }
-                let fits = self as u64 <= usize::MAX as u64;
-                let word = Obj::from_unaligned((self as usize).rotate_left(1) ^ 1);
-                word.filter(|_| fits).unwrap_or_else(|| allocated(self as u64))
+                Obj::from_unaligned(word_of(self as u64)).unwrap_or_else(|| allocated(self as u64))
             }
 
             #[inline]

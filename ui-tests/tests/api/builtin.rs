@@ -38,7 +38,7 @@ fn sequences_keep_their_items() {
         assert_eq!(reverse_bytes(text.as_bytes()), text.bytes().rev().collect::<Vec<_>>());
         let floats = some(rng, random::float);
         assert_eq!(scale(&floats, -1.0), floats.iter().map(|x| -x).collect::<Vec<_>>());
-        let words = some(rng, |rng| rng.u64(..));
+        let words: Vec<_> = (0..rng.usize(..200)).map(|_| rng.u64(..)).collect();
         assert_eq!(to_list(&words), words.iter().rev().copied().collect::<Vec<_>>());
         let nested = some(rng, |rng| some(rng, |rng| some(rng, random::text)));
         assert_eq!(flatten(&nested), nested.concat().concat());
