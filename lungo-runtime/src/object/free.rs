@@ -140,8 +140,11 @@ unsafe fn free_tree(root: Obj) {
                 if len == 2 {
                     dead.release(&mut waiting, *slots.add(1));
                     dead.release(&mut waiting, *slots);
-                } else {
-                    (0..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
+                } else if len >= 3 {
+                    (0..3).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
+                    (3..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
+                } else if len == 1 {
+                    dead.release(&mut waiting, *slots);
                 }
                 object.dealloc();
             } else if object.is_plain_buffer() {

@@ -9,7 +9,12 @@ use std::cmp::Ordering;
 #[inline]
 pub(super) fn words<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Option<(usize, usize)> {
     let (a, b) = (a.raw(), b.raw());
-    (a.is_odd() && b.is_odd()).then(|| (a.bits(), b.bits()))
+    if !a.is_odd() || !b.is_odd() {
+        // Without this, the test is merged with the next one into code that is longer than both.
+        std::hint::cold_path();
+        return None;
+    }
+    Some((a.bits(), b.bits()))
 }
 
 #[inline]
