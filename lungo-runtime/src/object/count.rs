@@ -109,6 +109,36 @@ impl Obj {
         }
     }
 
+    /// [`Obj::inc`] in less code, for a value that is most likely a small number.
+    #[inline]
+    pub unsafe fn inc_number(self, n: u16) {
+        #[cold]
+        #[inline(never)]
+        unsafe fn other(value: Obj, n: u16) {
+            // SAFETY: as required.
+            unsafe { value.inc(n) }
+        }
+        if !self.is_odd() {
+            // SAFETY: as required.
+            unsafe { other(self, n) }
+        }
+    }
+
+    /// The same for [`Obj::dec`].
+    #[inline]
+    pub unsafe fn dec_number(self) {
+        #[cold]
+        #[inline(never)]
+        unsafe fn other(value: Obj) {
+            // SAFETY: as required.
+            unsafe { value.dec() }
+        }
+        if !self.is_odd() {
+            // SAFETY: as required.
+            unsafe { other(self) }
+        }
+    }
+
     #[cold]
     #[inline(never)]
     unsafe fn inc_shared(self, n: u16) {

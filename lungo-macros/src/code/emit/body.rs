@@ -1,7 +1,7 @@
 //! The control flow of one function.
 
+use super::counting::Counting;
 use super::function::tuple;
-use super::inst::Pointers;
 use super::layout::Layout;
 use super::{Module, put};
 use crate::code::flow::{End, FnId, Function, Label, Switch, Value};
@@ -11,7 +11,7 @@ struct Body<'a> {
     id: FnId,
     function: &'a Function,
     layout: Layout,
-    pointers: Pointers,
+    counting: Counting,
 }
 
 impl Module<'_> {
@@ -19,7 +19,7 @@ impl Module<'_> {
     pub(super) fn body(&mut self, id: FnId) {
         let function = &self.functions[id];
         let body =
-            Body { id, function, layout: Layout::new(function), pointers: Pointers::new(function) };
+            Body { id, function, layout: Layout::new(function), counting: Counting::new(function) };
         // One `let` for all: rustc nests a scope for each, and thousands overflow its stack.
         let blocks = body.layout.order.iter().map(|&label| (label, &function.blocks[label]));
         let vars = blocks.flat_map(|(label, block)| {
@@ -70,7 +70,7 @@ impl Module<'_> {
                     self.out += "stack::check();\n";
                     checked = true;
                 }
-                self.inst(inst, &body.pointers);
+                self.inst(inst, &body.counting);
             }
             for &merge in body.layout.merges[label].iter().rev().filter(|_| !body.layout.dispatched)
             {

@@ -1,52 +1,10 @@
 //! Single instructions.
 
+use super::counting::Counting;
 use super::function::{MAX_DIRECT_ARITY, tuple};
 use super::{Item, Module, put, rust_type};
-use crate::code::flow::{End, Function, Inst, Op, Value};
-use lungo_ir::code::{Ctor, Type};
-
-/// The variables that are never tagged.
-///
-/// Lean's type `obj` is not enough: it covers boxed floats, most of which we do not allocate.
-pub(super) struct Pointers(Vec<bool>);
-
-impl Pointers {
-    pub fn new(function: &Function) -> Self {
-        let mut known = vec![false; function.vars.len()];
-        let mut not_a_float = |value: Option<&Value>| {
-            if let Some(&Value::Var(var)) = value {
-                known[var] = function.vars[var] == Type::Object;
-            }
-        };
-        for block in &function.blocks {
-            for inst in &block.insts {
-                match inst.op {
-                    Op::Alloc(_) | Op::Closure { .. } => {
-                        not_a_float(Some(&Value::Var(inst.outs[0])))
-                    }
-                    Op::Field(_) | Op::Scalar(_) | Op::IsShared => not_a_float(inst.args.first()),
-                    Op::Primitive(primitive)
-                        if ["array", "string"]
-                            .iter()
-                            .any(|kind| primitive.symbol.contains(kind)) =>
-                    {
-                        not_a_float(inst.args.first());
-                    }
-                    _ => {}
-                }
-            }
-            if let End::Switch(switch) = &block.end {
-                not_a_float(Some(&switch.on));
-            }
-        }
-        Pointers(known)
-    }
-
-    /// The ending of the method that counts `value`.
-    fn suffix(&self, value: Value) -> &'static str {
-        if matches!(value, Value::Var(var) if self.0[var]) { "_object" } else { "" }
-    }
-}
+use crate::code::flow::{Inst, Op};
+use lungo_ir::code::Ctor;
 
 fn alloc(ctor: Ctor, fields: &str) -> String {
     format!("Obj::ctor({}, [{fields}], {}, {})", ctor.tag, ctor.usizes, ctor.scalar_bytes)
@@ -74,7 +32,7 @@ fn release(x: &str, taken: &[u32], kept: &[String], layout: Option<Ctor>) -> Str
 }
 
 impl Module<'_> {
-    pub(super) fn inst(&mut self, inst: &Inst, pointers: &Pointers) {
+    pub(super) fn inst(&mut self, inst: &Inst, counting: &Counting) {
         let args: Vec<_> = inst.args.iter().map(|&arg| self.value(arg)).collect();
         let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
         let (all, others) = (|| args.join(", "), || rest.join(", "));
@@ -114,11 +72,11 @@ impl Module<'_> {
             Op::IsShared => format!("!{x}.is_exclusive() as u8"),
             Op::AllOdd => format!("({}.is_odd()) as u8", args.join(".is_odd() && ")),
             Op::Inc(count) => {
-                let (suffix, most) = (pointers.suffix(inst.args[0]), u32::from(u16::MAX));
+                let (suffix, most) = (counting.suffix(inst.args[0]), u32::from(u16::MAX));
                 let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
                 steps.map(|step| format!("{x}.inc{suffix}({step})")).collect::<Vec<_>>().join("; ")
             }
-            Op::Dec => format!("{x}.dec{}()", pointers.suffix(inst.args[0])),
+            Op::Dec => format!("{x}.dec{}()", counting.suffix(inst.args[0])),
             Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
             Op::Box(_) => format!("Scalar::boxed({x})"),
             Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),

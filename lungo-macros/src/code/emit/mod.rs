@@ -5,6 +5,7 @@
 //! variable. Lean's own text appears only as escaped bytes, or reduced to letters and digits.
 
 mod body;
+mod counting;
 mod function;
 mod inst;
 mod layout;
