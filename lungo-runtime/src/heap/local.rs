@@ -7,8 +7,8 @@ use std::ptr::{self, NonNull};
 
 /// How many blocks a thread takes or frees before [`settle`] hands its lists back.
 const SETTLE_AFTER: usize = 1 << 17;
-/// How many thread-shared blocks it frees before it does so at once: their maker may need them.
-const SHARED_AFTER: usize = 1 << 14;
+/// How many thread-shared blocks it frees before it hands those back: their maker may need them.
+const SHARED_AFTER: usize = 1 << 10;
 /// What one [`settle`] counts for. Frees in generated code are not counted, so time stands in.
 const SETTLE_WEIGHT: usize = 4;
 
@@ -19,7 +19,10 @@ struct Local {
     pressure: Cell<usize>,
     /// Blocks freed in bulk since the last flush.
     freed: Cell<usize>,
-    /// Thread-shared blocks freed since the last flush.
+    /// Freed blocks that were thread-shared. Another thread may be freeing their neighbours, and if both
+    /// reused theirs, they would fight over the cache lines for as long as they ran.
+    foreign: [Cell<*mut Block>; CLASSES],
+    /// How many those are.
     shared: Cell<usize>,
     /// Whether a [`Janitor`] will flush when the thread ends.
     watched: Cell<bool>,
@@ -34,6 +37,7 @@ thread_local! {
             free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             pressure: Cell::new(0),
             freed: Cell::new(0),
+            foreign: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             shared: Cell::new(0),
             watched: Cell::new(false),
         }
@@ -80,6 +84,23 @@ pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
     }
 }
 
+/// [`free`] for a block that another thread may have allocated.
+///
+/// # Safety
+/// As for `free`.
+pub(super) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
+    let block = block.cast::<Block>();
+    LOCAL.with(|local| {
+        let next = local.foreign[usize::from(class)].replace(block.as_ptr());
+        // SAFETY: every block has room for the link.
+        unsafe { block.write(Block { next }) };
+        local.shared.update(|shared| shared + 1);
+        if local.shared.get() > SHARED_AFTER || !watch() {
+            flush_foreign(local);
+        }
+    });
+}
+
 /// # Safety
 /// `class` is a small class.
 #[inline]
@@ -116,15 +137,25 @@ fn watch() -> bool {
 #[inline(never)]
 fn flush() {
     LOCAL.with(|local| {
-        for (class, list) in (0..).zip(&local.free) {
-            if let Some(first) = NonNull::new(list.replace(ptr::null_mut())) {
-                // SAFETY: the list holds free blocks of this class, and is ours no longer.
-                unsafe { pages::give(class, first) };
-            }
-        }
+        hand_back(&local.free);
         press(local.freed.take());
-        local.shared.set(0);
+        flush_foreign(local);
     });
+}
+
+fn flush_foreign(local: &Local) {
+    if local.shared.take() != 0 {
+        hand_back(&local.foreign);
+    }
+}
+
+fn hand_back(lists: &[Cell<*mut Block>; CLASSES]) {
+    for (class, list) in (0..).zip(lists) {
+        if let Some(first) = NonNull::new(list.replace(ptr::null_mut())) {
+            // SAFETY: the list holds free blocks of this class, and is ours no longer.
+            unsafe { pages::give(class, first) };
+        }
+    }
 }
 
 #[cold]
@@ -148,17 +179,6 @@ pub(crate) fn note_freed(blocks: usize) {
         local.freed.get()
     });
     if freed >= SORT_AFTER {
-        flush();
-    }
-}
-
-/// The same for blocks that another thread may have allocated.
-pub(crate) fn note_freed_shared(blocks: usize) {
-    let shared = LOCAL.with(|local| {
-        local.shared.update(|shared| shared + blocks);
-        local.shared.get()
-    });
-    if shared > SHARED_AFTER || !watch() {
         flush();
     }
 }

@@ -24,8 +24,8 @@ use local as small;
 #[cfg(feature = "unpooled")]
 use unpooled as small;
 
+pub(crate) use small::note_freed;
 pub use small::settle;
-pub(crate) use small::{note_freed, note_freed_shared};
 
 use std::ptr::NonNull;
 
@@ -63,6 +63,17 @@ pub(crate) fn alloc(size: usize) -> NonNull<u8> {
 pub(crate) unsafe fn free(block: NonNull<u8>, class: u8) {
     // SAFETY: the class tells which allocator made the block.
     unsafe { if class == LARGE { large::free(block) } else { small::free(block, class) } }
+}
+
+/// [`free`] for a block that has been shared between threads.
+///
+/// # Safety
+/// As for `free`.
+#[cold]
+#[inline(never)]
+pub(crate) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
+    // SAFETY: as in `free`.
+    unsafe { if class == LARGE { large::free(block) } else { small::free_shared(block, class) } }
 }
 
 /// What Lean does when a size does not fit the address space.

@@ -22,9 +22,9 @@ pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
     unsafe { alloc::dealloc(block.as_ptr(), layout(class)) }
 }
 
-pub(crate) fn note_freed(_blocks: usize) {}
+pub(super) use free as free_shared;
 
-pub(crate) fn note_freed_shared(_blocks: usize) {}
+pub(crate) fn note_freed(_blocks: usize) {}
 
 /// Nothing is pooled, so there is nothing to hand back.
 pub fn settle() {}

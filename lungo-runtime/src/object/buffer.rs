@@ -148,7 +148,8 @@ impl<B: Buffer> Own<B> {
             let needed = len.checked_add(extra).unwrap_or_else(|| out_of_memory());
             if old.is_last_shared() {
                 old.set_count(1);
-                heap::note_freed_shared(1);
+                // Its block will end up in our lists, and its maker may need it.
+                heap::note_freed(1);
             }
             let sole = old.is_exclusive();
             if sole && needed <= capacity {

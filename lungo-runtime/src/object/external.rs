@@ -103,7 +103,7 @@ pub(super) unsafe fn free(object: Obj) {
             let Body { next, value } = object.body::<Body>(0).read();
             DOOMED.set(Some(next));
             value.drop_in_place();
-            object.dealloc();
+            object.dealloc_any();
         }
     }
 }

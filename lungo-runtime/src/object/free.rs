@@ -35,7 +35,7 @@ impl Obj {
     unsafe fn dec_shared_and_free(self) {
         // SAFETY: as in `dec_slow`.
         unsafe {
-            if release_shared(self) {
+            if self.dec_shared() {
                 free_tree(self);
             }
         }
@@ -81,11 +81,7 @@ unsafe fn release(value: Obj) -> bool {
 #[inline(never)]
 unsafe fn release_shared(object: Obj) -> bool {
     // SAFETY: as in `release`.
-    let last = unsafe { object.dec_shared() };
-    if last {
-        heap::note_freed_shared(1);
-    }
-    last
+    unsafe { object.dec_shared() }
 }
 
 /// Objects that are dead and ours alone. What they hold is still counted.
@@ -146,9 +142,9 @@ unsafe fn free_tree(root: Obj) {
                 } else if len == 1 {
                     dead.release(&mut waiting, *slots);
                 }
-                object.dealloc();
+                object.dealloc_any();
             } else if object.is_plain_buffer() {
-                object.dealloc();
+                object.dealloc_any();
             } else {
                 waiting = free_other(object, &mut dead, waiting);
             }
@@ -184,7 +180,7 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
             tag::EXTERNAL => external::free(object),
             tag::BIG => {
                 big::drop_value(object);
-                object.dealloc();
+                object.dealloc_any();
             }
             tag::ARRAY if *object.buffer_len() > CHUNK => {
                 dead.near[waiting].write(object);
@@ -198,7 +194,7 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
             _ => {
                 let (slots, len) = object.children();
                 (0..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
-                object.dealloc();
+                object.dealloc_any();
             }
         }
     }

@@ -144,4 +144,17 @@ impl Obj {
         // SAFETY: the header records the class that the block was allocated with.
         unsafe { heap::free(self.0.cast(), (*self.header()).class) }
     }
+
+    /// [`Obj::dealloc`] for an object whose count may show that it was thread-shared.
+    #[inline]
+    pub(super) unsafe fn dealloc_any(self) {
+        // SAFETY: as in `dealloc`.
+        unsafe {
+            if self.is_exclusive() {
+                self.dealloc();
+            } else {
+                heap::free_shared(self.0.cast(), (*self.header()).class);
+            }
+        }
+    }
 }
