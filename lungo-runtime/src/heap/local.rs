@@ -1,7 +1,7 @@
 //! This thread's free lists, and the moments at which it hands them back.
 
 use super::pages::{self, Block, CLASSES};
-use super::{SORT_AFTER, segments};
+use super::{GRAIN, MAX_SMALL, SORT_AFTER, segments};
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
@@ -9,6 +9,9 @@ use std::ptr::{self, NonNull};
 const SETTLE_AFTER: usize = 1 << 17;
 /// How many thread-shared blocks it frees before it hands those back: their maker may need them.
 const SHARED_AFTER: usize = 1 << 10;
+/// So many bytes of blocks stay in cache, in whatever order. Sorting them would only mix them with the
+/// blocks of other threads.
+const CACHED: usize = 1 << 19;
 /// What one [`settle`] counts for. Frees in generated code are not counted, so time stands in.
 const SETTLE_WEIGHT: usize = 4;
 
@@ -17,6 +20,8 @@ struct Local {
     free: [Cell<*mut Block>; CLASSES],
     /// Blocks taken or freed in bulk since memory was last given back.
     pressure: Cell<usize>,
+    /// Bytes of blocks taken and not handed back. The free lists hold no more than this.
+    taken: Cell<usize>,
     /// Blocks freed in bulk since the last flush.
     freed: Cell<usize>,
     /// Freed blocks that were thread-shared. Another thread may be freeing their neighbours, and if both
@@ -36,6 +41,7 @@ thread_local! {
         Local {
             free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             pressure: Cell::new(0),
+            taken: Cell::new(0),
             freed: Cell::new(0),
             foreign: [const { Cell::new(ptr::null_mut()) }; CLASSES],
             shared: Cell::new(0),
@@ -120,6 +126,7 @@ fn refill(class: u8) -> NonNull<Block> {
         pages::take(class).unwrap_or_else(|| pages::take_new(class))
     });
     press(blocks);
+    note_taken(blocks * usize::from(class) * GRAIN);
     first
 }
 
@@ -137,9 +144,10 @@ fn watch() -> bool {
 #[inline(never)]
 fn flush() {
     LOCAL.with(|local| {
-        hand_back(&local.free);
-        press(local.freed.take());
         flush_foreign(local);
+        let bytes = hand_back(&local.free);
+        local.taken.update(|taken| taken.saturating_sub(bytes));
+        press(local.freed.take());
     });
 }
 
@@ -149,13 +157,16 @@ fn flush_foreign(local: &Local) {
     }
 }
 
-fn hand_back(lists: &[Cell<*mut Block>; CLASSES]) {
+/// Empties the lists, and gives the bytes that they held.
+fn hand_back(lists: &[Cell<*mut Block>; CLASSES]) -> usize {
+    let mut bytes = 0;
     for (class, list) in (0..).zip(lists) {
         if let Some(first) = NonNull::new(list.replace(ptr::null_mut())) {
             // SAFETY: the list holds free blocks of this class, and is ours no longer.
-            unsafe { pages::give(class, first) };
+            bytes += unsafe { pages::give(class, first) } * usize::from(class) * GRAIN;
         }
     }
+    bytes
 }
 
 #[cold]
@@ -179,8 +190,24 @@ pub(crate) fn note_freed(blocks: usize) {
         local.freed.get()
     });
     if freed >= SORT_AFTER {
-        flush();
+        sort();
     }
+}
+
+#[inline(never)]
+fn sort() {
+    LOCAL.with(|local| if local.taken.get() > CACHED { flush() } else { local.freed.set(0) });
+}
+
+fn note_taken(bytes: usize) {
+    LOCAL.with(|local| local.taken.update(|taken| taken.saturating_add(bytes)));
+}
+
+/// Records that a thread-shared object has become this thread's own, so that its block will end up in
+/// the free lists.
+pub(crate) fn note_adopted() {
+    note_taken(MAX_SMALL);
+    note_freed(1);
 }
 
 /// Returns memory if this thread has gathered much. Call it when control goes back to the host.

@@ -2,9 +2,10 @@
 //!
 //! A small object is one block of a size class. Each thread keeps a free list per class, so that
 //! allocating and freeing are a load and a store or two. Blocks have no owner: whichever thread
-//! frees one keeps it, and now and then hands its lists back to the pages they came from
-//! (`local`, `pages`). Wholly free pages go back to their segment, and wholly free segments to the
-//! global allocator (`segments`). A large object is an allocation of its own (`large`).
+//! frees one keeps it, unless it was thread-shared, and now and then hands its lists back to the
+//! pages they came from (`local`, `pages`). Wholly free pages go back to their segment, and wholly
+//! free segments to the global allocator (`segments`). A large object is an allocation of its own
+//! (`large`).
 
 pub(crate) mod large;
 
@@ -24,8 +25,8 @@ use local as small;
 #[cfg(feature = "unpooled")]
 use unpooled as small;
 
-pub(crate) use small::note_freed;
 pub use small::settle;
+pub(crate) use small::{note_adopted, note_freed};
 
 use std::ptr::NonNull;
 

@@ -173,13 +173,13 @@ fn carve(unused: segments::Unused, class: u8) -> (NonNull<Block>, usize) {
     }
 }
 
-/// Returns each block of a list to its page.
+/// Returns each block of a list to its page, and gives their number.
 ///
 /// # Safety
 /// The list holds free blocks of `class`, and the caller gives them up.
-pub(super) unsafe fn give(class: u8, first: NonNull<Block>) {
+pub(super) unsafe fn give(class: u8, first: NonNull<Block>) -> usize {
     let capacity = capacity(class);
-    let mut rest = first.as_ptr();
+    let (mut rest, mut given) = (first.as_ptr(), 0);
     while !rest.is_null() {
         let mut partial = lock(class);
         for _ in 0..BATCH {
@@ -187,6 +187,7 @@ pub(super) unsafe fn give(class: u8, first: NonNull<Block>) {
             if block.is_null() {
                 break;
             }
+            given += 1;
             let page = block.map_addr(|address| address & !(PAGE - 1)).cast::<Page>();
             // SAFETY: pages are aligned to their size, and we hold this one's lock. It is in the
             // list exactly while its count is not zero, and at `capacity` no block is out.
@@ -205,4 +206,5 @@ pub(super) unsafe fn give(class: u8, first: NonNull<Block>) {
             }
         }
     }
+    given
 }

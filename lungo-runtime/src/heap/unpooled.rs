@@ -24,6 +24,8 @@ pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
 
 pub(super) use free as free_shared;
 
+pub(crate) fn note_adopted() {}
+
 pub(crate) fn note_freed(_blocks: usize) {}
 
 /// Nothing is pooled, so there is nothing to hand back.

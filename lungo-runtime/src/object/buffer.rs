@@ -148,8 +148,7 @@ impl<B: Buffer> Own<B> {
             let needed = len.checked_add(extra).unwrap_or_else(|| out_of_memory());
             if old.is_last_shared() {
                 old.set_count(1);
-                // Its block will end up in our lists, and its maker may need it.
-                heap::note_freed(1);
+                heap::note_adopted();
             }
             let sole = old.is_exclusive();
             if sole && needed <= capacity {
