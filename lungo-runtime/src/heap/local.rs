@@ -152,8 +152,11 @@ fn flush() {
 }
 
 fn flush_foreign(local: &Local) {
-    if local.shared.take() != 0 {
+    let blocks = local.shared.take();
+    if blocks != 0 {
         hand_back(&local.foreign);
+        // They may have emptied segments, which only `settle` returns.
+        press(blocks);
     }
 }
 

@@ -102,6 +102,16 @@ fn a_spike_is_given_back() {
 }
 
 #[test]
+fn a_spike_that_another_thread_made_is_given_back() {
+    alone(|| {
+        drop(lean::ledger_of(1000u32));
+        let make = || Shared::new(lean::ledger_of(600_000u32));
+        let grown = growth(|| drop(thread::spawn(make).join().unwrap()));
+        assert!(grown < SLACK, "{grown} bytes");
+    });
+}
+
+#[test]
 fn a_thread_that_ends_gives_back_its_pool() {
     alone(|| {
         let work = || assert_eq!(lean::ledger_of(5000u32).size(), 5000);
