@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{Dump, file};
+use lungo_ir::{Bundle, file};
 use walkdir::WalkDir;
 
 use crate::{
@@ -84,12 +84,12 @@ impl Crate {
     }
 
     /// The verified dump of `module`.
-    pub fn load(&self, module: &Module) -> Result<Dump> {
+    pub fn load(&self, module: &Module) -> Result<Bundle> {
         load(&self.dump_path(module))
     }
 
     /// Writes `dump` in its place, unless the same bytes are there.
-    pub fn save(&self, dump: &Dump) -> Result<()> {
+    pub fn save(&self, dump: &Bundle) -> Result<()> {
         let (path, bytes) = self.encode(dump)?;
         if holds(&path, &bytes) {
             report::status("Unchanged", shown(&path).display());
@@ -101,23 +101,23 @@ impl Crate {
     }
 
     /// Says whether `dump` is in its place already.
-    pub(crate) fn check(&self, dump: &Dump) -> Result<bool> {
+    pub(crate) fn check(&self, dump: &Bundle) -> Result<bool> {
         let (path, bytes) = self.encode(dump)?;
         let same = holds(&path, &bytes);
         report::status(if same { "Unchanged" } else { "Outdated" }, shown(&path).display());
         Ok(same)
     }
 
-    fn encode(&self, dump: &Dump) -> Result<(PathBuf, Vec<u8>)> {
+    fn encode(&self, dump: &Bundle) -> Result<(PathBuf, Vec<u8>)> {
         let path = self.dump_path(&dump.module.parse()?);
-        let bytes = file::encode(dump).with_context(|| cannot("write", &path))?;
+        let bytes = file::encode_bundle(dump).with_context(|| cannot("write", &path))?;
         Ok((path, bytes))
     }
 }
 
 /// The verified dump in the file `path`.
-pub fn load(path: &Path) -> Result<Dump> {
-    let dump = file::decode(&store::read(path)?).with_context(|| cannot("use", path))?;
+pub fn load(path: &Path) -> Result<Bundle> {
+    let dump = file::decode_bundle(&store::read(path)?).with_context(|| cannot("use", path))?;
     dump.verify().with_context(|| cannot("use", path))?;
     Ok(dump)
 }

@@ -8,7 +8,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{Dump, source::Source};
+use lungo_ir::{
+    Bundle, Dump,
+    section::inputs::{Input, Inputs, Part},
+    source::Source,
+};
 use rayon::prelude::*;
 
 use crate::{
@@ -72,7 +76,7 @@ impl Project {
     }
 
     /// Builds `modules`, then dumps them for `krate`, several at a time. It writes no dump.
-    pub fn dump(&self, modules: &[Module], krate: &Crate) -> Result<Vec<Dump>> {
+    pub fn dump(&self, modules: &[Module], krate: &Crate) -> Result<Vec<Bundle>> {
         let built = self.build(modules)?;
         let worker = Worker::get(&self.toolchain)?;
         let dump = |module: &Module| {
@@ -117,7 +121,7 @@ impl Project {
         reply: Reply,
         built: &Files,
         krate: &Crate,
-    ) -> Result<Dump> {
+    ) -> Result<Bundle> {
         reply.warnings.iter().for_each(report::warning);
         let mut sources = Vec::new();
         for path in reply.modules.iter().filter_map(|import| self.source_of(import, built)) {
@@ -138,6 +142,13 @@ impl Project {
             interface: reply.interface,
             facts: reply.facts,
         };
+        let mut dump = Bundle::new(dump, reply.sections);
+        let pinned = fs::read(self.dir.join("lean-toolchain")).ok().map(|text| Input {
+            path: "lean-toolchain".into(),
+            hash: Part::Words.hash_of(&text),
+            part: Part::Words,
+        });
+        dump.sections.inputs = Some(Inputs(Vec::from_iter(pinned)));
         dump.verify().with_context(|| {
             format!("lungo cannot use the code that Lean {} compiled", dump.lean)
         })?;

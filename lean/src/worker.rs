@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{code::Code, facts::Facts, interface::Interface};
+use lungo_ir::{code::Code, facts::Facts, interface::Interface, section::Sections};
 
 use crate::{Module, report, store, toolchain::Toolchain};
 
@@ -25,6 +25,8 @@ pub struct Reply {
     pub code: Code,
     pub interface: Interface,
     pub facts: Facts,
+    #[serde(default)]
+    pub sections: Sections,
     /// The module and its imports, apart from Lean's own library.
     pub modules: Vec<Module>,
     pub warnings: Vec<String>,

@@ -1,9 +1,10 @@
-//! The `.bir` file: a fixed header, then a [`Dump`] in postcard's encoding.
+//! The `.bir` file: a fixed header, then a [`Dump`] in postcard's encoding. In format 2 a list of
+//! [sections](crate::section) follows it.
 //!
 //! | Offset | Bytes | Field |
 //! |---|---|---|
 //! | 0 | 8 | [`MAGIC`] |
-//! | 8 | 4 | [`FORMAT`] |
+//! | 8 | 4 | the format's version |
 //! | 12 | 8 | XXH64 of all that follows it |
 //! | 20 | 8 | the length of the payload |
 //! | 28 | 36 | Lean's version, padded with zeros |
@@ -13,12 +14,16 @@
 
 use std::fmt;
 
-use crate::Dump;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{Bundle, Dump, section::Sections};
 
 /// The first bytes of every dump. A tool that converts line ends spoils the last two.
 pub const MAGIC: [u8; 8] = *b"lungo\0\r\n";
-/// The version of the format that this crate writes and reads.
+/// The version of the format that [`encode`] writes, which has no sections.
 pub const FORMAT: u32 = 1;
+/// The version that [`encode_bundle`] writes. This crate reads it and every earlier one.
+pub const NEWEST_FORMAT: u32 = 2;
 /// The most bytes that a dump may have.
 pub const MAX_BYTES: usize = 64 << 20;
 
@@ -48,6 +53,8 @@ pub enum Error {
     Malformed,
     /// The file has more than [`MAX_BYTES`].
     TooLarge,
+    /// The file has a section with this tag, which is unknown and may not be skipped.
+    UnknownSection(String),
 }
 
 impl fmt::Display for Error {
@@ -58,29 +65,47 @@ impl fmt::Display for Error {
             Error::NotADump => f.write_str("it does not begin as a dump does"),
             Error::Cut => f.write_str("it is cut short"),
             Error::NewerFormat(format) => {
-                write!(f, "it has format {format}, and this version of lungo reads format {FORMAT}")
+                write!(
+                    f,
+                    "it has format {format}, and this version of lungo reads up to format {NEWEST_FORMAT}"
+                )
             }
             Error::Damaged => f.write_str("it is damaged: its checksum does not match"),
-            Error::Malformed => write!(f, "its contents do not follow format {FORMAT}"),
+            Error::Malformed => f.write_str("its contents do not follow its format"),
             Error::TooLarge => write!(f, "it is larger than the limit of {} MiB", MAX_BYTES >> 20),
+            Error::UnknownSection(tag) => {
+                write!(f, "it has a section {tag:?}, which this version of lungo cannot read")
+            }
         }
     }
 }
 
 impl std::error::Error for Error {}
 
-/// The bytes of the file that holds `dump`.
+/// The bytes of the file that holds `dump`, in format 1.
 ///
 /// # Errors
 /// [`Error::TooLarge`], if [`decode`] would refuse them.
 pub fn encode(dump: &Dump) -> Result<Vec<u8>, Error> {
+    frame(FORMAT, &dump.lean, dump)
+}
+
+/// The bytes of the file that holds `bundle`, in the newest format.
+///
+/// # Errors
+/// [`Error::TooLarge`], if [`decode_bundle`] would refuse them.
+pub fn encode_bundle(bundle: &Bundle) -> Result<Vec<u8>, Error> {
+    frame(NEWEST_FORMAT, &bundle.lean, &(&bundle.dump, bundle.sections.store()?))
+}
+
+fn frame(format: u32, lean: &str, payload: &impl Serialize) -> Result<Vec<u8>, Error> {
     let mut header = vec![0; PAYLOAD_AT];
     header[..FORMAT_AT].copy_from_slice(&MAGIC);
-    header[FORMAT_AT..CHECKSUM_AT].copy_from_slice(&FORMAT.to_le_bytes());
-    for (slot, byte) in header[LEAN_AT..].iter_mut().zip(dump.lean.bytes()) {
+    header[FORMAT_AT..CHECKSUM_AT].copy_from_slice(&format.to_le_bytes());
+    for (slot, byte) in header[LEAN_AT..].iter_mut().zip(lean.bytes()) {
         *slot = byte;
     }
-    let mut bytes = postcard::to_extend(dump, header).map_err(|_| Error::Malformed)?;
+    let mut bytes = postcard::to_extend(payload, header).map_err(|_| Error::Malformed)?;
     if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
@@ -97,11 +122,19 @@ pub fn seal(bytes: &mut [u8]) {
     bytes[CHECKSUM_AT..LENGTH_AT].copy_from_slice(&checksum.to_le_bytes());
 }
 
-/// Reads a file. Its indices can be trusted only once the dump is verified.
+/// Reads a file of any format, and leaves out its sections.
+///
+/// # Errors
+/// As for [`decode_bundle`].
+pub fn decode(bytes: &[u8]) -> Result<Dump, Error> {
+    decode_bundle(bytes).map(|bundle| bundle.dump)
+}
+
+/// Reads a file of any format. Its indices can be trusted only once the dump is verified.
 ///
 /// # Errors
 /// If `bytes` are not a whole dump in a format that this crate knows.
-pub fn decode(bytes: &[u8]) -> Result<Dump, Error> {
+pub fn decode_bundle(bytes: &[u8]) -> Result<Bundle, Error> {
     if bytes.is_empty() {
         return Err(Error::Empty);
     }
@@ -111,8 +144,9 @@ pub fn decode(bytes: &[u8]) -> Result<Dump, Error> {
     if !bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
         return Err(if bytes.starts_with(b"lungo\0") { Error::Damaged } else { Error::NotADump });
     }
-    match u32::from_le_bytes(field(bytes, FORMAT_AT)?) {
-        FORMAT => {}
+    let format = u32::from_le_bytes(field(bytes, FORMAT_AT)?);
+    match format {
+        FORMAT..=NEWEST_FORMAT => {}
         0 => return Err(Error::Damaged),
         later => return Err(Error::NewerFormat(later)),
     }
@@ -127,8 +161,18 @@ pub fn decode(bytes: &[u8]) -> Result<Dump, Error> {
     if hash(&bytes[LENGTH_AT..]) != u64::from_le_bytes(field(bytes, CHECKSUM_AT)?) {
         return Err(Error::Damaged);
     }
-    let Ok((dump, [])) = postcard::take_from_bytes(payload) else { return Err(Error::Malformed) };
-    Ok(Dump { lean: String::from_utf8_lossy(&lean).trim_end_matches('\0').to_owned(), ..dump })
+    let (dump, stored) =
+        if format == FORMAT { (whole(payload)?, Vec::new()) } else { whole(payload)? };
+    let lean = String::from_utf8_lossy(&lean).trim_end_matches('\0').to_owned();
+    Ok(Bundle::new(Dump { lean, ..dump }, Sections::read(stored)?))
+}
+
+/// The value that `bytes` encode, with none left over.
+pub(crate) fn whole<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((value, [])) => Ok(value),
+        _ => Err(Error::Malformed),
+    }
 }
 
 fn field<const N: usize>(bytes: &[u8], at: usize) -> Result<[u8; N], Error> {

@@ -2,17 +2,21 @@
 
 #![forbid(unsafe_code)]
 
+mod bundle;
 pub mod code;
 pub mod facts;
 pub mod file;
 pub mod interface;
+pub mod section;
 pub mod source;
 mod text;
 pub mod verify;
 
 use serde::{Deserialize, Serialize};
 
-/// All that one `.bir` file says about a Lean module.
+pub use bundle::Bundle;
+
+/// What a `.bir` file of any format says about a Lean module. [`Bundle`] has the rest.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dump {
     /// The module's name, such as `Shop.Cart`.
@@ -32,6 +36,13 @@ pub struct Dump {
     pub interface: interface::Interface,
     /// What the documentation says of it.
     pub facts: facts::Facts,
+}
+
+impl Dump {
+    /// The path from the crate's folder of a file whose path from the project is `path`.
+    pub fn path_from_crate(&self, path: &str) -> String {
+        if self.project.is_empty() { path.to_owned() } else { format!("{}/{path}", self.project) }
+    }
 }
 
 /// The parts of a module's name spelt `Shop.Cart` or `Shop/Cart`; none if it is not such a name.

@@ -2,7 +2,7 @@
 
 use lungo_ir::{
     Dump,
-    file::{Error, FORMAT, MAX_BYTES, decode, encode, seal},
+    file::{Error, FORMAT, MAX_BYTES, NEWEST_FORMAT, decode, encode, seal},
     module_parts,
     source::Source,
 };
@@ -50,7 +50,8 @@ fn each_fault_has_its_own_error() {
         change(&mut bytes);
         decode(&bytes).unwrap_err()
     };
-    assert_eq!(changed(|bytes| bytes[8] += 1), Error::NewerFormat(FORMAT + 1));
+    assert_eq!(changed(|bytes| bytes[8] = 3), Error::NewerFormat(NEWEST_FORMAT + 1));
+    assert_eq!(changed(|bytes| bytes[8] = FORMAT as u8 + 1), Error::Malformed);
     assert_eq!(changed(|bytes| bytes.push(0)), Error::Damaged);
     assert_eq!(changed(|bytes| bytes.retain(|&byte| byte != b'\r')), Error::Damaged);
     assert_eq!(changed(|bytes| bytes.resize(MAX_BYTES + 1, 0)), Error::TooLarge);

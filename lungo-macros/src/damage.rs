@@ -23,7 +23,7 @@ enum Refusal {
 }
 
 fn expand(bytes: &[u8]) -> Result<(), Refusal> {
-    let dump = file::decode(bytes).map_err(|_| Refusal::Decoder)?;
+    let dump = file::decode_bundle(bytes).map_err(|_| Refusal::Decoder)?;
     dump.verify().map_err(|_| Refusal::Verifier)?;
     let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
     crate::generate(&runtime, &options, &[&dump]).map(drop).map_err(|_| Refusal::Generator)

@@ -10,7 +10,7 @@ mod load;
 mod options;
 mod rustdoc;
 
-use lungo_ir::Dump;
+use lungo_ir::Bundle;
 use options::{Invocation, Options};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -31,7 +31,12 @@ fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 }
 
 /// The stages that touch no file.
-fn generate(runtime: &TokenStream, options: &Options, dumps: &[&Dump]) -> syn::Result<TokenStream> {
-    let program = link::Program::link(dumps).map_err(|message| options.error(message))?;
+fn generate(
+    runtime: &TokenStream,
+    options: &Options,
+    dumps: &[&Bundle],
+) -> syn::Result<TokenStream> {
+    let plain: Vec<_> = dumps.iter().map(|bundle| &bundle.dump).collect();
+    let program = link::Program::link(&plain).map_err(|message| options.error(message))?;
     api::generate(runtime, options, dumps, &program)
 }

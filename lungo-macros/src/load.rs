@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lungo_ir::{Dump, file, module_parts, source::Source};
+use lungo_ir::{Bundle, file, module_parts, source::Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -17,7 +17,7 @@ const DIR_VARIABLE: &str = "LUNGO_IR_DIR";
 
 /// A dump, ready for the later stages.
 pub struct Loaded {
-    pub dump: Dump,
+    pub dump: Bundle,
     /// The dump's file and those of its sources that are present.
     pub watched: Vec<String>,
 }
@@ -63,14 +63,16 @@ fn load_from(dir: &Path, name: &str) -> Result<Loaded, String> {
         }
         _ => format!("cannot read `{shown}`: {error}"),
     })?;
-    let dump =
-        file::decode(&bytes).map_err(|error| unusable(error.to_string(), cure(&error, &redo)))?;
+    let dump = file::decode_bundle(&bytes)
+        .map_err(|error| unusable(error.to_string(), cure(&error, &redo)))?;
     let again = format!("make it again with {redo}");
     dump.verify().map_err(|error| unusable(error.to_string(), again.clone()))?;
 
     let mut watched = vec![path];
-    for source in &dump.sources {
-        let from_crate = Path::new(&dump.project).join(&source.path);
+    let sources = dump.sources.iter().map(|source| (&source.path, None, source.hash));
+    let inputs = dump.sections.inputs.iter().flat_map(|inputs| &inputs.0);
+    for (path, part, hash) in sources.chain(inputs.map(|it| (&it.path, Some(&it.part), it.hash))) {
+        let from_crate = Path::new(&dump.project).join(path);
         let path = dir.with_file_name(&from_crate);
         // A published crate need not carry its Lean sources.
         if !path.is_file() {
@@ -79,7 +81,7 @@ fn load_from(dir: &Path, name: &str) -> Result<Loaded, String> {
         let source_shown = from_crate.display();
         let text =
             fs::read(&path).map_err(|error| format!("cannot read `{source_shown}`: {error}"))?;
-        if Source::hash_of(&text) != source.hash {
+        if part.map_or_else(|| Source::hash_of(&text), |part| part.hash_of(&text)) != hash {
             let reason = format!("`{source_shown}` has changed since it was made");
             return Err(unusable(reason, again));
         }
@@ -110,7 +112,7 @@ fn shell_word(word: &str) -> String {
 fn cure(error: &file::Error, redo: &str) -> String {
     match error {
         file::Error::LfsPointer => "fetch it with `git lfs pull`".to_owned(),
-        file::Error::NewerFormat(_) => format!(
+        file::Error::NewerFormat(_) | file::Error::UnknownSection(_) => format!(
             "raise the version of `lungo-rt` in Cargo.toml, or run {redo} with lungo-dump {}",
             env!("CARGO_PKG_VERSION")
         ),

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::Dump;
+use lungo_ir::Bundle;
 
 use crate::{Crate, Project, project, report};
 
@@ -60,7 +60,7 @@ impl Options {
         Ok(())
     }
 
-    fn make(&self, krate: &Crate) -> Result<Vec<Dump>> {
+    fn make(&self, krate: &Crate) -> Result<Vec<Bundle>> {
         let names = match self.modules.is_empty() {
             true => krate.dumped()?.iter().map(ToString::to_string).collect(),
             false => self.modules.clone(),
@@ -88,7 +88,7 @@ impl Options {
         }
         let Some(path) = source_file(name) else {
             // A dump that cannot be read is about to be replaced.
-            let last_used = krate.load(&name.parse()?).map(|dump| dump.project);
+            let last_used = krate.load(&name.parse()?).map(|bundle| bundle.dump.project);
             return Ok(krate.dir().join(last_used.as_deref().unwrap_or("lean")));
         };
         let path = crate::store::locate(path)?;
@@ -102,7 +102,7 @@ pub fn source_file(name: &str) -> Option<&Path> {
     name.ends_with(".lean").then(|| Path::new(name))
 }
 
-fn summarize(dump: &Dump) {
+fn summarize(dump: &Bundle) {
     for omitted in &dump.interface.omitted {
         report::status("Left out", format_args!("{}: {}", omitted.name, omitted.reason));
     }

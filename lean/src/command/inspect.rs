@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use lungo_ir::{Dump, facts::Item};
+use lungo_ir::{Bundle, Dump, facts::Item};
 
 use super::dump::source_file;
 use crate::{Crate, krate, report, store};
@@ -32,12 +32,12 @@ impl Inspect {
         }))
     }
 
-    fn find(&self) -> Result<Dump> {
+    fn find(&self) -> Result<Bundle> {
         let name = &self.dump;
         if let Some(source) = source_file(name) {
             let (krate, source) = (Crate::current()?, store::locate(source)?);
             // A module comes last among its own sources.
-            let is_of_source = |dump: &Dump| {
+            let is_of_source = |dump: &Bundle| {
                 let own = dump.sources.last().map(|own| Path::new(&dump.project).join(&own.path));
                 own.is_some_and(|own| {
                     store::locate(&krate.dir().join(own)).is_ok_and(|p| p == source)
@@ -55,8 +55,8 @@ impl Inspect {
     }
 }
 
-fn describe(f: &mut Formatter<'_>, dump: &Dump) -> fmt::Result {
-    let Dump { module, lean, adapter, project, sources, code, interface, facts } = dump;
+fn describe(f: &mut Formatter<'_>, bundle: &Bundle) -> fmt::Result {
+    let Dump { module, lean, adapter, sources, code, interface, facts, .. } = &bundle.dump;
     let count = code.decls.len();
     writeln!(f, "{module}: {count} declarations from Lean {lean}, adapter {adapter}")?;
 
@@ -70,7 +70,7 @@ fn describe(f: &mut Formatter<'_>, dump: &Dump) -> fmt::Result {
         facts.theorems.iter().map(|theorem| &theorem.item).partition(|item| item.sorry().is_none());
     let trusted = facts.items.values().flat_map(|item| &item.caveats);
     let trusted = trusted.map(|caveat| format!("{} {}", caveat.name, caveat.kind.predicate()));
-    let sources = sources.iter().map(|it| Path::new(project).join(&it.path).display().to_string());
+    let sources = sources.iter().map(|it| bundle.path_from_crate(&it.path));
 
     section(f, "Sources", sources)?;
     section(f, "Types", types.map(|name| signature(&name.constant)))?;
@@ -78,7 +78,8 @@ fn describe(f: &mut Formatter<'_>, dump: &Dump) -> fmt::Result {
     section(f, "Left out", omitted)?;
     section(f, "Theorems", proved.into_iter().map(theorem))?;
     section(f, "Claims that are not proved", unproved.into_iter().map(theorem))?;
-    section(f, "What the proofs do not cover", trusted.collect::<BTreeSet<_>>().into_iter())
+    section(f, "What the proofs do not cover", trusted.collect::<BTreeSet<_>>().into_iter())?;
+    bundle.listings().into_iter().try_for_each(|it| section(f, it.title, it.entries.into_iter()))
 }
 
 fn theorem(item: &Item) -> String {

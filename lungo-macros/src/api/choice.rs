@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use lungo_ir::Dump;
+use lungo_ir::Bundle;
 use lungo_ir::interface::{DefId, Interface, MapId, Target, Ty, TyId};
 use syn::{Error, LitStr, Result};
 
@@ -117,7 +117,7 @@ impl Choice {
     }
 
     /// Refuses an item that rests on `sorry`, unless `options` allows that.
-    pub fn check_sorry(&self, merged: &Merged, dumps: &[&Dump], options: &Options) -> Result<()> {
+    pub fn check_sorry(&self, merged: &Merged, dumps: &[&Bundle], options: &Options) -> Result<()> {
         let interface = &merged.interface;
         let functions = (self.functions.iter())
             .map(|&i| (merged.function_sources[i], interface.functions[i].name.constant.as_str()));

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lungo_ir::Dump;
+use lungo_ir::Bundle;
 use lungo_ir::code::DeclId;
 use lungo_ir::interface::{
     DefId, Effect, Function, Interface, Map, MapId, Signature, Target, Ty, TyId, TypeDef,
@@ -13,9 +13,9 @@ use lungo_ir::interface::{
 pub struct Merged<'a> {
     pub interface: Interface,
     /// The dump that documents each of `interface.defs`.
-    pub def_sources: Vec<&'a Dump>,
+    pub def_sources: Vec<&'a Bundle>,
     /// The same for `interface.functions`.
-    pub function_sources: Vec<&'a Dump>,
+    pub function_sources: Vec<&'a Bundle>,
     type_ids: HashMap<Ty, TyId>,
     def_ids: HashMap<&'a str, DefId>,
     map_ids: HashMap<&'a str, MapId>,
@@ -88,7 +88,7 @@ fn allot<'a, Id: Copy>(ids: &mut HashMap<&'a str, Id>, identity: &'a str, id: fn
 impl<'a> Merged<'a> {
     /// Adds the interface of `dump`, whose declarations are at `decls` in the program.
     /// Fails with the name of a type that an earlier dump describes differently.
-    pub fn add(&mut self, dump: &'a Dump, decls: &[DeclId]) -> Result<(), String> {
+    pub fn add(&mut self, dump: &'a Bundle, decls: &[DeclId]) -> Result<(), String> {
         let from = &dump.interface;
         let defs: Vec<_> =
             from.defs.iter().map(|def| allot(&mut self.def_ids, &def.identity, DefId)).collect();
@@ -137,7 +137,7 @@ impl<'a> Merged<'a> {
         })
     }
 
-    fn add_def(&mut self, id: DefId, def: TypeDef, dump: &'a Dump) -> Result<(), String> {
+    fn add_def(&mut self, id: DefId, def: TypeDef, dump: &'a Bundle) -> Result<(), String> {
         let Some(known) = self.interface.defs.get_mut(id.index()) else {
             self.interface.defs.push(def);
             self.def_sources.push(dump);

@@ -19,7 +19,7 @@ mod values;
 
 use std::cell::{OnceCell, RefCell};
 
-use lungo_ir::Dump;
+use lungo_ir::Bundle;
 use lungo_ir::code::{Code, DeclId};
 use lungo_ir::interface::{DefId, Interface, Ty, TyId, TypeDef};
 use proc_macro2::TokenStream;
@@ -57,7 +57,7 @@ struct Api<'a> {
 pub fn generate(
     rt: &TokenStream,
     options: &Options,
-    dumps: &[&Dump],
+    dumps: &[&Bundle],
     program: &Program,
 ) -> syn::Result<TokenStream> {
     let (code, merged) = (&program.code, &merge(dumps, program).map_err(|e| options.error(e))?);
@@ -91,7 +91,7 @@ pub fn generate(
     Ok(items)
 }
 
-fn merge<'a>(dumps: &[&'a Dump], program: &Program) -> Result<Merged<'a>, String> {
+fn merge<'a>(dumps: &[&'a Bundle], program: &Program) -> Result<Merged<'a>, String> {
     let mut merged = Merged::default();
     for (index, dump) in dumps.iter().enumerate() {
         let ids = (0..).map(DeclId).take(dump.code.decls.len());
@@ -123,7 +123,7 @@ impl<'a> Api<'a> {
     }
 
     /// `initialize` and `run_main`.
-    fn entry_points(&self, dumps: &[&Dump]) -> TokenStream {
+    fn entry_points(&self, dumps: &[&Bundle]) -> TokenStream {
         let claim = |name: &str| {
             let (ident, holder) =
                 (format_ident!("{name}"), Holder::Added(format!("lungo's own `{name}`")));
