@@ -5,6 +5,7 @@
 use std::{env, fs, panic, path::PathBuf};
 
 use fastrand::Rng;
+use lungo_compiler::Mode;
 use lungo_ir::file;
 use quote::quote;
 use walkdir::WalkDir;
@@ -26,7 +27,9 @@ fn expand(bytes: &[u8]) -> Result<(), Refusal> {
     let dump = file::decode_bundle(bytes).map_err(|_| Refusal::Decoder)?;
     dump.verify().map_err(|_| Refusal::Verifier)?;
     let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
-    crate::generate(&runtime, &options, &[&dump]).map(drop).map_err(|_| Refusal::Generator)
+    crate::generate(&runtime, &options, &[&dump], Mode::Optimized)
+        .map(drop)
+        .map_err(|_| Refusal::Generator)
 }
 
 fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {

@@ -1,15 +1,14 @@
 //! The `lean_module!` macro. Depend on `lungo-rt`, which re-exports and documents it.
 
 mod api;
-mod code;
 #[cfg(test)]
 mod damage;
-mod graph;
 mod link;
 mod load;
 mod options;
 mod rustdoc;
 
+use lungo_compiler::Mode;
 use lungo_ir::Bundle;
 use options::{Invocation, Options};
 use proc_macro2::TokenStream;
@@ -25,9 +24,26 @@ fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let Invocation { runtime, options } = syn::parse2(input)?;
     let loaded = options.modules.iter().map(load::load).collect::<syn::Result<Vec<_>>>()?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
-    let items = generate(&runtime, &options, &dumps)?;
+    let mode = mode().map_err(|message| options.error(message))?;
+    let items = generate(&runtime, &options, &dumps, mode)?;
     let watches = loaded.iter().map(load::Loaded::watch);
-    Ok(quote!(#(#watches)* #items))
+    // Cargo builds a crate again when a variable that `option_env!` read has changed.
+    Ok(quote! {
+        const _: ::core::option::Option<&str> = ::core::option_env!("LUNGO_OPTIMIZE");
+        #(#watches)*
+        #items
+    })
+}
+
+fn mode() -> Result<Mode, String> {
+    match std::env::var_os("LUNGO_OPTIMIZE").unwrap_or_default().to_string_lossy().as_ref() {
+        "" | "1" => Ok(Mode::Optimized),
+        "0" => Ok(Mode::Unoptimized),
+        "strict" => Ok(Mode::Strict),
+        other => Err(format!(
+            "LUNGO_OPTIMIZE is {other:?}\nhelp: unset it, or set it to 0 to build without lungo's optimiser"
+        )),
+    }
 }
 
 /// The stages that touch no file.
@@ -35,8 +51,9 @@ fn generate(
     runtime: &TokenStream,
     options: &Options,
     dumps: &[&Bundle],
+    mode: Mode,
 ) -> syn::Result<TokenStream> {
     let plain: Vec<_> = dumps.iter().map(|bundle| &bundle.dump).collect();
     let program = link::Program::link(&plain).map_err(|message| options.error(message))?;
-    api::generate(runtime, options, dumps, &program)
+    api::generate(runtime, options, dumps, &program, mode)
 }

@@ -5,6 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, bail};
+use lungo_compiler::primitive::Primitive;
 use lungo_harness::{Native, Project, in_parallel, output_of, repository, tools};
 use lungo_ir::code::{Code, Def, Expr, Stmt};
 
@@ -32,16 +33,12 @@ fn externs() -> Result<Vec<Extern>> {
 }
 
 /// The runtime's signature for each symbol, less ownership and the hidden `Host`.
-fn implemented() -> Result<HashMap<String, String>> {
-    let table = fs::read_to_string(repository().join("lungo-macros/src/primitives.txt"))?;
-    let rows = table.lines().skip(1).map(|row| {
-        let words: Vec<_> = row.split(' ').filter(|&word| word != "host").collect();
-        let kinds = words[2..]
-            .iter()
-            .map(|&kind| if matches!(kind, "own" | "ref") { "object" } else { kind });
-        (words[0].to_owned(), kinds.collect::<Vec<_>>().join(" "))
+fn implemented() -> HashMap<String, String> {
+    let rows = Primitive::all().map(|primitive| {
+        let (result, params) = primitive.signature();
+        (primitive.symbol.to_owned(), [vec![result], params].concat().join(" "))
     });
-    Ok(rows.collect())
+    rows.collect()
 }
 
 /// The declarations that `main` or an initialiser can call, and whether each has a body.
@@ -82,7 +79,7 @@ fn every_extern_is_implemented_and_compared() -> Result<()> {
         run.extend(reached(&lungo_ir::file::decode(&fs::read(path?)?)?.code));
     }
 
-    let (externs, implemented) = (externs()?, implemented()?);
+    let (externs, implemented) = (externs()?, implemented());
     let mut faults = BTreeSet::new();
     for Extern { name, symbol, exported_by_lean, signature } in &externs {
         let answered_in_dump = run.get(name) == Some(&true);
@@ -101,8 +98,7 @@ fn every_extern_is_implemented_and_compared() -> Result<()> {
     let compared = externs.iter().filter(|each| run.contains_key(&each.name));
     let uncompared = &declared - &compared.map(|each| each.symbol.as_str()).collect();
     let excused = UNCOMPARED.lines().filter_map(|line| Some(line.split_once(' ')?.0)).collect();
-    let strays =
-        implemented.keys().filter(|symbol| !declared.contains(symbol.trim_end_matches(".own")));
+    let strays = implemented.keys().filter(|symbol| !declared.contains(symbol.as_str()));
     faults
         .extend(uncompared.difference(&excused).map(|s| format!("{s} is in no conformance case")));
     faults.extend(

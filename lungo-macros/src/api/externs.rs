@@ -1,22 +1,22 @@
 //! `@[extern]` declarations that the user implements in Rust.
 
+use lungo_compiler::{Compiled, paths};
 use lungo_ir::code::{Code, DeclId, Def};
 use lungo_ir::interface::{Builtin, Effect, Interface, Signature, Ty};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::{Error, Result};
 
 use super::Api;
 use super::spelling::snake;
 use super::types::Site;
 use super::values::{local, scalar};
-use crate::code;
 use crate::options::{Entry, Implementation, Options, suggestion};
 
 /// One declaration that an entry of `externs` implements.
 pub struct Supplied<'a> {
     entry: &'a Entry<Implementation>,
-    decl: DeclId,
+    pub decl: DeclId,
     pub signature: &'a Signature,
 }
 
@@ -94,9 +94,9 @@ pub fn supplied<'a>(
 }
 
 /// Refuses an entry of `externs` none of whose declarations compiled code reaches.
-pub fn check_used(all: &[Supplied], entries: &code::Entries) -> Result<()> {
+pub fn check_used(all: &[Supplied], compiled: &Compiled) -> Result<()> {
     let is_used =
-        |entry| all.iter().any(|s| std::ptr::eq(s.entry, entry) && entries.defines_extern(s.decl));
+        |entry| all.iter().any(|s| std::ptr::eq(s.entry, entry) && compiled.calls_extern(s.decl));
     let Some(Supplied { entry, .. }) = all.iter().find(|supplied| !is_used(supplied.entry)) else {
         return Ok(());
     };
@@ -129,8 +129,7 @@ impl Api<'_> {
     /// The function that compiled code calls for an extern, which calls the user's.
     pub fn implement(&self, &Supplied { entry, decl: id, signature }: &Supplied) -> TokenStream {
         let (private, site, decl) = (&self.private, Site::at(0), &self.code.decls[id.index()]);
-        let name = format_ident!("__lungo_extern{}", id.0);
-        self.entries.borrow_mut().define_extern(id, quote!(#name));
+        let name = paths::foreign(id);
         let raw_type = |ty| scalar(ty).unwrap_or_else(|| quote!(#private::Obj));
         let (mut params, mut decoded, mut args) = (Vec::new(), Vec::new(), Vec::new());
         for (index, param) in decl.params.iter().enumerate() {
@@ -167,7 +166,7 @@ impl Api<'_> {
     }
 
     /// The compile error for `error`. For a missing extern it has the Rust function to write.
-    pub fn explain(&self, error: &code::Error) -> Error {
+    pub fn explain(&self, error: &lungo_compiler::Error) -> Error {
         let missing = declared(self.code).find(|(id, _)| Some(*id) == error.missing_extern);
         let help = missing.map(|(id, symbol)| match signature_of(self.code, self.interface, id) {
             Ok(signature) => self.recipe(symbol, signature),

@@ -154,7 +154,7 @@ impl Api<'_> {
         if function.signature.effect != Effect::Io {
             return self.start();
         }
-        let (initialize, error) = (self.entries.borrow().initialize(), local("error"));
+        let (initialize, error) = (lungo_compiler::paths::initialize(), local("error"));
         let mut failure = quote!(::core::result::Result::Err(#error));
         if is_checked(function) {
             failure = quote!(::core::result::Result::Ok(#failure));

@@ -12,20 +12,21 @@ mod merge;
 mod names;
 mod params;
 mod plain;
+mod plan;
 mod spelling;
 mod tree;
 mod types;
 mod values;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 
+use lungo_compiler::{Mode, paths};
 use lungo_ir::Bundle;
 use lungo_ir::code::{Code, DeclId};
 use lungo_ir::interface::{DefId, Interface, Ty, TyId, TypeDef};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::code::Entries;
 use crate::link::Program;
 use crate::options::Options;
 use crate::rustdoc;
@@ -49,7 +50,6 @@ struct Api<'a> {
     forms: Forms<'a>,
     choice: Choice,
     names: Names<'a>,
-    entries: RefCell<Entries<'a>>,
     placeholders: OnceCell<destructor::Placeholders>,
 }
 
@@ -59,6 +59,7 @@ pub fn generate(
     options: &Options,
     dumps: &[&Bundle],
     program: &Program,
+    mode: Mode,
 ) -> syn::Result<TokenStream> {
     let (code, merged) = (&program.code, &merge(dumps, program).map_err(|e| options.error(e))?);
     let interface = &merged.interface;
@@ -77,17 +78,17 @@ pub fn generate(
         forms,
         choice,
         names: Names::new(options, interface),
-        entries: RefCell::new(Entries::new(code)),
         placeholders: OnceCell::new(),
     };
     api.check_derives()?;
+    let compiled = lungo_compiler::compile(code, &api.entries(&externs), mode);
+    let compiled = compiled.map_err(|error| api.explain(&error))?;
+    externs::check_used(&externs, &compiled)?;
     let mut items = api.entry_points(dumps);
     items.extend(api.items().into_tokens());
     items.extend(externs.iter().map(|external| api.implement(external)));
     api.names.finish()?;
-    let compiled = api.entries.borrow_mut().emit(rt);
-    items.extend(compiled.map_err(|error| api.explain(&error))?);
-    externs::check_used(&externs, &api.entries.borrow())?;
+    items.extend(compiled.tokens(rt));
     Ok(items)
 }
 
@@ -118,7 +119,7 @@ impl<'a> Api<'a> {
 
     /// A statement that runs the initialisers, and panics if they fail.
     fn start(&self) -> TokenStream {
-        let (private, initialize) = (&self.private, self.entries.borrow().initialize());
+        let (private, initialize) = (&self.private, paths::initialize());
         quote!(#private::boundary::started(#initialize);)
     }
 
@@ -130,8 +131,7 @@ impl<'a> Api<'a> {
             self.names.claim(Scope::Functions(Vec::new()), &ident, holder);
             ident
         };
-        let (rt, name, initialize) =
-            (self.rt, claim("initialize"), self.entries.borrow().initialize());
+        let (rt, name, initialize) = (self.rt, claim("initialize"), paths::initialize());
         let mut items = quote! {
             /// Runs Lean's initialisers now. Otherwise the first call runs them.
             ///
@@ -141,9 +141,8 @@ impl<'a> Api<'a> {
             pub fn #name() -> ::core::result::Result<(), #rt::IoError> { #initialize }
         };
         let source = dumps.iter().find(|dump| self.choice.main && dump.code.main.is_some());
-        if let Some((source, run)) =
-            source.and_then(|dump| Some((dump, self.entries.borrow_mut().run_main()?)))
-        {
+        if let Some(source) = source {
+            let run = paths::run_main();
             let (name, docs) = (claim("run_main"), rustdoc::attributes(source, "main"));
             items.extend(quote! {
                 /// Runs `main` as the native executable would, with the arguments of this process.

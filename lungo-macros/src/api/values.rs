@@ -2,6 +2,7 @@
 //!
 //! Every expression here may need an `unsafe` block around it.
 
+use lungo_compiler::paths;
 use lungo_ir::code::{DeclId, Type};
 use lungo_ir::interface::{Builtin, Constructor, Effect, Place, Ty, TyId};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -189,15 +190,14 @@ impl Api<'_> {
     }
 
     /// A call of compiled code, on Lean's stack if it may recurse. Missing last `args` are erased.
+    /// `decl` must be among the entry points of `plan`.
     pub fn call(&self, decl: DeclId, args: &[Value]) -> Value {
         let callee = &self.code.decls[decl.index()];
         let args = args.iter().chain(std::iter::repeat(&Value::Erased));
         let args = callee.params.iter().zip(args).map(|(p, arg)| self.raw(arg, p.ty, p.borrowed));
         let args: Vec<_> = args.collect();
-        let mut entries = self.entries.borrow_mut();
-        let call = entries.call(decl, &args);
-        let run = entries.runner(decl);
-        self.wrap(quote!(#run(|| #call)), callee.result, callee.params.is_empty())
+        let (run, function) = (paths::runner(decl), paths::function(decl));
+        self.wrap(quote!(#run(|| #function(#(#args),*))), callee.result, callee.params.is_empty())
     }
 
     /// An `Own` for `ctor` applied to `fields`.

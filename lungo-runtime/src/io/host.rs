@@ -46,7 +46,6 @@ pub struct Host {
 
 impl Input for &'static Host {
     type Raw = Self;
-    const KIND: &'static str = "host";
 
     #[inline]
     unsafe fn from_raw(raw: Self) -> Self {

@@ -19,6 +19,8 @@ pub(super) fn read_v6(segments: Ref<'_, Array>) -> Ipv6Addr {
 }
 
 primitives! {
+    all [Computes];
+
     "lean_uv_pton_v4" => fn parse_v4(text: Ref<'_, Str>) -> Own {
         text.as_str().parse().ok().map(|address: Ipv4Addr| vector(address.octets())).boxed()
     }

@@ -91,8 +91,11 @@ macro_rules! operations {
         pub mod binary {
             use super::*;
 
-            primitives! {$(
-                $symbol $(| $alias)? => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+            primitives! {
+                all [Computes];
+
+            $(
+                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own"))] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
                     match super::$name::small(a, b) {
                         Some(word) => Own::from_word(word),
                         None => super::$name::big(a, b),

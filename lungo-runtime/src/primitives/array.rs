@@ -125,7 +125,9 @@ unsafe fn exchange(array: Own<Array>, first: usize, second: usize) -> Own<Array>
 }
 
 primitives! {
-    "lean_mk_empty_array_with_capacity" => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<Array> {
+    all [Computes];
+
+    "lean_mk_empty_array_with_capacity" [Folds(EmptyArray)] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<Array> {
         with_hint(capacity)
     }
 
@@ -154,7 +156,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Lends(0)] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: as required.
         unsafe { *array.elements().get_unchecked(index) }
     }
@@ -168,7 +170,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget_borrowed" => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_fget_borrowed" [Lends(0)] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         // SAFETY: as required.
         unsafe { uget_borrowed(array, proved(index)) }
     }
@@ -180,14 +182,14 @@ primitives! {
         unsafe { uget(array, proved(index)) }
     }
 
-    "lean_array_get_borrowed" => #[inline] fn get_borrowed<'a>(default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_get_borrowed" [Acts, Lends(1)] => #[inline] fn get_borrowed<'a>(default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         match below(index, array.len()) {
             Some(index) => array.elements()[index],
             None => missing(default),
         }
     }
 
-    "lean_array_get" => #[inline] fn get(default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_get" [Acts] => #[inline] fn get(default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         match below(index, array.len()) {
             Some(index) => array.elements()[index].to_own(),
             None => {
@@ -217,7 +219,7 @@ primitives! {
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
+    "lean_array_set" [Acts] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
         match below(index, array.lend().len()) {
             // SAFETY: it is in bounds.
             Some(index) => unsafe { uset(array, index, value) },
@@ -241,7 +243,7 @@ primitives! {
         }
     }
 
-    "lean_array_push" => #[inline] fn push(mut array: Own<Array>, value: Own) -> Own<Array> {
+    "lean_array_push" [Folds(ArrayPush)] => #[inline] fn push(mut array: Own<Array>, value: Own) -> Own<Array> {
         if !has_room(&array) {
             return push_slow(array, value);
         }

@@ -254,12 +254,12 @@ fn set_slow(var: Ref<'_, Var>, value: Own) {
 }
 
 primitives! {
-    "lean_mk_thunk" => #[inline] fn thunk(closure: Own<Closure>) -> Own<Thunk> {
+    "lean_mk_thunk" [Acts] => #[inline] fn thunk(closure: Own<Closure>) -> Own<Thunk> {
         // SAFETY: this is a thunk's layout.
         unsafe { Own::from_raw(Obj::ctor(tag::CELL, [empty(), closure.into_raw()], 0, 0)) }
     }
 
-    "lean_thunk_pure" => #[inline] fn thunk_pure(value: Own) -> Own<Thunk> {
+    "lean_thunk_pure" [Acts] => #[inline] fn thunk_pure(value: Own) -> Own<Thunk> {
         // SAFETY: this is a thunk's layout.
         unsafe { Own::from_raw(Obj::ctor(tag::CELL, [value.into_raw(), empty()], 0, 0)) }
     }
@@ -270,12 +270,12 @@ primitives! {
         unsafe { Ref::from_raw(if value == empty() { force(thunk) } else { value }) }.to_own()
     }
 
-    "lean_st_mk_ref" => #[inline] fn var(value: Own) -> Own<Var> {
+    "lean_st_mk_ref" [Acts] => #[inline] fn var(value: Own) -> Own<Var> {
         // SAFETY: this is a reference's layout. Its link is written before it is read.
         unsafe { Own::from_raw(Obj::ctor(tag::CELL, [value.into_raw()], 1, 0)) }
     }
 
-    "lean_st_ref_get" => #[inline] fn get(var: Ref<'_, Var>) -> Own {
+    "lean_st_ref_get" [Acts] => #[inline] fn get(var: Ref<'_, Var>) -> Own {
         match local_value(var) {
             // SAFETY: the reference holds it.
             Some(value) => unsafe { Ref::from_raw(value) }.to_own(),
@@ -284,7 +284,7 @@ primitives! {
     }
 
     /// Until this thread sets the reference again, others that use it wait.
-    "lean_st_ref_take" => #[inline] fn take(var: Ref<'_, Var>) -> Own {
+    "lean_st_ref_take" [Acts] => #[inline] fn take(var: Ref<'_, Var>) -> Own {
         let Some(value) = local_value(var) else { return take_slow(var) };
         // SAFETY: the reference is local, and gives up its value.
         unsafe {
@@ -293,7 +293,7 @@ primitives! {
         }
     }
 
-    "lean_st_ref_swap" => #[inline] fn swap(var: Ref<'_, Var>, value: Own) -> Own {
+    "lean_st_ref_swap" [Acts] => #[inline] fn swap(var: Ref<'_, Var>, value: Own) -> Own {
         let value = ManuallyDrop::new(value);
         let Some(old) = local_value(var) else { return swap_slow(var, ManuallyDrop::into_inner(value)) };
         // SAFETY: the reference is local, and gives up its old value for the new one.
@@ -303,7 +303,7 @@ primitives! {
         }
     }
 
-    "lean_st_ref_set" => #[inline] fn set(var: Ref<'_, Var>, value: Own) {
+    "lean_st_ref_set" [Acts] => #[inline] fn set(var: Ref<'_, Var>, value: Own) {
         if !is_local(var) {
             return set_slow(var, value);
         }
@@ -315,7 +315,7 @@ primitives! {
         }
     }
 
-    "lean_st_ref_ptr_eq" => #[inline] fn ptr_eq(a: Ref<'_, Var>, b: Ref<'_, Var>) -> bool {
+    "lean_st_ref_ptr_eq" [Acts] => #[inline] fn ptr_eq(a: Ref<'_, Var>, b: Ref<'_, Var>) -> bool {
         a.raw() == b.raw()
     }
 }

@@ -6,8 +6,6 @@ use crate::object::{Obj, Own, Ref};
 pub trait Input {
     /// What generated code passes.
     type Raw;
-    /// Its name in the table of primitives.
-    const KIND: &'static str;
 
     /// # Safety
     /// `raw` is a valid value of this type, lent or given up as the type says.
@@ -18,18 +16,15 @@ pub trait Input {
 pub trait Output {
     /// What generated code receives.
     type Raw;
-    /// Its name in the table of primitives.
-    const KIND: &'static str;
 
     /// Hands the value to generated code.
     fn into_raw(self) -> Self::Raw;
 }
 
 macro_rules! both_ways {
-    ($([$($generics:tt)*] $ty:ty, $raw:ty, $kind:expr, |$value:ident| $from:expr, $into:expr;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty, $raw:ty, |$value:ident| $from:expr, $into:expr;)*) => {$(
         impl<$($generics)*> Input for $ty {
             type Raw = $raw;
-            const KIND: &'static str = $kind;
 
             #[inline]
             unsafe fn from_raw($value: $raw) -> Self {
@@ -39,7 +34,6 @@ macro_rules! both_ways {
 
         impl<$($generics)*> Output for $ty {
             type Raw = $raw;
-            const KIND: &'static str = $kind;
 
             #[inline]
             fn into_raw(self) -> $raw {
@@ -52,15 +46,15 @@ macro_rules! both_ways {
 
 both_ways! {
     // SAFETY: as `Input::from_raw` requires.
-    [K] Own<K>, Obj, "own", |value| unsafe { Own::from_raw(value) }, Own::into_raw(value);
+    [K] Own<K>, Obj, |value| unsafe { Own::from_raw(value) }, Own::into_raw(value);
     // SAFETY: as `Input::from_raw` requires.
-    [K] Ref<'_, K>, Obj, "ref", |value| unsafe { Ref::from_raw(value) }, value.raw();
-    [] bool, u8, "u8", |value| value != 0, u8::from(value);
+    [K] Ref<'_, K>, Obj, |value| unsafe { Ref::from_raw(value) }, value.raw();
+    [] bool, u8, |value| value != 0, u8::from(value);
 }
 
 macro_rules! numbers {
     ($($ty:ty as $raw:ty),*) => {
-        both_ways! { $([] $ty, $raw, stringify!($raw), |value| value as $ty, value as $raw;)* }
+        both_ways! { $([] $ty, $raw, |value| value as $ty, value as $raw;)* }
     };
 }
 
@@ -69,7 +63,6 @@ numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, isize as usize);
 
 impl Output for () {
     type Raw = Obj;
-    const KIND: &'static str = "own";
 
     #[inline]
     fn into_raw(self) -> Obj {
@@ -84,12 +77,16 @@ impl Output for () {
 /// [`Input`]; where Lean's declaration disagrees about ownership, generated code makes up the
 /// difference, so take an `Own` only to keep or to update it. One lifetime, `'a`, may be declared.
 ///
+/// The compiler knows of a primitive only what is declared here. The Rust types say which operands
+/// are lent, and which are pointers or numbers. The rest is a list of facts in brackets, after the
+/// symbols or as `all [..];` for the whole block; `Fact` in `lungo-compiler` says what each one means.
+///
 /// Each function stays callable as written. Generated code calls its twin in the module `raw`.
 /// After a change, run `LUNGO_BLESS=1 cargo test -p lungo-rt --all-features --lib table`.
 macro_rules! primitives {
-    ($(
+    (all $common:tt; $(
         $(#[doc = $doc:literal])*
-        $(($($computed:tt)*))? $($symbol:literal)|* => $(#[$attribute:meta])* $($keyword:ident)+
+        $(($($computed:tt)*))? $($symbol:literal)|* $([$($fact:tt)*])? => $(#[$attribute:meta])* $($keyword:ident)+
         $(<$lifetime:lifetime>)? ($($($param:ident)+: $ty:ty),* $(,)?) $(-> $result:ty)? $body:block
     )*) => {
         $(
@@ -103,7 +100,7 @@ macro_rules! primitives {
             use super::*;
 
             $(
-                $crate::primitives::primitives!(@raw [$($($computed)*,)? $($symbol,)*]
+                $crate::primitives::primitives!(@raw [$common [$($($fact)*)?] $($($computed)*,)? $($symbol,)*]
                     $($keyword)+ [$($lifetime)?] ($($($param)+: $ty),*) ($($result)?));
             )*
         }
@@ -122,7 +119,7 @@ macro_rules! primitives {
     (@raw $symbols:tt fn $name:ident $lifetime:tt $params:tt ()) => {
         $crate::primitives::primitives!(@raw $symbols fn $name $lifetime $params (()));
     };
-    (@raw [$($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
+    (@raw [[$($common:tt)*] [$($fact:tt)*] $($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
         #[inline]
         #[allow(unused_unsafe, private_interfaces)]
         pub unsafe fn $name<$($lifetime)?>(
@@ -139,18 +136,22 @@ macro_rules! primitives {
         #[cfg(test)]
         const _: () = {
             #[allow(clippy::extra_unused_lifetimes)]
-            fn signature<$($lifetime)?>() -> Vec<&'static str> {
+            fn signature<$($lifetime)?>() -> Vec<String> {
                 vec![
-                    <$result as $crate::primitives::Output>::KIND,
-                    $(<$ty as $crate::primitives::Input>::KIND),*
+                    <$result as $crate::primitives::table::Described>::operand(),
+                    $(<$ty as $crate::primitives::table::Described>::operand()),*
                 ]
             }
             inventory::submit!($crate::primitives::table::Declared {
                 symbols: &[$($symbol),*],
                 path: concat!(module_path!(), "::", stringify!($name)),
                 signature,
+                facts: [stringify!($($common)*), stringify!($($fact)*)],
             });
         };
+    };
+    ($(#[doc = $doc:literal])* $first:literal $($rest:tt)*) => {
+        $crate::primitives::primitives!(all []; $(#[doc = $doc])* $first $($rest)*);
     };
 }
 

@@ -12,6 +12,8 @@ macro_rules! integer {
             use super::*;
 
             primitives! {
+                all [Computes];
+
                 (symbol!($name add)) => #[inline] fn add(a: $ty, b: $ty) -> $ty { a.wrapping_add(b) }
                 (symbol!($name sub)) => #[inline] fn sub(a: $ty, b: $ty) -> $ty { a.wrapping_sub(b) }
                 (symbol!($name mul)) => #[inline] fn mul(a: $ty, b: $ty) -> $ty { a.wrapping_mul(b) }

@@ -70,6 +70,8 @@ macro_rules! float {
             }
 
             primitives! {
+                all [Computes];
+
                 (symbol!(add)) => #[inline] fn add(x: $ty, y: $ty) -> $ty { x + y }
                 (symbol!(sub)) => #[inline] fn sub(x: $ty, y: $ty) -> $ty { x - y }
                 (symbol!(mul)) => #[inline] fn mul(x: $ty, y: $ty) -> $ty { x * y }

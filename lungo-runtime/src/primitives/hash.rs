@@ -44,6 +44,8 @@ fn short_word(bytes: &[u8]) -> u64 {
 }
 
 primitives! {
+    all [Computes];
+
     "lean_uint64_mix_hash" => #[inline] fn mix(hash: u64, word: u64) -> u64 {
         (hash ^ fold(word.wrapping_mul(MULTIPLIER)) ^ MULTIPLIER).wrapping_mul(MULTIPLIER)
     }

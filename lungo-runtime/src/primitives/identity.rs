@@ -30,6 +30,8 @@ unsafe fn same_components(mut a: Ref<'_>, mut b: Ref<'_>) -> bool {
 }
 
 primitives! {
+    all [Acts];
+
     /// # Safety
     /// Both are `Lean.Name`s.
     "lean_name_eq" => #[inline] unsafe fn name_eq(a: Ref<'_>, b: Ref<'_>) -> bool {

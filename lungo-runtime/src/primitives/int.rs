@@ -97,7 +97,9 @@ fn is_small_int(n: &Own<Nat>) -> bool {
 }
 
 primitives! {
-    "lean_nat_to_int" => #[inline] fn of_nat(n: Own<Nat>) -> Own<Int> {
+    all [Computes];
+
+    "lean_nat_to_int" [Folds(NatToInt)] => #[inline] fn of_nat(n: Own<Nat>) -> Own<Int> {
         if is_small_int(&n) { Own::from_word(n.into_raw().bits()) } else { big_of_nat(n) }
     }
 

@@ -82,6 +82,8 @@ pub(super) fn one() -> Ref<'static, Nat> {
 }
 
 primitives! {
+    all [Computes];
+
     "lean_nat_dec_eq" => #[inline] fn eq(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         equal(a, b)
     }

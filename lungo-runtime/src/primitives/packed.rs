@@ -31,6 +31,8 @@ macro_rules! packed {
             }
 
             primitives! {
+                all [Computes];
+
                 (concat!("lean_mk_empty_", stringify!($name))) => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<$kind> {
                     with_hint(capacity)
                 }

@@ -37,12 +37,12 @@ pub(super) unsafe fn resume(rest: Own<Closure>) -> Own {
 }
 
 primitives! {
-    "lean_panic_fn_borrowed" => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
+    "lean_panic_fn_borrowed" [Acts] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
         report(message.as_str());
         default.to_own()
     }
 
-    "lean_sorry" => #[cold] fn sorry(_synthetic: bool) -> Own {
+    "lean_sorry" [Acts] => #[cold] fn sorry(_synthetic: bool) -> Own {
         fatal("executed 'sorry'")
     }
 

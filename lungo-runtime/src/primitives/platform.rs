@@ -6,6 +6,8 @@ use crate::object::{Nat, Own, Ref, Str};
 use std::env::consts::{ARCH, OS};
 
 primitives! {
+    all [Computes];
+
     "lean_strict_and" => #[inline] fn strict_and(a: bool, b: bool) -> bool { a & b }
     "lean_strict_or" => #[inline] fn strict_or(a: bool, b: bool) -> bool { a | b }
 

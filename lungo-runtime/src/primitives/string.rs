@@ -72,6 +72,8 @@ fn order(a: Ref<'_, Str>, b: Ref<'_, Str>) -> Ordering {
 }
 
 primitives! {
+    all [Computes];
+
     "lean_string_utf8_byte_size" => #[inline] fn byte_size(string: Ref<'_, Str>) -> Own<Nat> {
         size_of(string)
     }
@@ -163,7 +165,7 @@ primitives! {
         Own::option(char_at(string, position.index()).map(|found| u32::from(found).to_own()))
     }
 
-    "lean_string_utf8_get_bang" => fn get_or_panic(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
+    "lean_string_utf8_get_bang" [Acts] => fn get_or_panic(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
         char_at(string, position.index()).map(u32::from).unwrap_or_else(|| {
             panic::report("Error: invalid `String.Pos` at `String.get!`");
             DEFAULT

@@ -26,7 +26,10 @@ macro_rules! starters {
         pub mod start {
             use super::*;
 
-            primitives! {$(
+            primitives! {
+            all [];
+
+            $(
                 $symbol => unsafe fn $name $params -> Own<Task> {
                     // SAFETY: Lean's declaration gives the function this type.
                     unsafe { TaskObject::start($step, $place) }

@@ -38,6 +38,8 @@ fn is_plain(text: &str) -> bool {
 }
 
 primitives! {
+    all [Feature(Net)];
+
     /// An address comes once for each type of socket that the service has.
     "lean_uv_dns_get_info" => fn addresses(host: &'static Host, name: Ref<'_, Str>, service: Ref<'_, Str>, family: u8) -> Own {
         let (name, service) = (name.as_str().to_owned(), service.as_str().to_owned());

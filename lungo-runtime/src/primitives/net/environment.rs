@@ -23,6 +23,8 @@ fn current_user() -> io::Result<User> {
 }
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_os_getenv" => fn get(name: Ref<'_, Str>) -> Own {
         ok(variables::get(name.as_str()).map(os_text))
     }

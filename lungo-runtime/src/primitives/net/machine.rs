@@ -115,6 +115,8 @@ fn interface(entry: &InterfaceAddress, all: &[InterfaceAddress]) -> Option<Own> 
 }
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_os_gethostname" => fn host_name(host: &'static Host) -> Own {
         finish(host, uname().map(|names| os_text(names.nodename())))
     }

@@ -16,6 +16,8 @@ use std::sync::Mutex;
 static TITLE: Mutex<Option<OsString>> = Mutex::new(None);
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_get_process_title" => fn title() -> Own {
         ok(os_text(lock(&TITLE).get_or_insert_with(|| env::args_os().next().unwrap_or_default())))
     }

@@ -118,6 +118,8 @@ impl Listener {
 }
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_signal_mk" => fn new(number: i32, repeating: bool) -> Own {
         ok(Own::external(Listener { signal: from_lean(number), trigger: Arc::new(Mutex::new(Trigger::new(repeating))) }))
     }

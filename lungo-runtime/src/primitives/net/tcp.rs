@@ -14,6 +14,8 @@ use socket2::Socket;
 type Tcp = Ext<Handle<Stream>>;
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_tcp_new" => fn new(host: &'static Host) -> Own {
         finish(host, Handle::new(|ticket| Ok(Stream::new(ticket))).map(Own::external))
     }

@@ -45,6 +45,8 @@ impl Source for Clock {
 }
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_timer_mk" => fn new(host: &'static Host, milliseconds: u64, repeating: bool) -> Own {
         let clock = Clock { trigger: Trigger::new(repeating), period: Duration::from_millis(milliseconds), due: None };
         finish(host, Handle::new(|_| Ok(clock)).map(Own::external))

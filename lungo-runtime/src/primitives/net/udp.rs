@@ -116,6 +116,8 @@ fn set<T>(socket: Ref<'_, Udp>, value: T, setters: [Setter<T>; 2]) -> io::Result
 }
 
 primitives! {
+    all [Feature(Net)];
+
     "lean_uv_udp_new" => fn new(host: &'static Host) -> Own {
         let socket = Handle::new(|ticket| {
             let (descriptor, reading) = (Descriptor::closed(ticket), Reading::default());

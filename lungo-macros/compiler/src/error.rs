@@ -1,0 +1,28 @@
+//! Why a program cannot be compiled.
+
+use lungo_ir::code::DeclId;
+use std::fmt;
+
+/// Why a declaration cannot be compiled.
+#[derive(Debug)]
+pub struct Error {
+    pub(crate) reason: String,
+    /// The names of the declarations from an entry point to the one at fault.
+    pub(crate) chain: Vec<String>,
+    /// That entry point.
+    pub root: DeclId,
+    /// The declaration at fault, if it is an extern that the user must implement.
+    pub missing_extern: Option<DeclId>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)?;
+        if self.chain.len() > 1 {
+            write!(f, "\nreached through: {}", self.chain.join(" -> "))?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}

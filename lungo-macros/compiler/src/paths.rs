@@ -1,0 +1,34 @@
+//! How the code around the module `__lungo` names what is in it.
+
+use lungo_ir::code::DeclId;
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+/// An `unsafe fn` with the exact IR signature of the entry point `decl`, erased parameters included.
+/// For a constant it borrows the value.
+pub fn function(decl: DeclId) -> TokenStream {
+    let name = format_ident!("entry{}", decl.0);
+    quote!(__lungo::#name)
+}
+
+/// `stack::enter` if a call to the entry point `decl` needs that, and else `stack::guarded`.
+pub fn runner(decl: DeclId) -> TokenStream {
+    let name = format_ident!("run{}", decl.0);
+    quote!(__lungo::#name)
+}
+
+/// A safe expression of type `Result<(), IoError>` that runs the initialisers, once.
+/// In a program without any, it costs nothing.
+pub fn initialize() -> TokenStream {
+    quote!(__lungo::initialize())
+}
+
+/// A safe expression of type `ExitCode` that acts as the native executable does.
+pub fn run_main() -> TokenStream {
+    quote!(__lungo::run_main())
+}
+
+/// The function, beside `__lungo`, that implements the extern `decl` with its exact IR signature.
+pub fn foreign(decl: DeclId) -> Ident {
+    format_ident!("__lungo_extern{}", decl.0)
+}

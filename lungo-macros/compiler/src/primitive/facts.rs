@@ -1,0 +1,116 @@
+//! What a `primitives!` declaration in the runtime says. Nothing else is known of a primitive.
+
+use lungo_ir::code::Type;
+
+/// One symbol that the runtime implements.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Primitive {
+    /// What `@[extern]` calls it.
+    pub symbol: &'static str,
+    /// Its path from the runtime's module `primitives`.
+    pub(crate) path: &'static str,
+    pub(crate) result: Operand,
+    pub(crate) inputs: &'static [Operand],
+    pub(crate) facts: &'static [Fact],
+}
+
+/// A parameter or a result, as its Rust type describes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operand {
+    Scalar(Type),
+    /// A reference that changes hands.
+    Own(Kind),
+    /// A reference that is lent.
+    Ref(Kind),
+    /// The program's `Host`, which comes first and which Lean does not pass.
+    Host,
+}
+
+/// What a Rust type says of a value's word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Any,
+    /// It is never tagged: an array or a string.
+    Pointer,
+    /// A `Nat` or an `Int`, which is seldom an object.
+    Number,
+}
+
+/// What a declaration states in brackets. Stating nothing is always safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fact {
+    /// It runs no Lean code and has no effect. It looks at no count but those of operands that it owns.
+    Computes,
+    /// It may have effects, but calls no closure on the stack that it was called on. This overrides
+    /// `Computes`. With neither, it may call closures.
+    Acts,
+    /// Lean's compiler takes its result to live as long as this operand, and counts that itself.
+    Lends(usize),
+    /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
+    InPlace(&'static str),
+    /// It can be evaluated at compile time.
+    Folds(Fold),
+    /// It exists only with this feature of `lungo-rt`.
+    Feature(Feature),
+}
+
+/// The operations that the compiler can evaluate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fold {
+    EmptyArray,
+    ArrayPush,
+    NatToInt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Feature {
+    Net,
+}
+
+impl Operand {
+    pub(crate) fn kind(self) -> Option<Kind> {
+        match self {
+            Operand::Own(kind) | Operand::Ref(kind) => Some(kind),
+            Operand::Scalar(_) | Operand::Host => None,
+        }
+    }
+}
+
+impl Primitive {
+    /// Whether its first argument is the program's `Host`.
+    pub(crate) fn needs_host(&self) -> bool {
+        self.inputs.first() == Some(&Operand::Host)
+    }
+
+    /// The parameters that Lean passes.
+    pub(crate) fn params(&self) -> &'static [Operand] {
+        &self.inputs[usize::from(self.needs_host())..]
+    }
+
+    /// The Cargo feature that it needs, if that is off.
+    pub(crate) fn missing_feature(&self) -> Option<&'static str> {
+        (self.facts.contains(&Fact::Feature(Feature::Net)) && !cfg!(feature = "net"))
+            .then_some("net")
+    }
+
+    /// Whether it neither releases a reference nor looks at a count.
+    pub(crate) fn only_reads(&self) -> bool {
+        self.facts.contains(&Fact::Computes)
+            && !self.facts.contains(&Fact::Acts)
+            && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
+    }
+
+    /// Whether it may call Lean code on the caller's stack.
+    pub(crate) fn runs_closures(&self) -> bool {
+        !self.facts.iter().any(|fact| matches!(fact, Fact::Computes | Fact::Acts))
+    }
+
+    /// The operand that keeps its result alive, if Lean's compiler counts on that.
+    pub(crate) fn lender(&self) -> Option<usize> {
+        self.facts.iter().find_map(|fact| if let Fact::Lends(at) = fact { Some(*at) } else { None })
+    }
+
+    pub(crate) fn fold(&self) -> Option<Fold> {
+        self.facts.iter().find_map(|fact| if let Fact::Folds(it) = fact { Some(*it) } else { None })
+    }
+}

@@ -1,0 +1,77 @@
+//! What the runtime implements, from the table that its `primitives!` declarations generate.
+
+mod facts;
+#[rustfmt::skip]
+mod table;
+
+pub use facts::Primitive;
+pub(crate) use facts::{Fact, Fold, Kind, Operand};
+use lungo_ir::code::{Decl, Type};
+
+/// The Rust type in which generated code holds a `ty`.
+pub(crate) fn rust_type(ty: Type) -> &'static str {
+    match ty {
+        Type::F64 => "f64",
+        Type::F32 => "f32",
+        Type::U8 => "u8",
+        Type::U16 => "u16",
+        Type::U32 => "u32",
+        Type::U64 => "u64",
+        Type::USize => "usize",
+        Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void => "Obj",
+    }
+}
+
+fn type_name(ty: Type) -> &'static str {
+    if ty.is_scalar() { rust_type(ty) } else { "object" }
+}
+
+impl Primitive {
+    /// Every primitive that Lean code can name, in the order of their symbols.
+    pub fn all() -> impl Iterator<Item = &'static Primitive> {
+        let twins: Vec<_> = table::TABLE.iter().filter_map(Primitive::in_place).collect();
+        table::TABLE.iter().filter(move |primitive| !twins.contains(primitive))
+    }
+
+    /// The primitive for `@[extern symbol]`.
+    pub fn named(symbol: &str) -> Option<&'static Primitive> {
+        let found = table::TABLE.binary_search_by_key(&symbol, |primitive| primitive.symbol);
+        found.ok().map(|index| &table::TABLE[index])
+    }
+
+    /// The twin that takes over the first operand.
+    pub(crate) fn in_place(&self) -> Option<&'static Primitive> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::InPlace(symbol) => Primitive::named(symbol),
+            _ => None,
+        })
+    }
+
+    /// The types of its result and of its parameters, ownership apart: `object`, `u8` and so on.
+    pub fn signature(&self) -> (&'static str, Vec<&'static str>) {
+        let name = |operand: &Operand| match operand {
+            Operand::Scalar(ty) => type_name(*ty),
+            _ => type_name(Type::TObject),
+        };
+        (name(&self.result), self.params().iter().map(name).collect())
+    }
+
+    /// Checks that `decl` has this signature.
+    pub fn check(&self, decl: &Decl) -> Result<(), String> {
+        let relevant = decl.params.iter().filter(|param| !param.ty.is_irrelevant());
+        let declared: Vec<_> = relevant.map(|param| type_name(param.ty)).collect();
+        let (result, implemented) = self.signature();
+        if declared == implemented && type_name(decl.result) == result {
+            return Ok(());
+        }
+        Err(format!(
+            "`{}` declares the primitive `{}` as ({}) -> {}, but lungo implements it as ({}) -> {result}; \
+             correct the declaration, or dump with a version of Lean that this lungo supports",
+            decl.name,
+            self.symbol,
+            declared.join(", "),
+            type_name(decl.result),
+            implemented.join(", "),
+        ))
+    }
+}
