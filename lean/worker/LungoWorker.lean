@@ -1,3 +1,4 @@
+import LungoWorker.Bridge.Sections
 import LungoWorker.Facts
 import LungoWorker.Import
 import LungoWorker.Interface
@@ -11,18 +12,32 @@ open Lean
 /-- Changes with the arguments or the shape of the reply. -/
 def protocolVersion : Nat := 1
 
-/-- The fields of `lungo_dump::worker::Reply`. -/
+/-- `lungo_dump::worker::Reply`. -/
+structure Reply where
+  adapter : Nat
+  code : Bridge.Code
+  interface : Bridge.Interface
+  facts : Bridge.Facts
+  sections : Bridge.Sections
+  modules : Array (List String)
+  warnings : Array String
+
+variable [Bridge.Numbering] in
+deriving instance ToJson for Reply
+
 def reply (scope : Scope) : MetaM Json := do
   let plan ← Interface.plan scope
   let program ← Program.collect scope plan.roots
   let modules := (← getEnv).header.moduleNames.filter (!scope.isToolchain ·)
-  return .mkObj [
-    ("adapter", toJson adapterVersion),
-    ("code", ← program.toJson scope),
-    ("interface", plan.json program.id),
-    ("facts", ← factsJson scope (plan.documented ++ program.entryPoints) plan.checks),
-    ("modules", toJson (modules.map (·.components.map (·.getString!)))),
-    ("warnings", toJson program.warnings)]
+  let _ : Bridge.Numbering := ⟨program.id⟩
+  return toJson {
+    adapter := adapterVersion
+    code := ← program.code scope
+    interface := plan.interface
+    facts := ← factsOf scope (plan.documented ++ program.entryPoints) plan.checks
+    sections := {}
+    modules := modules.map (·.components.map (·.getString!))
+    warnings := program.warnings : Reply }
 
 /--
 The arguments are the protocol's version, the file for the reply, and each component of the module's

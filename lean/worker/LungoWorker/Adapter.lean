@@ -1,5 +1,5 @@
 import Lean
-import LungoWorker.Json
+import LungoWorker.Bridge.Code
 
 /-! `Lean.IR` as Bridge IR. This is the file that changes when Lean's IR does. -/
 
@@ -46,130 +46,122 @@ def answered (decl : Decl) : Decl := Id.run do
   let result : VarId := ⟨unit.x.idx + 1⟩
   return .fdecl name #[unit] type (.vdecl result type (.lit value) (.ret (.var result))) {}
 
-/-- `lungo_ir::code::Type`. -/
-def typeJson : IRType → Except String Json
-  | .float => pure "F64"
-  | .float32 => pure "F32"
-  | .uint8 => pure "U8"
-  | .uint16 => pure "U16"
-  | .uint32 => pure "U32"
-  | .uint64 => pure "U64"
-  | .usize => pure "USize"
-  | .object => pure "Object"
-  | .tobject => pure "TObject"
-  | .tagged => pure "Tagged"
-  | .erased => pure "Erased"
-  | .void => pure "Void"
+private def valueType : IRType → Except String Bridge.ValueType
+  | .float => pure .F64
+  | .float32 => pure .F32
+  | .uint8 => pure .U8
+  | .uint16 => pure .U16
+  | .uint32 => pure .U32
+  | .uint64 => pure .U64
+  | .usize => pure .USize
+  | .object => pure .Object
+  | .tobject => pure .TObject
+  | .tagged => pure .Tagged
+  | .erased => pure .Erased
+  | .void => pure .Void
   | .struct .. | .union .. => throw "it uses an unboxed structure, which Bridge IR cannot express"
 
-/-- `lungo_ir::code::Ctor`. -/
-def ctorJson (info : CtorInfo) : Json :=
-  .mkObj [("tag", toJson info.cidx), ("objects", toJson info.size), ("usizes", toJson info.usize),
-    ("scalar_bytes", toJson info.ssize)]
+private def ctorOf (info : CtorInfo) : Bridge.Ctor :=
+  { tag := info.cidx, objects := info.size, usizes := info.usize, scalar_bytes := info.ssize }
 
 private structure Flat where
-  vars : Array Json := #[]
+  vars : Array Bridge.ValueType := #[]
   /-- Every block met so far, by `BlockId`. -/
   blocks : Array FnBody
   /-- For each of Lean's indices, our `VarId`, or for a join point its `BlockId`. -/
-  ids : Array Json := #[]
+  ids : Std.HashMap Index Nat := {}
 
-private abbrev FlatM := ReaderT (Name → Nat) (EStateM String Flat)
+private abbrev FlatM := EStateM String Flat
 
-private def assign (index : Index) (id : Json) : FlatM Unit :=
-  modify fun s => { s with ids := (s.ids.rightpad (index + 1) .null).set! index id }
+private def assign (index : Index) (id : Nat) : FlatM Unit :=
+  modify fun s => { s with ids := s.ids.insert index id }
 
-private def lookup (index : Index) : FlatM Json := return (← get).ids.getD index .null
+private def lookup (index : Index) : FlatM Nat := do
+  let some id := (← get).ids[index]? | throw "it uses a variable that it does not bind"
+  return id
 
-private def bindVar (x : VarId) (type : IRType) : FlatM Json := do
-  let type ← ofExcept (typeJson type)
-  let id ← modifyGet fun s => (toJson s.vars.size, { s with vars := s.vars.push type })
+private def bindVar (x : VarId) (type : IRType) : FlatM Bridge.VarId := do
+  let type ← ofExcept (valueType type)
+  let id ← modifyGet fun s => (s.vars.size, { s with vars := s.vars.push type })
   assign x.idx id
   return id
 
-private def defer (body : FnBody) : FlatM Json :=
-  modifyGet fun s => (toJson s.blocks.size, { s with blocks := s.blocks.push body })
+private def defer (body : FnBody) : FlatM Bridge.BlockId :=
+  modifyGet fun s => (s.blocks.size, { s with blocks := s.blocks.push body })
 
-private def arg : Arg → FlatM Json
-  | .var x => return variant "Var" (← lookup x.idx)
-  | .erased => return "Erased"
+private def var (x : VarId) : FlatM Bridge.VarId := lookup x.idx
 
-private def varField (x : VarId) : FlatM (String × Json) := return ("var", ← lookup x.idx)
+private def arg : Arg → FlatM Bridge.Arg
+  | .var x => return .Var (← var x)
+  | .erased => return .Erased
 
-private def argsField (ys : Array Arg) : FlatM (String × Json) := return ("args", .arr (← ys.mapM arg))
+private def literal : LitVal → Bridge.Literal
+  | .num n => if n < 2 ^ 64 then .Num n else .Big (toString n)
+  | .str s => .Str s
 
-private def literal : LitVal → Json
-  | .num n => if n < 2 ^ 64 then variant "Num" (toJson n) else variant "Big" (toString n)
-  | .str s => variant "Str" s
+private def expr : IR.Expr → FlatM Bridge.Expr
+  | .ctor info ys => return .Ctor (ctorOf info) (← ys.mapM arg)
+  | .reset n x => return .Reset n (← var x)
+  | .reuse x info update ys => return .Reuse (← var x) (ctorOf info) update (← ys.mapM arg)
+  | .proj i x => return .Proj i (← var x)
+  | .uproj i x => return .UProj i (← var x)
+  | .sproj n offset x => return .SProj n offset (← var x)
+  | .fap f ys => return .Fap ⟨f⟩ (← ys.mapM arg)
+  | .pap f ys => return .Pap ⟨f⟩ (← ys.mapM arg)
+  | .ap x ys => return .Ap (← var x) (← ys.mapM arg)
+  | .box type x => return .Box (← ofExcept (valueType type)) (← var x)
+  | .unbox x => return .Unbox (← var x)
+  | .lit value => return .Lit (literal value)
+  | .isShared x => return .IsShared (← var x)
 
-private def expr : IR.Expr → FlatM Json
-  | .ctor info ys => return record "Ctor" [("ctor", ctorJson info), ← argsField ys]
-  | .reset n x => return record "Reset" [("objects", toJson n), ← varField x]
-  | .reuse x info update ys =>
-    return record "Reuse" [← varField x, ("ctor", ctorJson info), ("update_tag", update), ← argsField ys]
-  | .proj i x => return record "Proj" [("index", toJson i), ← varField x]
-  | .uproj i x => return record "UProj" [("slot", toJson i), ← varField x]
-  | .sproj n offset x => return record "SProj" [("words", toJson n), ("offset", toJson offset), ← varField x]
-  | .fap f ys => return record "Fap" [("decl", toJson ((← read) f)), ← argsField ys]
-  | .pap f ys => return record "Pap" [("decl", toJson ((← read) f)), ← argsField ys]
-  | .ap x ys => return record "Ap" [← varField x, ← argsField ys]
-  | .box type x => return record "Box" [("ty", ← ofExcept (typeJson type)), ← varField x]
-  | .unbox x => return record "Unbox" [← varField x]
-  | .lit value => return variant "Lit" (literal value)
-  | .isShared x => return record "IsShared" [← varField x]
-
-private def caseJson (x : VarId) (alts : Array Alt) : FlatM Json := do
+private def branch (x : VarId) (alts : Array Alt) : FlatM Bridge.Terminator := do
   let mut arms := #[]
-  let mut default := Json.null
+  let mut default := none
   for alt in alts do
     match alt with
-    | .ctor info body => arms := arms.push (.mkObj [("ctor", ctorJson info), ("body", ← defer body)])
-    | .default body => default ← defer body; break
-  return record "Case" [← varField x, ("arms", .arr arms), ("default", default)]
+    | .ctor info body => arms := arms.push { ctor := ctorOf info, body := ← defer body }
+    | .default body => default := some (← defer body); break
+  return .Case (← var x) arms default
 
-private partial def block (body : FnBody) (stmts : Array Json := #[]) : FlatM Json := do
-  let next (tag : String) (fields : List (String × Json)) : FlatM Json :=
-    block body.body (stmts.push (record tag fields))
-  let finish (terminator : Json) : Json := .mkObj [("stmts", .arr stmts), ("end", terminator)]
+private partial def block (body : FnBody) (stmts : Array Bridge.Stmt := #[]) : FlatM Bridge.Block := do
+  let next (stmt : Bridge.Stmt) : FlatM Bridge.Block := block body.body (stmts.push stmt)
   match body with
-  | .vdecl x type e _ => next "Let" [("expr", ← expr e), ("var", ← bindVar x type)]
+  | .vdecl x type e _ =>
+    let value ← expr e
+    next (.Let (← bindVar x type) value)
   | .jdecl j params value _ =>
     let id ← defer value
     assign j.idx id
-    next "Join" [("params", .arr (← params.mapM fun p => bindVar p.x p.ty)), ("body", id)]
-  | .set x i y _ => next "Set" [← varField x, ("index", toJson i), ("value", ← arg y)]
-  | .setTag x tag _ => next "SetTag" [← varField x, ("tag", toJson tag)]
-  | .uset x i y _ => next "USet" [← varField x, ("slot", toJson i), ("value", ← lookup y.idx)]
-  | .sset x n offset y _ _ =>
-    next "SSet" [← varField x, ("words", toJson n), ("offset", toJson offset), ("value", ← lookup y.idx)]
-  | .inc x n check persistent _ =>
-    next "Inc" [← varField x, ("count", toJson n), ("check", check), ("persistent", persistent)]
+    next (.Join (← params.mapM fun p => bindVar p.x p.ty) id)
+  | .set x i y _ => next (.Set (← var x) i (← arg y))
+  | .setTag x tag _ => next (.SetTag (← var x) tag)
+  | .uset x i y _ => next (.USet (← var x) i (← var y))
+  | .sset x n offset y _ _ => next (.SSet (← var x) n offset (← var y))
+  | .inc x n check persistent _ => next (.Inc (← var x) n check persistent)
   | .dec x n check persistent _ =>
     unless n == 1 do throw s!"it releases {n} references at once, which Bridge IR cannot express"
-    next "Dec" [← varField x, ("check", check), ("persistent", persistent)]
-  | .del x _ => next "Del" [← varField x]
-  | .case _ x _ alts => if alts.isEmpty then return finish "Unreachable" else finish <$> caseJson x alts
-  | .ret x => return finish (variant "Ret" (← arg x))
-  | .jmp j ys => return finish (record "Jmp" [("target", ← lookup j.idx), ← argsField ys])
-  | .unreachable => return finish "Unreachable"
+    next (.Dec (← var x) check persistent)
+  | .del x _ => next (.Del (← var x))
+  | .case _ x _ alts => return ⟨stmts, ← if alts.isEmpty then pure .Unreachable else branch x alts⟩
+  | .ret x => return ⟨stmts, .Ret (← arg x)⟩
+  | .jmp j ys => return ⟨stmts, .Jmp (← lookup j.idx) (← ys.mapM arg)⟩
+  | .unreachable => return ⟨stmts, .Unreachable⟩
 
-/-- `lungo_ir::code::Body`, given the position of each callee. -/
-def bodyJson (id : Name → Nat) (params : Array IR.Param) (body : FnBody) : Except String Json :=
-  let flatten : FlatM Json := do
+/-- `body` as flat blocks, or why it cannot be written so. -/
+def bodyOf (params : Array IR.Param) (body : FnBody) : Except String Bridge.Body :=
+  let flatten : FlatM Bridge.Body := do
     for param in params do discard <| bindVar param.x param.ty
-    let mut blocks : Array Json := #[]
+    let mut blocks : Array Bridge.Block := #[]
     while let some next := (← get).blocks[blocks.size]? do
       blocks := blocks.push (← block next)
-    return .mkObj [("vars", .arr (← get).vars), ("blocks", .arr blocks)]
-  match flatten id { blocks := #[body] } with
-  | .ok json _ => .ok json
+    return { vars := (← get).vars, blocks }
+  match flatten { blocks := #[body] } with
+  | .ok flat _ => .ok flat
   | .error reason _ => .error reason
 
-/-- `lungo_ir::code::Decl`, given its `def`. -/
-def declJson (decl : Decl) (module : Name) (definition : Json) : Except String Json := do
-  let params ← decl.params.mapM fun p =>
-    return Json.mkObj [("ty", ← typeJson p.ty), ("borrowed", p.borrow)]
-  return .mkObj [("name", toString decl.name), ("module", toString module), ("params", .arr params),
-    ("result", ← typeJson decl.resultType), ("def", definition)]
+/-- `decl`, given how it is computed. -/
+def declOf (decl : Decl) (module : Name) (definition : Bridge.Def) : Except String Bridge.Decl := do
+  let params ← decl.params.mapM fun p => return { ty := ← valueType p.ty, borrowed := p.borrow }
+  return { name := decl.name, module, params, result := ← valueType decl.resultType, «def» := definition }
 
 end LungoWorker

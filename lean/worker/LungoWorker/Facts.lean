@@ -4,6 +4,7 @@ import LungoWorker.Trust
 
 namespace LungoWorker
 open Lean
+open Bridge (Caveat)
 
 /-- The width to which signatures are laid out, which suits rustdoc's page. -/
 private def width : Nat := 90
@@ -11,14 +12,12 @@ private def width : Nat := 90
 private def lineOf? (name : Name) : MetaM (Option Nat) :=
   return (← findDeclarationRanges? name).map (·.selectionRange.pos.line)
 
-/-- `lungo_ir::facts::Item`. -/
-private def itemJson (scope : Scope) (caveats : NameMap (Array Caveat)) (name : Name) : MetaM Json := do
+private def itemOf (scope : Scope) (caveats : NameMap (Array Caveat)) (name : Name) : MetaM Bridge.Item := do
   let env ← getEnv
   let file := (scope.moduleOf env name).toStringWithSep "/" (escape := false) ++ ".lean"
-  let position := (← lineOf? name).map fun line => Json.mkObj [("file", file), ("line", toJson line)]
+  let position := (← lineOf? name).map fun line => { file, line }
   let signature := (← PrettyPrinter.ppSignature name).fmt.pretty width
-  return .mkObj [("doc", toJson (← findDocString? env name)), ("signature", signature),
-    ("position", toJson position), ("caveats", toJson (caveats.getD name #[]))]
+  return { doc := ← findDocString? env name, signature, position, caveats := caveats.getD name #[] }
 
 /-- The theorems written in `module` that mention any of `items`, in order, with those that they do. -/
 private def theoremsIn (module : ModuleData) (items : NameSet) : MetaM (Array (Name × Array Name)) := do
@@ -31,8 +30,8 @@ private def theoremsIn (module : ModuleData) (items : NameSet) : MetaM (Array (N
     if let some line ← lineOf? name then found := found.push (line, name, mentions)
   return found.qsort (fun a b => a.1 < b.1 || a.1 == b.1 && a.2.1.lt b.2.1) |>.map (·.2)
 
-/-- `lungo_ir::facts::Facts` for the declarations `names`. Each also rests on what its `checks` do. -/
-def factsJson (scope : Scope) (names : Array Name) (checks : NameMap (Array Name)) : MetaM Json := do
+/-- The facts about the declarations `names`. Each also rests on what its `checks` do. -/
+def factsOf (scope : Scope) (names : Array Name) (checks : NameMap (Array Name)) : MetaM Bridge.Facts := do
   let env ← getEnv
   let items := NameSet.ofArray (names.filter env.contains)
   let mut theorems := #[]
@@ -43,9 +42,8 @@ def factsJson (scope : Scope) (names : Array Name) (checks : NameMap (Array Name
   let caveats := checks.foldl (init := own) fun caveats name used =>
     let all := (used.push name).flatMap (own.getD · #[])
     caveats.insert name (all.qsort Caveat.isBefore).eraseReps
-  let itemsJson ← items.toList.mapM fun name => return (toString name, ← itemJson scope caveats name)
-  let theoremsJson ← theorems.mapM fun (name, mentions) => return Json.mkObj [
-    ("item", ← itemJson scope caveats name), ("mentions", toJson (mentions.map toString))]
-  return .mkObj [("items", .mkObj itemsJson), ("theorems", .arr theoremsJson)]
+  return {
+    items := ← items.foldlM (fun all name => all.insert name <$> itemOf scope caveats name) {}
+    theorems := ← theorems.mapM fun (name, mentions) => return { item := ← itemOf scope caveats name, mentions } }
 
 end LungoWorker

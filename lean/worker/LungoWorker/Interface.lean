@@ -6,6 +6,16 @@ import LungoWorker.Interface.Functions
 namespace LungoWorker.Interface
 open Lean Meta
 
+/-- What the Rust API needs from the rest of the dump. -/
+structure Plan where
+  interface : Bridge.Interface
+  /-- The IR declarations that it calls. -/
+  roots : Array Name
+  /-- The functions, types, constructors and projections that it shows. -/
+  documented : Array Name
+  /-- For a function or constructor, the constants that the checks of its arguments use. -/
+  checks : NameMap (Array Name)
+
 /-- Describes the type that `info` declares, so that it is exported even if nothing mentions it. -/
 private def declareType (info : ConstantInfo) : BuildM Unit := forallTelescopeReducing info.type fun params _ => do
   for param in params do
@@ -15,17 +25,14 @@ private def declareType (info : ConstantInfo) : BuildM Unit := forallTelescopeRe
   withGenericsOf params do
     let shape ← describe (mkAppN (mkConst info.name (info.levelParams.map .param)) params)
     if shape.head != info.name then return
-    let id ← ofExcept <| (← get).types[shape.ty]!.getObjValD "Named" |>.getObjValAs? Nat "def"
-    modify fun s => { s with defs := s.defs.modify id ({ · with declared := true }) }
+    let .Named id _ := (← get).types[shape.ty]! | return
+    modify fun s => { s with defs := s.defs.modify id ({ · with description.declared := true }) }
 
-private def externsOf (scope : Scope) : BuildM (Array Json) := do
+private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
   let env ← getEnv
   let modules := scope.order.filter (!scope.isToolchain ·)
-  (constantsOf env modules (isExtern env)).mapM fun info => do
-    let signature := match ← attempt (externSignature info) with
-      | .ok signature => variant "Ok" signature
-      | .error reason => variant "Err" reason
-    return .mkObj [("decl", toString info.name), ("signature", signature)]
+  (constantsOf env modules (isExtern env)).mapM fun info =>
+    return { decl := info.name, signature := .ofExcept (← attempt (externSignature info)) }
 
 private def build (scope : Scope) : BuildM Plan := do
   let env ← getEnv
@@ -40,20 +47,17 @@ private def build (scope : Scope) : BuildM Plan := do
       continue
     match ← attempt (describeDefinition info) with
     | .ok function => functions := functions.push function
-    | .error reason => omitted := omitted.push (Json.mkObj [("name", toString info.name), ("reason", reason)])
+    | .error reason => omitted := omitted.push { name := info.name, reason }
   let externs ← externsOf scope
   let mut next := 0
   while next < (← get).defs.size do
     functions := functions ++ (← describeConstructors next)
     next := next + 1
   let state ← get
-  let json := Json.mkObj [
-    ("types", .arr state.types),
-    ("defs", .arr (state.defs.map fun d => .mkObj (("declared", d.declared) :: d.fields))),
-    ("maps", .arr (state.maps.map (·.2))),
-    ("functions", .arr functions), ("externs", .arr externs), ("omitted", .arr omitted)]
+  let interface : Bridge.Interface := {
+    types := state.types, defs := state.defs.map (·.description), maps := state.maps.map (·.2), functions, externs, omitted }
   let documented := (NameSet.ofArray state.documented).toArray.qsort Name.lt
-  return { roots := state.roots, documented, checks := state.checks, json := (resolve state.roots · json) }
+  return { interface, roots := state.roots, documented, checks := state.checks }
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := (build scope { scope }).run' {}

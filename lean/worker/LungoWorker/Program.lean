@@ -89,39 +89,36 @@ def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
     initializers := initializers.map fun init => (init, !eager.contains init.name)
     ids := sorted.foldl (fun ids (_, name) => ids.insert name ids.size) {} }
 
-private def definitionJson (program : Program) (scope : Scope) (env : Environment) (decl : IR.Decl) :
-    Except String Json := do
-  if (initActionOf? env decl).isSome then return "Initialized"
+private def definitionOf (program : Program) (scope : Scope) (env : Environment) (decl : IR.Decl) :
+    Except String Bridge.Def := do
+  if (initActionOf? env decl).isSome then return .Initialized
   match decl with
-  | .fdecl _ params _ body _ => return variant "Body" (← bodyJson program.id params body)
+  | .fdecl _ params _ body _ => return .Body (← bodyOf params body)
   | .extern name _ _ data =>
     let symbol ← match getExternEntryFor data `c with
       | some (.standard _ symbol) => pure symbol
       | some .opaque => throw "its module's files lack its compiled code; rebuild them with `lake build`"
       | _ => pure (toString name)
-    return record "Extern" [("symbol", symbol), ("toolchain", scope.inToolchain env name),
-      ("fallback", toJson ((program.fallbacks.find? name).map program.id))]
+    return .Extern symbol (scope.inToolchain env name) ((program.fallbacks.find? name).map (⟨·⟩))
 
-private def mainJson (program : Program) : MetaM Json := do
-  unless program.hasMain do return .null
+private def main? (program : Program) : MetaM (Option Bridge.Main) := do
+  unless program.hasMain do return none
   let result := (← getConstInfo `main).type.getForallBody
-  return .mkObj [("decl", toJson (program.id `main)), ("exit_code", result.appArg!.isConstOf ``UInt32)]
+  return some { decl := ⟨`main⟩, exit_code := result.appArg!.isConstOf ``UInt32 }
 
-/-- `lungo_ir::code::Code`. -/
-protected def toJson (program : Program) (scope : Scope) : MetaM Json := do
+/-- The program as Bridge IR, with each declaration at its `id`. -/
+def code (program : Program) (scope : Scope) : MetaM Bridge.Code := do
   let env ← getEnv
-  let mut decls := Array.replicate program.ids.size Json.null
-  for (name, decl) in program.decls do
-    match program.definitionJson scope env decl >>= declJson decl (scope.moduleOf env name) with
-    | .ok json => decls := decls.set! (program.id name) json
-    | .error reason => throwError "cannot dump `{name}`: {reason}"
-  let initializers := program.initializers.map fun (init, onDemand) => Json.mkObj [
-    ("action", toJson (program.id init.action)), ("constant", toJson (init.constant.map program.id)),
-    ("on_demand", onDemand)]
-  let callbacks := program.callbacks.map fun (symbol, decl) =>
-    Json.mkObj [("symbol", symbol), ("decl", toJson (program.id decl))]
-  return .mkObj [("decls", .arr decls), ("initializers", .arr initializers),
-    ("callbacks", .arr callbacks), ("main", ← program.mainJson)]
+  let decls ← (program.decls.valuesArray.qsort (program.id ·.name < program.id ·.name)).mapM fun decl =>
+    match program.definitionOf scope env decl >>= declOf decl (scope.moduleOf env decl.name) with
+    | .ok translated => pure translated
+    | .error reason => throwError "cannot dump `{decl.name}`: {reason}"
+  return {
+    decls
+    initializers := program.initializers.map fun (init, on_demand) =>
+      { action := ⟨init.action⟩, constant := init.constant.map (⟨·⟩), on_demand }
+    callbacks := program.callbacks.map fun (symbol, decl) => { symbol, decl := ⟨decl⟩ }
+    main := ← program.main? }
 
 end Program
 end LungoWorker

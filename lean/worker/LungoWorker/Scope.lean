@@ -21,17 +21,6 @@ structure Scope where
   /-- IR declarations that are known to reach no obstacle. -/
   embeddable : IO.Ref NameSet
 
-/-- What the Rust API needs from the rest of the dump. -/
-structure Plan where
-  /-- The IR declarations that it calls. -/
-  roots : Array Name
-  /-- The functions, types, constructors and projections that it shows. -/
-  documented : Array Name
-  /-- For a function or constructor, the constants that the checks of its arguments use. -/
-  checks : NameMap (Array Name)
-  /-- `lungo_ir::interface::Interface`, given the position of each IR declaration. -/
-  json : (Name → Nat) → Json
-
 namespace Scope
 
 def isToolchain (scope : Scope) (module : Name) : Bool := !scope.foreign.contains module

@@ -1,27 +1,11 @@
+import LungoWorker.Bridge.Facts
 import LungoWorker.Scope
 
 /-! What declarations rest on that Lean's kernel did not check. Lean's own library is trusted. -/
 
 namespace LungoWorker
 open Lean
-
-/-- `lungo_ir::facts::CaveatKind`, gravest first. -/
-inductive CaveatKind where
-  | Sorry | Axiom | ImplementedBy | Extern | Unsafe | Partial
-  deriving BEq, Inhabited, ToJson
-
-/-- `lungo_ir::facts::Caveat`. -/
-structure Caveat where
-  kind : CaveatKind
-  name : String
-  deriving BEq, Inhabited, ToJson
-
-/-- Gravest first, then by name. -/
-def Caveat.isBefore (a b : Caveat) : Bool :=
-  a.kind.ctorIdx < b.kind.ctorIdx || a.kind == b.kind && a.name < b.name
-
-/-- Whether it weakens a proof, rather than the link between a definition and its code. -/
-def CaveatKind.isLogical (kind : CaveatKind) : Bool := kind == .Sorry || kind == .Axiom
+open Bridge (Caveat CaveatKind)
 
 /-- The declaration, as the user wrote it, that Lean made `name` for. -/
 partial def writtenName (name : Name) : Name :=

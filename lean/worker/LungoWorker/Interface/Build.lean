@@ -1,4 +1,4 @@
-import LungoWorker.Json
+import LungoWorker.Bridge.Interface
 import LungoWorker.Reach
 
 /-! The interface while it is being built, and the small definitions that it compiles on the way. -/
@@ -17,14 +17,13 @@ inductive Check where
 
 /-- A Lean type as Rust sees it. -/
 structure Shape where
-  /-- Its `TyId`. -/
-  ty : Nat
+  ty : Bridge.TyId
   check : Check := .always
   /-- The constant at its head, if it is a `Ty::Named`. -/
   head : Name := .anonymous
   deriving Inhabited
 
-/-- A `TypeDef`. -/
+/-- A Lean type that gets a Rust type of its own. -/
 structure Definition where
   /-- The type as a function of its type parameters, then of the values that Rust forgets. -/
   abstraction : Expr
@@ -33,19 +32,19 @@ structure Definition where
   forgotten : Nat
   /-- Whether the forgotten values can be checked. -/
   checkable : Bool := false
-  declared : Bool := false
-  fields : List (String × Json) := []
+  /-- Filled in last, since its fields may mention it. -/
+  description : Bridge.TypeDef := default
   deriving Inhabited
 
 structure State where
-  types : Array Json := #[]
-  typeIds : Std.HashMap String Nat := {}
+  types : Array Bridge.Ty := #[]
+  typeIds : Std.HashMap Bridge.Ty Bridge.TyId := {}
   /-- The shapes of types without variables, each with whether it was asked for exactly. -/
   shapes : Std.HashMap (Expr × Bool) Shape := {}
   defs : Array Definition := #[]
-  defIds : Std.HashMap String Nat := {}
+  defIds : Std.HashMap String Bridge.DefId := {}
   /-- Each with the type that it stands for. -/
-  maps : Array (Expr × Json) := #[]
+  maps : Array (Expr × Bridge.Map) := #[]
   roots : Array Name := #[]
   documented : Array Name := #[]
   checks : NameMap (Array Name) := {}
@@ -63,26 +62,14 @@ def withGenerics {α : Type} (generics : Array Expr) (action : BuildM α) : Buil
 def inToolchain (constant : Name) : BuildM Bool :=
   return (← read).scope.inToolchain (← getEnv) constant
 
-/-- The `TyId` of the `Ty` written as `ty`. -/
-def intern (ty : Json) : BuildM Nat := do
-  let key := ty.compress
-  if let some id := (← get).typeIds[key]? then return id
+def intern (ty : Bridge.Ty) : BuildM Bridge.TyId := do
+  if let some id := (← get).typeIds[ty]? then return id
   modifyGet fun s =>
-    (s.types.size, { s with typeIds := s.typeIds.insert key s.types.size, types := s.types.push ty })
+    (s.types.size, { s with typeIds := s.typeIds.insert ty s.types.size, types := s.types.push ty })
 
-/-- Stands for the `DeclId` of `decl` until `resolve` knows it. -/
-def reference (decl : Name) : BuildM Json :=
-  modifyGet fun s => (variant "$root" (toJson s.roots.size), { s with roots := s.roots.push decl })
-
-/-- Replaces each `reference` in `json`. -/
-partial def resolve (roots : Array Name) (id : Name → Nat) (json : Json) : Json :=
-  match json with
-  | .arr items => .arr (items.map (resolve roots id))
-  | .obj fields =>
-    match fields.get? "$root" with
-    | some (.num index) => toJson (id roots[index.mantissa.toNat]!)
-    | _ => .obj (fields.map fun _ => resolve roots id)
-  | _ => json
+/-- Puts the IR declaration `decl` into the program. -/
+def reference (decl : Name) : BuildM Bridge.DeclRef :=
+  modifyGet fun s => (⟨decl⟩, { s with roots := s.roots.push decl })
 
 /-- Runs `action`. If it fails, forgets what it added to the interface and gives the message. -/
 def attempt {α : Type} (action : BuildM α) : BuildM (Except String α) := do
@@ -99,7 +86,7 @@ private partial def freshName (env : Environment) (base : Name) (count : Nat := 
   if env.contains name then freshName env base (count + 1) else name
 
 /-- Compiles `fun params => body` under a name made from `hint`, and gives a `reference` to it. -/
-def compile (hint : Name) (params : Array Expr) (body : Expr) : BuildM Json := do
+def compile (hint : Name) (params : Array Expr) (body : Expr) : BuildM Bridge.DeclRef := do
   let value ← instantiateMVars (← mkLambdaFVars params body)
   let type ← inferType value
   let env ← getEnv

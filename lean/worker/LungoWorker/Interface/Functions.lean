@@ -40,14 +40,14 @@ private def isReplaced (info : ConstantInfo) : CoreM Bool := do
   return (Compiler.getImplementedBy? env info.name).isSome || (← Compiler.CSimp.replaceConstant env call) != call
 
 /-- Compiled code with the whole telescope `params` that does what a call of `info` does. -/
-private def targetOf (info : ConstantInfo) (params : Array Expr) : BuildM Json := do
+private def targetOf (info : ConstantInfo) (params : Array Expr) : BuildM Bridge.DeclRef := do
   if (← isReplaced info) || (← arityOf? info.name) != some params.size then
     return ← compile info.name params (mkAppN (mkConst info.name (info.levelParams.map .param)) params)
   if let some reason ← obstacle? (← read).scope info.name then throwError reason
   reference info.name
 
 /-- The use of the type `owner` that a function in its namespace without a receiver belongs to. -/
-private def ownerOf? (owner : Name) (types : Array Expr) : BuildM (Option Nat) := do
+private def ownerOf? (owner : Name) (types : Array Expr) : BuildM (Option Bridge.TyId) := do
   let some info := (← getEnv).find? owner | return none
   unless (← isTypeFormerType info.type) && !(← isPropFormerType info.type) do return none
   let arity ← forallTelescopeReducing info.type fun params _ => pure params.size
@@ -58,13 +58,8 @@ private def ownerOf? (owner : Name) (types : Array Expr) : BuildM (Option Nat) :
     | none => do describe (← mkAppOptM owner (.replicate arity (mkConst ``Unit)))
   return shape.toOption.filter (·.head == owner) |>.map (·.ty)
 
-private def functionJson (name : Name) (owner receiver : Option Nat) (isUnsafe : Bool) (signature target : Json) :
-    BuildM Json :=
-  return .mkObj [("name", ← nameJson name), ("owner", toJson owner), ("receiver", toJson receiver),
-    ("is_unsafe", isUnsafe), ("signature", signature), ("target", target)]
-
 /-- The `Function` for the definition `info`. Fails with the reason if there can be none. -/
-def describeDefinition (info : ConstantInfo) : BuildM Json := forallTelescopeReducing info.type fun params body => do
+def describeDefinition (info : ConstantInfo) : BuildM Bridge.Function := forallTelescopeReducing info.type fun params body => do
   let env ← getEnv
   if isMarkedMeta env info.name then throwError "it is `meta`, so it exists only at compile time"
   if isNoncomputable env info.name && !(← isReplaced info) then throwError "it is noncomputable"
@@ -80,17 +75,17 @@ def describeDefinition (info : ConstantInfo) : BuildM Json := forallTelescopeRed
     let owner ← match receiver with
       | some index => pure (described[index]!.2.map (·.ty))
       | none => ownerOf? space (#[action.result] ++ (← action.params.mapM (inferType ·)))
-    let signature ← signatureJson (described.map (·.1)) effect.get! result.ty
-    functionJson info.name owner receiver info.isUnsafe signature (variant "Call" target)
+    let signature ← signatureOf (described.map (·.1)) effect.get! result.ty
+    return { name := ← itemName info.name, owner, receiver, is_unsafe := info.isUnsafe, signature, target := .Call target }
 
 /-- A `Function` for each constructor of the `TypeDef` `id` that Rust may use. -/
-def describeConstructors (id : Nat) : BuildM (Array Json) := do
+def describeConstructors (id : Bridge.DefId) : BuildM (Array Bridge.Function) := do
   (← get).defs[id]!.enter fun forgotten type => do
     let some (info, type) ← insideOf? type forgotten | return #[]
     if info.ctors.any isPrivateName && !isPrivateName info.name then return #[]
     let generics := (← read).generics
-    let args ← generics.mapIdxM fun index _ => intern (variant "Param" (toJson index))
-    let result ← intern (record "Named" [("def", toJson id), ("args", toJson args)])
+    let args ← generics.mapIdxM fun index _ => intern (.Param index)
+    let result ← intern (.Named id args)
     let values := forgotten.filter fun x => !(type.getAppArgs.extract info.numParams).contains x
     let functions ← info.ctors.toArray.mapIdxM fun tag ctor => attempt do
       let applied := mkAppN (mkConst ctor type.getAppFn.constLevels!) (type.getAppArgs.take info.numParams)
@@ -100,8 +95,10 @@ def describeConstructors (id : Nat) : BuildM (Array Json) := do
           let type ← inferType param
           if (← isTypeFormerType type) && !(← isUniverse type) then failure
         withGenericsOf params do
-          let signature ← signatureJson ((← describeParams ctor params).map (·.1)) "Pure" result
-          functionJson ctor result none false signature (variant "Construct" (toJson tag))
+          let signature ← signatureOf ((← describeParams ctor params).map (·.1)) .Pure result
+          return {
+            name := ← itemName ctor, owner := result, receiver := none, is_unsafe := false, signature
+            target := .Construct tag : Bridge.Function }
     return functions.filterMap (·.toOption)
 
 end LungoWorker.Interface

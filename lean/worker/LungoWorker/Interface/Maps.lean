@@ -16,8 +16,8 @@ private def hasUsualInstances (head : Name) (args : Array Expr) : MetaM Bool := 
     else (args.extract 2).allM fun arg => do isDefEq arg (← synthInstance (← inferType arg))
   catch _ => return false
 
-/-- The `MapId` for `type`, whose keys have the `TyId` `key`. -/
-def mapIdOf (type : Expr) (key : Nat) : BuildM Nat := withLCtx {} {} do
+/-- The kind of map that `type` is, given the type of its keys. -/
+def mapIdOf (type : Expr) (keyTy : Bridge.TyId) : BuildM Bridge.MapId := withLCtx {} {} do
   let head := type.getAppFn.constName!
   let args := type.getAppArgs
   withLocalDeclD `β (.sort .one) fun β => do
@@ -26,17 +26,21 @@ def mapIdOf (type : Expr) (key : Nat) : BuildM Nat := withLCtx {} {} do
     if let some id ← (← get).maps.findIdxM? (isDefEq ·.1 abstraction) then return id
     let usual ← hasUsualInstances head args
     let suffix ← if usual then pure #[] else suffixOf generic
-    let operations ← withLocalDeclD `map generic fun map => withLocalDeclD `key args[0]! fun key =>
+    let described : Bridge.Map ← withLocalDeclD `map generic fun map => withLocalDeclD `key args[0]! fun key =>
       withLocalDeclD `value β fun value => do
-        let operation (name : Name) (params : Array Expr) : BuildM Json := do
+        let operation (name : Name) (params : Array Expr) : BuildM Bridge.DeclRef := do
           compile (head ++ name) (#[β] ++ params) (← mkAppM (head ++ name) params)
         let empty ← mkAppOptM ``EmptyCollection.emptyCollection #[generic, none]
-        return [("empty", ← compile (head ++ `empty) #[β] empty),
-          ("insert", ← operation `insert #[map, key, value]), ("erase", ← operation `erase #[map, key]),
-          ("get", ← operation `get? #[map, key]), ("size", ← operation `size #[map]),
-          ("entries", ← operation `toArray #[map])]
-    let json := Json.mkObj <| [("name", ← nameJson head (← render generic) suffix (atRoot := true)),
-      ("identity", toJson (← identityOf head abstraction)), ("key", toJson key)] ++ operations
-    modifyGet fun s => (s.maps.size, { s with maps := s.maps.push (abstraction, json) })
+        return {
+          empty := ← compile (head ++ `empty) #[β] empty
+          insert := ← operation `insert #[map, key, value]
+          erase := ← operation `erase #[map, key]
+          get := ← operation `get? #[map, key]
+          size := ← operation `size #[map]
+          entries := ← operation `toArray #[map]
+          name := ← itemName head (← render generic) suffix (atRoot := true)
+          identity := ← identityOf head abstraction
+          key := keyTy }
+    modifyGet fun s => (s.maps.size, { s with maps := s.maps.push (abstraction, described) })
 
 end LungoWorker.Interface

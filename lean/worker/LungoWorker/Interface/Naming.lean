@@ -16,15 +16,15 @@ def binderName? (name : Name) : Option String :=
   if name.hasMacroScopes || name.isAnonymous then none else some (stemOf name)
 
 /-- The name of the item for `constant`, with `suffix` after its stem. -/
-def nameJson (constant : Name) (text : Option String := none) (suffix : Array String := #[])
-    (atRoot : Bool := false) : BuildM Json := do
+def itemName (constant : Name) (text : Option String := none) (suffix : Array String := #[])
+    (atRoot : Bool := false) : BuildM Bridge.Name := do
   if (← getEnv).contains constant then
     modify fun s => { s with documented := s.documented.push constant }
-  return .mkObj [
-    ("text", text.getD (toString (privateToUserName constant))),
-    ("constant", toString constant),
-    ("namespace", toJson (if atRoot then [] else (spell constant).dropLast)),
-    ("stem", "_".intercalate (stemOf constant :: suffix.toList))]
+  return {
+    text := text.getD (toString (privateToUserName constant))
+    constant
+    «namespace» := if atRoot then [] else (spell constant).dropLast
+    stem := "_".intercalate (stemOf constant :: suffix.toList) }
 
 private def explicitArgs (type : Expr) (args : List Expr) : List Expr :=
   match type, args with

@@ -20,33 +20,35 @@ private def claimOf (name : Name) (type : Expr) : MetaM String := do
   | _ => typed
 
 /-- The `Guard` of the last of `params`. One whose test cannot be compiled has no check. -/
-private def guardOf (hint : Name) (params : Array Expr) (proposition : String) (test : Option Expr) : BuildM Json := do
+private def guardOf (hint : Name) (params : Array Expr) (proposition : String) (test : Option Expr) :
+    BuildM Bridge.Guard := do
   let check ← test.bindM fun test => return (← attempt (compile (hint ++ `check) params test)).toOption
   if let (some test, some _) := (test, check) then
     modify fun s => { s with checks := s.checks.insert hint (s.checks.getD hint #[] ++ test.getUsedConstants) }
-  return .mkObj [("proposition", proposition), ("check", check.getD .null)]
+  return { proposition, check }
 
-private def paramJson (param : Expr) (ty : Option Nat) (guard : Json := .null) : MetaM Json :=
-  return .mkObj [("name", toJson (binderName? (← param.fvarId!.getUserName))), ("ty", toJson ty), ("guard", guard)]
+private def paramOf (param : Expr) (ty : Option Bridge.TyId) (guard : Option Bridge.Guard := none) :
+    MetaM Bridge.Param :=
+  return { name := binderName? (← param.fvarId!.getUserName), ty, guard }
 
 /-- The `Param` and shape of each of the `params` that Rust passes to the function `hint`. -/
-def describeParams (hint : Name) (params : Array Expr) : BuildM (Array (Json × Option Shape)) :=
+def describeParams (hint : Name) (params : Array Expr) : BuildM (Array (Bridge.Param × Option Shape)) :=
   params.mapIdxM fun index param => do
     let type := (← inferType param).cleanupAnnotations
     let known := params.take (index + 1)
     if ← isProp type then
       let guard ← guardOf hint known (← render type) (← decide? type (params.extract index))
-      return (← paramJson param none guard, none)
-    if ← isTypeFormerType type then return (← paramJson param none, none)
+      return (← paramOf param none guard, none)
+    if ← isTypeFormerType type then return (← paramOf param none, none)
     let callback ← if (← whnf type).isForall then describeFunction? type (onlyCalledByLean := true) else pure none
     let shape ← callback.getDM (describe type)
-    if shape.check.isAlways then return (← paramJson param shape.ty, shape)
+    if shape.check.isAlways then return (← paramOf param shape.ty, shape)
     let guard ← guardOf hint known (← claimOf (← param.fvarId!.getUserName) type) (shape.check.on? param)
-    return (← paramJson param shape.ty guard, shape)
+    return (← paramOf param shape.ty guard, shape)
 
-def signatureJson (params : Array Json) (effect : Json) (result : Nat) : BuildM Json :=
-  return .mkObj [("generics", toJson (← read).generics.size), ("params", .arr params), ("effect", effect),
-    ("result", toJson result)]
+def signatureOf (params : Array Bridge.Param) (effect : Bridge.Effect) (result : Bridge.TyId) :
+    BuildM Bridge.Signature :=
+  return { generics := (← read).generics.size, params, effect, result }
 
 /-- Runs `continuation` with the types among `params` as Rust type parameters. -/
 def withGenericsOf {α : Type} (params : Array Expr) (continuation : BuildM α) : BuildM α := do
@@ -58,16 +60,16 @@ def actionOf (params : Array Expr) (body : Expr) : MetaM Action := do
   return action
 
 /-- The `Signature` of a Rust function that implements the `@[extern]` declaration `info`. -/
-def externSignature (info : ConstantInfo) : BuildM Json := forallTelescopeReducing info.type fun params body => do
+def externSignature (info : ConstantInfo) : BuildM Bridge.Signature := forallTelescopeReducing info.type fun params body => do
   let action ← actionOf params body
   let inexact : MessageData := "its result has an invariant that depends on its arguments"
   let described ← action.params.mapM fun param => do
     let type ← inferType param
     if ← isTypeFormerType type then throwError "it is generic over types"
-    paramJson param (← if ← isProp type then pure none else some <$> (·.ty) <$> describe type)
+    paramOf param (← if ← isProp type then pure none else some <$> (·.ty) <$> describe type)
   unless (← arityOf? info.name) == some params.size do throwError "its compiled code takes arguments that its type hides"
   let some effect ← effectOf? action exactly? | throwError inexact
   let some result ← exactly? action.result | throwError inexact
-  signatureJson described effect result
+  signatureOf described effect result
 
 end LungoWorker.Interface

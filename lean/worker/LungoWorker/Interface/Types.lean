@@ -11,9 +11,11 @@ open Lean Meta
 /-- The most parameters that the runtime's function types have. -/
 def maxClosureParams : Nat := 8
 
-private def builtins : List Name := [``Bool, ``Char, ``UInt8, ``UInt16, ``UInt32, ``UInt64, ``USize,
-  ``Int8, ``Int16, ``Int32, ``Int64, ``ISize, ``Float32, ``Float, ``Nat, ``Int, ``String, ``ByteArray,
-  ``FloatArray]
+private def builtins : List (Name × Bridge.Builtin) := [(``Bool, .Bool), (``Char, .Char),
+  (``UInt8, .UInt8), (``UInt16, .UInt16), (``UInt32, .UInt32), (``UInt64, .UInt64), (``USize, .USize),
+  (``Int8, .Int8), (``Int16, .Int16), (``Int32, .Int32), (``Int64, .Int64), (``ISize, .ISize),
+  (``Float32, .Float32), (``Float, .Float), (``Nat, .Nat), (``Int, .Int), (``String, .String),
+  (``ByteArray, .ByteArray), (``FloatArray, .FloatArray), (``PUnit, .Unit)]
 
 /-- The structures that are one value and a proof, and that Rust sees as that value. -/
 def isRefinement (type : Expr) : Bool := [``Fin, ``Subtype, ``BitVec, ``Vector].any type.isAppOf
@@ -51,13 +53,13 @@ def insideOf? (type : Expr) (forgotten : Array Expr) : MetaM (Option (InductiveV
 
 def isErased (type : Expr) : MetaM Bool := isProp type <||> isTypeFormerType type
 
-private def displayOf (head : Name) (type : Expr) : BuildM Json := do
-  let json ← attempt do
+private def displayOf (head : Name) (type : Expr) : BuildM (Option Bridge.DeclRef) := do
+  let display ← attempt do
     let found ← synthInstance (← mkAppM ``ToString #[type])
-    if (← inToolchain found.getAppFn.constName) || (← isUnreliable found) then return Json.null
+    if (← inToolchain found.getAppFn.constName) || (← isUnreliable found) then failure
     withLocalDeclD `value type fun value => do
       compile (head ++ `display) ((← read).generics.push value) (← mkAppOptM ``toString #[type, found, value])
-  return json.toOption.getD .null
+  return display.toOption
 
 mutual
 
@@ -75,38 +77,37 @@ partial def describe (type : Expr) (exact : Bool := false) : BuildM Shape := do
 partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
   let unfolded ← whnf type
   let args := unfolded.getAppArgs
-  let leaf (name : String) (check : Check := .always) : BuildM Shape :=
-    return { ty := ← intern (variant "Builtin" name), check }
-  let collection (tag : String) (all : Expr → Expr → MetaM Expr) : BuildM Shape := do
+  let leaf (builtin : Bridge.Builtin) (check : Check := .always) : BuildM Shape :=
+    return { ty := ← intern (.Builtin builtin), check }
+  let collection (ty : Bridge.TyId → Bridge.Ty) (all : Expr → Expr → MetaM Expr) : BuildM Shape := do
     let element ← describe args[0]! exact
-    return { ty := ← intern (variant tag (toJson element.ty)), check := ← element.check.every unfolded all }
-  let pair (ty : Nat → Nat → Json) : BuildM Shape := do
+    return { ty := ← intern (ty element.ty), check := ← element.check.every unfolded all }
+  let pair (ty : Bridge.TyId → Bridge.TyId → Bridge.Ty) : BuildM Shape := do
     let (first, second) := (← describe args[0]! exact, ← describe args[1]! exact)
     let free := first.check.isAlways && second.check.isAlways
     return { ty := ← intern (ty first.ty second.ty), check := ← if free then pure .always else checkFields unfolded exact }
   if let some index := (← read).generics.idxOf? unfolded then
-    return { ty := ← intern (variant "Param" (toJson index)) }
+    return { ty := ← intern (.Param index) }
   if unfolded.isForall then
     return ← (← describeFunction? unfolded).getDM (describeNamed type exact)
   let head := unfolded.getAppFn.constName
-  if builtins.contains head then return ← leaf (toString head)
+  if let some builtin := builtins.lookup head then return ← leaf builtin
   match head with
-  | ``PUnit => leaf "Unit"
-  | ``Decidable => leaf "Bool" .never
-  | ``List => collection "List" fun items test => mkAppM ``List.all #[items, test]
-  | ``Option => collection "Option" fun item test => mkAppM ``Option.all #[test, item]
-  | ``Array => collection "Array" fun items test => do
+  | ``Decidable => leaf .Bool .never
+  | ``List => collection .List fun items test => mkAppM ``List.all #[items, test]
+  | ``Option => collection .Option fun item test => mkAppM ``Option.all #[test, item]
+  | ``Array => collection .Array fun items test => do
       mkAppM ``Array.all #[items, test, mkNatLit 0, ← mkAppM ``Array.size #[items]]
-  | ``Prod => pair fun first second => variant "Prod" (toJson [first, second])
-  | ``Except => pair fun error ok => record "Except" [("error", toJson error), ("ok", toJson ok)]
+  | ``Prod => pair .Prod
+  | ``Except => pair .Except
   | ``Task =>
     let some value ← exactly? args[0]! | describeNamed unfolded exact
-    return { ty := ← intern (variant "Task" (toJson value)) }
+    return { ty := ← intern (.Task value) }
   | _ =>
     if isMap unfolded then
       if let (some key, some value) := (← exactly? args[0]!, ← exactly? args[1]!) then
         if let .ok map ← attempt (mapIdOf unfolded key) then
-          return { ty := ← intern (record "Map" [("map", toJson map), ("value", toJson value)]) }
+          return { ty := ← intern (.Map map value) }
     let written ← whnfR type
     let isAlias := !written.isAppOf head && written.getAppFn.isConst
     if isRefinement unfolded then
@@ -117,7 +118,7 @@ partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
     else describeNamed written exact
 
 /-- The `TyId` of `type`, if it has one that needs no check. -/
-partial def exactly? (type : Expr) : BuildM (Option Nat) := do
+partial def exactly? (type : Expr) : BuildM (Option Bridge.TyId) := do
   let shape ← describe type (exact := true)
   return if shape.check.isAlways then shape.ty else none
 
@@ -136,10 +137,11 @@ partial def describeRefinement (type : Expr) : BuildM Shape := do
   return { ty := (← describe (← whnf ctorType).bindingDomain!).ty, check := ← checkFields type }
 
 /-- The `Effect` of `action`, given the `TyId` of its error. -/
-partial def effectOf? (action : Action) (typeOf? : Expr → BuildM (Option Nat)) : BuildM (Option Json) := do
-  let some error := action.error | return some (if action.world then "BaseIo" else "Pure")
-  if (← whnf error).isConstOf ``IO.Error then return some "Io"
-  return (← typeOf? error).map (variant "Eio" <| toJson ·)
+partial def effectOf? (action : Action) (typeOf? : Expr → BuildM (Option Bridge.TyId)) :
+    BuildM (Option Bridge.Effect) := do
+  let some error := action.error | return some (if action.world then .BaseIo else .Pure)
+  if (← whnf error).isConstOf ``IO.Error then return some .Io
+  return (← typeOf? error).map .Eio
 
 /--
 A function type that is not dependent. With `onlyCalledByLean` its parameters may lose their
@@ -155,7 +157,7 @@ partial def describeFunction? (type : Expr) (onlyCalledByLean : Bool := false) :
       if onlyCalledByLean then return (← describe type).ty else exactly? type
     let effect ← OptionT.mk (effectOf? action exactly?)
     let result ← OptionT.mk (exactly? action.result)
-    return { ty := ← intern (record "Fn" [("params", toJson params), ("effect", effect), ("result", toJson result)]) }
+    return { ty := ← intern (.Fn params effect result) }
 
 partial def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
   let isExact (arg : Expr) : BuildM Bool := return (← exactly? arg).isSome
@@ -167,7 +169,7 @@ partial def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
       if (← get).defs[id]!.checkable then pattern := general
   let id ← define pattern
   let args ← pattern.typeArgs.mapM fun arg => return (← describe arg (exact := true)).ty
-  let ty ← intern (record "Named" [("def", toJson id), ("args", toJson args)])
+  let ty ← intern (.Named id args)
   let definition := { (← get).defs[id]! with abstraction := pattern.abstraction }
   let check ←
     if pattern.forgotten.isEmpty then pure .always
@@ -191,7 +193,7 @@ partial def checkForgotten (definition : Definition) : BuildM Check := definitio
   | check => return check
 
 /-- The `DefId` of `pattern`. -/
-partial def define (pattern : Pattern) : BuildM Nat := do
+partial def define (pattern : Pattern) : BuildM Bridge.DefId := do
   let { abstraction, head, typeArgs, forgotten } := pattern
   -- With its argument forgotten, a generic type is another Rust type.
   let mark := if ← forgotten.anyM (isType ·) then s!"/{typeArgs.size}" else ""
@@ -207,27 +209,28 @@ partial def define (pattern : Pattern) : BuildM Nat := do
   modify fun s => { s with defs := s.defs.push definition }
   let checkable := !forgotten.isEmpty && !((← checkForgotten definition) matches .never)
   modify fun s => { s with defs := s.defs.modify id ({ · with checkable }) }
-  let fields ← definition.enter (definitionFields head)
-  modify fun s => { s with defs := s.defs.modify id ({ · with fields := ("identity", identity) :: fields }) }
+  let description ← definition.enter (describeTypeDef head identity)
+  modify fun s => { s with defs := s.defs.modify id ({ · with description }) }
   return id
 
-partial def definitionFields (head : Name) (forgotten : Array Expr) (type : Expr) :
-    BuildM (List (String × Json)) := do
+partial def describeTypeDef (head : Name) (identity : String) (forgotten : Array Expr) (type : Expr) :
+    BuildM Bridge.TypeDef := do
   let suffix := (← suffixOf type) ++ (if ← forgotten.anyM (isType ·) then #["Any"] else #[])
   let text ← if suffix.isEmpty && !head.isAnonymous then pure none else some <$> render type
-  let name ← nameJson head text suffix (atRoot := !suffix.isEmpty && (← inToolchain head))
+  let name ← itemName head text suffix (atRoot := !suffix.isEmpty && (← inToolchain head))
   let inside ← insideOf? type forgotten
   let ctors ← inside.elim (pure []) fun (info, type) => info.ctors.mapM (describeConstructor · type)
   let env ← getEnv
   let isStruct := inside.any fun (info, _) => isStructure env info.name
   let hidden := !isStruct && inside.any (·.1.ctors.any isPrivateName)
-  return [("name", name), ("params", toJson (← read).generics.size), ("structure", isStruct),
-    ("plain", inside.isSome && forgotten.isEmpty && ctors.all (·.2)),
-    ("ctors", toJson (if hidden && !inside.any (isPrivateName ·.1.name) then [] else ctors.map (·.1))),
-    ("display", ← if forgotten.isEmpty then displayOf head type else pure .null)]
+  return {
+    name, identity, params := (← read).generics.size, declared := false, «structure» := isStruct
+    plain := inside.isSome && forgotten.isEmpty && ctors.all (·.2)
+    ctors := if hidden && !inside.any (isPrivateName ·.1.name) then #[] else ctors.toArray.map (·.1)
+    display := ← if forgotten.isEmpty then displayOf head type else pure none }
 
 /-- The `Constructor` `name` of `type`, and whether it is fit for a plain type. -/
-partial def describeConstructor (name : Name) (type : Expr) : BuildM (Json × Bool) := do
+partial def describeConstructor (name : Name) (type : Expr) : BuildM (Bridge.Constructor × Bool) := do
   let env ← getEnv
   let ctor ← getConstInfoCtor name
   let (layout, places) ← layoutOf ctor
@@ -237,15 +240,13 @@ partial def describeConstructor (name : Name) (type : Expr) : BuildM (Json × Bo
     (fields.zip places).mapM fun (field, place) => do
       let decl ← field.fvarId!.getDecl
       let projection := if isStructure env ctor.induct then getProjFnForField? env ctor.induct decl.userName else none
-      let visible := place != "Erased" && !projection.any isHidden && !(← isErased decl.type)
+      let visible := place != .Erased && !projection.any isHidden && !(← isErased decl.type)
       let shape ← if visible then some <$> describe decl.type else pure none
       if visible then modify fun s => { s with documented := s.documented ++ projection.toArray }
-      let json := Json.mkObj [("name", toJson (binderName? decl.userName)),
-        ("projection", toJson (projection.map toString)), ("ty", toJson (shape.map (·.ty))), ("place", place)]
-      return (json, shape.any (·.check.isAlways))
-  let make ← if (storedAs? env name).isSome && ctor.numFields > 0 then reference (name ++ `_override) else pure .null
-  let json := Json.mkObj [("name", ← nameJson name), ("layout", layout), ("fields", .arr (fields.map (·.1))), ("make", make)]
-  return (json, !isHidden name && fields.all (·.2))
+      let field : Bridge.Field := { name := binderName? decl.userName, projection, ty := shape.map (·.ty), place }
+      return (field, shape.any (·.check.isAlways))
+  let make ← if (storedAs? env name).isSome && ctor.numFields > 0 then some <$> reference (name ++ `_override) else pure none
+  return ({ name := ← itemName name, layout, fields := fields.map (·.1), make }, !isHidden name && fields.all (·.2))
 
 end
 

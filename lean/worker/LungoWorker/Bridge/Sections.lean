@@ -1,0 +1,14 @@
+import LungoWorker.Bridge.Interface
+
+/-! `lungo_ir::section::Sections`, as far as the worker fills it. -/
+
+namespace LungoWorker.Bridge
+open Lean (ToJson)
+
+variable [Numbering]
+
+/-- One field for each section, named after its tag. -/
+structure Sections where
+  deriving ToJson
+
+end LungoWorker.Bridge
