@@ -1,5 +1,7 @@
 #![doc = include_str!("guide.md")]
 
+extern crate alloc;
+
 mod boundary;
 mod constant;
 mod heap;
@@ -71,6 +73,7 @@ pub mod __private {
     pub use crate::unwind::{fatal, unreachable};
 
     pub use lungo_macros::lean_module;
+    pub extern crate alloc;
 
     pub mod boundary {
         pub use crate::boundary::generated::*;
