@@ -1,11 +1,13 @@
-import LungoWorker.Bridge.Sections
-import LungoWorker.Facts
-import LungoWorker.Import
-import LungoWorker.Interface
-import LungoWorker.Program
+module
+public import LungoWorker.Bridge.Sections
+public import LungoWorker.Facts
+public import LungoWorker.Import
+public import LungoWorker.Interface
+public import LungoWorker.Program
 
 /-! Reads one compiled module and writes what `cargo lungo dump` stores, as JSON. -/
 
+public section
 namespace LungoWorker
 open Lean
 

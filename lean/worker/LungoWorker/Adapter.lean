@@ -1,8 +1,10 @@
-import Lean
-import LungoWorker.Bridge.Code
+module
+public import Lean
+public import LungoWorker.Bridge.Code
 
 /-! `Lean.IR` as Bridge IR. This is the file that changes when Lean's IR does. -/
 
+public section
 namespace LungoWorker
 open Lean IR
 

@@ -1,7 +1,9 @@
-import LungoWorker.Trust
+module
+public import LungoWorker.Trust
 
 /-! Docstrings, signatures, positions and theorems, for the documentation of exports. -/
 
+public section
 namespace LungoWorker
 open Lean
 open Bridge (Caveat)

@@ -1,7 +1,9 @@
-import LungoWorker.Reach
+module
+public import LungoWorker.Reach
 
 /-! Lean code that can stand in for an `@[extern]` declaration. -/
 
+public section
 namespace LungoWorker
 open Lean Meta
 

@@ -1,4 +1,5 @@
-import LungoWorker.Initializers
+module
+public import LungoWorker.Initializers
 
 /-!
 Imports the root with notation, instances and the compiler's tables loaded.
@@ -7,6 +8,7 @@ Lean would run every `initialize` block on the way. A program's own blocks may f
 an extern that exists only in Rust, so only those that the elaborator needs are run.
 -/
 
+public section
 namespace LungoWorker
 open Lean
 

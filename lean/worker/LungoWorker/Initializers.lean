@@ -1,7 +1,9 @@
-import LungoWorker.Reach
+module
+public import LungoWorker.Reach
 
 /-! The `initialize` blocks of the imported modules. -/
 
+public section
 namespace LungoWorker
 open Lean
 

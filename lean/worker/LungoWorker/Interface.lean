@@ -1,8 +1,10 @@
-import LungoWorker.Interface.Exports
-import LungoWorker.Interface.Functions
+module
+public import LungoWorker.Interface.Exports
+public import LungoWorker.Interface.Functions
 
 /-! What a module offers to Rust. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

@@ -1,8 +1,10 @@
-import LungoWorker.Fallback
-import LungoWorker.Initializers
+module
+public import LungoWorker.Fallback
+public import LungoWorker.Initializers
 
 /-! Chooses the code that goes into a dump. -/
 
+public section
 namespace LungoWorker
 open Lean
 

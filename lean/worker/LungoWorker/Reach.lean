@@ -1,8 +1,10 @@
-import LungoWorker.Adapter
-import LungoWorker.Scope
+module
+public import LungoWorker.Adapter
+public import LungoWorker.Scope
 
 /-! Searches through what compiled code refers to. -/
 
+public section
 namespace LungoWorker
 open Lean
 

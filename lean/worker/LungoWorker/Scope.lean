@@ -1,7 +1,9 @@
-import Lean
+module
+public import Lean
 
 /-! Where each imported module comes from, and which of them belong to the program. -/
 
+public section
 namespace LungoWorker
 open Lean
 

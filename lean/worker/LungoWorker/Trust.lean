@@ -1,8 +1,10 @@
-import LungoWorker.Bridge.Facts
-import LungoWorker.Scope
+module
+public import LungoWorker.Bridge.Facts
+public import LungoWorker.Scope
 
 /-! What declarations rest on that Lean's kernel did not check. Lean's own library is trusted. -/
 
+public section
 namespace LungoWorker
 open Lean
 open Bridge (Caveat CaveatKind)

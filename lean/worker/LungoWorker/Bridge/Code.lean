@@ -1,5 +1,6 @@
-import Lean.Data.Json
-import Lean.Elab.Deriving.FromToJson
+module
+public import Lean.Data.Json
+public import Lean.Elab.Deriving.FromToJson
 
 /-!
 The types of `lungo_ir::code`, which documents them.
@@ -8,6 +9,7 @@ The types under `Bridge` keep Rust's spelling, so that serde reads what Lean's d
 A constructor with unnamed arguments is a tuple variant, and one with named arguments a struct variant.
 -/
 
+public section
 namespace LungoWorker.Bridge
 open Lean (ToJson toJson)
 

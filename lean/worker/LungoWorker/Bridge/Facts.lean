@@ -1,8 +1,10 @@
-import Lean.Data.Json
-import Lean.Elab.Deriving.FromToJson
+module
+public import Lean.Data.Json
+public import Lean.Elab.Deriving.FromToJson
 
 /-! The types of `lungo_ir::facts`, which documents them. -/
 
+public section
 namespace LungoWorker.Bridge
 open Lean (ToJson)
 

@@ -1,7 +1,9 @@
-import LungoWorker.Bridge.Code
+module
+public import LungoWorker.Bridge.Code
 
 /-! The types of `lungo_ir::interface`, which documents them. -/
 
+public section
 namespace LungoWorker.Bridge
 open Lean (ToJson)
 

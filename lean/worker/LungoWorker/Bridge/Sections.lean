@@ -1,7 +1,9 @@
-import LungoWorker.Bridge.Interface
+module
+public import LungoWorker.Bridge.Interface
 
 /-! `lungo_ir::section::Sections`, as far as the worker fills it. -/
 
+public section
 namespace LungoWorker.Bridge
 open Lean (ToJson)
 

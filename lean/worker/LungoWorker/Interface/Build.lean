@@ -1,8 +1,10 @@
-import LungoWorker.Bridge.Interface
-import LungoWorker.Reach
+module
+public import LungoWorker.Bridge.Interface
+public import LungoWorker.Reach
 
 /-! The interface while it is being built, and the small definitions that it compiles on the way. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

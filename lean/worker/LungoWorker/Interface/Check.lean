@@ -1,5 +1,6 @@
-import LungoWorker.Interface.Build
-import LungoWorker.Trust
+module
+public import LungoWorker.Interface.Build
+public import LungoWorker.Trust
 
 /-!
 Run-time tests of what Rust's types cannot say.
@@ -8,6 +9,7 @@ A test receives a value at the type that it is claimed to have. That is sound be
 erases proofs and never reasons from them, and because each conjunct runs only after those before it.
 -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

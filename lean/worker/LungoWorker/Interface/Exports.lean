@@ -1,7 +1,9 @@
-import LungoWorker.Scope
+module
+public import LungoWorker.Scope
 
 /-! Which declarations a module offers: what its author wrote, less instances and local helpers. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

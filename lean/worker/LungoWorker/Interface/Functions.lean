@@ -1,7 +1,9 @@
-import LungoWorker.Interface.Signature
+module
+public import LungoWorker.Interface.Signature
 
 /-! Definitions and constructors as functions that Rust can call. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

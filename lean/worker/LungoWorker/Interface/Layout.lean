@@ -1,7 +1,10 @@
-import LungoWorker.Interface.Naming
+module
+public import Lean.Compiler.LCNF.ToImpureType
+public import LungoWorker.Interface.Naming
 
 /-! Where the compiler stores the fields of a constructor. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Compiler.LCNF
 

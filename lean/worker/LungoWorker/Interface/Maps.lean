@@ -1,7 +1,9 @@
-import LungoWorker.Interface.Naming
+module
+public import LungoWorker.Interface.Naming
 
 /-! `Std.HashMap` and `Std.TreeMap`, with their operations compiled for each type of key. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

@@ -1,7 +1,9 @@
-import LungoWorker.Interface.Build
+module
+public import LungoWorker.Interface.Build
 
 /-! What items are called, and what identifies a type across dumps. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

@@ -1,4 +1,5 @@
-import LungoWorker.Interface.Naming
+module
+public import LungoWorker.Interface.Naming
 
 /-!
 Splits a use of a type into a Rust type and its arguments.
@@ -7,6 +8,7 @@ Each argument becomes a Rust type argument, or is forgotten, or is fixed as part
 Two uses that forget nothing have the same Rust type only if they are the same Lean type.
 -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

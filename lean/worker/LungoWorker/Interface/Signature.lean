@@ -1,7 +1,9 @@
-import LungoWorker.Interface.Types
+module
+public import LungoWorker.Interface.Types
 
 /-! The Rust signature of a definition, with a guard for each thing that its Rust types leave unsaid. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 

@@ -1,10 +1,12 @@
-import LungoWorker.Interface.Check
-import LungoWorker.Interface.Layout
-import LungoWorker.Interface.Maps
-import LungoWorker.Interface.Pattern
+module
+public import LungoWorker.Interface.Check
+public import LungoWorker.Interface.Layout
+public import LungoWorker.Interface.Maps
+public import LungoWorker.Interface.Pattern
 
 /-! The Rust type of each Lean type. One that has no better is an opaque handle. -/
 
+public section
 namespace LungoWorker.Interface
 open Lean Meta
 
