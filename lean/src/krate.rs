@@ -1,49 +1,71 @@
 //! A Rust crate and its folder of dumps.
 
 use std::{
-    env, fs,
+    collections::BTreeMap,
+    env,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use anyhow::{Context, Result, ensure};
 use lungo_ir::{Bundle, file};
+use serde::{Deserialize, de::IgnoredAny};
 use walkdir::WalkDir;
 
 use crate::{
-    Module, report,
+    Module,
     store::{self, cannot},
 };
 
 /// The folder of a Rust crate.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Crate(PathBuf);
 
 impl Crate {
-    /// The crate whose manifest is, or would be, in `dir`.
-    pub fn at(dir: &Path) -> Result<Self> {
-        store::locate(dir).map(Crate)
-    }
-
-    /// The nearest crate that holds the working folder.
-    pub(crate) fn current() -> Result<Self> {
+    /// The nearest crate that holds the working folder; none if a workspace's root comes first.
+    pub fn nearest() -> Result<Option<Self>> {
+        #[derive(Deserialize)]
+        struct Manifest {
+            package: Option<IgnoredAny>,
+            workspace: Option<IgnoredAny>,
+        }
         let here = env::current_dir().context("cannot find the working folder")?;
         let found = here.ancestors().find(|dir| dir.join("Cargo.toml").exists());
-        Self::at(found.with_context(|| {
+        let dir = found.with_context(|| {
             format!(
                 "there is no `Cargo.toml` in or above `{}`; run this in a crate",
                 here.display()
             )
-        })?)
+        })?;
+        match toml::from_slice(&store::read(&dir.join("Cargo.toml"))?) {
+            Ok(Manifest { package: None, workspace: Some(_) }) => Ok(None),
+            _ => store::locate(dir).map(|dir| Some(Crate(dir))),
+        }
     }
 
-    /// The members of the workspace that holds the working folder.
-    pub(crate) fn workspace() -> Result<Vec<Self>> {
-        #[derive(serde::Deserialize)]
+    /// The nearest crate that holds the working folder.
+    pub fn current() -> Result<Self> {
+        Self::nearest()?.context("this is the root of a workspace; run this in one of its crates")
+    }
+
+    /// The member of the workspace that has this name.
+    pub fn named(name: &str) -> Result<Self> {
+        let mut members = Self::workspace()?;
+        members.remove(name).with_context(|| {
+            let names = Vec::from_iter(members.into_keys()).join(", ");
+            format!("the workspace has no crate `{name}`; its crates are: {names}")
+        })
+    }
+
+    /// The members of the workspace that holds the working folder, by name.
+    pub fn workspace() -> Result<BTreeMap<String, Self>> {
+        #[derive(Deserialize)]
         struct Metadata {
             packages: Vec<Package>,
         }
-        #[derive(serde::Deserialize)]
+        #[derive(Deserialize)]
         struct Package {
+            name: String,
             manifest_path: PathBuf,
         }
         let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
@@ -51,7 +73,10 @@ impl Crate {
         let output = cargo.output().context("cannot run `cargo`")?;
         ensure!(output.status.success(), "`cargo metadata` failed; its own message is above");
         let Metadata { packages } = serde_json::from_slice(&output.stdout)?;
-        packages.iter().filter_map(|package| package.manifest_path.parent()).map(Self::at).collect()
+        let member = |Package { name, manifest_path }| {
+            Ok((name, Crate(store::locate(&manifest_path.with_file_name(""))?)))
+        };
+        packages.into_iter().map(member).collect()
     }
 
     /// Its absolute path.
@@ -69,7 +94,7 @@ impl Crate {
     }
 
     /// The modules that have a dump, whole or not.
-    pub(crate) fn dumped(&self) -> Result<Vec<Module>> {
+    pub fn dumped(&self) -> Result<Vec<Module>> {
         let dir = self.dumps_dir();
         let mut modules = Vec::new();
         if dir.exists() {
@@ -85,33 +110,47 @@ impl Crate {
 
     /// The verified dump of `module`.
     pub fn load(&self, module: &Module) -> Result<Bundle> {
-        load(&self.dump_path(module))
+        let path = self.dump_path(module);
+        let dump = load(&path)?;
+        let name = &dump.module;
+        ensure!(
+            name.parse::<Module>()? == *module,
+            "{}: it is the dump of `{name}`",
+            cannot("use", &path)
+        );
+        Ok(dump)
     }
 
-    /// Writes `dump` in its place, unless the same bytes are there.
-    pub fn save(&self, dump: &Bundle) -> Result<()> {
-        let (path, bytes) = self.encode(dump)?;
-        if holds(&path, &bytes) {
-            report::status("Unchanged", shown(&path).display());
-        } else {
-            store::write(&path, &bytes)?;
-            report::status("Wrote", shown(&path).display());
+    /// The dump of `module`, not verified. One that cannot be read is about to be replaced.
+    fn peek(&self, module: &Module) -> Option<Bundle> {
+        file::decode_bundle(&store::read(&self.dump_path(module)).ok()?).ok()
+    }
+
+    /// The Lake project that `module` was last dumped from, or else the usual one.
+    pub fn project_of(&self, module: &Module) -> PathBuf {
+        let bytes = store::read(&self.dump_path(module)).unwrap_or_default();
+        self.0.join(file::project_of(&bytes).as_deref().unwrap_or("lean"))
+    }
+
+    /// The module that has a dump here and whose source is the file `path`.
+    pub fn module_of_source(&self, path: &Path) -> Option<Module> {
+        let path = store::locate(path).ok()?;
+        // A module comes last among its own sources.
+        let is_its = |dump: Bundle| {
+            let own = dump.sources.last().map(|own| self.0.join(dump.path_from_crate(&own.path)));
+            own.is_some_and(|own| store::locate(&own).is_ok_and(|own| own == path))
+        };
+        let candidates =
+            self.dumped().ok()?.into_iter().filter(|it| path.ends_with(it.file("lean")));
+        candidates.into_iter().find(|module| self.peek(module).is_some_and(is_its))
+    }
+
+    /// Whether it has a dump of the module of this name, or of this source file.
+    pub fn has_dump_of(&self, name: &str) -> bool {
+        match Module::source_file(name) {
+            Some(path) => self.module_of_source(path).is_some(),
+            None => name.parse().is_ok_and(|module| self.dump_path(&module).exists()),
         }
-        Ok(())
-    }
-
-    /// Says whether `dump` is in its place already.
-    pub(crate) fn check(&self, dump: &Bundle) -> Result<bool> {
-        let (path, bytes) = self.encode(dump)?;
-        let same = holds(&path, &bytes);
-        report::status(if same { "Unchanged" } else { "Outdated" }, shown(&path).display());
-        Ok(same)
-    }
-
-    fn encode(&self, dump: &Bundle) -> Result<(PathBuf, Vec<u8>)> {
-        let path = self.dump_path(&dump.module.parse()?);
-        let bytes = file::encode_bundle(dump).with_context(|| cannot("write", &path))?;
-        Ok((path, bytes))
     }
 }
 
@@ -120,12 +159,4 @@ pub fn load(path: &Path) -> Result<Bundle> {
     let dump = file::decode_bundle(&store::read(path)?).with_context(|| cannot("use", path))?;
     dump.verify().with_context(|| cannot("use", path))?;
     Ok(dump)
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    fs::read(path).is_ok_and(|old| old == bytes)
-}
-
-fn shown(path: &Path) -> &Path {
-    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
 }

@@ -4,14 +4,19 @@
 #![forbid(unsafe_code)]
 
 pub mod command;
+mod externs;
+mod inputs;
 mod krate;
+mod lake;
+mod memo;
 mod module;
 mod project;
+mod rebuild;
 mod report;
 mod store;
 mod toolchain;
+mod watch;
 mod worker;
 
-pub use krate::Crate;
-pub use module::Module;
-pub use project::Project;
+use krate::Crate;
+use module::Module;

@@ -13,6 +13,11 @@ use anyhow::{Context, ensure};
 pub struct Module(pub(crate) Vec<String>);
 
 impl Module {
+    /// `name` as a path, if it is that of a Lean file and so not a module's name.
+    pub fn source_file(name: &str) -> Option<&Path> {
+        name.ends_with(".lean").then(|| Path::new(name))
+    }
+
     /// The module whose file has this path from the root of a search path.
     pub(crate) fn of_file(path: &Path) -> anyhow::Result<Self> {
         let stem = path.with_extension("");

@@ -3,14 +3,36 @@
 use std::{
     fmt::Display,
     io::{self, BufWriter, ErrorKind, Write},
+    sync::LazyLock,
+    time::Duration,
 };
 
 use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
+
+/// The steps under way. They are drawn only on a terminal.
+static STEPS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 fn line(color: AnsiColor, label: &str, message: impl Display) {
     let style: Style = color.on_default().bold();
+    verbatim(format_args!("{style}{label}{style:#} {message}\n"));
+}
+
+/// Passes on what another program said.
+pub fn verbatim(text: impl Display) {
     // A closed standard error is no reason to stop.
-    let _ = writeln!(anstream::stderr().lock(), "{style}{label}{style:#} {message}");
+    let _ = STEPS.suspend(|| write!(anstream::stderr().lock(), "{text}"));
+}
+
+/// Announces a long step. On a terminal, its running time is shown until the result is dropped.
+pub fn step(verb: &str, subject: impl Display) -> ProgressBar {
+    status(verb, &subject);
+    let style = ProgressStyle::with_template("{spinner:>12.cyan} {msg} ({elapsed})");
+    let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+    let bar =
+        STEPS.add(bar.with_message(subject.to_string()).with_finish(ProgressFinish::AndClear));
+    bar.enable_steady_tick(Duration::from_millis(100));
+    bar
 }
 
 pub fn status(verb: &str, message: impl Display) {

@@ -1,12 +1,16 @@
 //! File access that other runs, and failures, cannot disturb.
 
 use std::{
+    env,
     fs::{self, File, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
+    process,
+    sync::{Condvar, Mutex, Once},
 };
 
 use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::report;
 
@@ -17,6 +21,46 @@ pub fn cannot(verb: &str, path: &Path) -> String {
 /// The absolute path, free of links, of something that exists.
 pub fn locate(path: &Path) -> Result<PathBuf> {
     dunce::canonicalize(path).with_context(|| cannot("find", path))
+}
+
+/// The way from `base` to `path`, spelt the same on every system.
+pub fn relative(path: &Path, base: &Path) -> Result<String> {
+    let way = pathdiff::diff_paths(path, base).filter(|way| way.is_relative());
+    let parts = way.as_ref().and_then(|way| way.iter().map(|part| part.to_str()).collect());
+    let parts: Vec<&str> = parts.with_context(|| {
+        format!("`{}` has no relative path in UTF-8 from `{}`", path.display(), base.display())
+    })?;
+    Ok(parts.join("/"))
+}
+
+/// `path` from the working folder, if it is inside that.
+pub fn shown(path: &Path) -> &Path {
+    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+}
+
+pub fn hash(bytes: &[u8]) -> u64 {
+    twox_hash::XxHash64::oneshot(0, bytes)
+}
+
+/// A number that changes when the file is written, made or removed.
+pub fn stamp(path: &Path) -> u64 {
+    let facts = fs::metadata(path).ok().map(|file| (file.len(), file.modified().ok()));
+    hash(format!("{path:?} {facts:?}").as_bytes())
+}
+
+/// The [`stamp`] of several files.
+pub fn stamps(paths: &[PathBuf]) -> u64 {
+    hash(&Vec::from_iter(paths.iter().flat_map(|path| stamp(path).to_le_bytes())))
+}
+
+/// A note that [`save`] wrote, if it is there and whole.
+pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// Writes a note for a later run, unless it has a path that is not UTF-8.
+pub fn save(path: &Path, note: &impl Serialize) -> Result<()> {
+    serde_json::to_vec(note).map_or(Ok(()), |bytes| write(path, &bytes))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -34,7 +78,28 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         file.persist(path)?;
         Ok(())
     };
-    attempt().with_context(|| cannot("write", path))
+    uninterrupted(attempt).with_context(|| cannot("write", path))
+}
+
+/// Runs `work`, and puts off Ctrl-C and the like until it is done. Only such work makes temporary files.
+pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
+    /// What a shell reports for a program that Ctrl-C ended.
+    const INTERRUPTED: i32 = 130;
+    static HANDLER: Once = Once::new();
+    static BUSY: Mutex<usize> = Mutex::new(0);
+    static DONE: Condvar = Condvar::new();
+    HANDLER.call_once(|| {
+        // This fails if the parent has us ignore a signal, as `nohup` does, and that should stand.
+        let _ = ctrlc::try_set_handler(|| {
+            let _idle = DONE.wait_while(BUSY.lock().unwrap(), |busy| *busy > 0);
+            process::exit(INTERRUPTED)
+        });
+    });
+    *BUSY.lock().unwrap() += 1;
+    let result = work();
+    *BUSY.lock().unwrap() -= 1;
+    DONE.notify_all();
+    result
 }
 
 /// Keeps other runs out of `dir`, which holds `what`, until the result is dropped.

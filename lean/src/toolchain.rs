@@ -2,20 +2,21 @@
 
 use std::{
     collections::HashMap,
-    env,
+    env::{self, consts::EXE_SUFFIX},
     io::ErrorKind,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::report;
+use crate::{Module, report};
 
-/// The release that the adapter is tested with.
+/// The release that the tests run, and that `init` chooses.
 pub const TESTED: &str = "4.33.0";
-/// The releases that are accepted with a warning.
-const EXPECTED: &str = "4.34.";
+/// The minor releases of Lean 4 that are supported, each with all its patch releases.
+const SUPPORTED: RangeInclusive<u32> = 30..=36;
 
 /// A Lean installation, with the search paths of one project.
 pub struct Toolchain {
@@ -25,6 +26,8 @@ pub struct Toolchain {
     pub lean_path: Vec<PathBuf>,
     /// Where the source files of libraries are.
     pub source_path: Vec<PathBuf>,
+    /// The folder of Lake's artifact cache.
+    pub cache: Option<PathBuf>,
     sysroot: PathBuf,
 }
 
@@ -40,6 +43,7 @@ impl Toolchain {
             commit: var("LEAN_GITHASH")?.to_string(),
             lean_path: paths("LEAN_PATH")?.collect(),
             source_path: paths("LEAN_SRC_PATH")?.collect(),
+            cache: var("LAKE_CACHE_DIR").ok().map(|dir| project.join(dir)),
             sysroot: var("LEAN_SYSROOT")?.into(),
         };
         let banner = output(toolchain.command("lean").arg("--version"))?;
@@ -49,12 +53,22 @@ impl Toolchain {
     }
 
     pub fn command(&self, program: &str) -> Command {
-        Command::new(self.sysroot.join("bin").join(program))
+        Command::new(self.sysroot.join("bin").join(format!("{program}{EXE_SUFFIX}")))
     }
 
-    /// The folder of Lean's own compiled modules.
-    pub fn library(&self) -> PathBuf {
-        self.sysroot.join("lib/lean")
+    /// Whether `module` is part of Lean's own library.
+    pub fn has(&self, module: &Module) -> bool {
+        self.sysroot.join("lib/lean").join(module.file("olean")).exists()
+    }
+
+    /// What to say if the worker does not compile.
+    pub fn worker_failure(&self) -> String {
+        let (version, newest) = (&self.version, SUPPORTED.end());
+        let cure = match release(version).is_some_and(|it| it > (4, *newest)) {
+            true => format!("raise the version of lungo-dump, or use Lean 4.{newest} or older"),
+            false => format!("please report this with the message above; Lean {TESTED} is tested"),
+        };
+        format!("the worker does not build with Lean {version}, whose API differs; {cure}")
     }
 
     pub fn accept(&self, allow_untested: bool) -> Result<()> {
@@ -65,17 +79,36 @@ impl Toolchain {
     }
 }
 
+/// The major and minor numbers of `version`.
+fn release(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
 /// The warning, if any, under which `version` is accepted.
 fn judge(version: &str, allow_untested: bool) -> Result<Option<String>> {
-    if version == TESTED {
-        return Ok(None);
-    }
-    ensure!(
-        allow_untested || version.starts_with(EXPECTED),
-        "this project uses Lean {version}, and lungo supports {TESTED}; put \
-         `leanprover/lean4:v{TESTED}` in its `lean-toolchain`, or pass `--allow-untested-lean`"
-    );
-    Ok(Some(format!("Lean {version} is untested; lungo is tested with {TESTED}")))
+    let (oldest, newest) = SUPPORTED.into_inner();
+    let known = format!("4.{oldest} to 4.{newest}");
+    let standing = match release(version) {
+        // A release candidate or a nightly build comes before its release.
+        Some((4, minor)) if SUPPORTED.contains(&minor) && !version.contains('-') => {
+            return Ok(None);
+        }
+        Some(release) if release < (4, oldest) => {
+            ensure!(
+                allow_untested,
+                "this project uses Lean {version}, and lungo supports {known}: before 4.{oldest}, \
+                 Lean's compiler lacks the API that the worker reads its code with; put \
+                 `leanprover/lean4:v{TESTED}` in its `lean-toolchain`, or pass `--allow-untested-lean`"
+            );
+            "older than"
+        }
+        Some(release) if release > (4, newest) => "newer than",
+        _ => "not among",
+    };
+    Ok(Some(format!(
+        "Lean {version} is untested: it is {standing} the releases that lungo knows, {known}"
+    )))
 }
 
 fn output(command: &mut Command) -> Result<String> {
@@ -96,15 +129,24 @@ mod tests {
     use super::judge;
 
     #[test]
-    fn only_the_tested_lean_passes_in_silence() {
-        assert_eq!(judge("4.33.0", false).unwrap(), None);
-        for next in ["4.34.0", "4.34.1", "4.34.0-rc1"] {
-            assert!(judge(next, false).unwrap().unwrap().contains("untested"));
+    fn supported_releases_pass_in_silence() {
+        for version in ["4.30.0", "4.32.2", "4.33.0", "4.33.1", "4.34.1", "4.36.0", "4.36.12"] {
+            assert_eq!(judge(version, false).unwrap(), None);
         }
-        for other in ["4.32.0", "4.33.0-rc1", "4.340.0", "4.35.0", "5.0.0"] {
-            let refusal = judge(other, false).unwrap_err().to_string();
-            assert!(refusal.contains(other) && refusal.contains("--allow-untested-lean"));
-            assert!(judge(other, true).unwrap().unwrap().contains("untested"));
+    }
+
+    #[test]
+    fn others_are_tried_unless_they_are_too_old() {
+        for newer in ["4.37.0", "4.37.0-rc1", "4.340.0", "5.0.0"] {
+            assert!(judge(newer, false).unwrap().unwrap().contains("newer than"));
+        }
+        for early in ["4.30.0-rc1", "4.35.0-nightly-2026-09-08"] {
+            assert!(judge(early, false).unwrap().unwrap().contains("untested"));
+        }
+        for old in ["4.29.1", "4.4.0", "3.51.1"] {
+            let refusal = judge(old, false).unwrap_err().to_string();
+            assert!(refusal.contains(old) && refusal.contains("compiler lacks the API"));
+            assert!(judge(old, true).unwrap().unwrap().contains("older than"));
         }
     }
 }

@@ -1,21 +1,27 @@
 //! Builds and runs the Lean program that reads compiled modules.
 
-use std::{
-    env, fs,
-    hash::{DefaultHasher, Hash, Hasher},
-    io, iter,
-    path::PathBuf,
-    process::Stdio,
-};
+use std::{collections::BTreeMap, env, io::Write, iter, path::PathBuf, process::Stdio, thread};
 
 use anyhow::{Context, Result, ensure};
+use lungo_compiler::primitive::Primitive;
 use lungo_ir::{code::Code, facts::Facts, interface::Interface, section::Sections};
+use serde_json::Value;
 
-use crate::{Module, report, store, toolchain::Toolchain};
+use crate::{Module, lake::Built, report, store, toolchain::Toolchain};
 
-/// Changes with the worker's arguments or the shape of [`Reply`].
-const PROTOCOL: u32 = 1;
+/// Changes with the shape of [`Request`] or [`Reply`].
+const PROTOCOL: u32 = 2;
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker.rs"));
+
+/// What the worker is asked, on its standard input.
+#[derive(serde::Serialize)]
+struct Request<'a> {
+    module: &'a [String],
+    /// Lake's description of each module that is not on the search path.
+    artifacts: Vec<(&'a [String], &'a Value)>,
+    /// For each symbol that the runtime has, the types of its parameters and then of its result.
+    primitives: Vec<(&'static str, String)>,
+}
 
 /// What the worker says about one module.
 #[derive(serde::Deserialize)]
@@ -41,10 +47,9 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     /// Finds it in the user's cache, or builds it there.
     pub fn get(toolchain: &'a Toolchain) -> Result<Self> {
-        let mut key = DefaultHasher::new();
-        (FILES, &toolchain.commit).hash(&mut key);
+        let key = store::hash(format!("{FILES:?}{}", toolchain.commit).as_bytes());
         let cache = dirs::cache_dir().context("cannot find a cache folder; set HOME")?;
-        let dir = cache.join(format!("lungo/worker-{}-{:016x}", toolchain.version, key.finish()));
+        let dir = cache.join("lungo").join(format!("worker-{}-{key:016x}", toolchain.version));
         let worker = Worker { toolchain, dir };
         let _lock = store::lock(&worker.dir, "the worker")?;
         let built = worker.dir.join("built");
@@ -57,33 +62,55 @@ impl<'a> Worker<'a> {
 
     fn build(&self) -> Result<()> {
         let version = &self.toolchain.version;
-        report::status("Building", format_args!("the worker for Lean {version}, once"));
+        let _step = report::step("Building", format_args!("the worker for Lean {version}, once"));
         for (name, text) in FILES {
             store::write(&self.dir.join(name), text.as_bytes())?;
         }
         let mut lake = self.toolchain.command("lake");
-        lake.args(["build", "--quiet"]).current_dir(&self.dir).stdout(io::stderr());
-        ensure!(
-            lake.status().context("cannot run `lake`")?.success(),
-            "the worker does not build with Lean {version}; use Lean {}",
-            crate::toolchain::TESTED
-        );
+        let output = lake.args(["build", "--quiet"]).current_dir(&self.dir).output();
+        let output = output.context("cannot run `lake`")?;
+        if !output.status.success() {
+            report::verbatim(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
+        }
+        ensure!(output.status.success(), self.toolchain.worker_failure());
         Ok(())
     }
 
     /// One process reads one module: two modules may define the same names.
-    pub fn read(&self, module: &Module) -> Result<Reply> {
-        let reply = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+    pub fn read(&self, module: &Module, built: &BTreeMap<Module, Built>) -> Result<Reply> {
+        let cached = built.iter().filter_map(|(it, built)| Some((&*it.0, built.cached.as_ref()?)));
+        let signature = |primitive: &Primitive| {
+            let (result, mut types) = primitive.signature();
+            types.push(result);
+            (primitive.symbol, types.join(" "))
+        };
+        let request = serde_json::to_vec(&Request {
+            module: &module.0,
+            artifacts: cached.collect(),
+            primitives: Primitive::all().map(signature).collect(),
+        })?;
+
         let own = self.dir.join(".lake/build/lib/lean");
         let mut lean = self.toolchain.command("lean");
-        lean.arg("--run").arg(self.dir.join("Main.lean"));
-        lean.arg(PROTOCOL.to_string()).arg(reply.path()).args(&module.0);
+        lean.arg("--run").arg(self.dir.join("Main.lean")).arg(PROTOCOL.to_string());
         lean.env("LEAN_PATH", env::join_paths(iter::once(&own).chain(&self.toolchain.lean_path))?);
-        let status = lean.stdin(Stdio::null()).stdout(io::stderr()).status();
+        lean.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut lean = lean.spawn().context("cannot run `lean`")?;
+        let input = lean.stdin.take();
+        // If it ends without reading this, its own message says why.
+        thread::spawn(move || input.map(|mut input| input.write_all(&request)));
+        let output = lean.wait_with_output().context("cannot run `lean`")?;
+
+        // The reply is the last line. The project's own meta code may have printed before it.
+        let text = String::from_utf8_lossy(&output.stdout);
+        let split = text.rsplit_once('\n').filter(|_| output.status.success());
+        let (printed, reply) = split.unwrap_or((&text, ""));
+        report::verbatim(format_args!("{printed}{}", String::from_utf8_lossy(&output.stderr)));
         ensure!(
-            status.context("cannot run `lean`")?.success(),
-            "Lean could not read the module; its own message is above"
+            output.status.success(),
+            "Lean could not read the module ({}); its own message is above",
+            output.status
         );
-        serde_json::from_slice(&fs::read(reply.path())?).context("the worker's reply is malformed")
+        serde_json::from_str(reply).context("the worker's reply is malformed")
     }
 }

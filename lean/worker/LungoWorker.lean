@@ -11,8 +11,15 @@ public section
 namespace LungoWorker
 open Lean
 
-/-- Changes with the arguments or the shape of the reply. -/
-def protocolVersion : Nat := 1
+/-- Changes with the shape of the request or the reply. -/
+def protocolVersion : Nat := 2
+
+/-- `lungo_dump::worker::Request`. -/
+structure Request where
+  module : List String
+  artifacts : List (List String × ImportArtifacts)
+  primitives : List (String × String)
+  deriving FromJson
 
 /-- `lungo_dump::worker::Reply`. -/
 structure Reply where
@@ -42,19 +49,24 @@ def reply (scope : Scope) : MetaM Json := do
     warnings := program.warnings : Reply }
 
 /--
-The arguments are the protocol's version, the file for the reply, and each component of the module's
-name. The reply stays off standard output, where the project's own meta code may print.
+The argument is the protocol's version, and the request is on standard input. The reply is the last line
+of standard output, where the project's own meta code may print first.
 -/
 unsafe def run (args : List String) : IO UInt32 := do
-  let version :: output :: components := args
-    | throw <| .userError "usage: PROTOCOL OUTPUT COMPONENT..."
-  unless version == toString protocolVersion do
-    throw <| .userError s!"this worker speaks protocol {protocolVersion}, not {version}"
-  let (env, scope) ← importRoot (components.foldl .str .anonymous)
+  unless args == [toString protocolVersion] do
+    throw <| .userError s!"this worker speaks protocol {protocolVersion}, not {args}"
+  let request : Request ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine) >>= fromJson?)
+  let stdout ← IO.getStdout
+  let nameOf (parts : List String) : Name := parts.foldl .str .anonymous
+  let arts := request.artifacts.foldl (fun all (module, arts) => all.insert (nameOf module) arts) {}
+  let (env, scope) ← importRoot (nameOf request.module) arts
+  let scope := { scope with primitives := .ofList request.primitives }
   let options := ({} : Options).set `maxRecDepth (100000 : Nat) |>.set `maxHeartbeats (0 : Nat)
   let context : Core.Context := { fileName := "lungo", fileMap := default, options }
   let (json, _) ← (reply scope).run'.toIO context { env }
-  IO.FS.writeFile output json.compress
-  return 0
+  stdout.putStr ("\n" ++ json.compress)
+  stdout.flush
+  -- To return would be to free the environment first, and to wait for any task that an initialiser began.
+  IO.Process.forceExit 0
 
 end LungoWorker

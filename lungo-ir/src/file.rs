@@ -167,6 +167,15 @@ pub fn decode_bundle(bytes: &[u8]) -> Result<Bundle, Error> {
     Ok(Bundle::new(Dump { lean, ..dump }, Sections::read(stored)?))
 }
 
+/// The [`Dump::project`] of a file, read without decoding the rest.
+#[doc(hidden)]
+pub fn project_of(bytes: &[u8]) -> Option<String> {
+    let (checksum, rest) = (field(bytes, CHECKSUM_AT).ok()?, bytes.get(LENGTH_AT..)?);
+    let (_module, _adapter, project): (String, u32, String) =
+        postcard::from_bytes(bytes.get(PAYLOAD_AT..)?).ok()?;
+    (hash(rest) == u64::from_le_bytes(checksum)).then_some(project)
+}
+
 /// The value that `bytes` encode, with none left over.
 pub(crate) fn whole<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     match postcard::take_from_bytes(bytes) {

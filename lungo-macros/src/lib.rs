@@ -25,7 +25,12 @@ fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let loaded = options.modules.iter().map(load::load).collect::<syn::Result<Vec<_>>>()?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
     let mode = mode().map_err(|message| options.error(message))?;
-    let items = generate(&runtime, &options, &dumps, mode)?;
+    let items = generate(&runtime, &options, &dumps, mode);
+    let items = match load::staleness(&loaded).map(syn::Error::into_compile_error) {
+        // With the old items beside it, the error is not followed by one for each of their uses.
+        Some(error) => items.into_iter().chain([error]).collect(),
+        None => items?,
+    };
     let watches = loaded.iter().map(load::Loaded::watch);
     // Cargo builds a crate again when a variable that `option_env!` read has changed.
     Ok(quote! {

@@ -1,4 +1,4 @@
-//! From the name that the user wrote to a verified dump that matches its Lean sources.
+//! From the name that the user wrote to a verified dump, and whether it matches its inputs.
 
 use std::{
     env, fs,
@@ -18,8 +18,16 @@ const DIR_VARIABLE: &str = "LUNGO_IR_DIR";
 /// A dump, ready for the later stages.
 pub struct Loaded {
     pub dump: Bundle,
-    /// The dump's file and those of its sources that are present.
-    pub watched: Vec<String>,
+    /// The dump's file and those of its inputs that are present.
+    watched: Vec<String>,
+    stale: Option<Stale>,
+}
+
+/// A dump that was made from other files than those that are there now.
+struct Stale {
+    name: LitStr,
+    shown: String,
+    changed: Vec<String>,
 }
 
 impl Loaded {
@@ -38,57 +46,103 @@ impl Loaded {
     }
 }
 
-pub fn load(name: &LitStr) -> syn::Result<Loaded> {
-    let in_crate = || env::var_os("CARGO_MANIFEST_DIR").map(|dir| Path::new(&dir).join("lean-ir"));
-    let dir = env::var_os(DIR_VARIABLE).map(PathBuf::from).or_else(in_crate);
-    dir.ok_or_else(|| format!("cannot find the dumps; build with Cargo, or set {DIR_VARIABLE}"))
-        .and_then(|dir| load_from(&dir, &name.value()))
-        .map_err(|message| syn::Error::new(name.span(), message))
+/// One error for all of `loaded` that are stale, if any is.
+pub fn staleness(loaded: &[Loaded]) -> Option<syn::Error> {
+    let stale: Vec<_> = loaded.iter().filter_map(|it| it.stale.as_ref()).collect();
+    let span = stale.first()?.name.span();
+    let reasons = stale.iter().map(|Stale { shown, changed, .. }| {
+        let mut files: Vec<_> = changed.iter().map(|path| format!("`{path}`")).collect();
+        let last = files.pop().unwrap_or_default();
+        let subject = match files.is_empty() {
+            true => format!("{last} has"),
+            false => format!("{} and {last} have", files.join(", ")),
+        };
+        format!("cannot use `{shown}`: {subject} changed since it was made\n")
+    });
+    let names: Vec<_> = stale.iter().map(|it| shell_word(&it.name.value())).collect();
+    let message = format!(
+        "{}help: make {} again with `cargo lungo dump {}`",
+        reasons.collect::<String>(),
+        if stale.len() == 1 { "it" } else { "them" },
+        names.join(" ")
+    );
+    Some(syn::Error::new(span, message))
 }
 
-fn load_from(dir: &Path, name: &str) -> Result<Loaded, String> {
+pub fn load(name: &LitStr) -> syn::Result<Loaded> {
+    load_named(name).map_err(|message| syn::Error::new(name.span(), message))
+}
+
+/// The folder of dumps in which to look for `file`, and whether that is the crate's own.
+fn folder(file: &str) -> Option<(PathBuf, bool)> {
+    let variable = |name| env::var_os(name).map(PathBuf::from);
+    let krate = variable("CARGO_MANIFEST_DIR");
+    let own = krate.as_ref().map(|dir| dir.join("lean-ir"));
+    let Some(named) = variable(DIR_VARIABLE) else { return Some((own?, true)) };
+    // Every crate of a build sees the user's environment, which is not meant for dependencies.
+    let is_from_build_script = variable("OUT_DIR").is_some_and(|out| {
+        named.starts_with(out) || krate.as_ref().is_some_and(|dir| named.starts_with(dir))
+    });
+    let is_meant = is_from_build_script || variable("CARGO_PRIMARY_PACKAGE").is_some();
+    match own.filter(|own| own.join(file).exists()) {
+        Some(own) if !(is_meant && named.join(file).exists()) => Some((own, true)),
+        _ => Some((named, false)),
+    }
+}
+
+fn load_named(literal: &LitStr) -> Result<Loaded, String> {
+    let name = &literal.value();
     let parts = module_parts(name);
     if parts.is_empty() {
         return Err(format!("{name:?} is not a module's name; write it as \"Shop/Cart\""));
     }
     let wanted = parts.join("/");
-    let path = dir.join(format!("{wanted}.bir"));
-    let shown = format!("{}/{wanted}.bir", dir.file_name().unwrap_or_default().display());
+    let file = format!("{wanted}.bir");
+    let (dir, is_own) = folder(&file)
+        .ok_or_else(|| format!("cannot find the dumps; build with Cargo, or set {DIR_VARIABLE}"))?;
+    let path = dir.join(&file);
+    let shown = format!("{}/{file}", dir.file_name().unwrap_or_default().display());
     let redo = format!("`cargo lungo dump {}`", shell_word(name));
     let unusable = |reason, cure| format!("cannot use `{shown}`: {reason}\nhelp: {cure}");
 
     let bytes = read_dump(&path).map_err(|error| match error.kind() {
         ErrorKind::NotFound => {
-            format!("there is no dump `{shown}`\n{}help: make it with {redo}", near(dir, &wanted))
+            format!("there is no dump `{shown}`\n{}help: make it with {redo}", near(&dir, &wanted))
         }
         _ => format!("cannot read `{shown}`: {error}"),
     })?;
     let dump = file::decode_bundle(&bytes)
         .map_err(|error| unusable(error.to_string(), cure(&error, &redo)))?;
     let again = format!("make it again with {redo}");
-    dump.verify().map_err(|error| unusable(error.to_string(), again.clone()))?;
+    dump.verify().map_err(|error| unusable(error.to_string(), again))?;
+    // Build scripts file dumps of format 1, which has no inputs, under names of their own.
+    if module_parts(&dump.module) != parts && (is_own || dump.sections.inputs.is_some()) {
+        let reason = format!("it is the dump of `{}`", dump.module);
+        return Err(unusable(reason, format!("make the right one with {redo}")));
+    }
 
-    let mut watched = vec![path];
+    let (mut watched, mut changed) = (vec![path], Vec::new());
     let sources = dump.sources.iter().map(|source| (&source.path, None, source.hash));
     let inputs = dump.sections.inputs.iter().flat_map(|inputs| &inputs.0);
     for (path, part, hash) in sources.chain(inputs.map(|it| (&it.path, Some(&it.part), it.hash))) {
-        let from_crate = Path::new(&dump.project).join(path);
+        let from_crate = dump.path_from_crate(path);
         let path = dir.with_file_name(&from_crate);
         // A published crate need not carry its Lean sources.
         if !path.is_file() {
             continue;
         }
-        let source_shown = from_crate.display();
         let text =
-            fs::read(&path).map_err(|error| format!("cannot read `{source_shown}`: {error}"))?;
+            fs::read(&path).map_err(|error| format!("cannot read `{from_crate}`: {error}"))?;
         if part.map_or_else(|| Source::hash_of(&text), |part| part.hash_of(&text)) != hash {
-            let reason = format!("`{source_shown}` has changed since it was made");
-            return Err(unusable(reason, again));
+            changed.push(from_crate);
         }
         watched.push(path);
     }
+    changed.dedup();
+    watched.dedup();
+    let stale = (!changed.is_empty()).then(|| Stale { name: literal.clone(), shown, changed });
     let watched = watched.into_iter().map(includable).collect::<Result<_, _>>()?;
-    Ok(Loaded { dump, watched })
+    Ok(Loaded { dump, watched, stale })
 }
 
 /// Reads just enough of an oversized file for the decoder to refuse it.

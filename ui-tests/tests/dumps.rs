@@ -25,6 +25,7 @@ fn bad_dumps_are_refused() {
     // trybuild compiles this crate's library too.
     write("lean-ir/Markup.bir", &fs::read("lean-ir/Markup.bir").unwrap());
     write("lean-ir/Shop/Cart.bir", &good);
+    write("lean-ir/Copied.bir", &good);
     write("lean-ir/Empty.bir", b"");
     write("lean-ir/Cut.bir", &good[..good.len() / 2]);
     write("lean-ir/Damaged.bir", &patched(good.len() / 2));

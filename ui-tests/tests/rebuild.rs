@@ -50,3 +50,41 @@ fn a_crate_follows_its_dump_and_sources() {
     fs::remove_dir_all(root.join("lean")).unwrap();
     check(true, "Compiling watcher");
 }
+
+#[test]
+fn the_variable_that_names_the_dumps_leaves_a_dependency_alone() {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("redirected");
+    let write = |path: &str, bytes: &[u8]| {
+        let path = root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    };
+    let runtime = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("lungo-runtime");
+    let manifest = |name: &str, more: &str| {
+        let package = format!("[package]\nname = \"{name}\"\nedition = \"2024\"\n");
+        format!("{package}[dependencies]\nlungo-rt.path = {runtime:?}\n{more}").into_bytes()
+    };
+    let top = "inner.path = \"inner\"\n[workspace]\n[profile.dev]\ndebug = \"line-tables-only\"\n";
+    write("Cargo.toml", &manifest("outer", top));
+    write("Cargo.lock", &fs::read("../Cargo.lock").unwrap());
+    write("inner/Cargo.toml", &manifest("inner", ""));
+    write("src/lib.rs", b"lungo_rt::lean_module!(\"Phases\");");
+    write("inner/src/lib.rs", b"lungo_rt::lean_module!(\"Markup\");");
+    for (path, module) in [("elsewhere", "Phases"), ("inner/lean-ir", "Markup")] {
+        write(&format!("{path}/{module}.bir"), &fs::read(format!("lean-ir/{module}.bir")).unwrap());
+    }
+    // Each crate fails if it looks in the other place.
+    write("lean-ir/Phases.bir", b"");
+    write("elsewhere/Markup.bir", b"");
+    let build = |args: &[&str]| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--offline", "--target-dir"]).arg(root.join("../..")).args(args);
+        let output = cargo.env("LUNGO_IR_DIR", root.join("elsewhere")).current_dir(&root).output();
+        let output = output.unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    build(&[]);
+    fs::remove_file(root.join("elsewhere/Markup.bir")).unwrap();
+    write("inner/src/lib.rs", b"lungo_rt::lean_module!(\"Markup\");\n");
+    build(&["--workspace"]);
+}

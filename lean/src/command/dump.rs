@@ -6,9 +6,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::Bundle;
+use lungo_ir::{Bundle, file};
 
-use crate::{Crate, Project, project, report};
+use crate::{
+    Crate, Module, lake,
+    memo::{self, Memo},
+    project::{Job, Made, Project},
+    report, store, watch,
+};
 
 /// Build Lean modules and write their dumps under the crate's `lean-ir/`
 #[derive(clap::Args)]
@@ -19,92 +24,229 @@ pub struct Options {
     /// The folder of the Lake project [default: the one last used, else the crate's `lean/`]
     #[arg(long, value_name = "DIR")]
     project: Option<PathBuf>,
+    /// The crate of the workspace that gets the dumps [default: the one in the working folder]
+    #[arg(short, long, value_name = "NAME")]
+    package: Option<String>,
     /// Refresh the dumps of every crate in the workspace
-    #[arg(long, conflicts_with_all = ["modules", "project"])]
+    #[arg(long, conflicts_with_all = ["modules", "project", "package"])]
     workspace: bool,
     /// Write no dump, and fail if one would change
     #[arg(long)]
     check: bool,
+    /// Keep running, and dump again whenever an input is saved
+    #[arg(long, conflicts_with = "check")]
+    watch: bool,
     /// Try a version of Lean that would be refused
     #[arg(long)]
     allow_untested_lean: bool,
 }
 
+/// Modules of one Lake project, as the user spelt them, for one crate.
+struct Batch<'a> {
+    krate: &'a Crate,
+    project: PathBuf,
+    names: Vec<String>,
+}
+
+/// A dump that has been made, and where it belongs.
+struct Output<'a> {
+    project: &'a Path,
+    path: PathBuf,
+    bytes: Vec<u8>,
+    made: Made,
+}
+
 impl Options {
     pub fn run(self) -> Result<()> {
-        let crates = if self.workspace { Crate::workspace()? } else { vec![Crate::current()?] };
-        let mut dumps = Vec::new();
-        for krate in &crates {
-            dumps.extend(self.make(krate)?.into_iter().map(|dump| (krate, dump)));
+        let crates = self.crates()?;
+        let mut batches = Vec::new();
+        for (krate, names) in &crates {
+            batches.extend(self.batches(krate, names)?);
         }
         ensure!(
-            !dumps.is_empty(),
+            !batches.is_empty(),
             "there is no dump to refresh; name a module, as in `cargo lungo dump Shop.Cart`{}",
             if self.workspace { "" } else { ", or pass `--workspace`" }
         );
-        // Nothing is written until all are made, so that a failure leaves a consistent set.
-        let mut outdated = 0;
-        for (krate, dump) in &dumps {
-            if self.check {
-                outdated += usize::from(!krate.check(dump)?);
-            } else {
-                krate.save(dump)?;
-                summarize(dump);
-            }
+        if self.watch {
+            let projects: Vec<_> = batches.iter().map(|batch| batch.project.as_path()).collect();
+            return watch::forever(&projects, |inputs| self.dump(&batches, inputs));
         }
-        ensure!(
-            outdated == 0,
-            "{outdated} of {} dumps would change; run the same command without `--check`",
-            dumps.len()
-        );
-        Ok(())
+        self.dump(&batches, &mut BTreeSet::new())
     }
 
-    fn make(&self, krate: &Crate) -> Result<Vec<Bundle>> {
-        let names = match self.modules.is_empty() {
+    /// The crates to dump for, each with the modules that were named for it.
+    fn crates(&self) -> Result<Vec<(Crate, Vec<String>)>> {
+        if let Some(name) = &self.package {
+            return Ok(vec![(Crate::named(name)?, self.modules.clone())]);
+        }
+        if !self.workspace
+            && let Some(krate) = Crate::nearest()?
+        {
+            return Ok(vec![(krate, self.modules.clone())]);
+        }
+        let members = Crate::workspace()?;
+        let mut chosen = BTreeMap::<_, Vec<_>>::new();
+        if self.modules.is_empty() {
+            chosen.extend(members.values().map(|krate| (krate.clone(), Vec::new())));
+        }
+        for name in &self.modules {
+            let has_it = |krate: &&Crate| members.len() == 1 || krate.has_dump_of(name);
+            let owners: Vec<_> = members.values().filter(has_it).collect();
+            ensure!(
+                !owners.is_empty(),
+                "this is the root of a workspace, and none of its crates has a dump of `{name}` yet; \
+                 run this in the crate that is to use it, or name that with `--package`: {}",
+                Vec::from_iter(members.keys().map(String::as_str)).join(", ")
+            );
+            for owner in owners {
+                chosen.entry(owner.clone()).or_default().push(name.clone());
+            }
+        }
+        Ok(Vec::from_iter(chosen))
+    }
+
+    fn batches<'a>(&self, krate: &'a Crate, names: &[String]) -> Result<Vec<Batch<'a>>> {
+        let names = match names.is_empty() {
             true => krate.dumped()?.iter().map(ToString::to_string).collect(),
-            false => self.modules.clone(),
+            false => names.to_vec(),
         };
         let mut by_project = BTreeMap::<_, Vec<_>>::new();
-        for name in &names {
-            by_project.entry(self.project_of(name, krate)?).or_default().push(name);
+        for name in names {
+            let project = Project::locate(&self.project_of(&name, krate)?)?;
+            by_project.entry(project).or_default().push(name);
         }
-        let mut dumps = Vec::new();
-        for (dir, names) in by_project {
-            let project = Project::open(&dir, self.allow_untested_lean)?;
-            let modules = names.into_iter().map(|name| match source_file(name) {
-                Some(path) => project.module_at(path),
-                None => name.parse(),
-            });
-            let modules = Vec::from_iter(modules.collect::<Result<BTreeSet<_>>>()?);
-            dumps.extend(project.dump(&modules, krate)?);
-        }
-        Ok(dumps)
+        Ok(by_project.into_iter().map(|(project, names)| Batch { krate, project, names }).collect())
     }
 
     fn project_of(&self, name: &str, krate: &Crate) -> Result<PathBuf> {
         if let Some(dir) = &self.project {
             return Ok(dir.clone());
         }
-        let Some(path) = source_file(name) else {
-            // A dump that cannot be read is about to be replaced.
-            let last_used = krate.load(&name.parse()?).map(|bundle| bundle.dump.project);
-            return Ok(krate.dir().join(last_used.as_deref().unwrap_or("lean")));
+        let Some(path) = Module::source_file(name) else {
+            return Ok(krate.project_of(&name.parse()?));
         };
-        let path = crate::store::locate(path)?;
-        let dir = path.ancestors().find(|dir| project::is_project(dir));
+        let path = store::locate(path)?;
+        let dir = path.ancestors().find(|dir| lake::is_project(dir));
         dir.map(Path::to_owned).with_context(|| format!("`{name}` is not inside a Lake project"))
+    }
+
+    /// Does the work once, and adds to `inputs` the files that it depends on.
+    fn dump(&self, batches: &[Batch], inputs: &mut BTreeSet<PathBuf>) -> Result<()> {
+        let (mut outputs, mut current) = (Vec::new(), Vec::new());
+        for batch in batches {
+            outputs.extend(self.make(batch, &mut current, inputs)?);
+        }
+        if self.check {
+            return check(&outputs);
+        }
+        // Nothing is written until all are made, so that a failure leaves a consistent set.
+        store::uninterrupted(|| outputs.into_iter().try_for_each(save))?;
+        match current.as_slice() {
+            [] => {}
+            [path] => report::status("Unchanged", store::shown(path).display()),
+            many => report::status("Unchanged", format_args!("{} dumps", many.len())),
+        }
+        Ok(())
+    }
+
+    /// Makes the dumps of `batch`, except those that it adds to `current`.
+    fn make<'a>(
+        &self,
+        batch: &'a Batch,
+        current: &mut Vec<PathBuf>,
+        inputs: &mut BTreeSet<PathBuf>,
+    ) -> Result<Vec<Output<'a>>> {
+        let Batch { krate, project: dir, names } = batch;
+        let mut opened = None;
+        let open = || Project::open(dir, self.allow_untested_lean);
+        let mut modules = BTreeSet::new();
+        for name in names {
+            let known = Module::source_file(name).map(|path| (path, krate.module_of_source(path)));
+            modules.insert(match known {
+                None => name.parse()?,
+                Some((_, Some(module))) if self.recall(batch, &module).is_some() => module,
+                Some((path, _)) => {
+                    let project = opened.take().map_or_else(open, Ok)?;
+                    opened.insert(project).module_at(path)?
+                }
+            });
+        }
+
+        let recall = |module: &Module| Some((module.clone(), self.recall(batch, module)?));
+        let memos: Vec<_> = modules.iter().filter_map(recall).collect();
+        if !memos.is_empty() && memo::lake_agrees(dir, &memos)? {
+            for (module, memo) in memos {
+                let path = krate.dump_path(&module);
+                inputs.extend(memo.files().filter(|file| **file != path).cloned());
+                current.push(path);
+                modules.remove(&module);
+            }
+        }
+        if modules.is_empty() {
+            return Ok(Vec::new());
+        }
+
+        let modules = Vec::from_iter(modules);
+        let job = Job { modules: &modules, krate, trust: !self.check };
+        let made = opened.map_or_else(open, Ok)?.dump(&job, inputs)?;
+        let output = |(module, made): (_, Made)| {
+            let path = krate.dump_path(module);
+            let bytes = file::encode_bundle(&made.dump);
+            let bytes = bytes.with_context(|| store::cannot("write", &path))?;
+            Ok(Output { project: dir, path, bytes, made })
+        };
+        modules.iter().zip(made).map(output).collect()
+    }
+
+    fn recall(&self, batch: &Batch, module: &Module) -> Option<Memo> {
+        (!self.check).then(|| Memo::recall(&batch.project, &batch.krate.dump_path(module)))?
     }
 }
 
-/// `name` as a path, if it is that of a Lean file.
-pub fn source_file(name: &str) -> Option<&Path> {
-    name.ends_with(".lean").then(|| Path::new(name))
+fn check(outputs: &[Output]) -> Result<()> {
+    let mut outdated = 0;
+    for Output { path, bytes, .. } in outputs {
+        let is_same = store::read(path).is_ok_and(|old| old == *bytes);
+        outdated += usize::from(!is_same);
+        report::status(
+            if is_same { "Unchanged" } else { "Outdated" },
+            store::shown(path).display(),
+        );
+    }
+    ensure!(
+        outdated == 0,
+        "{outdated} of {} dumps would change; run the same command without `--check`",
+        outputs.len()
+    );
+    Ok(())
 }
 
-fn summarize(dump: &Bundle) {
-    for omitted in &dump.interface.omitted {
-        report::status("Left out", format_args!("{}: {}", omitted.name, omitted.reason));
+/// Writes a dump, unless the same bytes are there: Cargo would then rebuild its crate for nothing.
+fn save(Output { project, path, bytes, made }: Output) -> Result<()> {
+    let old = store::read(&path).unwrap_or_default();
+    if old != bytes {
+        store::write(&path, &bytes)?;
+    }
+    report::status(if old == bytes { "Unchanged" } else { "Wrote" }, store::shown(&path).display());
+    summarize(&made.dump, &file::decode_bundle(&old).unwrap_or_default());
+    made.memo.save(project, &path, &bytes)
+}
+
+/// Lists what `dump` leaves out and `old` did not, and warns of `sorry`.
+fn summarize(dump: &Bundle, old: &Bundle) {
+    let known = BTreeSet::from_iter(old.interface.omitted.iter().map(|it| (&it.name, &it.reason)));
+    let all = dump.interface.omitted.iter().map(|it| (&it.name, &it.reason));
+    let (before, new): (Vec<_>, Vec<_>) = all.partition(|it| known.contains(it));
+    for (name, reason) in new {
+        report::status("Left out", format_args!("{name}: {reason}"));
+    }
+    if !before.is_empty() {
+        let (count, module) = (before.len(), &dump.module);
+        report::status(
+            "Left out",
+            format_args!("{count} as before; see `cargo lungo inspect {module}`"),
+        );
     }
     let items = dump.facts.items.values();
     let all = items.chain(dump.facts.theorems.iter().map(|theorem| &theorem.item));

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::{Crate, project, report, store, toolchain::TESTED};
+use crate::{Crate, lake, report, store, toolchain::TESTED};
 
 const MODULE: &str = "Verified";
 
@@ -25,7 +25,7 @@ impl Init {
     pub fn run(self) -> Result<()> {
         let dir = Crate::current()?.dir().join("lean");
         ensure!(
-            !project::is_project(&dir),
+            !lake::is_project(&dir),
             "`{}` is a Lake project already; dump a module of it with `cargo lungo dump MODULE`",
             dir.display()
         );

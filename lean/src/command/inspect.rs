@@ -9,8 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use lungo_ir::{Bundle, Dump, facts::Item};
 
-use super::dump::source_file;
-use crate::{Crate, krate, report, store};
+use crate::{Crate, Module, krate, report};
 
 /// Show a dump's exports, what it leaves out, its theorems and what they take on trust
 #[derive(clap::Args)]
@@ -34,18 +33,14 @@ impl Inspect {
 
     fn find(&self) -> Result<Bundle> {
         let name = &self.dump;
-        if let Some(source) = source_file(name) {
-            let (krate, source) = (Crate::current()?, store::locate(source)?);
-            // A module comes last among its own sources.
-            let is_of_source = |dump: &Bundle| {
-                let own = dump.sources.last().map(|own| Path::new(&dump.project).join(&own.path));
-                own.is_some_and(|own| {
-                    store::locate(&krate.dir().join(own)).is_ok_and(|p| p == source)
-                })
-            };
-            let found =
-                krate.dumped()?.iter().flat_map(|module| krate.load(module)).find(is_of_source);
-            found.with_context(|| format!("`{name}` has no dump; run `cargo lungo dump {name}`"))
+        if let Some(source) = Module::source_file(name) {
+            let krate = Crate::current()?;
+            let module = krate.module_of_source(source);
+            krate.load(
+                &module.with_context(|| {
+                    format!("`{name}` has no dump; run `cargo lungo dump {name}`")
+                })?,
+            )
         } else if name.ends_with(".bir") || Path::new(name).is_file() {
             krate::load(Path::new(name))
         } else {

@@ -1,6 +1,10 @@
 //! `cargo lungo`, run as a user runs it, in scratch crates.
 
+#[cfg(unix)]
+mod daily;
+mod externs;
 mod facts;
+mod inputs;
 mod program;
 mod scratch;
 mod usage;

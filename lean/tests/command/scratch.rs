@@ -2,10 +2,11 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output},
 };
 
+use lungo_harness::repository;
 use lungo_ir::{Dump, file};
 use tempfile::TempDir;
 
@@ -45,6 +46,47 @@ impl Scratch {
         fs::read(self.path(path)).unwrap()
     }
 
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = String::from_utf8(self.read(path)).unwrap();
+        assert!(text.contains(old), "no {old:?} in {path}");
+        self.write(path, text.replace(old, new));
+    }
+
+    /// Makes it the program `name`, which prints what the function `answer` of `module` returns.
+    pub fn with_program(self, name: &str, module: &str) -> Self {
+        let runtime = repository().join("lungo-runtime");
+        self.write(
+            "Cargo.toml",
+            format!(
+                "[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[profile.dev]\n\
+                 debug = \"line-tables-only\"\n[dependencies]\nlungo-rt.path = {runtime:?}\n"
+            ),
+        );
+        self.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+        let main = "fn main() { println!(\"answer: {}\", answer()); }";
+        self.write("src/main.rs", format!("lungo_rt::lean_module!({module:?});\n{main}"));
+        self
+    }
+
+    /// Builds and runs that program, and gives all that is printed.
+    #[track_caller]
+    pub fn cargo_run(&self, code: i32) -> String {
+        let mut cargo = Command::new(env!("CARGO"));
+        // The workspace's own folder has the dependencies built already.
+        cargo.args(["run", "--offline", "--color=never", "--target-dir"]);
+        cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("..")).current_dir(self.0.path());
+        printed(cargo.output().unwrap(), code)
+    }
+
+    /// Runs another program in the folder `dir`. It must succeed.
+    #[track_caller]
+    pub fn tool(&self, dir: &str, line: &str) -> String {
+        let mut words = line.split(' ');
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.path(dir));
+        printed(command.env("LAKE_CACHE_DIR", self.path("cache")).output().unwrap(), 0)
+    }
+
     pub fn dump(&self, module: &str) -> Dump {
         file::decode(&self.read(&format!("lean-ir/{module}.bir"))).unwrap()
     }
@@ -52,7 +94,7 @@ impl Scratch {
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-lungo"));
         command.arg("lungo").args(args.split(' ')).current_dir(self.0.path());
-        command.env_remove("CLICOLOR_FORCE");
+        command.env_remove("CLICOLOR_FORCE").env("LAKE_CACHE_DIR", self.path("cache"));
         command
     }
 

@@ -53,6 +53,8 @@ fn init_makes_a_project_that_dumps_and_inspects() {
     krate.write("blob", krate.read("lean-ir/Verified.bir"));
     let text = krate.run("inspect --ir blob", 0);
     assert!(text.starts_with(&summary));
+    krate.write("lean-ir/Copy.bir", krate.read("blob"));
+    assert_says(&krate.run("inspect Copy", 1), &["it is the dump of `Verified`"]);
     assert_says(&text, &["\ndef clamp(", "fap Nat.decLe("]);
 }
 
@@ -101,7 +103,19 @@ fn a_workspace_remembers_where_each_project_is() {
         root.write(&format!("{name}/Cargo.toml"), format!("[package]\nname = \"{name}\"\n"));
         root.write(&format!("{name}/src/lib.rs"), "");
     }
+    assert_says(
+        &root.run("dump Shop.Cart", 1),
+        &["root of a workspace", "--package`: plain, till"],
+    );
+    assert_says(&root.run("dump Shop.Cart -p tall", 1), &["no crate `tall`", "plain, till"]);
+    assert_says(&root.run("init", 1), &["root of a workspace"]);
     let mut dump = root.command("dump Shop.Cart --project ../lean");
     printed(dump.current_dir(root.path("till")).output().unwrap(), 0);
     assert_says(&root.run("dump --workspace --check", 0), &["Unchanged till"]);
+
+    for args in ["dump", "dump Shop.Cart", "dump lean/Shop/Cart.lean", "dump -p till"] {
+        assert_says(&root.run(args, 0), &["Unchanged till"]);
+    }
+    assert_says(&root.run("dump Shop.Cart -p plain --project lean", 0), &["Wrote plain"]);
+    assert!(!root.path("lean-ir").exists());
 }

@@ -27,27 +27,6 @@ def callees (decl : Decl) : Array Name := Id.run do
     | _ => unless next.isTerminal do pending := pending.push next.body
   return names
 
-/-- What the running Lean says of itself through the primitive `symbol`, if it is such a query. -/
-def answerTo? (symbol : String) : Option LitVal :=
-  match symbol with
-  | "lean_version_get_major" => some (.num version.major)
-  | "lean_version_get_minor" => some (.num version.minor)
-  | "lean_version_get_patch" => some (.num version.patch)
-  | "lean_version_get_is_release" => some (.num version.isRelease.toNat)
-  | "lean_version_get_special_desc" => some (.str version.specialDesc)
-  | "lean_get_githash" => some (.str githash)
-  | "lean_internal_is_stage0" => some (.num (Internal.isStage0 ()).toNat)
-  | "lean_internal_has_llvm_backend" => some (.num (Internal.hasLLVMBackend ()).toNat)
-  | _ => none
-
-/-- Gives such a query a body: no runtime can know which Lean compiled the program. -/
-def answered (decl : Decl) : Decl := Id.run do
-  let .extern name #[unit] type data := decl | return decl
-  let some (.standard _ symbol) := getExternEntryFor data `c | return decl
-  let some value := answerTo? symbol | return decl
-  let result : VarId := ⟨unit.x.idx + 1⟩
-  return .fdecl name #[unit] type (.vdecl result type (.lit value) (.ret (.var result))) {}
-
 private def valueType : IRType → Except String Bridge.ValueType
   | .float => pure .F64
   | .float32 => pure .F32

@@ -1,5 +1,6 @@
 module
 public import LungoWorker.Reach
+public import LungoWorker.Releases
 
 /-! Lean code that can stand in for an `@[extern]` declaration. -/
 
@@ -23,20 +24,42 @@ private def compileBody (info : DefinitionVal) : MetaM (Option Name) := do
     return name
   catch _ => return none -- The body is a specification that cannot run.
 
-private def shape (decl : IR.Decl) : Array IR.IRType :=
-  let kind (type : IR.IRType) : IR.IRType := if type.isScalar then type else .tobject
-  let relevant := decl.params.filter fun p => !p.ty.isErased && !p.ty.isVoid
-  relevant.map (kind ·.ty) |>.push (kind decl.resultType)
+/-- The types of the parameters that a call passes and of the result, as Rust spells them. -/
+private def signatureOf (decl : IR.Decl) : String :=
+  let kind : IR.IRType → String
+    | .float => "f64" | .float32 => "f32" | .usize => "usize"
+    | .uint8 => "u8" | .uint16 => "u16" | .uint32 => "u32" | .uint64 => "u64"
+    | _ => "object"
+  let passed := decl.params.map (·.ty) |>.filter fun type => !type.isErased && !type.isVoid
+  " ".intercalate ((passed.push decl.resultType).map kind).toList
 
-/-- The `@[export]` of the symbol of `decl` or else, outside Lean's library, its own body. -/
+/-- Whether lungo's runtime implements the symbol of `decl`, with the signature that this Lean gives it. -/
+def Scope.hasPrimitive (scope : Scope) (decl : IR.Decl) : Bool :=
+  (symbolOf? decl >>= scope.primitives.get?) == some (signatureOf decl)
+
+/--
+The body of an extern of Lean's library. One that is only a model may compile to a call of that very
+extern, through a `@[csimp]` or a built-in projection, and would then never return.
+-/
+private def compileLibraryBody (scope : Scope) (decl : IR.Decl) (info : DefinitionVal) : MetaM (Option Name) := do
+  if scope.hasPrimitive decl then return none
+  let some name ← compileBody info | return none
+  let isRecursive ← isRecursiveDefinition info.name
+  let comesBack (other : Name) (found : Option IR.Decl) : Option Unit :=
+    guard (if other == decl.name then !isRecursive else (found >>= symbolOf?).any (symbolOf? decl == ·))
+  return if (scope.search (← getEnv) #[name] comesBack).isOk then name else none
+
+/-- The `@[export]` of the symbol of `decl`, or else its own body, unless it is a primitive. -/
 def fallbackFor? (scope : Scope) (decl : IR.Decl) : MetaM (Option Name) := do
   let env ← getEnv
   let candidate ← match scope.exportFor? decl, env.find? decl.name with
     | some name, _ => pure (some name)
-    | none, some (.defnInfo info) => if scope.inToolchain env decl.name then pure none else compileBody info
+    | none, some (.defnInfo info) =>
+      if scope.inToolchain env decl.name then compileLibraryBody scope decl info else compileBody info
     | none, _ => pure none
   let some name := candidate | return none
-  let fits := (IR.findEnvDecl (← getEnv) name).any fun own => !own.isExtern && shape own == shape decl
+  let fits := (IR.findEnvDecl (← getEnv) name).any fun own =>
+    !own.isExtern && signatureOf own == signatureOf decl
   return if fits && (← obstacle? scope name).isNone then name else none
 
 end LungoWorker

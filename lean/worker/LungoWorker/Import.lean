@@ -25,12 +25,12 @@ private unsafe def runElaboratorInitializers (scope : Scope) (env : Environment)
     | some constant => runInit env {} constant init.action
     | none => (← IO.ofExcept (env.evalConst (checkMeta := false) (IO Unit) {} init.action))
 
-/-- The environment that holds `root` and `Init`, which has the definitions that primitives call. -/
-unsafe def importRoot (root : Name) : IO (Environment × Scope) := do
+/-- The environment that holds `root` and `Init`. Lake has given `arts` for modules that are in its cache. -/
+unsafe def importRoot (root : Name) (arts : NameMap ImportArtifacts) : IO (Environment × Scope) := do
   enableInitializersExecution
   withImporting do
     let imports : Array Import := #[{ module := `Init }, { module := root }]
-    let (_, state) ← importModulesCore imports |>.run
+    let (_, state) ← importModulesCore imports (arts := arts) |>.run
     let bare ← finalizeImport state imports {} (leakEnv := false) (loadExts := false)
     let scope ← Scope.survey bare root
     runElaboratorInitializers scope bare

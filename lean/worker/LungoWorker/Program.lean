@@ -41,7 +41,7 @@ private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM
     pending := pending.pop
     if program.decls.contains name then continue
     let env ← getEnv
-    let some decl := IR.findEnvDecl env name |>.map answered | throwError "`{name}` has no compiled code"
+    let some decl := IR.findEnvDecl env name |>.map (answered env) | throwError "`{name}` has no compiled code"
     program := { program with decls := program.decls.insert name decl }
     if !decl.isExtern || (initActionOf? env decl).isSome then
       pending := pending ++ scope.needs env decl
@@ -97,11 +97,14 @@ private def definitionOf (program : Program) (scope : Scope) (env : Environment)
   match decl with
   | .fdecl _ params _ body _ => return .Body (← bodyOf params body)
   | .extern name _ _ data =>
-    let symbol ← match getExternEntryFor data `c with
-      | some (.standard _ symbol) => pure symbol
-      | some .opaque => throw "its module's files lack its compiled code; rebuild them with `lake build`"
-      | _ => pure (toString name)
-    return .Extern symbol (scope.inToolchain env name) ((program.fallbacks.find? name).map (⟨·⟩))
+    if getExternEntryFor data `c matches some .opaque then
+      throw "its module's files lack its compiled code; rebuild them with `lake build`"
+    let (inToolchain, fallback) := (scope.inToolchain env name, program.fallbacks.find? name)
+    -- Under another symbol, the fallback is not passed over for a primitive of the wrong signature.
+    let clashes (symbol : String) : Bool :=
+      inToolchain && fallback.isSome && scope.primitives.contains symbol && !scope.hasPrimitive decl
+    let symbol := (symbolOf? decl).filter (!clashes ·) |>.getD (toString name)
+    return .Extern symbol inToolchain (fallback.map (⟨·⟩))
 
 private def main? (program : Program) : MetaM (Option Bridge.Main) := do
   unless program.hasMain do return none

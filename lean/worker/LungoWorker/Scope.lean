@@ -22,6 +22,8 @@ structure Scope where
   exports : NameMap Name
   /-- IR declarations that are known to reach no obstacle. -/
   embeddable : IO.Ref NameSet
+  /-- For each symbol that lungo's runtime has, the types of its parameters and then of its result. -/
+  primitives : Std.TreeMap String String := {}
 
 namespace Scope
 

@@ -1,9 +1,11 @@
 //! The files other than Lean sources that decide a module's code.
 
+mod lakefile;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Listing, Section};
-use crate::{Dump, source::Source};
+use crate::{Dump, file};
 
 /// What a dump was made from, beside its [sources](Dump::sources).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,17 +28,32 @@ pub struct Input {
 pub enum Part {
     /// Its words, whatever space is between them.
     Words,
+    /// All of it, with CRLF taken as LF.
+    Contents,
+    /// How often it has this text, such as the revision that a manifest pins.
+    Mentions(String),
+    /// All of a `lakefile.toml` that bears on the modules and packages of these names.
+    TomlLakefile(Vec<String>),
+    /// The same of a `lakefile.lean`.
+    LeanLakefile(Vec<String>),
 }
 
 impl Part {
     /// A hash of this part of `contents`.
     pub fn hash_of(&self, contents: &[u8]) -> u64 {
         let text = String::from_utf8_lossy(contents);
-        match self {
-            Part::Words => {
-                Source::hash_of(Vec::from_iter(text.split_whitespace()).join(" ").as_bytes())
+        let part = match self {
+            Part::Words => Vec::from_iter(text.split_whitespace()).join(" "),
+            Part::Contents => {
+                let ends_line = |at: usize| contents[at..].starts_with(b"\r\n");
+                let kept = (0..contents.len()).filter(|&at| !ends_line(at));
+                return file::hash(&Vec::from_iter(kept.map(|at| contents[at])));
             }
-        }
+            Part::Mentions(wanted) => text.matches(wanted.as_str()).count().to_string(),
+            Part::TomlLakefile(names) => lakefile::toml(&text, names),
+            Part::LeanLakefile(names) => lakefile::lean(&text, names),
+        };
+        file::hash(part.as_bytes())
     }
 }
 
@@ -49,7 +66,8 @@ impl Section for Inputs {
     }
 
     fn describe(&self, dump: &Dump) -> Vec<Listing> {
-        let entries = self.0.iter().map(|input| dump.path_from_crate(&input.path)).collect();
+        let mut entries = Vec::from_iter(self.0.iter().map(|it| dump.path_from_crate(&it.path)));
+        entries.dedup();
         vec![Listing { title: "Other inputs", entries }]
     }
 }

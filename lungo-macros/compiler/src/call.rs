@@ -158,12 +158,7 @@ impl Selection<'_> {
     fn unimplemented(&self, id: DeclId, external: &Extern) -> Error {
         let (name, symbol) = (&self.code.decls[id.index()].name, &external.symbol);
         if external.toolchain {
-            let reason = format!(
-                "lungo lacks the primitive `{symbol}`, which `{name}` needs: Lean's kernel, compiler \
-                 and elaborator cannot run inside Rust; use them in `meta` code, or leave the caller \
-                 out with `only = [...]`"
-            );
-            return self.error(id, reason);
+            return self.error(id, crate::primitive::lacking(&self.code.decls[id.index()], symbol));
         }
         let reason = format!("`{name}` is `@[extern {symbol:?}]` and has no Lean body");
         Error { missing_extern: Some(id), ..self.error(id, reason) }

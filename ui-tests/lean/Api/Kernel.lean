@@ -5,3 +5,6 @@ import Lean.Level
 @[noinline] private def same (a b : Nat) : Bool := Lean.Level.ofNat a == Lean.Level.ofNat b
 
 def sameLevel (n : Nat) : Bool := same n (n + 1)
+
+/-- With no export that can run, `dump` itself would fail. -/
+def sameNumber (n : Nat) : Bool := n == n + 1

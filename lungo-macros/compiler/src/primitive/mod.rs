@@ -1,11 +1,13 @@
 //! What the runtime implements, from the table that its `primitives!` declarations generate.
 
 mod facts;
+mod lacking;
 #[rustfmt::skip]
 mod table;
 
 pub use facts::Primitive;
 pub(crate) use facts::{Fact, Fold, Kind, Operand};
+pub use lacking::lacking;
 use lungo_ir::code::{Decl, Type};
 
 /// The Rust type in which generated code holds a `ty`.

@@ -1,0 +1,208 @@
+//! Questions to Lake, and the one thing that it must be told: that a module is out of date.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{Module, store, toolchain::Toolchain};
+
+/// Keeps a command line under Windows' limit of 32,767 characters.
+const MOST_TARGETS: usize = 200;
+
+/// The Lake of one project.
+pub struct Lake {
+    pub dir: PathBuf,
+    pub toolchain: Toolchain,
+}
+
+/// The source file of each of some modules.
+pub type Sources = BTreeMap<Module, PathBuf>;
+
+/// Where Lake left a module that it built.
+pub struct Built {
+    /// Its `.olean` file, and any others that Lake named.
+    pub files: Vec<PathBuf>,
+    /// Lake's own description of the files, if they are in its cache and not on the search path.
+    pub cached: Option<Value>,
+}
+
+pub fn is_project(dir: &Path) -> bool {
+    lakefile(dir).is_some()
+}
+
+/// The configuration that Lake reads in `dir`.
+pub fn lakefile(dir: &Path) -> Option<PathBuf> {
+    ["lakefile.lean", "lakefile.toml"].iter().map(|name| dir.join(name)).find(|path| path.exists())
+}
+
+/// Lake itself does not keep two runs apart.
+pub fn lock(project: &Path) -> Result<fs::File> {
+    store::lock(&project.join(".lake"), "the Lake project")
+}
+
+/// The target for one facet of `module`.
+pub fn facet(module: &Module, name: &str) -> String {
+    format!("+{module}:{name}")
+}
+
+impl Lake {
+    /// Builds `targets`, and gives the value of each.
+    pub fn query(&self, targets: &[String], messages: fn() -> Stdio) -> Result<Vec<Value>> {
+        let mut values = Vec::new();
+        for targets in targets.chunks(MOST_TARGETS) {
+            let mut lake = self.toolchain.command("lake");
+            lake.args(["query", "--json"]).args(targets).current_dir(&self.dir);
+            let output = lake.stderr(messages()).output().context("cannot run `lake`")?;
+            ensure!(
+                output.status.success(),
+                "Lake failed in `{}`, so no dump was changed; its own message is above",
+                self.dir.display()
+            );
+            // A `lakefile.lean` may print before Lake answers.
+            let text = String::from_utf8_lossy(&output.stdout);
+            let lines = Vec::from_iter(text.lines());
+            let answers = lines.len().checked_sub(targets.len()).map(|start| &lines[start..]);
+            for line in answers.context(UNREADABLE)? {
+                values.push(serde_json::from_str(line).context(UNREADABLE)?);
+            }
+        }
+        Ok(values)
+    }
+
+    /// The module whose source is the file `path`.
+    pub fn module_at(&self, path: &Path) -> Result<Module> {
+        let path = store::locate(path)?;
+        // Lake splits a target at `:`, which an absolute path has on Windows.
+        let target = format!("./{}:setup", store::relative(&path, &self.dir)?);
+        let setup = self.query(&[target], Stdio::inherit)?;
+        setup[0]["name"].as_str().context(UNREADABLE)?.parse()
+    }
+
+    /// The sources of `roots`, and every module that they import from outside Lean's own library.
+    /// It builds only what generates a source.
+    pub fn imports(&self, roots: &[Module]) -> Result<(Sources, BTreeSet<Module>)> {
+        let targets = |facets: &[&str]| {
+            let each = |root| facets.iter().map(move |name| facet(root, name));
+            Vec::from_iter(roots.iter().flat_map(each))
+        };
+        let wanted = targets(&["lean", "transImports"]);
+        let answers = self.query(&wanted, Stdio::null).or_else(|_| {
+            self.query(&targets(&["olean"]), Stdio::inherit)?;
+            self.query(&wanted, Stdio::inherit)
+        })?;
+        let (mut sources, mut imports) = (Sources::new(), BTreeSet::new());
+        for (root, [source, names]) in roots.iter().zip(answers.as_chunks().0) {
+            let source = self.dir.join(source.as_str().context(UNREADABLE)?);
+            sources.insert(root.clone(), store::locate(&source)?);
+            for name in Vec::<&str>::deserialize(names).context(UNREADABLE)? {
+                imports.insert(name.parse()?);
+            }
+        }
+        Ok((sources, imports))
+    }
+
+    /// The source of a module of some library.
+    pub fn source_of(&self, module: &Module) -> Option<PathBuf> {
+        let dirs = self.toolchain.source_path.iter();
+        dirs.map(|dir| dir.join(module.file("lean"))).find_map(|path| store::locate(&path).ok())
+    }
+
+    /// Builds `roots`, and finds the compiled form of `modules`, which are they and their imports.
+    pub fn build<'a>(
+        &self,
+        roots: &[Module],
+        modules: impl Iterator<Item = &'a Module>,
+    ) -> Result<BTreeMap<Module, Built>> {
+        // Unlike `olean`, this also builds the code of a file that has the `module` header.
+        let target = |module| facet(module, "importAllArts");
+        self.query(&Vec::from_iter(roots.iter().map(target)), Stdio::inherit)?;
+        let (mut built, mut cached) = (BTreeMap::new(), Vec::new());
+        for module in modules {
+            match self.build_file(module, "olean") {
+                Some(path) => {
+                    built.insert(module.clone(), Built { files: vec![path], cached: None });
+                }
+                None => cached.push(module),
+            }
+        }
+        let targets = Vec::from_iter(cached.iter().copied().map(target));
+        let mut answers = self.query(&targets, Stdio::inherit)?;
+        // Despite its name, that facet leaves out the private part of a file with the `module` header.
+        let gaps =
+            cached.iter().zip(&mut answers).filter_map(|(it, answer)| Some((it, gap(answer)?)));
+        let (targets, gaps): (Vec<_>, Vec<_>) =
+            gaps.map(|(module, gap)| (facet(module, "olean.private"), gap)).unzip();
+        for (gap, private) in gaps.into_iter().zip(self.query(&targets, Stdio::inherit)?) {
+            gap.push(private);
+        }
+        for (module, answer) in cached.into_iter().zip(answers) {
+            built.insert(module.clone(), Built { files: paths_in(&answer), cached: Some(answer) });
+        }
+        Ok(built)
+    }
+
+    fn build_file(&self, module: &Module, extension: &str) -> Option<PathBuf> {
+        let dirs = self.toolchain.lean_path.iter();
+        dirs.map(|dir| dir.join(module.file(extension))).find(|path| path.exists())
+    }
+
+    /// The path and contents of the file in which Lake notes what `module` was built from.
+    fn trace(&self, module: &Module) -> Option<(PathBuf, Value)> {
+        let path = self.build_file(module, "trace")?;
+        let trace = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+        Some((path, trace))
+    }
+
+    /// Lake's hash of what it knows `module` to be built from.
+    pub fn input_hash(&self, module: &Module) -> Option<String> {
+        self.trace(module)?.1[INPUT_HASH].as_str().map(String::from)
+    }
+
+    /// The entries of Lake's cache that would stand in for a build from inputs of this hash.
+    pub fn cache_entries(&self, input_hash: &str) -> Vec<PathBuf> {
+        let outputs = self.toolchain.cache.iter().flat_map(|dir| dir.join("outputs").read_dir());
+        let packages = outputs.flatten().flatten().map(|entry| entry.path());
+        let entries = packages.map(|package| package.join(format!("{input_hash}.json")));
+        entries.filter(|entry| entry.exists()).collect()
+    }
+
+    /// Makes the next build compile `module` again, and gives the hash of the inputs that it had.
+    pub fn forget(&self, module: &Module) -> Result<Option<String>> {
+        let Some((path, mut trace)) = self.trace(module) else { return Ok(None) };
+        let Some(Value::String(hash)) = trace.get_mut(INPUT_HASH) else { return Ok(None) };
+        for entry in self.cache_entries(hash) {
+            fs::remove_file(&entry).with_context(|| store::cannot("remove", &entry))?;
+        }
+        let forgotten = std::mem::replace(hash, "0".repeat(16));
+        store::write(&path, trace.to_string().as_bytes())?;
+        Ok(Some(forgotten))
+    }
+}
+
+const INPUT_HASH: &str = "depHash";
+const UNREADABLE: &str = "cannot read the answer of `lake query`";
+
+/// The list in `answer` that ends with a module's server part, which its private part should follow.
+fn gap(answer: &mut Value) -> Option<&mut Vec<Value>> {
+    let list = answer.as_array_mut()?;
+    match list.last()?.as_str() {
+        Some(last) => last.ends_with(".olean.server").then_some(list),
+        None => list.iter_mut().find_map(gap),
+    }
+}
+
+/// The strings in an answer, however its arrays are nested.
+pub fn paths_in(answer: &Value) -> Vec<PathBuf> {
+    match answer {
+        Value::String(path) => vec![path.into()],
+        Value::Array(parts) => parts.iter().flat_map(paths_in).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,138 @@
+//! Real Lake projects: every input that can change the code makes its dump stale.
+
+use std::fs;
+
+use crate::scratch::{Scratch, assert_says};
+
+const COMMIT: &str = "git -c user.name=test -c user.email=test@example.org commit -qam change";
+
+/// The program does not build, and its one error blames `file`.
+#[track_caller]
+fn assert_stale(krate: &Scratch, file: &str) {
+    let printed = krate.cargo_run(101);
+    assert_says(&printed, &[&format!("`{file}` has changed"), "due to 1 previous error"]);
+}
+
+fn library(name: &str) -> String {
+    format!("name = \"{}\"\n[[lean_lib]]\nname = \"{name}\"\n", name.to_lowercase())
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn dependencies_options_and_the_toolchain() {
+    let cart = "import Tax\nimport Fee\ndef answer : Nat := tax + fee";
+    let krate = Scratch::with(&[("Cart", cart)]).with_program("dependencies", "Shop/Cart");
+    for (name, value) in [("Tax", 1), ("Fee", 10), ("Unused", 0)] {
+        let dir = name.to_lowercase();
+        krate.write(&format!("{dir}/lakefile.toml"), library(name));
+        krate.write(&format!("{dir}/{name}.lean"), format!("def {dir} : Nat := {value}"));
+    }
+    for dir in ["fee", "unused"] {
+        for line in ["git init -qb main", "git add .", COMMIT] {
+            krate.tool(dir, line);
+        }
+    }
+    let (fee, unused) = (krate.path("fee"), krate.path("unused"));
+    let lakefile = format!(
+        "import Lake\nopen Lake DSL\npackage shop where\n  leanOptions := #[⟨`autoImplicit, true⟩]\n\
+         require tax from \"../tax\"\nrequire fee from git {fee:?} @ \"main\"\n\
+         require unused from git {unused:?} @ \"main\"\nlean_lib Shop\n"
+    );
+    fs::remove_file(krate.path("lean/lakefile.toml")).unwrap();
+    krate.write("lean/lakefile.lean", &lakefile);
+    let version = krate.tool("", "lean --short-version");
+    let toolchain = format!("leanprover/lean4:v{}", version.trim());
+    krate.write("lean/lean-toolchain", &toolchain);
+    krate.run("dump Shop.Cart", 0);
+    assert_says(&krate.cargo_run(0), &["answer: 11"]);
+
+    for (file, old, new) in [
+        ("lean/lakefile.lean", "true", "false"),
+        ("lean/lean-toolchain", &toolchain, "leanprover/lean4:v4.99.0"),
+        ("lean/../tax/lakefile.toml", "\"Tax\"", "\"Tax\"\nleanOptions.autoImplicit = false"),
+    ] {
+        krate.edit(file, old, new);
+        assert_stale(&krate, file);
+        krate.edit(file, new, old);
+    }
+
+    krate.write("lean/lakefile.lean", lakefile + "\n@[default_target] lean_exe demo\n");
+    krate.edit("tax/lakefile.toml", "[[", "[[lean_exe]]\nname = \"audit\"\n[[");
+    krate.edit("unused/Unused.lean", "0", "2");
+    krate.tool("unused", COMMIT);
+    krate.tool("lean", "lake update unused");
+    assert_says(&krate.cargo_run(0), &["answer: 11"]);
+
+    krate.edit("fee/Fee.lean", "10", "20");
+    krate.tool("fee", COMMIT);
+    krate.tool("lean", "lake update fee");
+    assert_stale(&krate, "lean/lake-manifest.json");
+    assert_says(&krate.run("dump", 0), &["Wrote"]);
+    assert_says(&krate.cargo_run(0), &["answer: 21"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn included_files_and_declared_inputs() {
+    let text = "def place : System.FilePath := \"computed.txt\"\n\
+        @[inline] def text : String := (include_str \"..\" / \"plain.txt\") ++ (include_str place)";
+    let cart =
+        "import Shop.Text\n#eval IO.FS.readFile \"declared.txt\"\ndef answer : String := text";
+    let krate =
+        Scratch::with(&[("Text", text), ("Cart", cart)]).with_program("included", "Shop/Cart");
+    let declared =
+        "needs = [\"table\"]\n[[input_file]]\nname = \"table\"\npath = \"declared.txt\"\n";
+    krate.write("lean/lakefile.toml", library("Shop") + declared);
+    let files = ["lean/plain.txt", "lean/Shop/computed.txt", "lean/declared.txt"];
+    files.iter().for_each(|file| krate.write(file, "old"));
+    krate.run("dump Shop.Cart", 0);
+    for file in files {
+        krate.write(file, "new");
+        assert_stale(&krate, file);
+        krate.write(file, "old");
+    }
+    krate.write(files[0], "new");
+    assert_says(&krate.run("dump --check", 1), &["Outdated"]);
+    krate.write(files[1], "er");
+    krate.run("dump", 0);
+    assert_says(&krate.cargo_run(0), &["answer: newer"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_artifact_cache_may_hold_the_only_build() {
+    let base = "module\nprivate def secret : Nat := 2\npublic def base : Nat := secret";
+    let cart = "module\nimport Shop.Base\npublic def answer : String := toString base ++ \"x\"";
+    let krate =
+        Scratch::with(&[("Base", base), ("Cart", cart)]).with_program("cached", "Shop/Cart");
+    krate.edit("lean/lakefile.toml", "[[", "enableArtifactCache = true\n[[");
+    let clean = || fs::remove_dir_all(krate.path("lean/.lake/build")).unwrap();
+    krate.run("dump Shop.Cart", 0);
+    clean();
+    assert_says(&krate.run("dump lean/Shop/Cart.lean", 0), &["Dumping", "Unchanged"]);
+    assert!(!krate.path("lean/.lake/build/lib/lean/Shop/Base.olean").exists());
+    assert_eq!(krate.run("dump", 0).lines().count(), 1);
+
+    // The cache's build of a module is no good once a file that it includes has changed.
+    krate.edit("lean/Shop/Cart.lean", "\"x\"", "include_str \"unit.txt\"");
+    krate.write("lean/Shop/unit.txt", " pounds");
+    krate.run("dump", 0);
+    krate.write("lean/Shop/unit.txt", " euros");
+    clean();
+    krate.run("dump", 0);
+    assert_says(&krate.cargo_run(0), &["answer: 2 euros"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_source_that_is_saved_during_a_dump_is_built_again() {
+    // Each of these is saved while Lean compiles it.
+    let once =
+        "def answer : Nat := 1\n#eval IO.FS.writeFile \"Shop/Once.lean\" \"def answer : Nat := 2\"";
+    let ever = "#eval IO.FS.withFile \"Shop/Ever.lean\" .append (·.putStr \" \")";
+    let krate = Scratch::with(&[("Once", once), ("Ever", ever)]).with_program("saved", "Shop/Once");
+    assert_says(&krate.run("dump Shop.Once", 0), &["Restarting as `lean/Shop/Once.lean` changed"]);
+    assert_says(&krate.cargo_run(0), &["answer: 2"]);
+    assert_says(&krate.run("dump Shop.Ever", 1), &["Ever.lean` keeps changing"]);
+    assert!(!krate.path("lean-ir/Shop/Ever.bir").exists());
+}

@@ -1,0 +1,30 @@
+//! Why an extern of Lean's library has no primitive.
+
+use lungo_ir::code::Decl;
+
+/// The message for `decl`, which calls `symbol` and has no Lean code to stand in for it.
+pub fn lacking(decl: &Decl, symbol: &str) -> String {
+    const LEAVE: &str = "leave the caller out with `only = [...]`";
+    let under = |roots: &[&str]| {
+        let rests = roots.iter().filter_map(|root| decl.module.strip_prefix(root));
+        rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    let cause = if symbol.starts_with("llvm_") || symbol.contains("cadical") {
+        format!("it calls a C++ library that Lean links, and lungo links none; {LEAVE}")
+    } else if under(&["Lean.LoadDynlib", "Lean.CompactedRegion"]) {
+        format!("it loads or saves objects as native Lean lays them out; {LEAVE}")
+    } else if under(&["Lean.Runtime", "Lean.Shell", "Lean.Compiler.FFI", "Lean.Util.Profile"]) {
+        format!("it describes or controls the `lean` program, which is not embedded; {LEAVE}")
+    } else if under(&["Lean"]) {
+        format!(
+            "Lean's kernel, compiler and elaborator cannot run inside Rust; use them in `meta` code, \
+             or {LEAVE}"
+        )
+    } else {
+        format!(
+            "it is native code that this version of lungo does not know, and it has no Lean body \
+             that can run; raise the version of lungo, use an older Lean, or {LEAVE}"
+        )
+    };
+    format!("lungo lacks the primitive `{symbol}`, which `{}` needs: {cause}", decl.name)
+}

@@ -1,0 +1,3 @@
+lungo_rt::lean_module!("Copied");
+
+fn main() {}
