@@ -38,13 +38,14 @@ def reply (scope : Scope) : MetaM Json := do
   let plan ← Interface.plan scope
   let program ← Program.collect scope plan.roots
   let modules := (← getEnv).header.moduleNames.filter (!scope.isToolchain ·)
+  let findings ← findingsOf scope (plan.documented ++ program.entryPoints) plan.checks
   let _ : Bridge.Numbering := ⟨program.id⟩
   return toJson {
     adapter := adapterVersion
     code := ← program.code scope
-    interface := plan.interface
-    facts := ← factsOf scope (plan.documented ++ program.entryPoints) plan.checks
-    sections := {}
+    interface := findings.guard plan.interface
+    facts := findings.facts
+    sections := { promises := findings.promises }
     modules := modules.map (·.components.map (·.getString!))
     warnings := program.warnings : Reply }
 

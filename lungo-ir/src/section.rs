@@ -3,6 +3,7 @@
 //! A released section's encoding never changes. To say more, add another section.
 
 pub mod inputs;
+pub mod promises;
 
 use serde::{Deserialize, Serialize};
 
@@ -84,6 +85,7 @@ macro_rules! sections {
 
 sections! {
     inputs: inputs::Inputs, Skip;
+    promises: promises::Promises, Refuse;
 }
 
 impl Stored {

@@ -5,6 +5,7 @@ mod api;
 mod damage;
 mod link;
 mod load;
+mod mend;
 mod options;
 mod rustdoc;
 

@@ -111,7 +111,7 @@ fn load_named(literal: &LitStr) -> Result<Loaded, String> {
         }
         _ => format!("cannot read `{shown}`: {error}"),
     })?;
-    let dump = file::decode_bundle(&bytes)
+    let mut dump = file::decode_bundle(&bytes)
         .map_err(|error| unusable(error.to_string(), cure(&error, &redo)))?;
     let again = format!("make it again with {redo}");
     dump.verify().map_err(|error| unusable(error.to_string(), again))?;
@@ -120,6 +120,7 @@ fn load_named(literal: &LitStr) -> Result<Loaded, String> {
         let reason = format!("it is the dump of `{}`", dump.module);
         return Err(unusable(reason, format!("make the right one with {redo}")));
     }
+    crate::mend::mend(&mut dump);
 
     let (mut watched, mut changed) = (vec![path], Vec::new());
     let sources = dump.sources.iter().map(|source| (&source.path, None, source.hash));

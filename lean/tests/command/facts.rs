@@ -158,3 +158,16 @@ fn instances_that_rust_runs_are_reliable_and_their_caveats_are_shown() {
     let displayed = interface.defs.iter().filter(|def| def.display.is_some());
     assert_eq!(displayed.map(|def| &def.name.text).collect::<Vec<_>>(), ["Shown"]);
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_proof_that_skipped_the_kernel_is_for_leanchecker_to_find() {
+    let source = "set_option debug.skipKernelTC true in\n\
+                  theorem wrong : 1 < 1 := by decide +kernel\n\
+                  def one : Fin 1 := ⟨1, wrong⟩";
+    let krate = Scratch::with(&[("Skipped", source)]);
+    krate.run("dump Shop.Skipped", 0);
+    let mut lake = std::process::Command::new("lake");
+    lake.args(["env", "leanchecker", "Shop.Skipped"]).current_dir(krate.path("lean"));
+    assert_says(&crate::scratch::printed(lake.output().unwrap(), 1), &["wrong"]);
+}

@@ -1,4 +1,5 @@
 module
+public import LungoWorker.Bridge.Interface
 public import LungoWorker.Trust
 
 /-! Docstrings, signatures, positions and theorems, for the documentation of exports. -/
@@ -32,20 +33,37 @@ private def theoremsIn (module : ModuleData) (items : NameSet) : MetaM (Array (N
     if let some line ← lineOf? name then found := found.push (line, name, mentions)
   return found.qsort (fun a b => a.1 < b.1 || a.1 == b.1 && a.2.1.lt b.2.1) |>.map (·.2)
 
-/-- The facts about the declarations `names`. Each also rests on what its `checks` do. -/
-def factsOf (scope : Scope) (names : Array Name) (checks : NameMap (Array Name)) : MetaM Bridge.Facts := do
+/-- What is found out about the exports. -/
+structure Findings where
+  facts : Bridge.Facts
+  promises : Array Bridge.Promise
+  /-- The declarations whose code may use the token of an action twice. -/
+  copying : NameSet
+
+/-- `interface`, in which a function that copies a token is as unsafe as an `unsafe def`. -/
+def Findings.guard (findings : Findings) (interface : Bridge.Interface) : Bridge.Interface :=
+  { interface with functions := interface.functions.map fun function =>
+      let copies := function.target matches .Call _ && findings.copying.contains function.name.constant
+      { function with is_unsafe := function.is_unsafe || copies } }
+
+/-- The findings about the declarations `names`. Each also rests on what its `checks` do. -/
+def findingsOf (scope : Scope) (names : Array Name) (checks : NameMap (Array Name)) : MetaM Findings := do
   let env ← getEnv
   let items := NameSet.ofArray (names.filter env.contains)
   let mut theorems := #[]
   for module in env.header.moduleNames, data in env.header.moduleData do
     if module == scope.root || (scope.samePackage module && !scope.isToolchain module) then
       theorems := theorems ++ (← theoremsIn data items)
-  let own := caveatsOf scope env (items.toArray ++ theorems.map (·.1) ++ checks.valuesArray.flatten)
+  let roots := items.toArray ++ theorems.map (·.1) ++ checks.valuesArray.flatten
+  let graph ← Graph.explore scope roots
+  let own := graph.caveatsOf env (.ofArray roots)
   let caveats := checks.foldl (init := own) fun caveats name used =>
     let all := (used.push name).flatMap (own.getD · #[])
     caveats.insert name (all.qsort Caveat.isBefore).eraseReps
-  return {
+  let facts : Bridge.Facts := {
     items := ← items.foldlM (fun all name => all.insert name <$> itemOf scope caveats name) {}
     theorems := ← theorems.mapM fun (name, mentions) => return { item := ← itemOf scope caveats name, mentions } }
+  let promises ← graph.promises scope (items.toArray.qsort Name.lt) fun item => (checks.getD item #[]).push item
+  return { facts, promises, copying := graph.copying env }
 
 end LungoWorker

@@ -20,6 +20,10 @@ structure Scope where
   order : Array Name
   /-- The definition that each `@[export]` symbol stands for. -/
   exports : NameMap Name
+  /-- Whether any of `exports` is outside Lean's library. -/
+  hasOwnExports : Bool
+  /-- Each `@f = @g` outside Lean's library, by its `f`. Any may have been a `@[csimp]` theorem. -/
+  equations : NameMap (Array Compiler.CSimp.Entry)
   /-- IR declarations that are known to reach no obstacle. -/
   embeddable : IO.Ref NameSet
   /-- For each symbol that lungo's runtime has, the types of its parameters and then of its result. -/
@@ -60,19 +64,30 @@ def survey (env : Environment) (root : Name) : IO Scope := do
   let mut foreign : NameSet := {}
   let mut package : NameSet := {}
   let mut exports : NameMap Name := {}
+  let mut ownExports : NameMap Name := {}
+  let mut equations : NameMap (Array Compiler.CSimp.Entry) := {}
   let rootPackage := packageOf root
   for module in env.header.moduleNames, index in 0...* do
     unless ← (modToFilePath library module "olean").pathExists do
       foreign := foreign.insert module
+      for info in env.header.moduleData[index]!.constants do
+        if let some (_, .const fromDeclName _, .const toDeclName _) := info.type.eq? then
+          let entry : Compiler.CSimp.Entry := { fromDeclName, toDeclName, thmName := info.name }
+          equations := equations.insert fromDeclName ((equations.getD fromDeclName #[]).push entry)
     if env.getModulePackageByIdx? index == rootPackage then
       package := package.insert module
     for (decl, symbol) in exportAttr.ext.getModuleEntries env index do
-      exports := exports.insert symbol decl
+      if foreign.contains module then ownExports := ownExports.insert symbol decl
+      else exports := exports.insert symbol decl
+  -- Lean's library and the runtime rely on the library's own exports, so the project cannot take their symbols.
+  exports := ownExports.foldl (fun all symbol decl => all.insertIfNew symbol decl) exports
   let (_, runtime, runtimeOrder) := (visitRuntime env `Init *> visitRuntime env root).run ({}, #[])
   -- A file without the `module` header sees the declarations of `meta` imports too.
   let isModule := (env.getModuleIdx? root).any (env.header.moduleData[·.toNat]!.isModule)
   let order := if isModule then runtimeOrder else env.header.moduleNames
-  return { root, foreign, package, runtime, order, exports, embeddable := ← IO.mkRef {} }
+  return {
+    root, foreign, package, runtime, order, exports, equations
+    hasOwnExports := !ownExports.isEmpty, embeddable := ← IO.mkRef {} }
 
 end Scope
 end LungoWorker

@@ -116,8 +116,12 @@ impl Choice {
         Ok(())
     }
 
-    /// Refuses an item that rests on `sorry`, unless `options` allows that.
-    pub fn check_sorry(&self, merged: &Merged, dumps: &[&Bundle], options: &Options) -> Result<()> {
+    /// The Lean name of each item, with the dump that describes it.
+    pub fn items<'a>(
+        &'a self,
+        merged: &'a Merged,
+        dumps: &'a [&'a Bundle],
+    ) -> impl Iterator<Item = (&'a Bundle, &'a str)> {
         let interface = &merged.interface;
         let functions = (self.functions.iter())
             .map(|&i| (merged.function_sources[i], interface.functions[i].name.constant.as_str()));
@@ -125,7 +129,12 @@ impl Choice {
             .map(|i| (merged.def_sources[i], interface.defs[i].name.constant.as_str()));
         // The empty name is no declaration, so only the initialisers are checked.
         let entries = dumps.iter().map(|dump| (*dump, if self.main { "main" } else { "" }));
-        let mut items = functions.chain(defs).chain(entries);
+        functions.chain(defs).chain(entries)
+    }
+
+    /// Refuses an item that rests on `sorry`, unless `options` allows that.
+    pub fn check_sorry(&self, merged: &Merged, dumps: &[&Bundle], options: &Options) -> Result<()> {
+        let mut items = self.items(merged, dumps);
         let found = items.try_for_each(|(dump, name)| rustdoc::check_sorry(dump, name));
         match (found, &options.allow_sorry) {
             (Err(message), None) => Err(options.error(format!(

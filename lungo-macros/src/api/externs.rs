@@ -15,7 +15,7 @@ use crate::options::{Entry, Implementation, Options, suggestion};
 
 /// One declaration that an entry of `externs` implements.
 pub struct Supplied<'a> {
-    entry: &'a Entry<Implementation>,
+    pub entry: &'a Entry<Implementation>,
     pub decl: DeclId,
     pub signature: &'a Signature,
 }
@@ -69,25 +69,6 @@ pub fn supplied<'a>(
             return Err(fail(format!(
                 "the dumps use no `@[extern {symbol:?}]` declaration of the project{help}"
             )));
-        }
-        let pure = all[known..].iter().any(|supplied| supplied.signature.effect == Effect::Pure);
-        match entry.value.promise {
-            None if pure => {
-                return Err(Error::new_spanned(
-                    &entry.value.function,
-                    format!(
-                        "Lean's proofs assume that {symbol:?} is pure, and agrees with its Lean body if it has one\n\
-                         help: promise that by writing `unsafe` before this path"
-                    ),
-                ));
-            }
-            Some(promise) if !pure => {
-                let message = format!(
-                    "{symbol:?} is an action, so it needs no promise\nhelp: remove this `unsafe`"
-                );
-                return Err(Error::new(promise.span, message));
-            }
-            _ => {}
         }
     }
     Ok(all)

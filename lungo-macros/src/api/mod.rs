@@ -13,6 +13,7 @@ mod names;
 mod params;
 mod plain;
 mod plan;
+mod promises;
 mod spelling;
 mod tree;
 mod types;
@@ -67,6 +68,12 @@ pub fn generate(
     let externs = externs::supplied(code, interface, options)?;
     let extern_types = externs.iter().flat_map(|external| external.signature.types()).collect();
     let choice = Choice::new(interface, &forms, options, code.main.is_some(), extern_types)?;
+    promises::check(
+        &externs,
+        (code, interface),
+        dumps,
+        choice.items(merged, dumps).map(|it| it.1),
+    )?;
     choice.check_sorry(merged, dumps, options)?;
     let api = Api {
         rt,

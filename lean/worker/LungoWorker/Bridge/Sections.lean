@@ -1,5 +1,6 @@
 module
 public import LungoWorker.Bridge.Interface
+public import LungoWorker.Bridge.Promises
 
 /-! `lungo_ir::section::Sections`, as far as the worker fills it. -/
 
@@ -11,6 +12,7 @@ variable [Numbering]
 
 /-- One field for each section, named after its tag. -/
 structure Sections where
+  promises : Array Promise
   deriving ToJson
 
 end LungoWorker.Bridge

@@ -34,9 +34,7 @@ private def conjunction (tests : Array Expr) : Expr :=
 
 /-- Whether safe Rust must not rely on the instance `found`: it is `unsafe`, or its code or proofs use `sorry`. -/
 def isUnreliable (found : Expr) : BuildM Bool := do
-  let env ← getEnv
-  return env.hasUnsafe found ||
-    (caveatsOf (← read).scope env found.getUsedConstants).any fun _ caveats => caveats.any (·.kind == .Sorry)
+  return (← getEnv).hasUnsafe found || (← isUnsound (← read).scope found.getUsedConstants)
 
 /--
 Decides `proposition` by Lean's own instance. Without one, it unfolds a definition and splits a

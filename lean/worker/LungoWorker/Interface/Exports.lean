@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Scope
+public import LungoWorker.Trust
 
 /-! Which declarations a module offers: what its author wrote, less instances and local helpers. -/
 
@@ -26,7 +26,8 @@ def constantsOf (env : Environment) (modules : Array Name) (keep : Name → Bool
   (names.qsort Name.lt).filterMap env.find?
 
 private def generatedStems : List String :=
-  ["ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "elim", "noConfusionType", "ofNat"]
+  ["ctorIdx", "toCtorIdx", "ctorElim", "ctorElimType", "elim", "noConfusionType", "ofNat", "formatter",
+    "parenthesizer", "mutual", "casesOn"]
 
 private def syntaxTypes : List Name := [``ParserDescr, ``TrailingParserDescr, ``Parser.Category, ``Macro,
   ``PrettyPrinter.Unexpander]
@@ -48,7 +49,8 @@ def isIncidental (info : ConstantInfo) : MetaM Bool := do
   if isAuxRecursor env name || isAuxRecursor env name.getPrefix || isNoConfusion env name
     || isMatcherCore env name || env.isProjectionFn name || syntaxTypes.any info.type.isConstOf then return true
   if (← isInstance name) || (← isInstance name.getPrefix) || (← isLocalHelper name) then return true
-  let generated := name.isInternalDetail || generatedStems.contains name.getString!
+  let generated := name.isInternalDetail || generatedStems.contains name.getString! || isUnsafeHelper name
+    || isReservedName env name || (← isInstanceReducible name.getPrefix)
   return generated && (← findDeclarationRanges? name).isNone
 
 end LungoWorker.Interface

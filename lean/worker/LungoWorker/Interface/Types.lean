@@ -106,7 +106,7 @@ partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
     let some value ← exactly? args[0]! | describeNamed unfolded exact
     return { ty := ← intern (.Task value) }
   | _ =>
-    if isMap unfolded then
+    if isMap unfolded && !(← getEnv).hasUnsafe unfolded then
       if let (some key, some value) := (← exactly? args[0]!, ← exactly? args[1]!) then
         if let .ok map ← attempt (mapIdOf unfolded key) then
           return { ty := ← intern (.Map map value) }

@@ -1,0 +1,39 @@
+use lungo_rt::Nat;
+
+fn any() -> Nat {
+    1_000_000u32.into()
+}
+
+mod attached {
+    lungo_rt::lean_module!("Guard/Actions", only = ["chosen"], externs = { "host_slot" => super::any });
+}
+
+mod carried {
+    lungo_rt::lean_module!("Guard/Actions", only = ["see", "pick"], externs = { "host_slot" => super::any });
+}
+
+mod unfolded {
+    lungo_rt::lean_module!("Guard/Actions", only = ["unfolded"], externs = { "host_slot" => super::any });
+}
+
+mod modelled {
+    lungo_rt::lean_module!("Guard/Actions", only = ["viaModel"], externs = { "host_other" => super::any });
+}
+
+mod initialised {
+    lungo_rt::lean_module!("Guard/Declared", only = ["firstOf"], externs = { "host_seed" => super::any });
+}
+
+mod tagged {
+    lungo_rt::lean_module!("Guard/Actions", only = ["viaSmall"], externs = { "host_small" => super::any });
+}
+
+mod needless {
+    lungo_rt::lean_module!("Guard/Actions", only = ["attached"], externs = { "host_slot" => unsafe super::any });
+}
+
+mod hidden_sorry {
+    lungo_rt::lean_module!("Guard/Sorry", only = ["viaExport"]);
+}
+
+fn main() {}
