@@ -15,6 +15,6 @@ def main (args : List String) : IO Unit := do
   IO.println "before"
   match args with
   | ["sorry"] => IO.println (unfinished huge)
-  | ["pow"] => IO.println (args.length ^ huge)
+  | ["pow"] => IO.println ((args.length + 1) ^ huge)
   | ["shift"] => IO.println (args.length <<< huge)
   | _ => IO.println (Array.replicate (huge * huge) 0).size

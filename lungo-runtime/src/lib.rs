@@ -1,19 +1,25 @@
 #![doc = include_str!("guide.md")]
+#![cfg_attr(target_os = "none", no_std)]
 
 extern crate alloc;
 
 mod boundary;
-mod constant;
 mod heap;
 mod io;
+mod message;
 mod number;
 mod object;
-mod panics;
+mod platform;
 mod primitives;
 mod program;
 mod stack;
-mod task;
-mod unwind;
+
+platform::hosted! {
+    mod task;
+
+    pub use boundary::Task;
+    pub use message::{Panic, catch_panics};
+}
 
 pub use boundary::{
     Action, BaseIo, ByteArray, Eio, FloatArray, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8,
@@ -21,9 +27,10 @@ pub use boundary::{
 };
 pub use io::IoError;
 pub use number::{Int, Nat, OutOfRange, ParseNumberError};
-pub use panics::{Panic, catch_panics};
+pub use platform::{Stream, set_output};
+#[cfg(target_os = "none")]
+pub use stack::set_stack_floor;
 pub use stack::set_stack_size;
-pub use task::Task;
 
 /// Expands dumped Lean modules, in place, to Rust functions and types.
 ///
@@ -65,12 +72,12 @@ struct Readme;
 /// What generated code uses. It changes with every version.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::constant::Constant;
-    pub use crate::io::Host;
-    pub use crate::io::stdout::catch_up;
+    pub use crate::io::Release;
     pub use crate::object::*;
-    pub use crate::program::Program;
-    pub use crate::unwind::{fatal, unreachable};
+    pub use crate::platform::console::catch_up;
+    pub use crate::platform::needs_std;
+    pub use crate::platform::{fatal, unreachable};
+    pub use crate::program::{ExitCode, Program};
 
     pub use lungo_macros::lean_module;
     pub extern crate alloc;

@@ -85,7 +85,54 @@ def Tally.add (tally : Tally) (amount : BaseIO Nat) : BaseIO Nat :=
 def crowd (size : Nat) : Nat :=
   ((List.range size).map fun i => Task.spawn fun _ => awaited + i).map Task.get |>.sum
 
+/-- Each of `size` tasks takes one mutex, and waits inside it for a task of its own. -/
+def nestedWaits (size : Nat) : BaseIO Nat := do
+  let mutex ← Std.Mutex.new 0
+  let tasks ← (List.range size).mapM fun i => BaseIO.asTask <| mutex.atomically do
+    let more ← IO.wait (← BaseIO.asTask (pure i))
+    modify (· + more)
+  for task in tasks do IO.wait task
+  mutex.atomically get
+
+/-- Holds a mutex that `size` tasks want, until a task that is queued after them has run. -/
+def rescue (size : Nat) (polling : Bool) : BaseIO Nat := do
+  let mutex ← Std.Mutex.new 0
+  let tasks ← mutex.atomically do
+    let tasks ← (List.range size).mapM fun _ => BaseIO.asTask (mutex.atomically (modify (· + 1)))
+    let done ← IO.Promise.new (α := Unit)
+    discard <| BaseIO.asTask (done.resolve ())
+    if polling then
+      while !(← done.isResolved) do IO.sleep 1
+    else
+      discard <| IO.wait done.result?
+    return tasks
+  for task in tasks do IO.wait task
+  mutex.atomically get
+
+/-- The word's length plus `length`, through so many tasks. -/
+def Gate.relay (gate : Gate) (length : Nat) (sync : Bool) : Task Nat :=
+  length.repeat (·.map (· + 1) (sync := sync)) (gate.promise.result?.map (·.getD "" |>.length))
+
+/-- The first of `length` gates, each of which is dropped when the one before it is. -/
+def Gate.dominoes (last : Gate) (length : Nat) : BaseIO Gate :=
+  length.foldM (init := last) fun _ _ next => do
+    let gate ← Gate.new
+    discard <| BaseIO.mapTask (·.forM next.release) gate.promise.result? (sync := true)
+    return gate
+
+def ledgerLater (size : Nat) : Task Ledger := .spawn fun _ => ledgerOf size
+
+def power (base exponent : Nat) : Nat := base ^ exponent
+
 /-! ## Output and errors -/
+
+def firstWord (words : Array String) : String := words[0]!
+
+def readLine : IO String := do (← IO.getStdin).getLine
+
+def clock : BaseIO Nat := IO.monoMsNow
+
+def temporaryFolder : IO String := toString <$> IO.FS.createTempDir
 
 def say (text : String) : IO Unit := IO.print text
 

@@ -103,37 +103,43 @@ impl Selection<'_> {
         let given = args.iter().zip(&decl.params).filter(|(_, param)| !param.ty.is_irrelevant());
         let (args, lent): (Vec<Value>, Vec<bool>) =
             given.map(|(&arg, param)| (arg, param.borrowed)).unzip();
-        let (op, borrows, lends): (Op, Vec<bool>, bool) =
-            match (Primitive::named(&external.symbol), external.fallback) {
-                (Some(primitive), _) => {
-                    if let Some(feature) = primitive.missing_feature() {
-                        let reason = format!(
-                            "`{}` needs lungo-rt's feature `{feature}`; \
+        let (op, borrows, lends): (Op, Vec<bool>, bool) = match (
+            Primitive::named(&external.symbol),
+            external.fallback,
+        ) {
+            (Some(primitive), _) => {
+                if let Some(feature) = primitive.missing_feature() {
+                    let reason = format!(
+                        "`{}` needs lungo-rt's feature `{feature}`; \
                              run `cargo add lungo-rt --features {feature}`",
-                            decl.name
-                        );
-                        return Err(self.error(id, reason));
-                    }
-                    primitive.check(decl).map_err(|reason| self.error(id, reason))?;
-                    let is_lent = |operand: &Operand| matches!(operand, Operand::Ref(_));
-                    let lends = is_lent(&primitive.result) && primitive.lender().is_none();
-                    (
-                        Op::Primitive(primitive),
-                        primitive.params().iter().map(is_lent).collect(),
-                        lends,
-                    )
+                        decl.name
+                    );
+                    return Err(self.error(id, reason));
                 }
-                (None, Some(fallback)) => {
-                    let params = &self.code.decls[fallback.index()].params;
-                    if params.is_empty() {
-                        return self.call(function, at, fallback, Vec::new());
-                    }
-                    let relevant = params.iter().filter(|param| !param.ty.is_irrelevant());
-                    let borrows = relevant.map(|param| param.borrowed).collect();
-                    (Op::Call(self.request(Source::Body(fallback))), borrows, false)
+                if primitive.needs_std() && self.needs_std.is_none() {
+                    let reason = format!(
+                        "`{}` needs files, clocks, threads or a process, and this target has no \
+                             `std`; leave out the exports that reach it, with `only = [..]`",
+                        decl.name
+                    );
+                    self.needs_std = Some(self.error(id, reason));
                 }
-                (None, None) => return Err(self.unimplemented(id, external)),
-            };
+                primitive.check(decl).map_err(|reason| self.error(id, reason))?;
+                let is_lent = |operand: &Operand| matches!(operand, Operand::Ref(_));
+                let lends = is_lent(&primitive.result) && primitive.lender().is_none();
+                (Op::Primitive(primitive), primitive.params().iter().map(is_lent).collect(), lends)
+            }
+            (None, Some(fallback)) => {
+                let params = &self.code.decls[fallback.index()].params;
+                if params.is_empty() {
+                    return self.call(function, at, fallback, Vec::new());
+                }
+                let relevant = params.iter().filter(|param| !param.ty.is_irrelevant());
+                let borrows = relevant.map(|param| param.borrowed).collect();
+                (Op::Call(self.request(Source::Body(fallback))), borrows, false)
+            }
+            (None, None) => return Err(self.unimplemented(id, external)),
+        };
         let objects = || {
             let all = args.iter().zip(lent.iter().zip(&borrows));
             all.map(|(&arg, (&lent, &borrows))| (arg, lent, borrows))

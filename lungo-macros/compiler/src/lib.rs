@@ -51,6 +51,8 @@ pub struct Compiled {
     /// The items of the module `__lungo`, as source text.
     text: String,
     externs: BTreeSet<DeclId>,
+    /// The error for a target without `std`, if there is one.
+    needs_std: Option<Error>,
 }
 
 impl Compiled {
@@ -69,7 +71,9 @@ impl Compiled {
             let (path, name) = (paths::foreign(decl), format_ident!("foreign{}", decl.0));
             quote!(use super::#path as #name;)
         });
+        let needs_std = self.needs_std.iter().map(Error::to_string);
         quote! {
+            #(#runtime::__private::needs_std!(#needs_std);)*
             mod __lungo {
                 use #runtime::{IoError, __private::*};
                 #(#externs)*
@@ -90,29 +94,23 @@ pub fn compile(code: &Code, entries: &Entries, _mode: Mode) -> Result<Compiled, 
     let entries = entries.collect();
     let initializers = selection.initializers()?;
     let program = main.is_some() || !initializers.is_empty();
-    let host = program
-        || (selection.functions.iter().flat_map(flow::Function::insts)).any(
-            |inst| matches!(inst.op, flow::Op::Primitive(primitive) if primitive.needs_host()),
-        );
-    let callbacks = code.callbacks.iter().filter(|_| host);
-    let callbacks = callbacks
-        .map(|callback| (&*callback.symbol, selection.request(Source::Entry(callback.decl))));
-    let callbacks = callbacks.collect();
     selection.complete()?;
     let insts = selection.functions.iter().flat_map(flow::Function::insts);
     let externs = insts
         .filter_map(|inst| if let flow::Op::Foreign(decl) = inst.op { Some(decl) } else { None })
         .collect();
+    let release = (selection.functions.iter().flat_map(flow::Function::insts))
+        .any(|inst| matches!(inst.op, flow::Op::Primitive(primitive) if primitive.needs_release()));
     let initialize = selection.initialize(&initializers);
-    let Selection { mut functions, mut data, .. } = selection;
+    let Selection { mut functions, mut data, needs_std, .. } = selection;
     functions.push(initialize);
     let roots = emit::Roots {
         entries,
-        callbacks: host.then_some(callbacks),
+        release,
         initialize: program.then_some(functions.len() - 1),
         has_initializers: !initializers.is_empty(),
         main,
     };
     let functions = optimize::program(functions, &mut data);
-    Ok(Compiled { text: emit::module(code, &functions, &data, &roots), externs })
+    Ok(Compiled { text: emit::module(code, &functions, &data, &roots), externs, needs_std })
 }

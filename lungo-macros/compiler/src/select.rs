@@ -28,6 +28,8 @@ pub struct Selection<'a> {
     pub folded: HashMap<DeclId, Option<Value>>,
     /// The constants of initialisers that reachable code reads.
     pub read: BTreeSet<DeclId>,
+    /// The first use of a primitive that needs `std`, as the error for a target without.
+    pub needs_std: Option<Error>,
     ids: HashMap<Source, FnId>,
     /// Each function's source, and the function that first asked for it.
     sources: Vec<(Source, Option<FnId>)>,
@@ -44,6 +46,7 @@ impl<'a> Selection<'a> {
             foreign: BTreeSet::new(),
             folded: HashMap::new(),
             read: BTreeSet::new(),
+            needs_std: None,
             ids: HashMap::new(),
             sources: Vec::new(),
             current: None,

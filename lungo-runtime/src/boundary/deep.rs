@@ -10,16 +10,15 @@ use crate::stack;
 pub fn on_lean_stack() -> bool {
     let entered = stack::is_entered();
     if entered {
-        stack::check();
+        stack::check_unwinding();
     }
     entered
 }
 
 /// Lets the outermost destructor of a recursive value drop the `children` on the Lean stack.
-/// The destructors inside it leave their fields to the compiler's own recursion.
+/// The destructors inside it leave their fields to the compiler's own recursion, until that stack is
+/// used up and one of them goes on to another.
 #[inline]
 pub fn dismantle(children: impl FnOnce()) {
-    if !stack::is_entered() {
-        stack::enter(children);
-    }
+    stack::with_room(children);
 }

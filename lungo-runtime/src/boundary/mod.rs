@@ -16,6 +16,11 @@ mod precondition;
 mod repr;
 mod sequence;
 
+crate::platform::hosted! {
+    mod task;
+    pub use task::Task;
+}
+
 pub use function::{Action, BaseIo, Eio, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8, Io, Output};
 pub use handle::{Handle, Shared};
 pub use map::Map;

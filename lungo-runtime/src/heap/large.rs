@@ -1,8 +1,8 @@
 //! Objects too big for a size class. Each has a prefix that records its size.
 
 use super::{GRAIN, out_of_memory};
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
+use ::alloc::alloc::{self, Layout};
+use core::ptr::NonNull;
 
 #[repr(C, align(8))]
 struct Prefix {

@@ -5,30 +5,29 @@
 //! frees one keeps it, unless it was thread-shared, and now and then hands its lists back to the
 //! pages they came from (`local`, `pages`). Wholly free pages go back to their segment, and wholly
 //! free segments to the global allocator (`segments`). A large object is an allocation of its own
-//! (`large`).
+//! (`large`). Without `std` there is no thread to keep lists and no memory for pages, so a small object
+//! is one too (`unpooled`).
 
 pub(crate) mod large;
 
-#[cfg(not(feature = "unpooled"))]
-mod hints;
-#[cfg(not(feature = "unpooled"))]
-mod local;
-#[cfg(not(feature = "unpooled"))]
-mod pages;
-#[cfg(not(feature = "unpooled"))]
-mod segments;
-#[cfg(feature = "unpooled")]
-mod unpooled;
-
-#[cfg(not(feature = "unpooled"))]
-use local as small;
-#[cfg(feature = "unpooled")]
-use unpooled as small;
+core::cfg_select! {
+    any(feature = "unpooled", target_os = "none") => {
+        mod unpooled;
+        use unpooled as small;
+    }
+    _ => {
+        mod hints;
+        mod local;
+        mod pages;
+        mod segments;
+        use local as small;
+    }
+}
 
 pub use small::settle;
 pub(crate) use small::{note_adopted, note_freed};
 
-use std::ptr::NonNull;
+use core::ptr::NonNull;
 
 /// The alignment of every object, and the step between size classes.
 pub(crate) const GRAIN: usize = 8;
@@ -80,5 +79,5 @@ pub(crate) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
 /// What Lean does when a size does not fit the address space.
 #[cold]
 pub(crate) fn out_of_memory() -> ! {
-    crate::unwind::fatal("out of memory")
+    crate::platform::fatal("out of memory")
 }

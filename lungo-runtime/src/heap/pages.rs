@@ -5,8 +5,9 @@
 
 use super::segments::{self, PAGE};
 use super::{GRAIN, MAX_SMALL};
+use crate::platform::{self, fork};
 use std::ptr::{self, NonNull};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// One more than the largest small class.
 pub(super) const CLASSES: usize = MAX_SMALL / GRAIN + 1;
@@ -47,7 +48,7 @@ static PARTIAL: [Mutex<Partial>; CLASSES] =
     [const { Mutex::new(Partial { first: ptr::null_mut() }) }; CLASSES];
 
 fn lock(class: u8) -> MutexGuard<'static, Partial> {
-    PARTIAL[usize::from(class)].lock().unwrap_or_else(PoisonError::into_inner)
+    platform::lock(&PARTIAL[usize::from(class)])
 }
 
 fn capacity(class: u8) -> usize {
@@ -135,6 +136,8 @@ unsafe fn draw(mut partial: MutexGuard<'_, Partial>, class: u8) -> (NonNull<Bloc
 
 /// A list of free blocks from a new segment, and its length.
 pub(super) fn take_new(class: u8) -> (NonNull<Block>, usize) {
+    type Locks = ([MutexGuard<'static, Partial>; CLASSES], MutexGuard<'static, segments::Pool>);
+    fork::keep_across!(Locks, (PARTIAL.each_ref().map(platform::lock), segments::lock()), drop);
     carve(segments::grow(), class)
 }
 

@@ -5,7 +5,7 @@ use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// The size and alignment of a page.
 pub(super) const PAGE: usize = 1 << 15;
@@ -25,15 +25,15 @@ pub(super) struct Unused {
 }
 
 /// The segments that have free pages, and which pages those are.
-struct Pool(BTreeMap<NonNull<u8>, Pages>);
+pub(super) struct Pool(BTreeMap<NonNull<u8>, Pages>);
 
 // SAFETY: segments belong to no thread.
 unsafe impl Send for Pool {}
 
 static POOL: Mutex<Pool> = Mutex::new(Pool(BTreeMap::new()));
 
-fn lock() -> MutexGuard<'static, Pool> {
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn lock() -> MutexGuard<'static, Pool> {
+    crate::platform::lock(&POOL)
 }
 
 /// A free page of the lowest segment that has one, which lets the others drain.

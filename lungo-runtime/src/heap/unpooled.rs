@@ -1,8 +1,8 @@
-//! Small objects straight from the global allocator, where memory checkers can see them.
+//! Small objects straight from the global allocator, for small machines, and for memory checkers to see.
 
 use super::{GRAIN, out_of_memory};
-use std::alloc::{self, Layout};
-use std::ptr::NonNull;
+use ::alloc::alloc::{self, Layout};
+use core::ptr::NonNull;
 
 fn layout(class: u8) -> Layout {
     Layout::from_size_align(usize::from(class) * GRAIN, GRAIN).unwrap_or_else(|_| out_of_memory())

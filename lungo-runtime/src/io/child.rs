@@ -1,6 +1,7 @@
 //! Child processes that have not been waited for.
 
-use super::{IoError, Kind, lock};
+use super::{IoError, Kind};
+use crate::platform::{console, lock};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -47,7 +48,13 @@ fn launch(command: &mut Command, leader: bool) -> io::Result<Child> {
             })
         };
     }
-    command.spawn().or_else(|_| {
+    let spawned = command.spawn().or_else(|error| match error.raw_os_error() {
+        // With a hook, Rust starts the child by `execvp`, which gives a script without `#!` to the shell.
+        // SAFETY: the hook does nothing.
+        Some(libc::ENOEXEC) => unsafe { command.pre_exec(|| Ok(())) }.spawn(),
+        _ => Err(error),
+    });
+    spawned.or_else(|_| {
         let complaint = match command.get_current_dir() {
             Some(dir) if !dir.is_dir() || !dir.join(".").is_dir() => {
                 format!("could not change directory to {}\n", dir.display())
@@ -107,7 +114,7 @@ impl Process {
 
     /// It sleeps without the lock, so that another thread can kill the child meanwhile.
     pub(crate) fn wait(self) -> Result<u32, IoError> {
-        super::stdout::catch_up();
+        console::catch_up();
         loop {
             if let Some(code) = self.try_wait()? {
                 return Ok(code);

@@ -111,14 +111,12 @@ pub(super) fn uv_text(errno: i32) -> String {
 // The errors below are ones that we find ourselves. Their numbers are the same on every system
 // that native Lean runs on.
 
+/// `ENOENT`.
+pub(crate) const NOT_FOUND: i32 = 2;
+
 /// `ENOENT`, without the usual details.
 pub(crate) fn not_found() -> IoError {
-    IoError::of(Kind::NoFileOrDirectory, 2, "")
-}
-
-/// `EBADF`: reading what is open for writing, or the reverse.
-pub(crate) fn wrong_direction() -> IoError {
-    IoError::of(Kind::InvalidArgument, 9, "Bad file descriptor")
+    IoError::of(Kind::NoFileOrDirectory, NOT_FOUND as u32, "")
 }
 
 /// `ENOMEM`, if no buffer can be `size` bytes long.

@@ -1,11 +1,15 @@
 //! `IO.FS.Handle`: a standard stream, or a file with the buffering of C's `FILE`.
 
-use super::{IoError, code, lock, stdout};
-use crate::object::{Ext, External, Own};
+use super::error::wrong_direction;
+use super::{IoError, code, lossy};
+use crate::message::Standard;
+use crate::object::{Bytes, Ext, Opaque, Own, Str};
+use crate::platform::{Stream, console, lock, process};
+use crate::task;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, IsTerminal, Seek, SeekFrom, Write};
-use std::sync::{Arc, Mutex, Once};
+use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Seek, SeekFrom, Write};
+use std::sync::{Arc, Mutex};
 
 /// How much output a file holds back, as in glibc.
 const BUFFER: usize = 4096;
@@ -18,8 +22,7 @@ pub enum Handle {
     File(Arc<Open>),
 }
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl External for Handle {}
+impl Opaque for Handle {}
 
 pub struct Open {
     file: Arc<File>,
@@ -39,18 +42,14 @@ pub(crate) enum Access {
 struct Buffers {
     input: BufReader<Arc<File>>,
     output: Vec<u8>,
+    /// Whether output is written at the end of each line, as it is to a terminal.
+    by_line: bool,
 }
 
 /// The files open for writing, by address, to be flushed at exit.
 static WRITABLE: Mutex<BTreeMap<usize, Arc<Open>>> = Mutex::new(BTreeMap::new());
 
-/// Writes out what the standard output and the open files hold back, as C's `exit` does.
-pub(crate) fn flush_all() {
-    let _ = stdout::flush();
-    flush_files();
-}
-
-extern "C" fn flush_files() {
+fn flush_files() {
     let files: Vec<_> = lock(&WRITABLE).values().cloned().collect();
     for open in files {
         // A file that is in use may be so for ever.
@@ -77,8 +76,13 @@ impl Buffers {
         }
     }
 
-    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    fn write(&mut self, mut bytes: &[u8]) -> io::Result<()> {
         self.unread();
+        if self.by_line && let Some(last) = bytes.iter().rposition(|&byte| byte == b'\n') {
+            self.output.extend_from_slice(&bytes[..=last]);
+            self.flush()?;
+            bytes = &bytes[last + 1..];
+        }
         let (fitting, rest) = bytes.split_at(bytes.len().min(BUFFER - self.output.len()));
         self.output.extend_from_slice(fitting);
         if rest.is_empty() {
@@ -92,7 +96,37 @@ impl Buffers {
     }
 }
 
+/// The most that `read` allocates before it knows that there is so much to read.
+const EAGER: usize = 1 << 26;
+
+/// Reads `count` bytes, or fewer if the input ends or fails after the first.
+fn read_up_to(input: &mut dyn BufRead, count: usize) -> io::Result<Own<Bytes>> {
+    let mut bytes = Own::<Bytes>::with_capacity(count.min(EAGER));
+    while bytes.lend().len() < count {
+        match input.fill_buf() {
+            Ok([]) => break,
+            Ok(chunk) => {
+                let used = chunk.len().min(count - bytes.lend().len());
+                bytes.extend_from_slice(&chunk[..used]);
+                input.consume(used);
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if bytes.lend().is_empty() => return Err(error),
+            Err(_) => break,
+        }
+    }
+    Ok(bytes)
+}
+
 impl Handle {
+    pub(super) fn standard(which: Standard) -> Handle {
+        match which {
+            Standard::Input => Handle::Stdin,
+            Standard::Output => Handle::Stdout,
+            Standard::Error => Handle::Stderr,
+        }
+    }
+
     pub(crate) fn open(file: File, access: Access) -> Own<Ext<Handle>> {
         Handle::labelled(file, access, 0)
     }
@@ -100,34 +134,24 @@ impl Handle {
     /// A handle that carries a number for its maker.
     pub(crate) fn labelled(file: File, access: Access, label: usize) -> Own<Ext<Handle>> {
         let file = Arc::new(file);
-        let buffers = Buffers { input: BufReader::new(file.clone()), output: Vec::new() };
+        let by_line = access != Access::Read && file.is_terminal();
+        let buffers = Buffers { input: BufReader::new(file.clone()), output: Vec::new(), by_line };
         let open = Arc::new(Open { file, access, label, buffers: Mutex::new(buffers) });
         if access != Access::Read {
-            static AT_EXIT: Once = Once::new();
-            AT_EXIT.call_once(|| {
-                #[cfg(any(unix, windows))]
-                // SAFETY: the function uses no thread-local, and does not unwind.
-                unsafe {
-                    libc::atexit(flush_files);
-                }
-            });
+            process::at_exit(flush_files);
             lock(&WRITABLE).insert(Arc::as_ptr(&open).addr(), open.clone());
         }
         Own::external(Handle::File(open))
     }
 
     /// Lends the input, which no other thread reads meanwhile.
-    pub(crate) fn read<T>(
+    fn read<T>(
         &self,
         read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
     ) -> Result<T, IoError> {
         match self {
-            Handle::Stdin => {
-                // A prompt without a line end must show before the wait for its answer.
-                let _ = stdout::flush();
-                Ok(read(&mut io::stdin().lock())?)
-            }
-            Handle::Stdout | Handle::Stderr => Err(code::wrong_direction()),
+            Handle::Stdin => Ok(console::read(read)?),
+            Handle::Stdout | Handle::Stderr => Err(wrong_direction()),
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);
                 buffers.flush()?;
@@ -136,23 +160,30 @@ impl Handle {
         }
     }
 
+    pub(crate) fn read_bytes(&self, count: usize) -> Result<Own<Bytes>, IoError> {
+        code::check_size(count)?;
+        self.read(|input| read_up_to(input, count))
+    }
+
+    pub(crate) fn read_line(&self) -> Result<Own<Str>, IoError> {
+        let mut line = Vec::new();
+        self.read(|input| input.read_until(b'\n', &mut line)).map(|_| lossy(&line))
+    }
+
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), IoError> {
         Ok(match self {
             _ if bytes.is_empty() => Ok(()),
-            Handle::Stdout => stdout::write(bytes),
-            Handle::Stderr => {
-                stdout::catch_up();
-                io::stderr().write_all(bytes)
-            }
+            Handle::Stdout => console::write_output(bytes, task::main_is_running),
+            Handle::Stderr => console::write_error(bytes),
             Handle::File(open) if open.access != Access::Read => lock(&open.buffers).write(bytes),
-            _ => return Err(code::wrong_direction()),
+            _ => return Err(wrong_direction()),
         }?)
     }
 
     pub(crate) fn flush(&self) -> io::Result<()> {
         match self {
             Handle::Stdin | Handle::Stderr => Ok(()),
-            Handle::Stdout => stdout::flush(),
+            Handle::Stdout => console::flush(),
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);
                 buffers.unread();
@@ -164,8 +195,8 @@ impl Handle {
     pub(crate) fn is_terminal(&self) -> bool {
         match self {
             Handle::Stdin => io::stdin().is_terminal(),
-            Handle::Stdout => io::stdout().is_terminal(),
-            Handle::Stderr => io::stderr().is_terminal(),
+            Handle::Stdout => console::is_terminal(Stream::Stdout),
+            Handle::Stderr => console::is_terminal(Stream::Stderr),
             Handle::File(open) => open.file.is_terminal(),
         }
     }

@@ -3,7 +3,7 @@
 //! Changing the process's environment is undefined behaviour while another thread reads it from C,
 //! which a library cannot rule out.
 
-use super::lock;
+use crate::platform::lock;
 use std::env;
 use std::ffi::OsString;
 use std::sync::Mutex;

@@ -3,7 +3,7 @@
 use super::raw::{HEADER, WORD, tag};
 use super::{Obj, Own, Ref};
 use crate::heap::{self, large, out_of_memory};
-use std::slice;
+use core::slice;
 
 /// The least room that a buffer has once it has grown.
 const FIRST_BYTES: usize = 32;
@@ -86,7 +86,7 @@ impl<'a, B: Buffer> Ref<'a, B> {
         // SAFETY: the kind says that it is a buffer, whose size fits an `isize`.
         unsafe {
             let len = *self.raw().buffer_len();
-            std::hint::assert_unchecked(len <= isize::MAX as usize / size_of::<B::Item>());
+            core::hint::assert_unchecked(len <= isize::MAX as usize / size_of::<B::Item>());
             len
         }
     }
@@ -133,7 +133,7 @@ impl<B: Buffer> Own<B> {
         // SAFETY: a buffer is an object. The slow path takes the reference only if it returns.
         unsafe {
             if !self.raw().is_exclusive() || self.lend().capacity() - self.lend().len() < extra {
-                std::ptr::write(self, Own::from_raw(Self::reserve_slow(self.raw(), extra)));
+                core::ptr::write(self, Own::from_raw(Self::reserve_slow(self.raw(), extra)));
             }
         }
     }
@@ -253,7 +253,7 @@ impl Own<Array> {
         // SAFETY: as in `reserve`.
         unsafe {
             if !self.raw().is_exclusive() || self.lend().capacity() - self.lend().len() < extra {
-                std::ptr::write(self, Own::from_raw(Self::prepare_slow(self.raw(), extra, value)));
+                core::ptr::write(self, Own::from_raw(Self::prepare_slow(self.raw(), extra, value)));
             }
         }
     }

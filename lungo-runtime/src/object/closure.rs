@@ -6,11 +6,13 @@
 //! `*const Obj`.
 
 use super::raw::{HEADER, WORD, tag};
-use super::{Ext, External, Obj, Own, Ref};
+use super::{Ext, Obj, Opaque, Own, Ref};
+use crate::platform::console;
 use crate::stack;
-use std::marker::PhantomData;
-use std::mem::transmute;
-use std::slice;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::mem::transmute;
+use core::slice;
 
 /// The kind of a function.
 pub enum Closure {}
@@ -206,27 +208,36 @@ impl Variadic for Partial {
 /// A Rust function of `N` arguments, captured as an external.
 struct Native<F, const N: usize>(F, PhantomData<[(); N]>);
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl<F: Send + Sync + 'static, const N: usize> External for Native<F, N> {}
+impl<F: Send + Sync + 'static, const N: usize> Opaque for Native<F, N> {}
 
 impl<F, const N: usize> Variadic for Native<F, N>
 where
     F: Fn([Own; N]) -> Own + Send + Sync + 'static,
 {
     unsafe fn run(closure: Obj, args: &[Obj]) -> Obj {
-        crate::io::stdout::catch_up();
         // SAFETY: `from_fn` made the closure, which keeps the function alive during the call.
         unsafe {
             let closure = Own::<Closure>::from_raw(closure);
             let native = Ref::<Ext<Self>>::from_raw(*closure.raw().captures());
-            (native.get().0)(std::array::from_fn(|index| Own::from_raw(args[index]))).into_raw()
+            (native.get().0)(core::array::from_fn(|index| Own::from_raw(args[index]))).into_raw()
         }
     }
 }
 
 impl Own<Closure> {
-    /// A Lean function of `N` boxed arguments, erased ones and the world token included.
+    /// A Lean function of `N` boxed arguments, erased ones and the world token included, that runs
+    /// the host's code. That may print, so Lean's output comes first.
     pub fn from_fn<const N: usize, F>(function: F) -> Self
+    where
+        F: Fn([Own; N]) -> Own + Send + Sync + 'static,
+    {
+        Self::from_quiet_fn(move |args| {
+            console::catch_up();
+            function(args)
+        })
+    }
+
+    pub(super) fn from_quiet_fn<const N: usize, F>(function: F) -> Self
     where
         F: Fn([Own; N]) -> Own + Send + Sync + 'static,
     {
@@ -239,11 +250,12 @@ impl Own<Closure> {
     /// Applies this function.
     ///
     /// # Safety
-    /// The arguments have the types that it takes, and meet its preconditions.
+    /// The arguments have the types that it takes, and meet its preconditions. This is called right
+    /// under `stack::enter`, since running out of stack skips the frames between.
     #[inline]
     pub unsafe fn apply<const N: usize>(self, args: [Own; N]) -> Own {
-        stack::check();
-        // SAFETY: as required.
+        stack::check_unwinding();
+        // SAFETY: the function and the arguments are given up, and fit each other.
         unsafe { Own::from_raw(self.into_raw().apply(&args.map(Own::into_raw))) }
     }
 }

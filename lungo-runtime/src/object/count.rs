@@ -15,7 +15,7 @@
 //! so that whoever sees the last reference also sees what other threads did through theirs.
 
 use super::Obj;
-use std::sync::atomic::{AtomicI32, Ordering};
+use crate::platform::atomic::{AtomicI32, Ordering};
 
 pub(super) const CROWDED: i32 = -(1 << 30);
 pub(super) const PINNED: i32 = CROWDED - (1 << 29);

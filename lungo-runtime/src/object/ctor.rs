@@ -102,7 +102,7 @@ impl Obj {
                 class => usize::from(class) * heap::GRAIN,
             };
             let start = self.field_count() * WORD;
-            std::slice::from_raw_parts(self.body(start), size - HEADER - start)
+            core::slice::from_raw_parts(self.body(start), size - HEADER - start)
         }
     }
 
@@ -243,7 +243,7 @@ impl<'a> Ref<'a> {
         let cons = |list: Ref<'a>| (!list.raw().is_tagged()).then_some(list);
         // SAFETY: a list that is not tagged has a head and a tail.
         unsafe {
-            std::iter::successors(cons(self), move |cell| cons(cell.field(1)))
+            core::iter::successors(cons(self), move |cell| cons(cell.field(1)))
                 .map(|cell| cell.field(0))
         }
     }

@@ -1,45 +1,80 @@
 //! Rust values on Lean's heap: tasks, file handles, mutexes, the host's closures.
 
-use super::raw::{HEADER, WORD, tag};
+use super::raw::{HEADER, tag};
 use super::{Obj, Own, Ref};
-use std::any::Any;
-use std::cell::Cell;
-use std::marker::PhantomData;
+use crate::heap::GRAIN;
+use crate::platform::{SEES_THREADS, per_thread};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::marker::PhantomData;
+use core::ptr;
 
 /// A Rust value that Lean code can hold.
 ///
 /// # Safety
 /// Once [`External::trace`] has shown its unmarked Lean values and they have been marked, the value
-/// may be used and dropped on any thread. A `Send + Sync` type meets this with the default method.
-pub unsafe trait External: Any {
+/// may be used and dropped on any thread.
+pub unsafe trait External: 'static {
     /// Shows each Lean value that this holds other than as a [`Shared`](super::Shared).
     /// It is called only while the object is local.
     fn trace(&self, _visit: &mut dyn FnMut(Ref<'_>)) {}
+
+    /// Called just before it is dropped, to end any access that does not go through the object.
+    fn retire(&self) {}
 }
+
+/// An [`External`] that needs no marking.
+pub trait Opaque: Send + Sync + 'static {}
+
+// SAFETY: any thread may use and drop what is `Send + Sync`.
+unsafe impl<T: Opaque> External for T {}
 
 /// The kind of an object that holds a `T`.
 pub struct Ext<T>(PhantomData<T>);
 
-#[repr(C)]
-struct Body {
-    /// The next object in [`DOOMED`].
-    next: Option<Obj>,
-    value: *mut dyn External,
+/// What is known of an external's type. The body is a reference to this, and a grain on, the value.
+struct Class {
+    id: TypeId,
+    trace: unsafe fn(Obj, &mut dyn FnMut(Ref<'_>)),
+    destroy: unsafe fn(Obj),
 }
 
-/// Where the value is, after a [`Body`].
-const VALUE: usize = (3 * WORD).next_multiple_of(crate::heap::GRAIN);
+impl Class {
+    /// # Safety
+    /// `object` is an external whose memory is not yet freed.
+    #[inline]
+    unsafe fn of(object: Obj) -> &'static Class {
+        // SAFETY: `Own::external` wrote it there.
+        unsafe { *object.body(0) }
+    }
+
+    const fn new<T: External>() -> Class {
+        Class {
+            id: TypeId::of::<T>(),
+            // SAFETY: it is called on live objects of this class.
+            trace: |object, visit| unsafe { (*object.body::<T>(GRAIN)).trace(visit) },
+            // SAFETY: it is called once, on a dead object of this class.
+            destroy: |object| unsafe {
+                let value = object.body::<T>(GRAIN);
+                (*value).retire();
+                value.drop_in_place();
+                object.dealloc_any();
+            },
+        }
+    }
+}
 
 impl<T: External> Own<Ext<T>> {
-    /// Moves `value` to Lean's heap.
+    /// Moves `value` to Lean's heap, where it stays at one address.
+    #[inline]
     pub fn external(value: T) -> Self {
-        const { assert!(align_of::<T>() <= crate::heap::GRAIN, "box an over-aligned external") };
-        let object = Obj::alloc(HEADER + VALUE + size_of::<T>(), tag::EXTERNAL, 0, 0);
-        // SAFETY: the object has room for both, and never moves.
+        const { assert!(align_of::<T>() <= GRAIN, "box an over-aligned external") };
+        let object = Obj::alloc(HEADER + GRAIN + size_of::<T>(), tag::EXTERNAL, 0, 0);
+        // SAFETY: the object has room for both.
         unsafe {
-            let place = object.body::<T>(VALUE);
-            place.write(value);
-            object.body::<Body>(0).write(Body { next: None, value: place });
+            object.body::<&'static Class>(0).write(const { &Class::new::<T>() });
+            object.body::<T>(GRAIN).write(value);
             Own::from_raw(object)
         }
     }
@@ -50,18 +85,19 @@ impl<'a, T: External> Ref<'a, Ext<T>> {
     #[inline]
     pub fn get(self) -> &'a T {
         // SAFETY: the kind says what is there.
-        unsafe { &*self.raw().body(VALUE) }
+        unsafe { &*self.raw().body(GRAIN) }
     }
 }
 
 impl<'a> Ref<'a> {
     /// This value as an external that holds a `T`, if it is one.
+    #[inline]
     pub fn downcast<T: External>(self) -> Option<Ref<'a, Ext<T>>> {
         let object = self.raw();
         // SAFETY: the tag and then the type are checked before they are relied on.
         unsafe {
             let external = !object.is_tagged() && object.object_tag() == tag::EXTERNAL;
-            (external && <dyn Any>::is::<T>(&*(*object.body::<Body>(0)).value)).then(|| self.cast())
+            (external && Class::of(object).id == TypeId::of::<T>()).then(|| self.cast())
         }
     }
 }
@@ -69,14 +105,21 @@ impl<'a> Ref<'a> {
 /// # Safety
 /// `object` is a live external that no other thread can reach.
 pub(super) unsafe fn trace(object: Obj, visit: &mut dyn FnMut(Obj)) {
-    // SAFETY: as required.
-    unsafe { (*(*object.body::<Body>(0)).value).trace(&mut |child| visit(child.raw())) }
+    // SAFETY: the class is the object's own.
+    unsafe { (Class::of(object).trace)(object, &mut |child| visit(child.raw())) }
 }
 
-thread_local! {
-    /// While an external is being dropped, the others that this has killed. They wait their turn, so
-    /// that a long chain of them needs no more stack than one.
-    static DOOMED: Cell<Option<Option<Obj>>> = const { Cell::new(None) };
+/// [`DOOMED`] while an external is being dropped and none waits.
+const NONE_YET: usize = 1;
+
+per_thread! {
+    /// While an external is being dropped, a `Box<Vec<Obj>>` of the others that this has killed. They
+    /// wait their turn, so that a long chain of them needs no more stack than one.
+    static DOOMED;
+}
+
+fn doomed() -> Option<*mut Vec<Obj>> {
+    (DOOMED.get() > NONE_YET).then(|| ptr::with_exposed_provenance_mut(DOOMED.get()))
 }
 
 /// # Safety
@@ -87,23 +130,29 @@ pub(super) unsafe fn free(object: Obj) {
     struct Turn;
     impl Drop for Turn {
         fn drop(&mut self) {
-            DOOMED.set(None);
+            // SAFETY: the word owns the box, and is cleared at once.
+            drop(doomed().map(|list| unsafe { Box::from_raw(list) }));
+            DOOMED.set(0);
         }
     }
 
-    let waiting = DOOMED.replace(Some(Some(object)));
-    // SAFETY: dead objects are ours alone, and each is dropped once, after it leaves the list.
+    // SAFETY: dead objects are ours alone, and each is destroyed once, after it leaves the list. The
+    // list is this thread's, and is not borrowed during a destructor.
     unsafe {
-        (*object.body::<Body>(0)).next = waiting.flatten();
-        if waiting.is_some() {
-            return;
+        if !SEES_THREADS {
+            return (Class::of(object).destroy)(object);
         }
+        if DOOMED.get() != 0 {
+            let list = doomed().unwrap_or_else(|| Box::into_raw(Box::default()));
+            DOOMED.set(list.expose_provenance());
+            return (*list).push(object);
+        }
+        DOOMED.set(NONE_YET);
         let _turn = Turn;
-        while let Some(Some(object)) = DOOMED.get() {
-            let Body { next, value } = object.body::<Body>(0).read();
-            DOOMED.set(Some(next));
-            value.drop_in_place();
-            object.dealloc_any();
+        let mut next = Some(object);
+        while let Some(object) = next {
+            (Class::of(object).destroy)(object);
+            next = doomed().and_then(|list| (*list).pop());
         }
     }
 }

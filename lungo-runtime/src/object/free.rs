@@ -3,7 +3,8 @@
 use super::raw::tag;
 use super::{Array, Buffer, Obj, big, external};
 use crate::heap;
-use std::mem::MaybeUninit;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 
 /// No constructor or closure has more: the header counts them in a byte.
 const MAX_FIELDS: usize = u8::MAX as usize;
@@ -160,7 +161,7 @@ unsafe fn free_tree(root: Obj) {
                 continue;
             }
             if waiting != 0 {
-                dead.spill(std::mem::take(&mut waiting));
+                dead.spill(core::mem::take(&mut waiting));
             }
             let Some(next) = dead.spilled.pop() else {
                 return heap::note_freed(heap::SORT_AFTER - unsorted);

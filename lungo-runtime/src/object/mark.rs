@@ -3,7 +3,8 @@
 use super::count::{CROWDED, PINNED, WRAPPED};
 use super::raw::tag;
 use super::{Obj, external};
-use std::sync::atomic::Ordering;
+use crate::platform::atomic::Ordering;
+use alloc::vec::Vec;
 
 /// How far other threads' late updates can move a pinned count.
 const DRIFT: u32 = CROWDED.abs_diff(PINNED) / 2;

@@ -3,7 +3,7 @@
 //! A value is one word, an [`Obj`]: a pointer to a header and a body if it is a multiple of eight,
 //! else a tagged scalar. A tagged scalar is odd, unless it is a boxed machine word or float (`scalar`).
 //! Generated code handles `Obj` directly, counting references as Lean's compiler decided. All other
-//! code uses [`Own`] and [`Ref`], so that Rust balances the counts.
+//! code uses [`Own`] and [`Ref`], so that Rust balances the counts, and [`kind`]s that make reading safe.
 //!
 //! Invariants of every live object, on which the unsafe code here relies:
 //!
@@ -14,29 +14,38 @@
 
 mod big;
 mod buffer;
+mod cell;
 mod closure;
+mod constant;
 mod count;
 mod ctor;
 mod external;
 mod free;
+pub(crate) mod hold;
+pub mod kind;
 mod mark;
 mod number;
+pub(crate) mod parts;
 mod raw;
 mod scalar;
 mod statics;
 mod string;
 mod typed;
+mod update;
 
 pub use big::Big;
 pub use buffer::{Array, Buffer, Bytes, Floats};
+pub use cell::{Thunk, Var};
 pub use closure::{Closure, MAX_DIRECT_ARITY};
-pub use external::{Ext, External};
+pub use constant::Constant;
+pub use external::{Ext, External, Opaque};
 pub use number::{Int, Nat, Number, big_literal};
 pub use raw::{MAX_SMALL_NAT, Obj, tag};
 pub use scalar::Scalar;
 pub(crate) use scalar::box_words;
 pub use statics::{StaticArray, StaticClosure, StaticCtor, StaticStr};
 pub use string::Str;
+pub(crate) use string::to_char;
 pub use typed::{Any, Own, Ref, Shared};
 
 #[cfg(test)]

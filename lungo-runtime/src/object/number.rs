@@ -3,8 +3,9 @@
 //! A value that fits is never big, so two numbers of different forms are different.
 
 use super::{Big, MAX_SMALL_NAT, Obj, Own, Ref};
+use alloc::borrow::Cow;
+use dashu_int::ops::Abs;
 use dashu_int::{IBig, Sign, Word};
-use std::borrow::Cow;
 
 /// The kind of a `Nat`.
 pub enum Nat {}
@@ -115,7 +116,22 @@ fn low_bits(big: Ref<'_, Big>) -> u64 {
     if sign == Sign::Negative { low.wrapping_neg() } else { low }
 }
 
+impl Own<Nat> {
+    /// The same number as an `Int`.
+    pub(crate) fn into_int(self) -> Own<Int> {
+        match self.lend().small() {
+            Some(small) => Own::normalized(small.into()),
+            // SAFETY: what is too large for a small `Nat` is too large for a small `Int`.
+            None => unsafe { self.cast() },
+        }
+    }
+}
+
 impl Ref<'_, Nat> {
+    /// The number 1.
+    // SAFETY: a tagged word is a number, and lives for ever.
+    pub(crate) const ONE: Self = unsafe { Ref::from_raw(Obj::tagged(1)) };
+
     /// The value as an index or a count: `usize::MAX`, which no buffer reaches, if it is big.
     #[inline]
     pub fn index(self) -> usize {
@@ -134,6 +150,16 @@ impl Ref<'_, Nat> {
 }
 
 impl Ref<'_, Int> {
+    /// The absolute value.
+    pub(crate) fn magnitude(self) -> Own<Nat> {
+        let value = self.wide();
+        if value.sign() == Sign::Positive && usize::try_from(&*value).is_err() {
+            // SAFETY: it is positive, and too large for a small `Nat`.
+            return unsafe { self.cast() }.to_own();
+        }
+        Own::normalized((&*value).abs())
+    }
+
     /// The value modulo 2^64.
     #[inline]
     pub fn wrapping_i64(self) -> i64 {

@@ -1,7 +1,7 @@
 //! The word that holds a value, and the header that starts an object.
 
 use crate::heap;
-use std::ptr::{self, NonNull};
+use core::ptr::{self, NonNull};
 
 /// The largest `Nat` that is a tagged scalar.
 pub const MAX_SMALL_NAT: usize = usize::MAX >> 1;

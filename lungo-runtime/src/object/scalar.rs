@@ -5,7 +5,7 @@
 //! the multiples of four in the upper half of the range, an eighth of all, are allocated.
 
 use super::{Obj, Own};
-use std::mem::MaybeUninit;
+use core::mem::MaybeUninit;
 
 /// A number that Lean keeps unboxed where it knows the type.
 pub trait Scalar: Copy {
@@ -120,7 +120,7 @@ impl Scalar for f64 {
         let word = self.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
         let word = Obj::from_unaligned(word as usize).filter(|_| usize::BITS == u64::BITS);
         word.unwrap_or_else(|| {
-            std::hint::cold_path();
+            core::hint::cold_path();
             allocated(self.to_bits())
         })
     }
@@ -130,7 +130,7 @@ impl Scalar for f64 {
         f64::from_bits(if value.is_tagged() {
             (value.bits() as u64).rotate_right(FLOAT_ROTATION).wrapping_sub(FLOAT_BIAS)
         } else {
-            std::hint::cold_path();
+            core::hint::cold_path();
             // SAFETY: `allocated` made it.
             unsafe { value.scalar(0, 0) }
         })

@@ -3,7 +3,7 @@
 use super::Obj;
 use super::raw::{Header, tag};
 use crate::heap;
-use std::ptr::NonNull;
+use core::ptr::NonNull;
 
 const fn header(tag: u8, fields: usize, arity: u8, size: usize) -> Header {
     assert!(fields <= u8::MAX as usize);
@@ -50,7 +50,7 @@ impl<const N: usize, const B: usize> StaticCtor<N, B> {
     /// # Safety
     /// The fields are tagged or static, `tag` is a constructor's, and the whole is not large.
     pub const unsafe fn new(tag: u8, fields: [Obj; N], scalars: [u8; B]) -> Self {
-        let header = header(tag, N, 0, std::mem::offset_of!(Self, padding));
+        let header = header(tag, N, 0, core::mem::offset_of!(Self, padding));
         Self { header, fields, scalars, padding: [0; heap::GRAIN] }
     }
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 struct Probe(#[expect(dead_code, reason = "held until dropped")] Arc<()>);
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl External for Probe {}
+impl Opaque for Probe {}
 
 fn probe(alive: &Arc<()>) -> Own {
     Own::external(Probe(Arc::clone(alive))).any()

@@ -4,8 +4,8 @@
 //! value can be held as [`Any`]; the way back is an unsafe cast.
 
 use super::Obj;
-use std::marker::PhantomData;
-use std::mem::ManuallyDrop;
+use core::marker::PhantomData;
+use core::mem::ManuallyDrop;
 
 /// The kind of a value about which nothing is known.
 pub enum Any {}
@@ -75,8 +75,14 @@ impl<K> Own<K> {
     /// Whether this is the only reference to a local object.
     #[inline]
     pub fn is_exclusive(&self) -> bool {
+        self.lend().is_exclusive()
+    }
+
+    /// Makes the value immortal, and free for any thread to use.
+    pub(crate) fn persist(self) -> Shared<K> {
         // SAFETY: the value is live.
-        !self.0.is_tagged() && unsafe { self.0.is_exclusive() }
+        unsafe { self.0.mark_persistent() };
+        Shared(self)
     }
 
     /// Lets other threads use the value. Updates to it then take a slower path.
@@ -107,7 +113,7 @@ impl<'a, K> Ref<'a, K> {
     /// # Safety
     /// The value is of kind `K`, and stays live and unchanged for `'a`.
     #[inline]
-    pub unsafe fn from_raw(value: Obj) -> Self {
+    pub const unsafe fn from_raw(value: Obj) -> Self {
         Ref(value, PhantomData, PhantomData)
     }
 
@@ -115,6 +121,13 @@ impl<'a, K> Ref<'a, K> {
     #[inline]
     pub fn raw(self) -> Obj {
         self.0
+    }
+
+    /// Whether this is a local object with one reference.
+    #[inline]
+    pub fn is_exclusive(self) -> bool {
+        // SAFETY: the value is live.
+        !self.0.is_tagged() && unsafe { self.0.is_exclusive() }
     }
 
     /// A new reference to the value.

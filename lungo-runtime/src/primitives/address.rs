@@ -3,7 +3,9 @@
 use super::primitives;
 use crate::io::Boxed;
 use crate::object::{Array, Own, Ref, Str};
-use std::net::{Ipv4Addr, Ipv6Addr};
+use alloc::format;
+use alloc::string::ToString;
+use core::net::{Ipv4Addr, Ipv6Addr};
 
 /// The `Vector UInt8` or `Vector UInt16` that an address is.
 pub(super) fn vector<const N: usize>(parts: [impl Into<usize>; N]) -> Own {
@@ -11,11 +13,11 @@ pub(super) fn vector<const N: usize>(parts: [impl Into<usize>; N]) -> Own {
 }
 
 pub(super) fn read_v4(octets: Ref<'_, Array>) -> Ipv4Addr {
-    Ipv4Addr::from_octets(std::array::from_fn(|index| octets.elements()[index].tag() as u8))
+    Ipv4Addr::from_octets(core::array::from_fn(|index| octets.elements()[index].tag() as u8))
 }
 
 pub(super) fn read_v6(segments: Ref<'_, Array>) -> Ipv6Addr {
-    Ipv6Addr::from_segments(std::array::from_fn(|index| segments.elements()[index].tag() as u16))
+    Ipv6Addr::from_segments(core::array::from_fn(|index| segments.elements()[index].tag() as u16))
 }
 
 primitives! {

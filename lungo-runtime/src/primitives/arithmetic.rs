@@ -1,9 +1,9 @@
 //! What `Nat` and `Int` share: the split into a path for tagged words and one for the rest.
 
 use crate::object::{Number, Ref};
+use core::cmp::Ordering;
 use dashu_int::ops::BitTest;
 use dashu_int::{IBig, Sign};
-use std::cmp::Ordering;
 
 /// The words of two numbers, tags included, if both are tagged.
 #[inline]
@@ -11,7 +11,7 @@ pub(super) fn words<N: Number>(a: Ref<'_, N>, b: Ref<'_, N>) -> Option<(usize, u
     let (a, b) = (a.raw(), b.raw());
     if !a.is_odd() || !b.is_odd() {
         // Without this, the test is merged with the next one into code that is longer than both.
-        std::hint::cold_path();
+        core::hint::cold_path();
         return None;
     }
     Some((a.bits(), b.bits()))
@@ -103,10 +103,10 @@ macro_rules! operations {
                 }
 
                 (concat!($symbol, ".own")) => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
-                    let a = std::mem::ManuallyDrop::new(a);
+                    let a = core::mem::ManuallyDrop::new(a);
                     match super::$name::small(a.lend(), b) {
                         Some(word) => Own::from_word(word),
-                        None => super::$name::in_place(std::mem::ManuallyDrop::into_inner(a), b),
+                        None => super::$name::in_place(core::mem::ManuallyDrop::into_inner(a), b),
                     }
                 }
             )*}

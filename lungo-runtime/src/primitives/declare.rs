@@ -1,5 +1,6 @@
 //! How a primitive is declared: its symbol, signature, ownership and body in one place.
 
+use crate::io::Release;
 use crate::object::{Obj, Own, Ref};
 
 /// A type that a primitive can take.
@@ -60,6 +61,15 @@ macro_rules! numbers {
 
 numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64, usize as usize, f32 as f32, f64 as f64);
 numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64, isize as usize);
+
+impl Input for &'static Release {
+    type Raw = Self;
+
+    #[inline]
+    unsafe fn from_raw(raw: Self) -> Self {
+        raw
+    }
+}
 
 impl Output for () {
     type Raw = Obj;

@@ -2,32 +2,8 @@
 
 use super::primitives;
 use crate::object::{Int, Own, Ref, Scalar, Str};
-
-/// The functions that Rust's library lacks, or computes by a formula that gives other last bits.
-#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-mod libm {
-    unsafe extern "C" {
-        pub(super) safe fn asinh(x: f64) -> f64;
-        pub(super) safe fn acosh(x: f64) -> f64;
-        pub(super) safe fn atanh(x: f64) -> f64;
-        pub(super) safe fn asinhf(x: f32) -> f32;
-        pub(super) safe fn acoshf(x: f32) -> f32;
-        pub(super) safe fn atanhf(x: f32) -> f32;
-        // Rust links in its own `cbrt`, which hides the C library's. glibc has a second name for it.
-        #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf64")]
-        pub(super) safe fn cbrt(x: f64) -> f64;
-        #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf32")]
-        pub(super) safe fn cbrtf(x: f32) -> f32;
-        pub(super) safe fn scalbn(x: f64, exponent: i32) -> f64;
-        #[link_name = "frexp"]
-        safe fn split(x: f64, exponent: &mut i32) -> f64;
-    }
-
-    pub(super) fn frexp(x: f64) -> (f64, i32) {
-        let mut exponent = 0;
-        (split(x, &mut exponent), exponent)
-    }
-}
+use crate::platform::math;
+use alloc::format;
 
 // These three are exact on a widened `Float32`, or round once when it is narrowed again.
 
@@ -38,26 +14,18 @@ fn text(x: f64) -> Own<Str> {
 /// As in native Lean, an exponent beyond 32 bits that gives zero gives it without a sign.
 fn scale(x: f64, exponent: Ref<'_, Int>) -> f64 {
     match exponent.wide().as_ref().try_into() {
-        Ok(exponent) => libm::scalbn(x, exponent),
+        Ok(exponent) => math::scalbn(x, exponent),
         Err(_) if x == 0.0 || !super::int::nonneg(exponent) => 0.0,
         Err(_) => x * f64::INFINITY,
     }
 }
 
 fn split(x: f64) -> (f64, i32) {
-    if x.is_finite() { libm::frexp(x) } else { (x, 0) }
+    if x.is_finite() { math::frexp(x) } else { (x, 0) }
 }
 
 macro_rules! float {
-    ($($name:ident: $prefix:literal, $ty:ty, $bits:ty, $suffix:literal, $convert:ident: $other:ty, [$($c:ident)*];)*) => {$(
-        float! { @one $name: $prefix, $ty, $bits, $suffix, $convert: $other, [$($c)*], [
-            sin sin, cos cos, tan tan, asin asin, acos acos, atan atan, sinh sinh, cosh cosh, tanh tanh,
-            exp exp, exp2 exp2, log ln, log2 log2, log10 log10, sqrt sqrt,
-            ceil ceil, floor floor, round round, fabs abs
-        ] }
-    )*};
-    (@one $name:ident: $prefix:literal, $ty:ty, $bits:ty, $suffix:literal, $convert:ident: $other:ty, [$($c:ident)*],
-        [$($function:ident $method:ident),*]) => {
+    ($($name:ident: $prefix:literal, $ty:ty, $bits:ty, $convert:ident: $other:ty, [$($binary:ident)*], [$($unary:ident)*];)*) => {$(
         #[doc = concat!("Lean's `", stringify!($ty), "`.")]
         #[allow(clippy::unnecessary_cast)]
         pub mod $name {
@@ -102,16 +70,20 @@ macro_rules! float {
                     Own::ctor(0, [(fraction as $ty).to_own(), Own::<Int>::from(exponent).any()])
                 }
 
-                (concat!("pow", $suffix)) => #[inline] fn pow(x: $ty, y: $ty) -> $ty { x.powf(y) }
-                (concat!("atan2", $suffix)) => #[inline] fn atan2(y: $ty, x: $ty) -> $ty { y.atan2(x) }
-                $((concat!(stringify!($function), $suffix)) => #[inline] fn $function(x: $ty) -> $ty { x.$method() })*
-                $((stringify!($c)) => #[inline] fn $c(x: $ty) -> $ty { libm::$c(x) })*
+                $((stringify!($binary)) => #[inline] fn $binary(x: $ty, y: $ty) -> $ty { math::$binary(x, y) })*
+                $((stringify!($unary)) => #[inline] fn $unary(x: $ty) -> $ty { math::$unary(x) })*
             }
         }
-    };
+    )*};
 }
 
 float! {
-    float64: "float", f64, u64, "", to_float32: f32, [asinh acosh atanh cbrt];
-    float32: "float32", f32, u32, "f", to_float: f64, [asinhf acoshf atanhf cbrtf];
+    float64: "float", f64, u64, to_float32: f32, [pow atan2], [
+        sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
+        exp exp2 log log2 log10 sqrt cbrt ceil floor round fabs
+    ];
+    float32: "float32", f32, u32, to_float: f64, [powf atan2f], [
+        sinf cosf tanf asinf acosf atanf sinhf coshf tanhf asinhf acoshf atanhf
+        expf exp2f logf log2f log10f sqrtf cbrtf ceilf floorf roundf fabsf
+    ];
 }

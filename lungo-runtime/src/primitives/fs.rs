@@ -3,9 +3,9 @@
 //! Native Lean asks libc for some of these and libuv for others, and the errors show which.
 
 use super::primitives;
-use super::system::fill_random;
+use crate::platform::process::fill_random;
 use crate::io::file::{Access, Handle};
-use crate::io::{Boxed, Host, IoError, code, os_text, variables};
+use crate::io::{Boxed, Release, IoError, code, os_text, variables};
 use crate::object::{Array, Int, Own, Ref, Str};
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::path::{Path, PathBuf};
@@ -17,12 +17,12 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsE
 
 /// The result of `action` on a path, whose error `decode` words.
 fn on_path<'a, T: Boxed>(
-    host: &Host,
+    release: &Release,
     path: Ref<'a, Str>,
     decode: fn(io::Error) -> IoError,
     action: impl FnOnce(&'a str) -> io::Result<T>,
 ) -> Own {
-    host.attempt(|| {
+    release.attempt(|| {
         let path = code::without_nul(path.as_str())?;
         action(path).map_err(|error| decode(error).at(path))
     })
@@ -69,7 +69,9 @@ fn temporary<T>(create: impl Fn(&Path) -> io::Result<T>) -> Result<(T, Own<Str>)
         let mut random = [0; 4];
         fill_random(&mut random)?;
         let path = folder.join(format!("tmp.{:08x}", u32::from_ne_bytes(random)));
-        match create(&path) {
+        // An empty name is not the working folder.
+        let named = !folder.as_os_str().is_empty();
+        match if named { create(&path) } else { Err(io::Error::from_raw_os_error(code::NOT_FOUND)) } {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(IoError::uv(error).at(&folder.to_string_lossy()));
@@ -80,84 +82,86 @@ fn temporary<T>(create: impl Fn(&Path) -> io::Result<T>) -> Result<(T, Own<Str>)
 }
 
 primitives! {
-    "lean_io_metadata" => fn metadata(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::uv, |path| fs::metadata(path).map(describe))
+    all [Feature(Std)];
+
+    "lean_io_metadata" => fn metadata(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::uv, |path| fs::metadata(path).map(describe))
     }
 
-    "lean_io_symlink_metadata" => fn symlink_metadata(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::uv, |path| fs::symlink_metadata(path).map(describe))
+    "lean_io_symlink_metadata" => fn symlink_metadata(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::uv, |path| fs::symlink_metadata(path).map(describe))
     }
 
-    "lean_io_read_dir" => fn read_dir(host: &'static Host, root: Ref<'_, Str>) -> Own {
-        on_path(host, root, IoError::from, |path| {
+    "lean_io_read_dir" => fn read_dir(release: &'static Release, root: Ref<'_, Str>) -> Own {
+        on_path(release, root, IoError::from, |path| {
             let entry = |entry: fs::DirEntry| (root.to_own(), os_text(entry.file_name())).boxed();
             fs::read_dir(path)?.map(|next| next.map(entry)).collect::<io::Result<Own<Array>>>()
         })
     }
 
-    "lean_io_create_dir" => fn create_dir(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::from, fs::create_dir)
+    "lean_io_create_dir" => fn create_dir(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::from, fs::create_dir)
     }
 
-    "lean_io_remove_dir" => fn remove_dir(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::from, fs::remove_dir)
+    "lean_io_remove_dir" => fn remove_dir(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::from, fs::remove_dir)
     }
 
-    "lean_io_remove_file" => fn remove_file(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::uv, fs::remove_file)
+    "lean_io_remove_file" => fn remove_file(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::uv, fs::remove_file)
     }
 
-    "lean_chmod" => fn chmod(host: &'static Host, path: Ref<'_, Str>, mode: u32) -> Own {
-        on_path(host, path, IoError::from, |path| set_mode(path, mode))
+    "lean_chmod" => fn chmod(release: &'static Release, path: Ref<'_, Str>, mode: u32) -> Own {
+        on_path(release, path, IoError::from, |path| set_mode(path, mode))
     }
 
-    "lean_io_process_set_current_dir" => fn set_current_dir(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, IoError::from, env::set_current_dir)
+    "lean_io_process_set_current_dir" => fn set_current_dir(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, IoError::from, env::set_current_dir)
     }
 
-    "lean_io_rename" => fn rename(host: &'static Host, old: Ref<'_, Str>, new: Ref<'_, Str>) -> Own {
-        host.attempt(|| {
+    "lean_io_rename" => fn rename(release: &'static Release, old: Ref<'_, Str>, new: Ref<'_, Str>) -> Own {
+        release.attempt(|| {
             let (old, new) = (code::without_nul(old.as_str())?, code::without_nul(new.as_str())?);
             fs::rename(old, new).map_err(|error| IoError::from(error).at(&format!("{old} and/or {new}")))
         })
     }
 
-    "lean_io_hard_link" => fn hard_link(host: &'static Host, old: Ref<'_, Str>, new: Ref<'_, Str>) -> Own {
-        host.attempt(|| {
+    "lean_io_hard_link" => fn hard_link(release: &'static Release, old: Ref<'_, Str>, new: Ref<'_, Str>) -> Own {
+        release.attempt(|| {
             let (old, new) = (code::without_nul(old.as_str())?, code::without_nul(new.as_str())?);
             fs::hard_link(old, new).map_err(|error| IoError::uv(error).at(old))
         })
     }
 
-    "lean_io_realpath" => fn real_path(host: &'static Host, path: Ref<'_, Str>) -> Own {
-        on_path(host, path, |_| code::not_found(), |path| fs::canonicalize(path).map(os_text))
+    "lean_io_realpath" => fn real_path(release: &'static Release, path: Ref<'_, Str>) -> Own {
+        on_path(release, path, |_| code::not_found(), |path| fs::canonicalize(path).map(os_text))
     }
 
-    "lean_io_app_path" => fn app_path(host: &'static Host) -> Own {
-        host.result(env::current_exe().map(os_text).map_err(|_| IoError::new("failed to locate application")))
+    "lean_io_app_path" => fn app_path(release: &'static Release) -> Own {
+        release.result(env::current_exe().map(os_text).map_err(|_| IoError::new("failed to locate application")))
     }
 
-    "lean_io_current_dir" => fn current_dir(host: &'static Host) -> Own {
+    "lean_io_current_dir" => fn current_dir(release: &'static Release) -> Own {
         let failed = |_| IoError::new("failed to retrieve current working directory");
-        host.result(env::current_dir().map(os_text).map_err(failed))
+        release.result(env::current_dir().map(os_text).map_err(failed))
     }
 
-    "lean_io_process_get_current_dir" => fn process_dir(host: &'static Host) -> Own {
-        host.result(env::current_dir().map(os_text))
+    "lean_io_process_get_current_dir" => fn process_dir(release: &'static Release) -> Own {
+        release.result(env::current_dir().map(os_text))
     }
 
-    "lean_io_create_tempfile" => fn create_temp_file(host: &'static Host) -> Own {
+    "lean_io_create_tempfile" => fn create_temp_file(release: &'static Release) -> Own {
         let mut options = File::options();
         #[cfg(unix)]
         options.mode(0o600);
         options.read(true).write(true).create_new(true);
-        host.result(temporary(|path| options.open(path).map(|file| Handle::open(file, Access::Write))))
+        release.result(temporary(|path| options.open(path).map(|file| Handle::open(file, Access::Write))))
     }
 
-    "lean_io_create_tempdir" => fn create_temp_dir(host: &'static Host) -> Own {
+    "lean_io_create_tempdir" => fn create_temp_dir(release: &'static Release) -> Own {
         let builder = &mut DirBuilder::new();
         #[cfg(unix)]
         builder.mode(0o700);
-        host.result(temporary(|path| builder.create(path)).map(|((), path)| path))
+        release.result(temporary(|path| builder.create(path)).map(|((), path)| path))
     }
 }

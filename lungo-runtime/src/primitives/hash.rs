@@ -1,7 +1,7 @@
 //! Lean's hash functions. Programs can see their values, so these are exactly native Lean's.
 
-use super::packed::slice;
 use super::primitives;
+use crate::object::kind::Slice;
 use crate::object::{Bytes, Ref, Str};
 
 const SEED: u64 = 11;
@@ -58,10 +58,7 @@ primitives! {
         murmur(bytes.items(), SEED)
     }
 
-    /// # Safety
-    /// `part` is a `String.Slice`.
-    "lean_slice_hash" => #[inline] unsafe fn string_slice(part: Ref<'_>) -> u64 {
-        // SAFETY: as required.
-        murmur(unsafe { slice::<Str>(part) }, SEED)
+    "lean_slice_hash" => #[inline] fn string_slice(part: Ref<'_, Slice<Str>>) -> u64 {
+        murmur(part.items(), SEED)
     }
 }

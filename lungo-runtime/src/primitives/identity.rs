@@ -1,30 +1,19 @@
 //! What a program can learn of, and do to, the objects behind its values.
 
 use super::{nat, primitives, string};
+use crate::object::kind::{Component, Name};
 use crate::object::{Own, Ref};
 
-/// The constructor `Lean.Name.str`. The other one with fields is `num`.
-const NAME_STR: usize = 1;
-
-/// # Safety
-/// Both are `Lean.Name`s.
 #[inline(never)]
-unsafe fn same_components(mut a: Ref<'_>, mut b: Ref<'_>) -> bool {
+fn same_components<'a>(mut a: Ref<'a, Name>, mut b: Ref<'a, Name>) -> bool {
     while a.raw() != b.raw() {
-        if a.raw().is_tagged() || b.raw().is_tagged() || a.tag() != b.tag() {
-            return false;
+        let (Some(first), Some(second)) = (a.split(), b.split()) else { return false };
+        match (first.1, second.1) {
+            (Component::Text(a), Component::Text(b)) if string::eq(a, b) => {}
+            (Component::Number(a), Component::Number(b)) if nat::eq(a, b) => {}
+            _ => return false,
         }
-        // SAFETY: a name that is not anonymous has a prefix, and then a string or a number.
-        unsafe {
-            let same = match a.tag() {
-                NAME_STR => string::eq(a.field(1), b.field(1)),
-                _ => nat::eq(a.field(1), b.field(1)),
-            };
-            if !same {
-                return false;
-            }
-            (a, b) = (a.field(0), b.field(0));
-        }
+        (a, b) = (first.0, second.0);
     }
     true
 }
@@ -32,16 +21,8 @@ unsafe fn same_components(mut a: Ref<'_>, mut b: Ref<'_>) -> bool {
 primitives! {
     all [Acts];
 
-    /// # Safety
-    /// Both are `Lean.Name`s.
-    "lean_name_eq" => #[inline] unsafe fn name_eq(a: Ref<'_>, b: Ref<'_>) -> bool {
-        // SAFETY: a name that is not anonymous keeps its hash after its two fields.
-        a.raw() == b.raw() || unsafe {
-            !a.raw().is_tagged()
-                && !b.raw().is_tagged()
-                && a.raw().scalar::<u64>(2, 0) == b.raw().scalar::<u64>(2, 0)
-                && same_components(a, b)
-        }
+    "lean_name_eq" => #[inline] fn name_eq(a: Ref<'_, Name>, b: Ref<'_, Name>) -> bool {
+        a.raw() == b.raw() || a.kept_hash() == b.kept_hash() && same_components(a, b)
     }
 
     "lean_ptr_addr" => #[inline] fn address(value: Ref<'_>) -> usize {
@@ -53,8 +34,7 @@ primitives! {
     }
 
     "lean_is_exclusive_obj" => #[inline] fn is_exclusive(value: Ref<'_>) -> bool {
-        // SAFETY: what is not tagged is a live object.
-        !value.raw().is_tagged() && unsafe { value.raw().is_exclusive() }
+        value.is_exclusive()
     }
 
     "lean_runtime_mark_multi_threaded" => fn mark_shared(value: Own) -> Own {
@@ -62,13 +42,11 @@ primitives! {
     }
 
     "lean_runtime_mark_persistent" => fn mark_persistent(value: Own) -> Own {
-        // SAFETY: the value is live.
-        unsafe { value.raw().mark_persistent() };
-        value
+        value.persist().into_own()
     }
 
     "lean_runtime_forget" => #[inline] fn forget(value: Own) {
-        std::mem::forget(value);
+        core::mem::forget(value);
     }
 
     /// The work is in the caller, which keeps the value until here, or releases it.

@@ -3,9 +3,9 @@
 use super::arithmetic::{compare, equal, operations, short_quotient, words};
 use super::primitives;
 use crate::object::{Int, Nat, Number, Obj, Own, Ref};
-use dashu_int::ops::{Abs, DivEuclid, RemEuclid};
+use core::mem::take;
+use dashu_int::ops::{DivEuclid, RemEuclid};
 use dashu_int::{IBig, Sign};
-use std::mem::take;
 
 /// Applies `operation` to the values of two words, for a result that may not fit one.
 #[inline]
@@ -54,11 +54,7 @@ operations! { Int:
 #[cold]
 #[inline(never)]
 fn big_of_nat(n: Own<Nat>) -> Own<Int> {
-    match n.lend().small() {
-        Some(n) => Own::normalized(n.into()),
-        // SAFETY: what is too large for a small `Nat` is too large for a small `Int`.
-        None => unsafe { n.cast() },
-    }
+    n.into_int()
 }
 
 #[cold]
@@ -76,12 +72,7 @@ fn big_neg(i: Ref<'_, Int>) -> Own<Int> {
 #[cold]
 #[inline(never)]
 fn big_abs(i: Ref<'_, Int>) -> Own<Nat> {
-    let value = i.wide();
-    if value.sign() == Sign::Positive && usize::try_from(&*value).is_err() {
-        // SAFETY: it is positive, and too large for a small `Nat`.
-        return unsafe { i.cast() }.to_own();
-    }
-    Own::normalized((&*value).abs())
+    i.magnitude()
 }
 
 #[cold]

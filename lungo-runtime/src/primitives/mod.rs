@@ -16,24 +16,29 @@ pub mod array;
 pub mod cell;
 pub mod fixed;
 pub mod float;
-pub mod fs;
-pub mod handle;
 pub mod hash;
 pub mod identity;
 pub mod int;
 pub mod nat;
-#[cfg(all(feature = "net", unix))]
-pub mod net;
 pub mod packed;
 pub mod panic;
 pub mod platform;
-pub mod process;
 pub mod sharing;
 pub mod stream;
 pub mod string;
-pub mod sync;
-pub mod system;
-pub mod task;
+
+// These declare the fact `Feature(Std)` or `Feature(Net)`.
+crate::platform::hosted! {
+    pub mod fs;
+    pub mod handle;
+    #[cfg(all(feature = "net", unix))]
+    pub mod net;
+    pub mod process;
+    pub mod redirect;
+    pub mod sync;
+    pub mod system;
+    pub mod task;
+}
 
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,11 @@
 use super::arithmetic::{compare, equal, operations, short_quotient, words};
 use super::primitives;
 use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref};
-use crate::unwind::fatal;
+use crate::platform::fatal;
+use alloc::format;
+use core::mem::take;
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, Gcd};
-use std::mem::take;
 
 operations! { Nat:
     "lean_nat_add" => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
@@ -41,7 +42,7 @@ operations! { Nat:
     }
 }
 
-/// Native Lean refuses an exponent of more than 32 bits, whatever the base.
+/// Like native Lean, this refuses an exponent of more than 32 bits.
 fn exponent(value: &IBig, operation: &str) -> usize {
     match u32::try_from(value) {
         Ok(exponent) => exponent as usize,
@@ -52,7 +53,11 @@ fn exponent(value: &IBig, operation: &str) -> usize {
 #[cold]
 #[inline(never)]
 fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
-    Own::normalized(base.wide().pow(exponent(&power.wide(), "Nat.pow")))
+    match base.small() {
+        // The power is not zero, or the result would have been small.
+        Some(base @ (0 | 1)) => small(base),
+        _ => Own::normalized(base.wide().pow(exponent(&power.wide(), "Nat.pow"))),
+    }
 }
 
 #[cold]
@@ -72,13 +77,6 @@ fn big_gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
 pub(crate) fn small(n: usize) -> Own<Nat> {
     debug_assert!(n <= MAX_SMALL_NAT);
     Own::from_word(n << 1)
-}
-
-/// `Nat`'s 1.
-#[inline]
-pub(super) fn one() -> Ref<'static, Nat> {
-    // SAFETY: a tagged word is a number, and lives for ever.
-    unsafe { Ref::from_raw(crate::object::Obj::tagged(1)) }
 }
 
 primitives! {
@@ -104,7 +102,7 @@ primitives! {
     }
 
     "lean_nat_pred" => #[inline] fn pred(n: Ref<'_, Nat>) -> Own<Nat> {
-        binary::sub(n, one())
+        binary::sub(n, Ref::ONE)
     }
 
     "lean_nat_log2" => #[inline] fn log2(n: Ref<'_, Nat>) -> Own<Nat> {

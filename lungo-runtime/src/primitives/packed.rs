@@ -1,8 +1,9 @@
 //! `ByteArray` and `FloatArray`, whose items are unboxed.
 
-use super::array::{append, below, exclusive, has_room, proved, size_of, with_hint};
+use super::array::{below, position, proved, size_of, with_hint};
 use super::primitives;
-use crate::object::{Array, Buffer, Bytes, Floats, Nat, Own, Ref, Scalar};
+use crate::object::kind::{Items, Slice, Unboxes};
+use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar};
 
 macro_rules! packed {
     ($name:ident: $kind:ident of $item:ty, $($more:tt)*) => {
@@ -16,20 +17,6 @@ macro_rules! packed {
                 ($operation:ident) => { concat!("lean_", stringify!($name), "_", stringify!($operation)) };
             }
 
-            #[cold]
-            #[inline(never)]
-            fn push_slow(mut array: Own<$kind>, item: $item) -> Own<$kind> {
-                array.extend_from_slice(&[item]);
-                array
-            }
-
-            #[cold]
-            #[inline(never)]
-            fn set_slow(mut array: Own<$kind>, index: usize, item: $item) -> Own<$kind> {
-                array.items_mut()[index] = item;
-                array
-            }
-
             primitives! {
                 all [Computes];
 
@@ -41,39 +28,29 @@ macro_rules! packed {
                     size_of(array)
                 }
 
-                /// # Safety
-                /// The elements are boxed items.
-                (symbol!(mk)) => unsafe fn of_boxed(boxed: Ref<'_, Array>) -> Own<$kind> {
-                    let mut array = Own::<$kind>::with_capacity(boxed.len());
-                    // SAFETY: as required, and the new array has room.
-                    boxed.items().iter().for_each(|&item| unsafe { append(&mut array, <$item>::unbox(item)) });
-                    array
+                (symbol!(mk)) => fn of_boxed(boxed: Ref<'_, Items<Unboxes<$item>>>) -> Own<$kind> {
+                    Own::<$kind>::mapped(boxed.elements(), |item| item.unbox())
                 }
 
                 (symbol!(data)) => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
                     array.items().iter().map(|item| item.to_own()).collect()
                 }
 
-                (symbol!(push)) => #[inline] fn push(mut array: Own<$kind>, item: $item) -> Own<$kind> {
-                    if !has_room(&array) {
-                        return push_slow(array, item);
-                    }
-                    // SAFETY: it has room.
-                    unsafe { append(&mut array, item) };
-                    array
+                (symbol!(push)) => #[inline] fn push(array: Own<$kind>, item: $item) -> Own<$kind> {
+                    array.pushed(item)
                 }
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
                 (symbol!(uget)) => #[inline] unsafe fn uget(array: Ref<'_, $kind>, index: usize) -> $item {
-                    // SAFETY: as required.
+                    // SAFETY: Lean has proved the index in bounds.
                     unsafe { *array.items().get_unchecked(index) }
                 }
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
                 (symbol!(fget)) => #[inline] unsafe fn fget(array: Ref<'_, $kind>, index: Ref<'_, Nat>) -> $item {
-                    // SAFETY: as required.
+                    // SAFETY: Lean has proved the index in bounds.
                     unsafe { uget(array, proved(index)) }
                 }
 
@@ -87,27 +64,19 @@ macro_rules! packed {
                 /// # Safety
                 /// Lean has proved `index` in bounds.
                 (symbol!(uset)) => #[inline] unsafe fn uset(array: Own<$kind>, index: usize, item: $item) -> Own<$kind> {
-                    if !exclusive(&array) {
-                        return set_slow(array, index, item);
-                    }
-                    // SAFETY: as required, and the array is ours alone.
-                    unsafe { $kind::data(array.raw()).add(index).write(item) };
-                    array
+                    // SAFETY: Lean has proved the index in bounds.
+                    unsafe { array.with_unchecked(index, item) }
                 }
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
                 (symbol!(fset)) => #[inline] unsafe fn fset(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Own<$kind> {
-                    // SAFETY: as required.
+                    // SAFETY: Lean has proved the index in bounds.
                     unsafe { uset(array, proved(index), item) }
                 }
 
                 (symbol!(set)) => #[inline] fn set(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Own<$kind> {
-                    match below(index, array.lend().len()) {
-                        // SAFETY: it is in bounds.
-                        Some(index) => unsafe { uset(array, index, item) },
-                        None => array,
-                    }
+                    array.with(position(index), item)
                 }
 
                 $($more)*
@@ -123,11 +92,8 @@ packed! { byte_array: Bytes of u8,
         a.items() == b.items()
     }
 
-    /// # Safety
-    /// Both are `ByteSlice`s.
-    "lean_byteslice_beq" => unsafe fn slices_eq(a: Ref<'_>, b: Ref<'_>) -> bool {
-        // SAFETY: as required.
-        unsafe { slice::<Bytes>(a) == slice::<Bytes>(b) }
+    "lean_byteslice_beq" => fn slices_eq(a: Ref<'_, Slice<Bytes>>, b: Ref<'_, Slice<Bytes>>) -> bool {
+        a.items() == b.items()
     }
 
     "lean_byte_array_copy_slice" => fn copy_slice(
@@ -150,15 +116,4 @@ packed! { byte_array: Bytes of u8,
         }
         target
     }
-}
-
-/// What a `ByteSlice` or a `String.Slice` spans.
-///
-/// # Safety
-/// The fields of `slice` are a buffer of kind `B`, a start and an end.
-#[inline]
-pub(super) unsafe fn slice<B: Buffer>(slice: Ref<'_>) -> &[B::Item] {
-    // SAFETY: as required.
-    let (buffer, start, end) = unsafe { (slice.field::<B>(0), slice.field(1), slice.field(2)) };
-    &buffer.items()[proved(start)..proved(end)]
 }

@@ -3,7 +3,7 @@
 
 use super::primitives;
 use crate::object::{Nat, Own, Ref, Str};
-use std::env::consts::{ARCH, OS};
+use crate::platform;
 
 primitives! {
     all [Computes];
@@ -17,10 +17,14 @@ primitives! {
     "lean_system_platform_emscripten" => #[inline] fn is_emscripten(_unit: Ref<'_>) -> bool { cfg!(target_os = "emscripten") }
 
     "lean_system_platform_target" => fn target(_unit: Ref<'_>) -> Own<Str> {
-        Own::from_text(&format!("{ARCH}-unknown-{}", if OS.is_empty() { "unknown" } else { OS }))
+        Own::from_text(&platform::target())
     }
 
     "lean_internal_get_hardware_concurrency" => fn concurrency(_unit: Ref<'_>) -> u32 {
-        std::thread::available_parallelism().map_or(1, |threads| threads.get() as u32)
+        platform::cores() as u32
+    }
+
+    "lean_io_initializing" [Acts] => fn initializing() -> bool {
+        platform::initializing()
     }
 }

@@ -7,73 +7,68 @@
 use super::primitives;
 use crate::io::child::Process;
 use crate::io::file::{Access, Handle};
-use crate::io::{Boxed, Host, IoError, code, ok, variables};
-use crate::object::{Array, Ext, Own, Ref, Str};
+use crate::io::{Boxed, IoError, attempt, code, ok, result, variables};
+use crate::object::kind::{Child, SpawnArgs};
+use crate::object::{Own, Ref, Str};
+use crate::platform::console;
 use std::process::{Command, Stdio};
 
-/// The kind of an `IO.Process.SpawnArgs`.
-pub enum SpawnArgs {}
-/// The kind of an `IO.Process.Child`.
-pub enum Child {}
-
 fn process(child: Ref<'_, Child>) -> Process {
-    // SAFETY: `spawn` made it so.
-    unsafe {
-        let stdout = child.any().field::<Ext<Handle>>(1);
-        Process(if stdout.raw().is_tagged() { stdout.raw().untag() } else { stdout.get().label() })
+    let stdout = child.stdout();
+    Process(stdout.downcast::<Handle>().map_or(stdout.raw().untag(), |pipe| pipe.get().label()))
+}
+
+fn text(value: Ref<'_, Str>) -> Result<&str, IoError> {
+    code::without_nul(value.as_str())
+}
+
+/// The constructors of `IO.Process.Stdio`.
+fn stdio(choice: u8) -> Stdio {
+    match choice {
+        0 => Stdio::piped(),
+        1 => Stdio::inherit(),
+        _ => Stdio::null(),
     }
 }
 
-/// The command, and whether it is to lead a new session.
-fn command(spawn: Ref<'_, SpawnArgs>) -> Result<(Command, bool), IoError> {
-    let spawn = spawn.any();
-    // SAFETY: the fields are `toStdioConfig`, `cmd`, `args`, `cwd` and `env`, and after those the
-    // bytes `inheritEnv` and `setsid`.
-    unsafe {
-        let text = |value| code::without_nul(Ref::<Str>::as_str(value));
-        let optional = |option| (Ref::tag(option) == 1).then(|| text(option.field(0))).transpose();
-        let flag = |offset| spawn.raw().scalar::<u8>(5, offset) != 0;
-        let stdio = |offset| match spawn.raw().field(0).scalar::<u8>(0, offset) {
-            0 => Stdio::piped(),
-            1 => Stdio::inherit(),
-            _ => Stdio::null(),
+fn command(spawn: Ref<'_, SpawnArgs>) -> Result<Command, IoError> {
+    let (mut command, streams) = (Command::new(text(spawn.program())?), spawn.stdio());
+    command.stdin(stdio(streams.stdin())).stdout(stdio(streams.stdout())).stderr(stdio(streams.stderr()));
+    for &argument in spawn.args().elements() {
+        command.arg(text(argument)?);
+    }
+    if let Some(folder) = spawn.folder().some() {
+        command.current_dir(text(folder)?);
+    }
+    for (name, value) in variables::changes() {
+        match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
         };
-        let mut command = Command::new(text(spawn.field(1))?);
-        command.stdin(stdio(0)).stdout(stdio(1)).stderr(stdio(2));
-        for argument in spawn.field::<Array>(2).elements() {
-            command.arg(text(argument.cast())?);
-        }
-        if let Some(dir) = optional(spawn.field(3))? {
-            command.current_dir(dir);
-        }
-        for (name, value) in variables::changes() {
-            match value {
-                Some(value) => command.env(name, value),
+    }
+    if spawn.inherits() == 0 {
+        command.env_clear();
+    }
+    for (name, value) in spawn.variables().elements().iter().map(|entry| entry.both()) {
+        let name = text(name)?;
+        // `setenv` passes over such names.
+        if !name.is_empty() && !name.contains('=') {
+            match value.some() {
+                Some(value) => command.env(name, text(value)?),
                 None => command.env_remove(name),
             };
         }
-        if !flag(0) {
-            command.env_clear();
-        }
-        for entry in spawn.field::<Array>(4).elements() {
-            let name = text(entry.field(0))?;
-            // `setenv` passes over such names.
-            if !name.is_empty() && !name.contains('=') {
-                match optional(entry.field(1))? {
-                    Some(value) => command.env(name, value),
-                    None => command.env_remove(name),
-                };
-            }
-        }
-        Ok((command, flag(1)))
     }
+    Ok(command)
 }
 
 primitives! {
-    "lean_io_process_spawn" => fn spawn(host: &'static Host, arguments: Ref<'_, SpawnArgs>) -> Own {
-        host.attempt(|| {
-            let (mut command, leader) = command(arguments)?;
-            let _ = crate::io::stdout::flush();
+    all [Feature(Std)];
+
+    "lean_io_process_spawn" => fn spawn(arguments: Ref<'_, SpawnArgs>) -> Own {
+        attempt(|| {
+            let (mut command, leader) = (command(arguments)?, arguments.leads() != 0);
+            let _ = console::flush();
             let (Process(label), [input, output, error]) = Process::spawn(&mut command, leader)?;
             let end = |pipe: Option<_>, access, unit| {
                 pipe.map_or(Own::tagged(unit), |pipe| Handle::labelled(pipe, access, label).boxed())
@@ -83,16 +78,16 @@ primitives! {
         })
     }
 
-    "lean_io_process_child_wait" => fn wait(host: &'static Host, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        host.result(process(child).wait())
+    "lean_io_process_child_wait" => fn wait(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        result(process(child).wait())
     }
 
-    "lean_io_process_child_try_wait" => fn try_wait(host: &'static Host, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        host.result(process(child).try_wait())
+    "lean_io_process_child_try_wait" => fn try_wait(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        result(process(child).try_wait())
     }
 
-    "lean_io_process_child_kill" => fn kill(host: &'static Host, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        host.result(process(child).kill())
+    "lean_io_process_child_kill" => fn kill(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        result(process(child).kill())
     }
 
     "lean_io_process_child_pid" => fn id(_config: Ref<'_>, child: Ref<'_, Child>) -> u32 {
@@ -100,8 +95,8 @@ primitives! {
     }
 
     "lean_io_process_child_take_stdin" => fn take_stdin(_config: Ref<'_>, child: Own<Child>) -> Own {
-        // SAFETY: a child has these fields.
-        let [input, output, error] = unsafe { child.any().into_fields() };
+        let child = child.lend();
+        let [input, output, error] = [child.stdin(), child.stdout(), child.stderr()].map(Ref::to_own);
         ok((input, Own::ctor(0, [Own::UNIT, output, error])))
     }
 }

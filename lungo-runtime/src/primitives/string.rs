@@ -1,61 +1,30 @@
 //! `String`. A position is a byte offset, and may be anywhere: inside a character, or past the end.
 
-use super::array::{append, below, has_room, proved, size_of};
-use super::packed::slice;
-use super::{nat, panic, primitives};
-use crate::object::{Buffer, Bytes, Nat, Own, Ref, Scalar, Str};
-use std::cmp::Ordering;
+use super::array::{below, proved, size_of};
+use super::{nat, primitives};
+use crate::message::report;
+use crate::object::kind::{List, Slice, Unboxes};
+use crate::object::{Bytes, Nat, Own, Ref, Scalar, Str, to_char};
+use core::cmp::Ordering;
 
 /// Lean's `default : Char`.
 const DEFAULT: u32 = 'A' as u32;
 
-/// The character that starts at `offset`, if one does.
-fn char_at(string: Ref<'_, Str>, offset: usize) -> Option<char> {
-    string.as_str().get(offset..)?.chars().next()
-}
-
 #[inline(never)]
 fn get_slow(string: Ref<'_, Str>, offset: usize) -> u32 {
-    char_at(string, offset).map_or(DEFAULT, u32::from)
+    string.char_at(offset).map_or(DEFAULT, u32::from)
+}
+
+/// The character at `offset`, where the byte is `first`.
+#[inline]
+fn decode(string: Ref<'_, Str>, offset: usize, first: u8) -> u32 {
+    if first.is_ascii() { first.into() } else { get_slow(string, offset) }
 }
 
 /// How far `next` moves from a byte: the length of the character that it starts, or else 1.
 #[inline]
 fn step(byte: u8) -> usize {
     if byte.is_ascii() { 1 } else { byte.leading_ones() as usize }
-}
-
-/// A Lean `Char` is proved to be a Unicode scalar value. Only unsafe Lean code can forge another.
-fn to_char(code: u32) -> char {
-    char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER)
-}
-
-#[inline(never)]
-fn push_slow(mut string: Own<Str>, code: u32) -> Own<Str> {
-    // SAFETY: that is one character.
-    unsafe { string.push_counted(to_char(code).encode_utf8(&mut [0; 4]), 1) };
-    string
-}
-
-#[inline(never)]
-fn set_slow(mut string: Own<Str>, offset: usize, code: u32) -> Own<Str> {
-    let new = to_char(code);
-    let Some(old) = char_at(string.lend(), offset) else { return string };
-    let (len, mut encoded) = (string.lend().len(), [0; 4]);
-    let new = new.encode_utf8(&mut encoded);
-    string.reserve(new.len().saturating_sub(old.len_utf8()));
-    // SAFETY: the string is exclusive and has room, and one whole character replaces another.
-    unsafe {
-        let place = Str::data(string.raw()).add(offset);
-        if new.len() != old.len_utf8() {
-            place
-                .add(new.len())
-                .copy_from(place.add(old.len_utf8()), len - offset - old.len_utf8());
-            string.set_len(len - old.len_utf8() + new.len());
-        }
-        place.copy_from_nonoverlapping(new.as_ptr(), new.len());
-    }
-    string
 }
 
 /// Most strings that are compared differ early, or are short. Those are not worth a call to `memcmp`.
@@ -82,21 +51,12 @@ primitives! {
         nat::small(string.char_count())
     }
 
-    "lean_string_push" => #[inline] fn push(mut string: Own<Str>, code: u32) -> Own<Str> {
-        if code >= 0x80 || !has_room(&string) {
-            return push_slow(string, code);
-        }
-        // SAFETY: it has room, and an ASCII byte is one character.
-        unsafe {
-            append(&mut string, code as u8);
-            string.count_chars(1);
-        }
-        string
+    "lean_string_push" => #[inline] fn push(string: Own<Str>, code: u32) -> Own<Str> {
+        string.pushed(code)
     }
 
     "lean_string_append" => fn concat(mut string: Own<Str>, suffix: Ref<'_, Str>) -> Own<Str> {
-        // SAFETY: a string knows its number of characters.
-        unsafe { string.push_counted(suffix.as_str(), suffix.char_count()) };
+        string.push_string(suffix);
         string
     }
 
@@ -114,11 +74,8 @@ primitives! {
         order(a, b) as i8 + 1
     }
 
-    /// # Safety
-    /// Both are `String.Slice`s.
-    "lean_slice_dec_lt" => unsafe fn slice_lt(a: Ref<'_>, b: Ref<'_>) -> bool {
-        // SAFETY: as required.
-        unsafe { slice::<Str>(a) < slice::<Str>(b) }
+    "lean_slice_dec_lt" => fn slice_lt(a: Ref<'_, Slice<Str>>, b: Ref<'_, Slice<Str>>) -> bool {
+        a.items() < b.items()
     }
 
     "lean_string_memcmp" => #[inline] fn ranges_eq(
@@ -134,40 +91,38 @@ primitives! {
     /// # Safety
     /// Lean has proved `offset` before the end.
     "lean_string_uget_byte_fast" => #[inline] unsafe fn uget_byte(string: Ref<'_, Str>, offset: usize) -> u8 {
-        // SAFETY: as required.
+        // SAFETY: Lean has proved the position before the end.
         unsafe { *string.items().get_unchecked(offset) }
     }
 
     /// # Safety
     /// Lean has proved `position` before the end.
     "lean_string_get_byte_fast" => #[inline] unsafe fn get_byte(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u8 {
-        // SAFETY: as required.
+        // SAFETY: Lean has proved the position before the end.
         unsafe { uget_byte(string, proved(position)) }
     }
 
     /// # Safety
     /// Lean has proved `position` before the end.
     "lean_string_utf8_get_fast" => #[inline] unsafe fn get_fast(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
-        // SAFETY: as required.
-        let byte = unsafe { get_byte(string, position) };
-        if byte.is_ascii() { byte.into() } else { get_slow(string, proved(position)) }
+        // SAFETY: Lean has proved the position before the end.
+        decode(string, proved(position), unsafe { get_byte(string, position) })
     }
 
     "lean_string_utf8_get" => #[inline] fn get(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
         match below(position, string.len()) {
-            // SAFETY: it is before the end.
-            Some(_) => unsafe { get_fast(string, position) },
+            Some(offset) => decode(string, offset, string.items()[offset]),
             None => DEFAULT,
         }
     }
 
     "lean_string_utf8_get_opt" => fn get_opt(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own {
-        Own::option(char_at(string, position.index()).map(|found| u32::from(found).to_own()))
+        Own::option(string.char_at(position.index()).map(|found| u32::from(found).to_own()))
     }
 
     "lean_string_utf8_get_bang" [Acts] => fn get_or_panic(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
-        char_at(string, position.index()).map(u32::from).unwrap_or_else(|| {
-            panic::report("Error: invalid `String.Pos` at `String.get!`");
+        string.char_at(position.index()).map(u32::from).unwrap_or_else(|| {
+            report("Error: invalid `String.Pos` at `String.get!`");
             DEFAULT
         })
     }
@@ -175,15 +130,14 @@ primitives! {
     /// # Safety
     /// Lean has proved `position` before the end.
     "lean_string_utf8_next_fast" => #[inline] unsafe fn next_fast(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own<Nat> {
-        // SAFETY: as required.
+        // SAFETY: Lean has proved the position before the end.
         nat::small(proved(position) + step(unsafe { get_byte(string, position) }))
     }
 
     "lean_string_utf8_next" => #[inline] fn next(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own<Nat> {
         match below(position, string.len()) {
-            // SAFETY: it is before the end.
-            Some(_) => unsafe { next_fast(string, position) },
-            None => nat::binary::add(position, nat::one()),
+            Some(offset) => nat::small(offset + step(string.items()[offset])),
+            None => nat::binary::add(position, Ref::ONE),
         }
     }
 
@@ -202,32 +156,16 @@ primitives! {
         string.as_str().is_char_boundary(position.index())
     }
 
-    /// Nothing, if no character starts at `start`. To the end of the string, if none starts at `end`.
     "lean_string_utf8_extract" => fn extract(string: Ref<'_, Str>, start: Ref<'_, Nat>, end: Ref<'_, Nat>) -> Own<Str> {
-        let rest = string.as_str().get(start.index()..).unwrap_or_default();
-        let text = rest.get(..end.index().saturating_sub(start.index())).unwrap_or(rest);
-        let ascii = string.char_count() == string.len();
-        let mut part = Own::<Str>::with_capacity(text.len());
-        // SAFETY: each byte of an ASCII string is a character.
-        unsafe { part.push_counted(text, if ascii { text.len() } else { text.chars().count() }) };
-        part
+        string.extract(start.index(), end.index())
     }
 
     "lean_string_utf8_set" => #[inline] fn set(string: Own<Str>, position: Ref<'_, Nat>, code: u32) -> Own<Str> {
-        let offset = position.index();
-        if code >= 0x80 || !string.is_exclusive() || !string.lend().items().get(offset).is_some_and(u8::is_ascii) {
-            return set_slow(string, offset, code);
-        }
-        // SAFETY: the string is exclusive, and one ASCII character replaces another.
-        unsafe { Str::data(string.raw()).add(offset).write(code as u8) };
-        string
+        string.with(position.index(), code)
     }
 
-    /// # Safety
-    /// `chars` is a `List Char`.
-    "lean_string_mk" => unsafe fn of_list(chars: Ref<'_>) -> Own<Str> {
-        // SAFETY: as required.
-        let codes = unsafe { chars.list::<u32>().map(|code| u32::unbox(code.raw())) };
+    "lean_string_mk" => fn of_list(chars: Ref<'_, List<Unboxes<u32>>>) -> Own<Str> {
+        let codes = chars.iter().map(|code| code.unbox());
         let len = codes.clone().map(|code| to_char(code).len_utf8()).sum();
         codes.fold(Own::with_capacity(len), push)
     }
@@ -247,19 +185,11 @@ primitives! {
     /// # Safety
     /// Lean has proved that `bytes` is UTF-8.
     "lean_string_from_utf8_unchecked" => unsafe fn from_utf8(bytes: Ref<'_, Bytes>) -> Own<Str> {
-        // SAFETY: as required.
+        // SAFETY: Lean has proved that the bytes are UTF-8.
         Own::from_text(unsafe { str::from_utf8_unchecked(bytes.items()) })
     }
 
-    "lean_string_of_usize" => fn of_usize(mut n: usize) -> Own<Str> {
-        let mut digits = [0; usize::MAX.ilog10() as usize + 1];
-        let len = (n | 1).ilog10() as usize + 1;
-        for digit in digits[..len].iter_mut().rev() {
-            (*digit, n) = (b'0' + (n % 10) as u8, n / 10);
-        }
-        let mut string = Own::<Str>::with_capacity(len);
-        // SAFETY: digits are ASCII.
-        unsafe { string.push_counted(str::from_utf8_unchecked(&digits[..len]), len) };
-        string
+    "lean_string_of_usize" => fn of_usize(n: usize) -> Own<Str> {
+        Own::decimal(n)
     }
 }

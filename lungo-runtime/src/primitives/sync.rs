@@ -1,34 +1,36 @@
 //! Mutexes and condition variables.
 
 use super::primitives;
+use crate::object::hold::{Holdable, note_held, note_released};
 use crate::object::{Ext, Own, Ref};
-use crate::task::held::{self, Hold};
 use crate::task::locks::{BaseMutex, Condvar, RecursiveMutex, SharedMutex};
 
 /// Notes an attempt to take a lock, if it succeeded.
-fn took<K>(lock: Ref<'_, K>, hold: Hold, taken: bool) -> bool {
+fn took<K: Holdable>(lock: Ref<'_, K>, taken: bool) -> bool {
     if taken {
-        held::add(lock.any(), hold);
+        note_held(lock);
     }
     taken
 }
 
 primitives! {
+    all [Feature(Std)];
+
     "lean_io_basemutex_new" => fn mutex() -> Own<Ext<BaseMutex>> {
         Own::external(BaseMutex::default())
     }
 
     "lean_io_basemutex_lock" => fn lock(mutex: Ref<'_, Ext<BaseMutex>>) {
         mutex.get().lock();
-        took(mutex, Hold::Exclusive, true);
+        took(mutex, true);
     }
 
     "lean_io_basemutex_try_lock" => fn try_lock(mutex: Ref<'_, Ext<BaseMutex>>) -> bool {
-        took(mutex, Hold::Exclusive, mutex.get().try_lock())
+        took(mutex, mutex.get().try_lock())
     }
 
     "lean_io_basemutex_unlock" => fn unlock(mutex: Ref<'_, Ext<BaseMutex>>) {
-        held::remove(mutex.any());
+        note_released(mutex);
         mutex.get().unlock();
     }
 
@@ -37,7 +39,9 @@ primitives! {
     }
 
     "lean_io_condvar_wait" => fn wait(condvar: Ref<'_, Ext<Condvar>>, mutex: Ref<'_, Ext<BaseMutex>>) {
+        let held = note_released(mutex);
         condvar.get().wait(mutex.get());
+        took(mutex, held);
     }
 
     "lean_io_condvar_notify_one" => fn notify_one(condvar: Ref<'_, Ext<Condvar>>) {
@@ -57,15 +61,15 @@ primitives! {
             mutex.lock();
             true
         };
-        took(mutex, Hold::Exclusive, mutex.get().enter(wait));
+        took(mutex, mutex.get().enter(wait));
     }
 
     "lean_io_baserecmutex_try_lock" => fn recursive_try_lock(mutex: Ref<'_, Ext<RecursiveMutex>>) -> bool {
-        took(mutex, Hold::Exclusive, mutex.get().enter(BaseMutex::try_lock))
+        took(mutex, mutex.get().enter(BaseMutex::try_lock))
     }
 
     "lean_io_baserecmutex_unlock" => fn recursive_unlock(mutex: Ref<'_, Ext<RecursiveMutex>>) {
-        held::remove(mutex.any());
+        note_released(mutex);
         mutex.get().unlock();
     }
 
@@ -75,29 +79,29 @@ primitives! {
 
     "lean_io_basesharedmutex_read" => fn read(mutex: Ref<'_, Ext<SharedMutex>>) {
         mutex.get().lock(false);
-        took(mutex, Hold::Reading, true);
+        took(mutex, true);
     }
 
     "lean_io_basesharedmutex_try_read" => fn try_read(mutex: Ref<'_, Ext<SharedMutex>>) -> bool {
-        took(mutex, Hold::Reading, mutex.get().try_lock(false))
+        took(mutex, mutex.get().try_lock(false))
     }
 
     "lean_io_basesharedmutex_unlock_read" => fn unlock_read(mutex: Ref<'_, Ext<SharedMutex>>) {
-        held::remove(mutex.any());
+        note_released(mutex);
         mutex.get().unlock(false);
     }
 
     "lean_io_basesharedmutex_write" => fn write(mutex: Ref<'_, Ext<SharedMutex>>) {
         mutex.get().lock(true);
-        took(mutex, Hold::Exclusive, true);
+        took(mutex, true);
     }
 
     "lean_io_basesharedmutex_try_write" => fn try_write(mutex: Ref<'_, Ext<SharedMutex>>) -> bool {
-        took(mutex, Hold::Exclusive, mutex.get().try_lock(true))
+        took(mutex, mutex.get().try_lock(true))
     }
 
     "lean_io_basesharedmutex_unlock_write" => fn unlock_write(mutex: Ref<'_, Ext<SharedMutex>>) {
-        held::remove(mutex.any());
+        note_released(mutex);
         mutex.get().unlock(true);
     }
 }

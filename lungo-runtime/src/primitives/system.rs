@@ -1,27 +1,15 @@
 //! The environment, clocks, randomness, and this process.
 
 use super::primitives;
-use super::stream::eprint;
-use crate::io::{Boxed, Host, IoError, code, file, ok, os_text, variables};
-use crate::object::{Bytes, Closure, Int, Nat, Own, Ref, Str};
-use crate::{stack, task};
-use std::io;
-use std::sync::LazyLock;
+use crate::io::{Boxed, IoError, attempt, code, ok, os_text, result, variables};
+use crate::message::trace;
+use crate::object::kind::Function;
+use crate::object::{Bytes, Int, Nat, Own, Ref, Str};
+use crate::platform::console;
+use crate::platform::process::{self, fill_random, monotonic};
+use crate::task;
+use std::backtrace::Backtrace;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
-
-pub(super) fn fill_random(bytes: &mut [u8]) -> io::Result<()> {
-    std::cfg_select! {
-        any(unix, windows, target_os = "wasi") => Ok(getrandom::fill(bytes)?),
-        _ => bytes.first().map_or(Ok(()), |_| Err(io::ErrorKind::Unsupported.into())),
-    }
-}
-
-fn monotonic() -> Duration {
-    /// Natively the clock starts at boot, so programs subtract from it without reaching zero.
-    const START: Duration = Duration::from_hours(24);
-    static FIRST: LazyLock<Instant> = LazyLock::new(Instant::now);
-    START + FIRST.elapsed()
-}
 
 /// `value` as C's `%.3g` prints it.
 fn three_digits(value: f64) -> String {
@@ -37,24 +25,15 @@ fn three_digits(value: f64) -> String {
     }
 }
 
-/// # Safety
-/// `action` is an `IO` action.
-unsafe fn perform(action: Own<Closure>) -> Own {
-    // SAFETY: as required.
-    stack::enter(|| unsafe { action.apply([Own::UNIT]) })
-}
-
 primitives! {
-    "lean_io_initializing" => fn initializing() -> bool {
-        crate::program::initializing()
-    }
+    all [Feature(Std)];
 
     "lean_io_getenv" => fn get_env(name: Ref<'_, Str>) -> Own {
         variables::get(name.as_str()).map(os_text).boxed()
     }
 
-    "lean_io_get_random_bytes" => fn random_bytes(host: &'static Host, count: usize) -> Own {
-        host.attempt(|| {
+    "lean_io_get_random_bytes" => fn random_bytes(count: usize) -> Own {
+        attempt(|| {
             code::check_size(count)?;
             let mut bytes = Own::<Bytes>::with_capacity(count);
             let mut chunk = [0; 4096];
@@ -84,13 +63,13 @@ primitives! {
     }
 
     /// Natively this asks ICU on Windows, and fails elsewhere. Here it fails everywhere.
-    "lean_windows_get_next_transition" => fn next_transition(host: &'static Host, _zone: Ref<'_, Str>, _time: i64, _default: bool) -> Own {
-        host.result(Err::<(), IoError>(code::invalid("failed to get timezone, its windows only.")))
+    "lean_windows_get_next_transition" => fn next_transition(_zone: Ref<'_, Str>, _time: i64, _default: bool) -> Own {
+        result(Err::<(), IoError>(code::invalid("failed to get timezone, its windows only.")))
     }
 
     /// As `next_transition`.
-    "lean_get_windows_local_timezone_id_at" => fn local_zone(host: &'static Host, _time: i64) -> Own {
-        host.result(Err::<(), IoError>(code::invalid("timezone retrieval is Windows-only")))
+    "lean_get_windows_local_timezone_id_at" => fn local_zone(_time: i64) -> Own {
+        result(Err::<(), IoError>(code::invalid("timezone retrieval is Windows-only")))
     }
 
     /// Allocations do not count, so that they can be fast.
@@ -102,54 +81,38 @@ primitives! {
         task::HEARTBEATS.set(count.wrapping_u64());
     }
 
-    /// # Safety
-    /// `action` is an `IO` action.
-    "lean_io_timeit" => unsafe fn time_it(label: Ref<'_, Str>, action: Own<Closure>) -> Own {
+    "lean_io_timeit" => fn time_it(label: Ref<'_, Str>, action: Own<Function<1>>) -> Own {
         let start = Instant::now();
-        // SAFETY: as required.
-        let result = unsafe { perform(action) };
+        let result = action.run();
         let seconds = start.elapsed().as_secs_f64();
         let (amount, unit) = if seconds < 1.0 { (seconds * 1e3, "ms") } else { (seconds, "s") };
-        eprint(&format!("{} {}{unit}\n", label.as_str(), three_digits(amount)));
+        trace(&format!("{} {}{unit}", label.as_str(), three_digits(amount)));
         result
     }
 
     /// It says what a release of Lean says, which has no allocation profiler either.
-    ///
-    /// # Safety
-    /// `action` is an `IO` action.
-    "lean_io_allocprof" => unsafe fn profile_allocations(label: Ref<'_, Str>, action: Own<Closure>) -> Own {
+    "lean_io_allocprof" => fn profile_allocations(label: Ref<'_, Str>, action: Own<Function<1>>) -> Own {
         const ABSENT: &str = "Allocation profiling data is not available, compile lean using `-D RUNTIME_STATS=ON`";
-        // SAFETY: as required.
-        let result = unsafe { perform(action) };
-        eprint(&format!("{}\n{ABSENT}\n\n", label.as_str()));
+        let result = action.run();
+        trace(&format!("{}\n{ABSENT}\n", label.as_str()));
         result
     }
 
-    "lean_io_process_get_pid" => fn process_id() -> u32 {
-        if cfg!(target_family = "wasm") { 0 } else { std::process::id() }
+    "lean_dbg_sleep" => fn dbg_sleep(milliseconds: u32, rest: Own<Function<1>>) -> Own {
+        console::catch_up();
+        std::thread::sleep(Duration::from_millis(milliseconds.into()));
+        rest.run()
     }
 
-    "lean_io_get_tid" => fn thread_id() -> u64 {
-        std::cfg_select! {
-            // SAFETY: the call has no precondition.
-            target_os = "linux" => (unsafe { libc::syscall(libc::SYS_gettid) }) as u64,
-            _ => task::thread_token() as u64,
-        }
+    "lean_dbg_stack_trace" => fn dbg_stack_trace(rest: Own<Function<1>>) -> Own {
+        trace(&Backtrace::force_capture().to_string());
+        rest.run()
     }
 
-    "lean_io_exit" => fn exit(code: u8) -> Own {
-        file::flush_all();
-        std::process::exit(code.into())
-    }
-
-    "lean_io_force_exit" => fn force_exit(code: u8) -> Own {
-        std::cfg_select! {
-            // SAFETY: the call has no precondition.
-            any(unix, windows) => unsafe { libc::_exit(code.into()) },
-            _ => std::process::exit(code.into()),
-        }
-    }
+    "lean_io_process_get_pid" => fn process_id() -> u32 { process::id() }
+    "lean_io_get_tid" => fn thread_id() -> u64 { process::thread_id() }
+    "lean_io_exit" => fn exit(code: u8) -> Own { process::exit(code) }
+    "lean_io_force_exit" => fn force_exit(code: u8) -> Own { process::exit_at_once(code) }
 }
 
 #[test]

@@ -2,7 +2,8 @@
 //!
 //! The compiler cannot depend on this crate, which re-exports the macro. So it has a generated file.
 
-use crate::io::Host;
+use crate::io::Release;
+use crate::object::kind::{Items, Unboxes};
 use crate::object::{Array, Bytes, Floats, Int, Nat, Own, Ref, Str};
 use std::any::TypeId;
 
@@ -25,8 +26,14 @@ pub(crate) trait Described {
 
 /// The compiler's `Kind` for `K`. It assumes nothing of a kind that is not listed.
 fn kind<K: 'static>() -> &'static str {
-    let pointers =
-        [TypeId::of::<Array>(), TypeId::of::<Bytes>(), TypeId::of::<Floats>(), TypeId::of::<Str>()];
+    let pointers = [
+        TypeId::of::<Items<Unboxes<u8>>>(),
+        TypeId::of::<Items<Unboxes<f64>>>(),
+        TypeId::of::<Array>(),
+        TypeId::of::<Bytes>(),
+        TypeId::of::<Floats>(),
+        TypeId::of::<Str>(),
+    ];
     match TypeId::of::<K>() {
         id if pointers.contains(&id) => "Pointer",
         id if [TypeId::of::<Nat>(), TypeId::of::<Int>()].contains(&id) => "Number",
@@ -65,7 +72,7 @@ described! {
     f32 => "Scalar(F32)";
     f64 => "Scalar(F64)";
     () => "Own(Any)";
-    &'static Host => "Host";
+    &'static Release => "Release";
 }
 
 const FILE: &str =

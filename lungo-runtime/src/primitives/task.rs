@@ -1,10 +1,9 @@
 //! `Task` and `IO.Promise`.
 
 use super::primitives;
-use crate::object::{Closure, Ext, Own, Ref};
-use crate::task::{self, Priority, Promise, Step, TaskObject};
-
-type Task = Ext<TaskObject>;
+use crate::object::kind::{Function, List, Maybe};
+use crate::object::{Ext, Own, Ref};
+use crate::task::{self, Priority, Promise, Task, TaskObject};
 
 /// `Task.Priority.max`.
 const MAX_PRIORITY: usize = 8;
@@ -19,42 +18,33 @@ fn place(priority: Ref<'_>, sync: bool) -> Priority {
     }
 }
 
-/// Declares the primitives that start a task. Each is unsafe because it trusts the function's type.
-macro_rules! starters {
-    ($($symbol:literal => $name:ident $params:tt $step:expr, $place:expr;)*) => {
-        /// The primitives that create a task which runs a function.
-        pub mod start {
-            use super::*;
-
-            primitives! {
-            all [];
-
-            $(
-                $symbol => unsafe fn $name $params -> Own<Task> {
-                    // SAFETY: Lean's declaration gives the function this type.
-                    unsafe { TaskObject::start($step, $place) }
-                }
-            )*}
-        }
-    };
-}
-
-starters! {
-    "lean_task_spawn" => spawn(function: Own<Closure>, priority: Ref<'_>)
-        Step { function, source: None, io: false, binds: false }, place(priority, false);
-    "lean_io_as_task" => spawn_io(function: Own<Closure>, priority: Ref<'_>)
-        Step { function, source: None, io: true, binds: false }, place(priority, false);
-    "lean_task_map" => map(function: Own<Closure>, task: Own<Task>, priority: Ref<'_>, sync: bool)
-        Step { function, source: Some(task), io: false, binds: false }, place(priority, sync);
-    "lean_io_map_task" => map_io(function: Own<Closure>, task: Own<Task>, priority: Ref<'_>, sync: bool)
-        Step { function, source: Some(task), io: true, binds: false }, place(priority, sync);
-    "lean_task_bind" => bind(task: Own<Task>, function: Own<Closure>, priority: Ref<'_>, sync: bool)
-        Step { function, source: Some(task), io: false, binds: true }, place(priority, sync);
-    "lean_io_bind_task" => bind_io(task: Own<Task>, function: Own<Closure>, priority: Ref<'_>, sync: bool)
-        Step { function, source: Some(task), io: true, binds: true }, place(priority, sync);
-}
-
 primitives! {
+    all [Feature(Std)];
+
+    "lean_task_spawn" => fn spawn(function: Own<Function<1>>, priority: Ref<'_>) -> Own<Task> {
+        TaskObject::spawn(function, false, place(priority, false))
+    }
+
+    "lean_io_as_task" => fn spawn_io(action: Own<Function<1>>, priority: Ref<'_>) -> Own<Task> {
+        TaskObject::spawn(action, true, place(priority, false))
+    }
+
+    "lean_task_map" => fn map(function: Own<Function<1>>, task: Own<Task>, priority: Ref<'_>, sync: bool) -> Own<Task> {
+        TaskObject::after(task, function, place(priority, sync))
+    }
+
+    "lean_io_map_task" => fn map_io(function: Own<Function<2>>, task: Own<Task>, priority: Ref<'_>, sync: bool) -> Own<Task> {
+        TaskObject::after(task, function, place(priority, sync))
+    }
+
+    "lean_task_bind" => fn bind(task: Own<Task>, function: Own<Function<1, Task>>, priority: Ref<'_>, sync: bool) -> Own<Task> {
+        TaskObject::after(task, function, place(priority, sync))
+    }
+
+    "lean_io_bind_task" => fn bind_io(task: Own<Task>, function: Own<Function<2, Task>>, priority: Ref<'_>, sync: bool) -> Own<Task> {
+        TaskObject::after(task, function, place(priority, sync))
+    }
+
     "lean_task_pure" => fn pure(value: Own) -> Own<Task> {
         TaskObject::pure(value)
     }
@@ -63,11 +53,8 @@ primitives! {
         TaskObject::into_value(task)
     }
 
-    /// # Safety
-    /// `tasks` is a list of tasks.
-    "lean_io_wait_any" => unsafe fn wait_any(tasks: Ref<'_>) -> Own {
-        // SAFETY: as required.
-        task::wait_any(unsafe { tasks.list::<Task>() }.map(Ref::get)).to_own()
+    "lean_io_wait_any" => fn wait_any(tasks: Ref<'_, List<Task>>) -> Own {
+        task::wait_any(tasks.iter().map(|task| task.get())).to_own()
     }
 
     "lean_io_cancel" => fn cancel(task: Ref<'_, Task>) {
@@ -96,16 +83,7 @@ primitives! {
     }
 
     /// Given `none`, native Lean blocks the thread for ever.
-    ///
-    /// # Safety
-    /// `option` is an `Option`.
-    "lean_option_get_or_block" => unsafe fn get_or_block(option: Own) -> Own {
-        assert!(
-            option.lend().tag() == 1,
-            "Promise.result!: promise has been dropped without ever being resolved"
-        );
-        // SAFETY: it is `some`.
-        let [value] = unsafe { option.into_fields() };
-        value
+    "lean_option_get_or_block" => fn get_or_block(option: Own<Maybe>) -> Own {
+        option.into_option().expect("Promise.result!: promise has been dropped without ever being resolved")
     }
 }

@@ -1,9 +1,8 @@
 //! What the conformance suite cannot show: inputs that native Lean gets wrong, Rust panics, threads.
 
-use super::cell::{self, Var};
 use super::packed::byte_array;
-use super::{array, int, nat, panic, string};
-use crate::object::{Array, Bytes, Closure, Int, Nat, Own, Shared, Str};
+use super::{array, cell, int, nat, panic, string};
+use crate::object::{Array, Bytes, Int, Nat, Own, Ref, Shared, Str, Var};
 use crate::{catch_panics, stack};
 use dashu_int::IBig;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -85,15 +84,13 @@ fn the_innermost_scope_catches_a_lean_panic() {
         lean_panic("second");
     });
     assert_eq!(outer.map_err(|panic| (panic.to_string(), panic.count())), Err(("first".into(), 2)));
-    assert!(!crate::panics::record("outside every scope"));
 }
 
 #[test]
 fn a_scope_catches_the_panics_of_its_tasks() {
     let caught = catch_panics(|| {
-        let function = Own::<Closure>::from_fn(|[_]| lean_panic("in a task"));
-        // SAFETY: it is a function of `Unit`.
-        let task = unsafe { super::task::start::spawn(function, n(0).lend().any()) };
+        let function = Own::native(|[_]| lean_panic("in a task"));
+        let task = super::task::spawn(function, n(0).lend().any());
         drop(crate::task::TaskObject::into_value(task));
     });
     assert_eq!(caught.unwrap_err().message(), "in a task");
@@ -102,7 +99,7 @@ fn a_scope_catches_the_panics_of_its_tasks() {
 #[test]
 fn racing_threads_force_a_thunk_once() {
     static RUNS: AtomicUsize = AtomicUsize::new(0);
-    let thunk = cell::thunk(Own::<Closure>::from_fn(|[_]| {
+    let thunk = cell::thunk(Own::native(|[_]| {
         thread::sleep(std::time::Duration::from_millis(20));
         Own::<Str>::from_text(&RUNS.fetch_add(1, Ordering::Relaxed).to_string()).any()
     }))
@@ -118,7 +115,7 @@ fn racing_threads_force_a_thunk_once() {
 
 #[test]
 fn a_thunk_that_panicked_panics_for_everyone() {
-    let failing = || cell::thunk(Own::<Closure>::from_fn(|[_]| panic!("in a thunk")));
+    let failing = || cell::thunk(Own::native(|[_]| panic!("in a thunk")));
     let (local, shared) = (failing(), failing().share());
     for _ in 0..2 {
         assert!(panics(|| cell::thunk_get(local.lend())));
@@ -146,7 +143,7 @@ fn modifying_a_shared_reference_is_atomic() {
     const START: u128 = 1 << 80;
     let (outer, inner) = (counter(START), counter(START));
     // SAFETY: both hold numbers.
-    let next = |value: Own| nat::binary::add_own(unsafe { value.cast() }, nat::one()).any();
+    let next = |value: Own| nat::binary::add_own(unsafe { value.cast() }, Ref::ONE).any();
     on_threads(|| {
         for _ in 0..2000 {
             let values = (cell::take(outer.lend()), cell::take(inner.lend()));

@@ -1,77 +1,73 @@
 //! The stack on which Lean code runs.
 //!
-//! Lean programs recurse deeply, and count on the 1 GiB that native Lean gives them. So a call that
-//! may recurse moves to a stack of that size, which each thread reserves once and keeps. Recursive
-//! functions compare the stack pointer with a limit, and panic rather than fault.
+//! Lean programs recurse deeply, and count on the 1 GiB that native Lean gives them. Recursive
+//! functions compare the stack pointer with a limit, and panic rather than fault. Where that limit
+//! comes from depends on the target:
+//!
+//! | Kind | A call that may recurse |
+//! |---|---|
+//! | `switched` | moves to a stack of that size, which each thread reserves once and keeps |
+//! | `fixed` | stays on its thread's stack, whose end the system knows |
+//! | `bare` | stays where it is, and the user says where that ends |
 
-use crate::task::held::Mark;
-#[cfg(not(target_family = "wasm"))]
-mod switch;
-
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use switch::is_entered;
-#[cfg(not(target_family = "wasm"))]
-use switch::run;
-
-use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering};
-
-const DEFAULT_SIZE: usize = if usize::BITS >= 64 { 1 << 30 } else { 1 << 27 };
-
-/// Zero until it is first set or needed.
-static SIZE: AtomicUsize = AtomicUsize::new(0);
-
-thread_local! {
-    /// The lowest address that recursion may reach; zero while the thread is on its own stack.
-    static LIMIT: Cell<usize> = const { Cell::new(0) };
-    static RUNS_TASKS: Cell<bool> = const { Cell::new(false) };
+core::cfg_select! {
+    target_os = "none" => {
+        mod bare;
+        use bare as kind;
+        pub use bare::set_stack_floor;
+    }
+    // The targets of corosensei, as in `Cargo.toml`.
+    any(
+        all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
+        all(unix, any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "riscv32", target_arch = "loongarch64")),
+        all(unix, target_arch = "arm", not(target_vendor = "apple")),
+        all(unix, target_arch = "powerpc64", target_abi = "elfv2"),
+    ) => {
+        mod size;
+        mod skip;
+        mod switched;
+        use switched as kind;
+    }
+    _ => {
+        mod fixed;
+        mod size;
+        use fixed as kind;
+    }
 }
+
+crate::platform::hosted! {
+    pub(crate) use kind::{on_roomy_thread, thread_size};
+    pub(crate) use size::note_task_thread;
+}
+
+pub use crate::platform::holds::guarded;
+pub(crate) use kind::{is_entered, with_room};
 
 /// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
+/// Recursing further is a Rust panic.
 ///
 /// As in native Lean, the default is the variable `LEAN_STACK_SIZE_KB`, or else 1 GiB (128 MiB on
-/// 32-bit targets). This is address space: memory is used only as deep as the code recurses.
-/// Recursing further is a Rust panic. On 32-bit targets a task gets a sixteenth of the size.
-/// On WebAssembly, where the linker fixes the stack, this has no effect.
+/// 32-bit targets). This is address space: memory is used only as deep as the code recurses. If the
+/// system refuses so much, a thread halves the size until it is granted. On 32-bit targets a task gets
+/// a sixteenth of the size.
+///
+/// On a target where stacks cannot be switched, a call also ends where its thread's own stack does.
+/// Without `std` there is no bound until this is called, and it counts from the caller's frame.
 pub fn set_stack_size(bytes: usize) {
-    SIZE.store(bytes.max(1), Ordering::Relaxed);
-}
-
-#[inline]
-fn size() -> usize {
-    #[cold]
-    fn initial() -> usize {
-        let kib = std::env::var("LEAN_STACK_SIZE_KB").ok().and_then(|text| text.parse().ok());
-        let size = kib
-            .filter(|&kib: &usize| kib != 0)
-            .map_or(DEFAULT_SIZE, |kib| kib.saturating_mul(1024));
-        SIZE.compare_exchange(0, size, Ordering::Relaxed, Ordering::Relaxed).err().unwrap_or(size)
-    }
-
-    let size = match SIZE.load(Ordering::Relaxed) {
-        0 => initial(),
-        size => size,
-    };
-    if usize::BITS < 64 && RUNS_TASKS.get() { size / 16 } else { size }
-}
-
-/// Says that this thread runs tasks. A 32-bit address space holds few stacks of the full size, and
-/// each waiting task keeps a thread, so there such a thread gets a sixteenth of it.
-pub(crate) fn note_task_thread() {
-    RUNS_TASKS.set(true);
+    kind::set_size(bytes.max(1));
 }
 
 #[inline(always)]
 fn pointer() -> usize {
     let pointer: usize;
-    std::cfg_select! {
+    core::cfg_select! {
         target_arch = "x86_64" => {
             // SAFETY: it only reads a register.
-            unsafe { std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+            unsafe { core::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
         }
-        target_arch = "aarch64" => {
+        any(target_arch = "aarch64", target_arch = "arm") => {
             // SAFETY: it only reads a register.
-            unsafe { std::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+            unsafe { core::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
         }
         _ => {
             let local = 0u8;
@@ -81,28 +77,30 @@ fn pointer() -> usize {
     pointer
 }
 
-/// Panics if the stack is nearly used up. Every cycle of calls must pass through this.
+/// Panics if the stack is nearly used up. Every cycle of generated calls must pass through this.
+///
+/// # Safety
+/// The frames since the innermost [`enter`] may be left without running their destructors.
 #[inline]
-pub fn check() {
-    if pointer() < LIMIT.get() {
-        overflow();
+pub unsafe fn check() {
+    if pointer() < kind::limit() {
+        // SAFETY: the caller allows those frames to be skipped.
+        unsafe { kind::overflow_skipping() }
     }
 }
 
-#[cold]
-#[inline(never)]
-fn overflow() -> ! {
-    let size = size();
-    panic!(
-        "Lean code overflowed its stack of {size} bytes; if the recursion is meant to be this deep, \
-         call `lungo_rt::set_stack_size` with more"
-    )
+/// [`check`] for Rust code, whose frames are unwound.
+#[inline]
+pub(crate) fn check_unwinding() {
+    if pointer() < kind::limit() {
+        kind::overflow();
+    }
 }
 
-/// Runs `call` on this thread's Lean stack.
+/// Runs `call` on this thread's Lean stack, and [`guarded`].
 #[inline]
 pub fn enter<R>(call: impl FnOnce() -> R) -> R {
-    std::cfg_select! {
+    core::cfg_select! {
         // One copy of the switch for all callers compiles faster, and one for each runs faster.
         debug_assertions => {
             let (mut call, mut result) = (Some(call), None);
@@ -110,43 +108,11 @@ pub fn enter<R>(call: impl FnOnce() -> R) -> R {
             run_shared(shared);
             result.expect("`run` calls its argument")
         }
-        _ => { guarded(|| run(call)) }
+        _ => { guarded(|| kind::run(call)) }
     }
 }
 
 #[cfg(debug_assertions)]
 fn run_shared(call: &mut dyn FnMut()) {
-    guarded(|| run(call));
-}
-
-/// Runs Lean code for Rust code, which might catch a panic and carry on. If `call` unwinds, this
-/// lets go of what other threads may be waiting for. [`enter`] includes it.
-#[inline]
-pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
-    struct Unwinding(Mark);
-    impl Drop for Unwinding {
-        fn drop(&mut self) {
-            crate::primitives::cell::abandon_taken();
-            self.0.release();
-        }
-    }
-
-    let unwinding = Unwinding(Mark::new());
-    let result = call();
-    unwinding.0.keep();
-    std::mem::forget(unwinding);
-    result
-}
-
-/// Whether this code runs on the Lean stack already.
-#[cfg(target_family = "wasm")]
-pub(crate) fn is_entered() -> bool {
-    true
-}
-
-#[cfg(target_family = "wasm")]
-fn run<R>(call: impl FnOnce() -> R) -> R {
-    let result = call();
-    crate::heap::settle();
-    result
+    guarded(|| kind::run(call));
 }

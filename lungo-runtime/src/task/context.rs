@@ -1,9 +1,8 @@
 //! On whose behalf a thread is running Lean code: a task, a `main`, or the host.
 
 use super::Priority;
-use crate::io::lock;
-use crate::panics::Scope;
-use crate::unwind::{self, Caught};
+use crate::message::Scope;
+use crate::platform::{self, Caught, UNDER_MAIN, lock};
 use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -40,11 +39,6 @@ thread_local! {
     pub(crate) static HEARTBEATS: Cell<u64> = const { Cell::new(0) };
 }
 
-/// A number, never zero, that no other live thread has.
-pub(crate) fn thread_token() -> usize {
-    CURRENT.with(|current| ptr::from_ref(current).addr())
-}
-
 pub(super) fn with_current<T>(read: impl FnOnce(&Context) -> T) -> Option<T> {
     // SAFETY: `Context::enter` removes the pointer before its borrow ends.
     unsafe { CURRENT.get().as_ref() }.map(read)
@@ -64,7 +58,9 @@ impl Context {
 
     pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
         let (outer, heartbeats) = (CURRENT.replace(self), HEARTBEATS.take());
-        let outcome = self.panics.clone().run(|| unwind::catch(call));
+        let under_main = UNDER_MAIN.replace(self.run.is_some());
+        let outcome = self.panics.clone().run(|| platform::catch(call));
+        UNDER_MAIN.set(under_main);
         CURRENT.set(outer);
         HEARTBEATS.set(heartbeats);
         outcome
@@ -109,11 +105,6 @@ pub(crate) fn canceled() -> bool {
         ending || context.canceled.load(Ordering::Acquire)
     });
     canceled.unwrap_or(false)
-}
-
-/// Whether the running code descends from a `run_main` that will report its panic.
-pub(crate) fn under_main() -> bool {
-    with_current(|context| context.run.is_some()).unwrap_or(false)
 }
 
 /// Whether the running code descends from a `main` that has not returned.

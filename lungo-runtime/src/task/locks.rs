@@ -3,9 +3,11 @@
 //! Lean code locks and unlocks in separate calls, in any order and on any thread. Misuse, which is
 //! undefined natively, can here do no worse than deadlock.
 
-use super::{blocking, thread_token};
-use crate::io::lock;
-use crate::object::External;
+use super::pool::blocking;
+use crate::object::hold::Holdable;
+use crate::object::{Ext, Opaque, Ref};
+use crate::platform::wait::{Turn, contend};
+use crate::platform::{lock, thread_token};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
 use std::sync::{self, Mutex, PoisonError};
 
@@ -19,8 +21,17 @@ const SPINS: usize = 100;
 /// A place to sleep. No wake-up is lost to a thread that checks its condition under `gate`.
 #[derive(Default)]
 struct Room {
-    gate: Mutex<()>,
+    /// How often a mutex has been unlocked for a sleeper.
+    gate: Mutex<usize>,
     bell: sync::Condvar,
+}
+
+fn turn(ours: bool, passed: bool) -> Turn {
+    match (ours, passed) {
+        (true, _) => Turn::Ours,
+        (false, true) => Turn::Passed,
+        (false, false) => Turn::Held,
+    }
 }
 
 /// `Std.BaseMutex`.
@@ -42,13 +53,21 @@ impl BaseMutex {
             }
             std::hint::spin_loop();
         }
-        let taken = |_: &mut ()| self.state.swap(WANTED, Ordering::Acquire) != FREE;
-        blocking(|| drop(self.room.bell.wait_while(lock(&self.room.gate), taken)));
+        contend(&mut |patience| {
+            let gate = lock(&self.room.gate);
+            let before = *gate;
+            let taken = |_: &mut usize| self.state.swap(WANTED, Ordering::Acquire) != FREE;
+            let woken = self.room.bell.wait_timeout_while(gate, patience, taken);
+            let (gate, time) = woken.unwrap_or_else(PoisonError::into_inner);
+            turn(!time.timed_out(), *gate != before)
+        });
     }
 
     pub(crate) fn unlock(&self) {
         if self.state.swap(FREE, Ordering::Release) == WANTED {
-            drop(lock(&self.room.gate));
+            let mut gate = lock(&self.room.gate);
+            *gate = gate.wrapping_add(1);
+            drop(gate);
             self.room.bell.notify_one();
         }
     }
@@ -116,6 +135,8 @@ struct Holders {
     readers: usize,
     writer: bool,
     sleepers: usize,
+    /// How often it has become free for a sleeper.
+    releases: usize,
 }
 
 impl Holders {
@@ -144,11 +165,15 @@ impl SharedMutex {
 
     pub(crate) fn lock(&self, write: bool) {
         if !self.try_lock(write) {
-            blocking(|| {
+            contend(&mut |patience| {
                 let mut holders = lock(&self.holders);
+                let before = holders.releases;
                 holders.sleepers += 1;
-                let admitted = self.released.wait_while(holders, |holders| !holders.admit(write));
-                admitted.unwrap_or_else(PoisonError::into_inner).sleepers -= 1;
+                let refused = |holders: &mut Holders| !holders.admit(write);
+                let woken = self.released.wait_timeout_while(holders, patience, refused);
+                let (mut holders, time) = woken.unwrap_or_else(PoisonError::into_inner);
+                holders.sleepers -= 1;
+                turn(!time.timed_out(), holders.releases != before)
             });
         }
     }
@@ -158,16 +183,32 @@ impl SharedMutex {
         holders.writer &= !write;
         holders.readers = holders.readers.saturating_sub(usize::from(!write));
         if holders.readers == 0 && holders.sleepers > 0 {
+            holders.releases = holders.releases.wrapping_add(1);
             self.released.notify_all();
         }
     }
 }
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl External for BaseMutex {}
-// SAFETY: as above.
-unsafe impl External for Condvar {}
-// SAFETY: as above.
-unsafe impl External for RecursiveMutex {}
-// SAFETY: as above.
-unsafe impl External for SharedMutex {}
+impl Opaque for BaseMutex {}
+impl Opaque for Condvar {}
+impl Opaque for RecursiveMutex {}
+impl Opaque for SharedMutex {}
+
+impl Holdable for Ext<BaseMutex> {
+    fn abandon(mutex: Ref<'_, Self>) {
+        mutex.get().unlock();
+    }
+}
+
+impl Holdable for Ext<RecursiveMutex> {
+    fn abandon(mutex: Ref<'_, Self>) {
+        mutex.get().unlock();
+    }
+}
+
+impl Holdable for Ext<SharedMutex> {
+    fn abandon(mutex: Ref<'_, Self>) {
+        let writing = lock(&mutex.get().holders).writer;
+        mutex.get().unlock(writing);
+    }
+}

@@ -1,16 +1,16 @@
 //! The life of one task: waiting for its source, queued, running, finished.
 
 use super::context::Context;
-use super::pool;
+use super::object::{Failure, Yields};
 use super::wait::Ticket;
-use crate::io::lock;
-use crate::object::{Closure, Ext, External, Own, Ref, Shared};
+use super::{Task, TaskObject, pool};
+use crate::object::kind::Function;
+use crate::object::{Closure, Ext, Opaque, Own, Shared};
+use crate::platform::{self, Caught, fork, lock};
 use crate::stack;
-use crate::unwind::{self, Caught};
-use std::cell::UnsafeCell;
-use std::mem;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::ptr::NonNull;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
 use std::task::Waker;
 
 /// Where a task runs.
@@ -24,299 +24,200 @@ pub(crate) enum Priority {
     Sync,
 }
 
-/// What a task does: it applies a function, to the value of another task if it has a source.
-pub(crate) struct Step {
-    pub(crate) function: Own<Closure>,
-    pub(crate) source: Option<Own<Ext<TaskObject>>>,
-    /// Whether the function is a `BaseIO` action, which runs even if no one wants its result.
-    pub(crate) io: bool,
-    /// Whether the function returns another task, whose value is the result.
-    pub(crate) binds: bool,
+/// The type of a step's function.
+#[derive(Clone, Copy, Default)]
+struct Shape {
+    /// Whether it is a `BaseIO` action, which runs even if no one wants its result.
+    io: bool,
+    /// Whether it returns another task, whose value is the result.
+    binds: bool,
 }
 
-/// What a `Task` object holds.
-pub struct TaskObject(pub(super) Content);
-
-pub(super) enum Content {
-    Pure(Own),
-    Node(Arc<Node>),
+/// What a task does: it applies a function, to the value of another task if it has a source. The second
+/// half of a bind has no function.
+pub(super) struct Step {
+    function: Option<Own<Closure>>,
+    source: Option<Own<Task>>,
+    shape: Shape,
 }
 
-// SAFETY: a node is `Send + Sync`, and a pure task shows its value.
-unsafe impl External for TaskObject {
-    fn trace(&self, visit: &mut dyn FnMut(Ref<'_>)) {
-        if let Content::Pure(value) = &self.0 {
-            visit(value.lend());
+impl Step {
+    pub(super) fn spawn(function: Own<Function<1>>, io: bool) -> Step {
+        Step { function: Some(function.closure()), source: None, shape: Shape { io, binds: false } }
+    }
+
+    pub(super) fn after<const N: usize, R: Yields>(
+        source: Own<Task>,
+        function: Own<Function<N, R>>,
+    ) -> Step {
+        const { assert!(N == 1 || N == 2) };
+        let shape = Shape { io: N == 2, binds: R::BINDS };
+        Step { function: Some(function.closure()), source: Some(source), shape }
+    }
+
+    pub(super) fn is_ready(&self) -> bool {
+        self.source.iter().all(|source| source.lend().get().is_finished())
+    }
+
+    /// The task's value, or else the task that will have it.
+    pub(super) fn perform(self) -> Result<Own, Own<Task>> {
+        let value = self.source.map(TaskObject::into_value);
+        let Some(function) = self.function else { return Ok(value.unwrap_or(Own::UNIT)) };
+        // SAFETY: the two constructors give a function the shape and the source that its kind says.
+        unsafe {
+            let result = stack::enter(|| match value {
+                None => function.apply([Own::UNIT]),
+                Some(value) if self.shape.io => function.apply([value, Own::UNIT]),
+                Some(value) => function.apply([value]),
+            });
+            if self.shape.binds { Err(result.cast()) } else { Ok(result) }
         }
     }
 }
 
-type Outcome = Result<Shared, Caught>;
-
+/// A task that has not finished.
 pub(super) struct Node {
     pub(super) context: Context,
-    finished: AtomicBool,
-    /// Written under the lock before `finished` is set, read through the `Task` object after that,
-    /// and emptied with the object, so that the value does not outlive it.
-    outcome: UnsafeCell<Option<Outcome>>,
     state: Mutex<State>,
-    /// Whether it runs even once its object is dropped.
-    keep_alive: bool,
 }
 
-// SAFETY: see `outcome`; all that a node holds is marked as shared.
-unsafe impl Sync for Node {}
+impl Opaque for Node {}
+
+pub(super) type Handle = Shared<Ext<Node>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Phase {
+    /// For its source, or as a promise.
+    Waiting,
+    Queued,
+    Running,
+    Finished,
+}
+
+struct State {
+    phase: Phase,
+    shape: Shape,
+    /// The [`fork::generation`] in which it was queued.
+    generation: u16,
+    /// Its `Task` object, until that is dropped or has its value.
+    object: Option<Attached>,
+    /// These two are its [`Step`], and are taken when it runs.
+    function: Option<Shared<Closure>>,
+    source: Option<Shared<Task>>,
+    waiters: Option<Box<Waiters>>,
+}
+
+struct Attached(NonNull<TaskObject>);
+
+// SAFETY: it is used only to fill in the object's atomic words.
+unsafe impl Send for Attached {}
 
 #[derive(Default)]
-struct State {
-    /// `None` while it runs, and for a promise.
-    work: Option<Work>,
-    /// Whether its object has been dropped.
-    abandoned: bool,
-    dependents: Vec<Arc<Node>>,
+struct Waiters {
+    dependents: Vec<Handle>,
     wakers: Vec<(Ticket, Waker)>,
 }
 
-enum Work {
-    Apply {
-        function: Shared<Closure>,
-        source: Option<Shared<Ext<TaskObject>>>,
-        binds: bool,
-    },
-    /// The second half of a bind.
-    Forward(Shared<Ext<TaskObject>>),
+/// What is left to do after a task has finished. A stack of these takes the place of recursion.
+enum Sequel {
+    Start(Handle),
+    Wake(Waker),
 }
 
-enum Progress {
-    Done(Shared),
-    Follows(Shared<Ext<TaskObject>>),
-}
-
-/// # Safety
-/// As for [`TaskObject::start`].
-unsafe fn apply(function: Own<Closure>, source: Option<Own<Ext<TaskObject>>>, io: bool) -> Own {
-    // SAFETY: as required. Without a source the one argument is `()` or the world.
-    unsafe {
-        match source.map(TaskObject::into_value) {
-            None => function.apply([Own::UNIT]),
-            Some(value) if io => function.apply([value, Own::UNIT]),
-            Some(value) => function.apply([value]),
-        }
-    }
-}
-
-impl TaskObject {
-    pub(crate) fn pure(value: Own) -> Own<Ext<TaskObject>> {
-        Own::external(TaskObject(Content::Pure(value)))
+impl State {
+    /// Whether anyone still cares what it does.
+    fn is_wanted(&self) -> bool {
+        self.object.is_some() || self.shape.io
     }
 
-    /// Creates a task. Where there are no threads, and in initialisers, it runs as soon as it can.
-    ///
-    /// # Safety
-    /// The function has the type that the step says.
-    pub(crate) unsafe fn start(step: Step, priority: Priority) -> Own<Ext<TaskObject>> {
-        let Step { function, source, io, binds } = step;
-        let inline = crate::program::initializing() || pool::size() == 0;
-        let priority = if inline { Priority::Sync } else { priority };
-        if priority == Priority::Sync && source.iter().all(|task| task.lend().get().is_finished()) {
-            // SAFETY: as required.
-            unsafe {
-                let result = apply(function, source, io);
-                return if binds { result.cast() } else { TaskObject::pure(result) };
-            }
-        }
-        let after = source.as_ref().and_then(|task| task.lend().get().node().cloned());
-        let work =
-            Work::Apply { function: function.share(), source: source.map(Own::share), binds };
-        let node = Node::new(Some(work), priority, io);
-        let task = node.object();
-        node.run_after(after.as_deref());
-        task
+    fn has_work(&self) -> bool {
+        self.function.is_some() || self.source.is_some()
     }
 
-    pub(super) fn node(&self) -> Option<&Arc<Node>> {
-        let Content::Node(node) = &self.0 else { return None };
-        Some(node)
-    }
-
-    pub(crate) fn is_finished(&self) -> bool {
-        self.node().is_none_or(|node| node.is_finished())
-    }
-
-    /// Whether its work is still to be started.
-    pub(crate) fn is_waiting(&self) -> bool {
-        self.node().is_some_and(|node| lock(&node.state).work.is_some())
-    }
-
-    pub(crate) fn cancel(&self) {
-        if let Some(node) = self.node() {
-            node.context.canceled.store(true, Ordering::Release);
-        }
-    }
-
-    /// The value, if the task has finished. If it panicked, so does this.
-    pub(crate) fn peek(&self) -> Option<Ref<'_>> {
-        match &self.0 {
-            Content::Pure(value) => Some(value.lend()),
-            Content::Node(node) if !node.is_finished() => None,
-            // SAFETY: see `Node::outcome`.
-            Content::Node(node) => match unsafe { (*node.outcome.get()).as_ref()? } {
-                Ok(value) => Some(value.lend()),
-                Err(panic) => panic.resume(),
-            },
-        }
-    }
-
-    /// Waits for the value.
-    pub(crate) fn into_value(task: Own<Ext<TaskObject>>) -> Own {
-        task.lend().get().wait().to_own()
-    }
-}
-
-impl Drop for TaskObject {
-    fn drop(&mut self) {
-        let Some(node) = self.node() else { return };
-        let mut state = lock(&node.state);
-        state.abandoned = true;
-        // SAFETY: we hold the lock, and no one reads without the object.
-        let outcome = unsafe { (*node.outcome.get()).take() };
-        let work = state.work.take_if(|_| !node.keep_alive);
-        drop(state);
-        if !node.keep_alive {
-            self.cancel();
-        }
-        drop((outcome, work));
+    fn take_step(&mut self) -> Step {
+        let (function, source) = (self.function.take(), self.source.take());
+        let (function, source) = (function.map(Shared::into_own), source.map(Shared::into_own));
+        Step { function, source, shape: self.shape }
     }
 }
 
 impl Node {
-    fn new(work: Option<Work>, priority: Priority, keep_alive: bool) -> Arc<Node> {
-        Arc::new(Node {
-            context: Context::child(priority),
-            finished: AtomicBool::new(false),
-            outcome: UnsafeCell::new(None),
-            state: Mutex::new(State { work, ..State::default() }),
-            keep_alive,
-        })
+    fn create(Step { function, source, shape }: Step, priority: Priority) -> Handle {
+        let (function, source) = (function.map(Own::share), source.map(Own::share));
+        let (phase, object, waiters) = (Phase::Waiting, None, None);
+        let state = State { phase, shape, generation: 0, object, function, source, waiters };
+        Own::external(Node { context: Context::child(priority), state: Mutex::new(state) }).share()
     }
 
-    /// A task that only [`Node::finish`] ends.
-    pub(super) fn promised() -> Own<Ext<TaskObject>> {
-        Node::new(None, Priority::Sync, false).object()
-    }
-
-    /// To be called once for each node.
-    fn object(self: &Arc<Node>) -> Own<Ext<TaskObject>> {
-        Own::external(TaskObject(Content::Node(self.clone())))
-    }
-
-    pub(super) fn is_finished(&self) -> bool {
-        self.finished.load(Ordering::Acquire)
-    }
-
-    /// Schedules this task once `source` has finished.
-    fn run_after(self: Arc<Node>, source: Option<&Node>) {
-        if let Some(source) = source.filter(|source| !source.is_finished()) {
-            let mut state = lock(&source.state);
-            if !source.is_finished() {
-                // A promise that lives long must not gather the tasks that were given up. No one
-                // else holds those, and they hold no Lean value.
-                if state.dependents.len() == state.dependents.capacity() {
-                    state.dependents.retain(|node| node.keep_alive || Arc::strong_count(node) > 1);
-                    let len = state.dependents.len();
-                    state.dependents.reserve(len);
-                }
-                return state.dependents.push(self);
-            }
+    pub(super) fn start(step: Step, priority: Priority) -> Own<Task> {
+        let after = step.source.as_ref().and_then(|source| source.lend().get().node());
+        let node = Node::create(step, priority);
+        let task = TaskObject::awaiting(&node);
+        if let Some(ready) = enlist(node, after) {
+            proceed(Some(ready), Vec::new());
         }
-        self.schedule();
+        task
     }
 
-    fn schedule(self: Arc<Node>) {
-        match self.context.priority {
-            Some(Priority::Pool(level)) => pool::enqueue(self, level),
-            Some(Priority::Dedicated) => pool::dedicate(self),
-            _ => self.run(),
-        }
+    /// A task that only [`Node::resolve`] ends.
+    pub(super) fn promised() -> Own<Task> {
+        let step = Step { function: None, source: None, shape: Shape::default() };
+        TaskObject::awaiting(&Node::create(step, Priority::Sync))
     }
 
-    /// Does the work on this thread, unless it was given up. A panic becomes the outcome.
-    pub(super) fn run(self: Arc<Node>) {
-        let Some(work) = lock(&self.state).work.take() else { return };
-        let perform = || match work {
-            Work::Forward(inner) => {
-                Progress::Done(TaskObject::into_value(inner.into_own()).share())
-            }
-            // SAFETY: as `TaskObject::start` required.
-            Work::Apply { function, source, binds } => unsafe {
-                let source = source.map(Shared::into_own);
-                let result = apply(function.into_own(), source, self.keep_alive);
-                if binds {
-                    Progress::Follows(result.cast().share())
-                } else {
-                    Progress::Done(result.share())
-                }
-            },
-        };
-        // Dependents may run here too, and so they need the stack as well.
-        let proceed = || {
-            self.context.enter(perform).map(|progress| match progress {
-                Progress::Done(value) => self.finish(value),
-                Progress::Follows(inner) => self.clone().forward(inner),
-            })
-        };
-        if let Err(panic) = unwind::catch(|| stack::enter(proceed)).flatten() {
-            self.fail(panic);
-        }
+    /// # Safety
+    /// `object` stays where it is, and calls [`Node::abandon`] before it goes, unless it was filled.
+    pub(super) unsafe fn attach(&self, object: &TaskObject) {
+        lock(&self.state).object = Some(Attached(object.into()));
     }
 
-    fn forward(self: Arc<Node>, inner: Shared<Ext<TaskObject>>) {
-        let after = inner.lend().get().node().cloned();
+    /// Its object is being dropped. Those who waited for it held that, so they have given up too.
+    pub(super) fn abandon(&self) {
         let mut state = lock(&self.state);
-        if self.keep_alive || !state.abandoned {
-            state.work = Some(Work::Forward(inner));
-            drop(state);
-            self.run_after(after.as_deref());
-        }
+        state.object = None;
+        let unwanted = (!state.is_wanted()).then(|| state.take_step());
+        let waiters = state.waiters.take();
+        drop(state);
+        unwanted.inspect(|_| self.cancel());
+        drop(waiters);
     }
 
-    /// Ends this task with a panic, and all that depend on it, however long the chain.
-    pub(super) fn fail(self: Arc<Node>, panic: Caught) {
-        let mut doomed = vec![self];
-        while let Some(node) = doomed.pop() {
-            let work = lock(&node.state).work.take();
-            node.context.run.iter().for_each(|run| run.task_panicked(&panic));
-            let (dependents, wakers) = node.settle(Err(panic.clone()));
-            wakers.into_iter().for_each(|(_, waker)| waker.wake());
-            doomed.extend(dependents);
-            drop(work);
-        }
+    pub(super) fn has_work(&self) -> bool {
+        lock(&self.state).has_work()
+    }
+
+    pub(super) fn cancel(&self) {
+        self.context.canceled.store(true, Ordering::Release);
     }
 
     /// Gives the task its value, unless it has one, and starts what waited for that.
-    pub(super) fn finish(&self, value: Shared) {
-        let (dependents, wakers) = self.settle(Ok(value));
-        let canceled = self.context.canceled.load(Ordering::Acquire);
-        // Native Lean starts the newest first.
-        for dependent in dependents.into_iter().rev() {
-            if canceled {
-                dependent.context.canceled.store(true, Ordering::Release);
-            }
-            dependent.schedule();
-        }
-        wakers.into_iter().for_each(|(_, waker)| waker.wake());
+    pub(super) fn resolve(&self, value: Shared) {
+        let mut sequels = Vec::new();
+        self.finish(value, &mut sequels);
+        proceed(None, sequels);
     }
 
-    fn settle(&self, outcome: Outcome) -> (Vec<Arc<Node>>, Vec<(Ticket, Waker)>) {
-        let mut state = lock(&self.state);
-        if !self.is_finished() && !state.abandoned {
-            // SAFETY: we hold the lock, and no one reads before `finished` is set.
-            unsafe { *self.outcome.get() = Some(outcome) };
+    fn finish(&self, value: Shared, sequels: &mut Vec<Sequel>) {
+        let Some(waiters) = self.settle(value) else { return };
+        if self.context.canceled.load(Ordering::Acquire) {
+            waiters.dependents.iter().for_each(|dependent| dependent.lend().get().cancel());
         }
-        self.finished.store(true, Ordering::Release);
-        let waiting = (mem::take(&mut state.dependents), mem::take(&mut state.wakers));
+        // Native Lean starts the newest first, and wakes those who wait after that.
+        sequels.extend(waiters.wakers.into_iter().map(|(_, waker)| Sequel::Wake(waker)));
+        sequels.extend(waiters.dependents.into_iter().map(Sequel::Start));
+    }
+
+    fn settle(&self, value: Shared) -> Option<Box<Waiters>> {
+        let mut state = lock(&self.state);
+        state.phase = Phase::Finished;
+        let _released = match state.object.take() {
+            // SAFETY: the object cannot go before it has our lock, or has been filled.
+            Some(object) => Ok(unsafe { object.0.as_ref() }.fill(value)),
+            None => Err(value),
+        };
+        let waiters = state.waiters.take();
         drop(state);
-        waiting
+        waiters
     }
 
     /// Has `waker` woken when the task finishes, instead of any that `ticket` named before.
@@ -324,17 +225,146 @@ impl Node {
     pub(super) fn watch(&self, ticket: Ticket, waker: Waker) -> bool {
         self.unwatch(ticket);
         let mut state = lock(&self.state);
-        let pending = !self.is_finished();
+        let pending = state.phase != Phase::Finished;
         if pending {
-            state.wakers.push((ticket, waker));
+            state.waiters.get_or_insert_default().wakers.push((ticket, waker));
         }
         pending
     }
 
     pub(super) fn unwatch(&self, ticket: Ticket) {
         let mut state = lock(&self.state);
-        let index = state.wakers.iter().position(|other| other.0 == ticket);
-        let removed = index.map(|index| state.wakers.swap_remove(index));
+        let removed = state.waiters.as_mut().and_then(|waiters| {
+            let index = waiters.wakers.iter().position(|other| other.0 == ticket)?;
+            Some(waiters.wakers.swap_remove(index))
+        });
         drop((state, removed));
+    }
+}
+
+/// Has `node` started once `source` has finished, or gives it back if that is so already.
+fn enlist(node: Handle, source: Option<Handle>) -> Option<Handle> {
+    let Some(source) = source else { return Some(node) };
+    let mut given_up = Vec::new();
+    let mut state = lock(&source.lend().get().state);
+    if state.phase == Phase::Finished {
+        return Some(node);
+    }
+    let dependents = &mut state.waiters.get_or_insert_default().dependents;
+    // A promise that lives long must not gather the tasks that were given up.
+    if dependents.len() == dependents.capacity() {
+        let is_given_up = |other: &mut Handle| {
+            other.lend().get().state.try_lock().is_ok_and(|other| !other.is_wanted())
+        };
+        given_up.extend(dependents.extract_if(.., is_given_up));
+        dependents.reserve_exact(dependents.len().max(1));
+    }
+    dependents.push(node);
+    None
+}
+
+/// Starts `ready`, and then works off the sequels, last first, with those that they add.
+fn proceed(ready: Option<Handle>, mut sequels: Vec<Sequel>) {
+    let mut next = ready.map(Sequel::Start);
+    while let Some(sequel) = next.take().or_else(|| sequels.pop()) {
+        match sequel {
+            Sequel::Wake(waker) => waker.wake(),
+            Sequel::Start(node) => {
+                let mut state = lock(&node.lend().get().state);
+                (state.phase, state.generation) = (Phase::Queued, fork::generation());
+                drop(state);
+                match node.lend().get().context.priority {
+                    Some(Priority::Pool(level)) => pool::enqueue(node, level),
+                    Some(Priority::Dedicated) => pool::dedicate(node),
+                    _ => perform(&node, &mut sequels),
+                }
+            }
+        }
+    }
+}
+
+/// Runs a queued task on this thread, and then the tasks that follow it at once.
+pub(super) fn run(node: &Handle) {
+    let mut sequels = Vec::new();
+    perform(node, &mut sequels);
+    proceed(None, sequels);
+}
+
+/// Does the work, unless it was given up or another has done it. A panic becomes the outcome.
+fn perform(handle: &Handle, sequels: &mut Vec<Sequel>) {
+    let node = handle.lend().get();
+    let mut state = lock(&node.state);
+    if state.phase != Phase::Queued || !state.has_work() {
+        return;
+    }
+    state.phase = Phase::Running;
+    let step = state.take_step();
+    drop(state);
+    // What no one wants is dropped here, and that can panic too.
+    let outcome = platform::catch(|| {
+        node.context.enter(|| step.perform()).map(|progress| match progress {
+            Ok(value) => node.finish(value.share(), sequels),
+            Err(inner) => sequels.extend(forward(handle, inner.share()).map(Sequel::Start)),
+        })
+    });
+    if let Err(panic) = outcome.flatten() {
+        fail(handle.clone(), &panic);
+    }
+}
+
+/// Has a bind go on with the task that its function returned. It is given back if it can do so now.
+fn forward(node: &Handle, inner: Shared<Task>) -> Option<Handle> {
+    let after = inner.lend().get().node();
+    let mut state = lock(&node.lend().get().state);
+    if !state.is_wanted() {
+        drop(state);
+        return None;
+    }
+    (state.phase, state.source) = (Phase::Waiting, Some(inner));
+    drop(state);
+    enlist(node.clone(), after)
+}
+
+/// Ends a task with a panic, and all that depend on it.
+pub(super) fn fail(node: Handle, panic: &Caught) {
+    let failure = Own::external(Failure(panic.clone())).any().share();
+    let mut doomed = vec![node];
+    while let Some(node) = doomed.pop() {
+        let node = node.lend().get();
+        let step = lock(&node.state).take_step();
+        node.context.run.iter().for_each(|run| run.task_panicked(panic));
+        if let Some(waiters) = node.settle(failure.clone()) {
+            waiters.wakers.into_iter().for_each(|(_, waker)| waker.wake());
+            doomed.extend(waiters.dependents);
+        }
+        drop(step);
+    }
+}
+
+/// Prepares to wait for `node`. If others wait for this thread meanwhile, the task that must run first
+/// goes to the front of the queue. If that one was left behind by a fork, it fails.
+pub(super) fn expect(node: &Handle) {
+    let urgent = platform::holds::any();
+    if !urgent && fork::generation() == 0 {
+        return;
+    }
+    let mut first = node.clone();
+    let (phase, generation) = loop {
+        let state = lock(&first.lend().get().state);
+        let (stage, source) = ((state.phase, state.generation), state.source.clone());
+        drop(state);
+        match source.and_then(|source| source.lend().get().node()) {
+            Some(earlier) => first = earlier,
+            None => break stage,
+        }
+    };
+    let pooled = matches!(first.lend().get().context.priority, Some(Priority::Pool(_)));
+    match phase {
+        Phase::Queued | Phase::Running if generation != fork::generation() => {
+            let reason = "this Lean task was started before `fork`, and runs in the parent alone";
+            fail(first, &Caught::new(Box::new(reason)));
+        }
+        Phase::Queued if urgent && pooled => pool::enqueue(first, pool::URGENT),
+        _ => {}
     }
 }

@@ -1,16 +1,15 @@
 //! `IO.Promise`.
 
-use super::TaskObject;
+use super::Task;
 use super::node::Node;
-use crate::object::{Ext, External, Own, Shared};
+use crate::object::{Ext, Opaque, Own, Shared};
 
 /// The right to finish a task. Dropping it unresolved finishes the task with `none`.
 ///
 /// Resolving or dropping it runs the `sync` continuations there and then, so hold no lock.
-pub struct Promise(Shared<Ext<TaskObject>>);
+pub struct Promise(Shared<Task>);
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl External for Promise {}
+impl Opaque for Promise {}
 
 impl Promise {
     /// An unresolved `IO.Promise`.
@@ -19,10 +18,11 @@ impl Promise {
     }
 
     /// The `Task (Option α)`.
-    pub(crate) fn task(&self) -> Own<Ext<TaskObject>> {
+    pub(crate) fn task(&self) -> Own<Task> {
         self.0.lend().to_own()
     }
 
+    #[cfg(feature = "net")]
     pub(crate) fn is_resolved(&self) -> bool {
         self.0.lend().get().is_finished()
     }
@@ -33,8 +33,8 @@ impl Promise {
     }
 
     fn finish(&self, value: Option<Own>) {
-        if let Some(node) = self.0.lend().get().node().filter(|_| !self.is_resolved()) {
-            node.finish(Own::option(value).share());
+        if let Some(node) = self.0.lend().get().node() {
+            node.lend().get().resolve(Own::option(value).share());
         }
     }
 }

@@ -1,21 +1,22 @@
 //! Blocking a thread until a task finishes.
 
 use super::context::{heed_panics, with_current};
-use super::{Priority, TaskObject, blocking};
-use crate::io::lock;
+use super::pool::blocking;
+use super::{Priority, TaskObject, node};
+use crate::message::report;
 use crate::object::Ref;
-use crate::primitives::panic::report;
-use std::sync::atomic::{AtomicU64, Ordering};
+use crate::platform::lock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
-use std::task::Wake;
+use std::task::{Wake, Waker};
 
 /// Names one waiter, so that it can leave the tasks that it no longer waits for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Ticket(u64);
+pub(crate) struct Ticket(usize);
 
 impl Ticket {
-    pub(super) fn new() -> Ticket {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
+    pub(crate) fn new() -> Ticket {
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
         Ticket(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }
@@ -45,15 +46,24 @@ pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) 
         let signal = Arc::new(Signal::default());
         heed_panics(|| signal.clone().into());
         let ticket = Ticket::new();
-        let nodes = tasks.clone().filter_map(TaskObject::node);
-        if nodes.clone().all(|node| node.watch(ticket, signal.clone().into())) {
+        if tasks.clone().all(|task| task.watch(ticket, signal.clone().into())) {
             blocking(|| drop(signal.changed.wait_while(lock(&signal.raised), |raised| !*raised)));
         }
-        nodes.filter(|node| !node.is_finished()).for_each(|node| node.unwatch(ticket));
+        tasks.clone().for_each(|task| task.unwatch(ticket));
     }
 }
 
 impl TaskObject {
+    /// Has `waker` woken when the task finishes, instead of any that `ticket` named before.
+    /// False if it has finished already.
+    pub(crate) fn watch(&self, ticket: Ticket, waker: Waker) -> bool {
+        self.node().inspect(node::expect).is_some_and(|node| node.lend().get().watch(ticket, waker))
+    }
+
+    pub(crate) fn unwatch(&self, ticket: Ticket) {
+        self.node().inspect(|node| node.lend().get().unwatch(ticket));
+    }
+
     /// The value, once the task has finished. If it panicked, so does this.
     pub(crate) fn wait(&self) -> Ref<'_> {
         let in_sync_task = || with_current(|task| task.priority) == Some(Some(Priority::Sync));

@@ -1,7 +1,7 @@
 //! Output and errors that pass between Lean and Rust.
 
-use crate::{alone, lean};
-use lungo_rt::IoError;
+use crate::{alone, alone_as, alone_with, lean};
+use lungo_rt::{IoError, Stream};
 use std::error::Error;
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};
@@ -85,4 +85,72 @@ fn rust_errors_keep_their_kind_in_lean() {
         in_lean(io::Error::from_raw_os_error(32).into()),
         "resource vanished (error code: 32, broken pipe)"
     );
+}
+
+#[test]
+fn a_receiver_gets_output_and_panics() {
+    let printed = alone(|| {
+        lungo_rt::set_output(|stream, bytes| {
+            print!("<{} {}>", u8::from(stream == Stream::Stderr), String::from_utf8_lossy(bytes))
+        });
+        lean::say("one").unwrap();
+        assert_eq!(lean::first_word(&[]), "");
+    });
+    let expected = "<0 one><1 Error: index out of bounds\n>";
+    assert_eq!(printed.as_deref().unwrap_or(expected), expected);
+}
+
+// The expected values below are what a native executable gives.
+
+#[test]
+#[cfg(unix)]
+fn an_input_that_is_open_for_writing_is_an_error() {
+    let sink = File::options().write(true).open("/dev/null").unwrap();
+    alone_as(
+        |command| command.stdin(sink),
+        || {
+            let error = lean::read_line().unwrap_err().to_string();
+            assert_eq!(error, "invalid argument (error code: 9, bad file descriptor)");
+        },
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn main_leaves_the_rest_of_a_file_to_the_next_reader() {
+    let mut input = File::open("Cargo.toml").unwrap();
+    let shared = input.try_clone().unwrap();
+    let printed = alone_as(
+        |command| command.stdin(shared),
+        || {
+            assert_eq!(lean::read_line().unwrap(), "[package]\n");
+            printing::run_main();
+        },
+    );
+    assert!(printed.is_none() || io::Seek::stream_position(&mut input).unwrap() == 10);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_empty_variable_names_no_temporary_folder() {
+    alone_with(&[("TMPDIR", ""), ("TMP", "/tmp")], || {
+        let error = lean::temporary_folder().unwrap_err().to_string();
+        assert_eq!(error, "no such file or directory (error code: 4294967294)\n  file: ");
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn the_monotonic_clock_is_the_systems() {
+    let system = || {
+        // SAFETY: a `timespec` is plain numbers, and the call only writes it.
+        let time = unsafe {
+            let mut time: libc::timespec = std::mem::zeroed();
+            libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut time);
+            time
+        };
+        time.tv_sec as u64 * 1000 + time.tv_nsec as u64 / 1_000_000
+    };
+    let (before, ours, after) = (system(), lean::clock(), system());
+    assert!((before..=after).contains(&u64::try_from(ours).unwrap()));
 }

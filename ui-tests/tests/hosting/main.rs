@@ -22,6 +22,14 @@ fn alone(body: impl FnOnce()) -> Option<String> {
 
 /// [`alone`], with more environment variables.
 fn alone_with(variables: &[(&str, &str)], body: impl FnOnce()) -> Option<String> {
+    alone_as(|command| command.envs(variables.iter().copied()), body)
+}
+
+/// [`alone`], in a process that `prepare` has set up.
+fn alone_as(
+    prepare: impl FnOnce(&mut Command) -> &mut Command,
+    body: impl FnOnce(),
+) -> Option<String> {
     const MARK: &str = "\u{1}";
     if env::var_os("HOSTING_ALONE").is_some() {
         print!("{MARK}");
@@ -29,10 +37,9 @@ fn alone_with(variables: &[(&str, &str)], body: impl FnOnce()) -> Option<String>
         print!("{MARK}");
         return None;
     }
-    let output = Command::new(env::current_exe().unwrap())
+    let output = prepare(&mut Command::new(env::current_exe().unwrap()))
         .args([thread::current().name().unwrap(), "--exact", "--nocapture"])
         .envs([("HOSTING_ALONE", "1"), ("LEAN_NUM_THREADS", "2"), ("RUST_BACKTRACE", "0")])
-        .envs(variables.iter().copied())
         .output()
         .unwrap();
     assert!(
@@ -57,4 +64,16 @@ fn status(field: &str) -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+/// Native Lean ends the process for each of these.
+#[test]
+fn a_huge_power_follows_the_definition_where_it_fits() {
+    for exponent in [1u128 << 32, 1 << 40, 1 << 100] {
+        assert_eq!(
+            (lean::power(0u8, exponent), lean::power(1u8, exponent)),
+            (0u8.into(), 1u8.into())
+        );
+        assert!(panic_of(|| lean::power(2u8, exponent)).contains("exponent is too big"));
+    }
 }

@@ -133,3 +133,17 @@ fn stacks_are_given_back() {
         assert!(status("VmRSS") < resident + (10 << 10), "and its memory is returned");
     });
 }
+
+#[test]
+fn a_spike_that_goes_with_its_task_is_given_back() {
+    alone(|| {
+        drop(lean::ledger_later(1000u32).wait());
+        let grown = growth(|| {
+            let task = lean::ledger_later(600_000u32);
+            while !task.is_finished() {
+                thread::sleep(std::time::Duration::from_millis(1));
+            }
+        });
+        assert!(grown < SLACK, "{grown} bytes");
+    });
+}

@@ -49,13 +49,71 @@ fn the_environment_gives_the_default_size() {
 }
 
 #[test]
-fn a_stack_that_cannot_be_had_says_so() {
+#[cfg(target_os = "linux")]
+fn a_limit_on_address_space_gives_a_smaller_stack() {
     alone(|| {
-        lungo_rt::set_stack_size(usize::MAX);
-        let message = panic_of(|| lean::descend(1u32));
-        assert!(message.starts_with("cannot reserve a stack"), "{message}");
-        let message = panic_of(|| lean::descend_later(1u32).wait());
-        assert!(message.starts_with("cannot reserve a stack"), "{message}");
+        let most = (crate::status("VmSize") as libc::rlim_t + 400_000) << 10;
+        let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
+        // SAFETY: the call only reads `limit`.
+        assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limit) }, 0);
+        assert_eq!(lean::descend(1_000_000u32), 1_000_000);
+        assert_eq!(lean::descend_later(1000u32).wait(), 1000);
+        let message = panic_of(|| lean::descend(u32::MAX));
+        assert!(message.contains("raise the process's limit on memory"), "{message}");
+    });
+}
+
+#[test]
+fn running_out_of_stack_unwinds_the_hosts_frames() {
+    struct Witness(Sender<()>);
+    impl Drop for Witness {
+        fn drop(&mut self) {
+            self.0.send(()).unwrap();
+        }
+    }
+
+    alone(|| {
+        lungo_rt::set_stack_size(1 << 22);
+        let (tally, (sender, dropped)) = (lean::Tally::new(), mpsc::channel());
+        let runaway = move || {
+            let _witness = Witness(sender.clone());
+            lean::descend(u32::MAX)
+        };
+        assert!(panic_of(|| tally.add(runaway)).contains("overflowed"));
+        assert_eq!(dropped.try_iter().count(), 1);
+        assert_eq!(tally.add(|| 5u32.into()), 5, "the mutex is free again");
+    });
+}
+
+#[test]
+fn a_plain_value_is_dropped_however_much_deeper_than_the_stack() {
+    alone(|| {
+        for size in [1, 1 << 20, 64 << 20] {
+            lungo_rt::set_stack_size(size);
+            let link = |rest, _| lean::Chain::Link { rest: Box::new(rest) };
+            drop((0..3_000_000).fold(lean::Chain::Stop, link));
+        }
+    });
+}
+
+#[test]
+fn chains_of_tasks_need_no_stack() {
+    const LENGTH: u32 = 50_000;
+    alone(|| {
+        lungo_rt::set_stack_size(1 << 16);
+        on_small_thread(|| {
+            for sync in [false, true] {
+                let gate = lean::Gate::new();
+                drop(gate.relay(LENGTH, sync));
+                let last = gate.relay(LENGTH, sync);
+                gate.release("four");
+                assert_eq!(last.wait(), u64::from(LENGTH) + 4);
+            }
+            let last = lean::Gate::new();
+            let echo = last.echo();
+            drop(last.dominoes(LENGTH));
+            assert_eq!(echo.wait(), None);
+        });
     });
 }
 

@@ -106,3 +106,45 @@ fn no_thread_starts_before_the_first_task() {
         assert_eq!(status("Threads"), threads + 1);
     });
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn holders_that_wait_for_tasks_neither_starve_nor_swell_the_pool() {
+    alone(|| {
+        assert_eq!(lean::nested_waits(500u32), 499 * 500 / 2);
+        let threads = crate::status("Threads");
+        assert!(threads < 30, "{threads} threads");
+    });
+}
+
+#[test]
+fn a_task_behind_those_that_want_a_lock_still_runs() {
+    alone(|| {
+        assert_eq!(lean::rescue(100u32, false), 100);
+        assert_eq!(lean::rescue(4u32, true), 4);
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn a_forked_child_runs_its_own_tasks_and_refuses_its_parents() {
+    alone(|| {
+        let running = lean::until_cancelled();
+        assert_eq!(lean::descend_later(1u32).wait(), 1);
+        // SAFETY: the child ends with `_exit`, or by its alarm, and the parent only waits for it.
+        let status = unsafe {
+            let (child, mut status) = (libc::fork(), 0);
+            if child == 0 {
+                libc::alarm(60);
+                let ran = (0..100u64).all(|n| lean::descend_later(n).wait() == n);
+                let refused = panic_of(|| running.wait()).contains("started before `fork`");
+                libc::_exit(if ran && refused { 42 } else { 1 });
+            }
+            libc::waitpid(child, &mut status, 0);
+            status
+        };
+        assert_eq!(status, 42 << 8);
+        running.cancel();
+        assert!(running.wait());
+    });
+}

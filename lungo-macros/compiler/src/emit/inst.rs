@@ -105,8 +105,8 @@ impl Module<'_> {
             }
             Op::Call(callee) => format!("{}({})", self.name(callee), all()),
             Op::Primitive(primitive) => {
-                let host = if primitive.needs_host() { "&HOST, " } else { "" };
-                format!("primitives::{}({host}{})", primitive.path, all())
+                let release = if primitive.needs_release() { "&RELEASE, " } else { "" };
+                format!("primitives::{}({release}{})", primitive.path, all())
             }
             Op::Foreign(id) => format!("foreign{}({})", id.0, all()),
             Op::Closure { code, arity } => {

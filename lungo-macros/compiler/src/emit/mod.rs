@@ -31,10 +31,10 @@ macro_rules! put {
 use put;
 
 /// What the rest of the expansion uses.
-pub struct Roots<'a> {
+pub struct Roots {
     pub entries: Vec<(DeclId, FnId)>,
-    /// The fields of the `Host`, if there is one.
-    pub callbacks: Option<Vec<(&'a str, FnId)>>,
+    /// Whether a primitive takes the `Release`.
+    pub release: bool,
     /// The function that runs the initialisers, if there is a `Program`.
     pub initialize: Option<FnId>,
     pub has_initializers: bool,
@@ -140,19 +140,12 @@ impl Module<'_> {
             let runner = if self.depth.is_unbounded(id) { "enter" } else { "guarded" };
             put!(self.out, "pub(super) use self::stack::{runner} as run{};\n", decl.0);
         }
-        if let Some(callbacks) = &roots.callbacks {
-            // The prefix keeps any symbol from being a keyword or a number.
-            let symbols = callbacks
-                .iter()
-                .filter_map(|(symbol, id)| Some((symbol.strip_prefix("lean_")?, *id)));
-            let fields: String = symbols
-                .map(|(symbol, id)| format!("lean_{}: {}, ", identifier(symbol), self.name(id)))
-                .collect();
-            put!(self.out, "pub(super) static HOST: Host = Host {{ {fields} }};\n");
+        if roots.release {
+            put!(self.out, "static RELEASE: Release = Release {{ negates_codes: true }};\n");
         }
         if let Some(id) = roots.initialize {
             let name = self.name(id);
-            put!(self.out, "static PROGRAM: Program = unsafe {{ Program::new(&HOST, {name}) }};\n");
+            put!(self.out, "static PROGRAM: Program = unsafe {{ Program::new({name}) }};\n");
         }
         let initialize = if roots.has_initializers { "PROGRAM.initialize()" } else { "Ok(())" };
         put!(
@@ -170,7 +163,7 @@ impl Module<'_> {
             };
             put!(
                 self.out,
-                "pub(super) fn run_main() -> ::std::process::ExitCode {{ \
+                "pub(super) fn run_main() -> ExitCode {{ \
                  unsafe {{ PROGRAM.run_main(|args| {{ {call} }}, {exit_code}) }} }}\n"
             );
         }

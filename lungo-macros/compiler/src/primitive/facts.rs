@@ -22,8 +22,8 @@ pub(crate) enum Operand {
     Own(Kind),
     /// A reference that is lent.
     Ref(Kind),
-    /// The program's `Host`, which comes first and which Lean does not pass.
-    Host,
+    /// The program's `Release`, which comes first and which Lean does not pass.
+    Release,
 }
 
 /// What a Rust type says of a value's word.
@@ -65,32 +65,38 @@ pub(crate) enum Fold {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Feature {
     Net,
+    /// No Cargo feature, but a target that has `std`.
+    Std,
 }
 
 impl Operand {
     pub(crate) fn kind(self) -> Option<Kind> {
         match self {
             Operand::Own(kind) | Operand::Ref(kind) => Some(kind),
-            Operand::Scalar(_) | Operand::Host => None,
+            Operand::Scalar(_) | Operand::Release => None,
         }
     }
 }
 
 impl Primitive {
-    /// Whether its first argument is the program's `Host`.
-    pub(crate) fn needs_host(&self) -> bool {
-        self.inputs.first() == Some(&Operand::Host)
+    /// Whether its first argument is the program's `Release`.
+    pub(crate) fn needs_release(&self) -> bool {
+        self.inputs.first() == Some(&Operand::Release)
     }
 
     /// The parameters that Lean passes.
     pub(crate) fn params(&self) -> &'static [Operand] {
-        &self.inputs[usize::from(self.needs_host())..]
+        &self.inputs[usize::from(self.needs_release())..]
     }
 
     /// The Cargo feature that it needs, if that is off.
     pub(crate) fn missing_feature(&self) -> Option<&'static str> {
         (self.facts.contains(&Fact::Feature(Feature::Net)) && !cfg!(feature = "net"))
             .then_some("net")
+    }
+
+    pub(crate) fn needs_std(&self) -> bool {
+        self.facts.iter().any(|fact| matches!(fact, Fact::Feature(_)))
     }
 
     /// Whether it neither releases a reference nor looks at a count.

@@ -2,7 +2,7 @@
 
 use super::endpoint::Endpoint;
 use super::{fail, finish, workers};
-use crate::io::{Boxed, Host, IoError, Kind, code};
+use crate::io::{Boxed, Release, IoError, Kind, code};
 use crate::object::{Array, Own, Ref, Str};
 use crate::primitives::primitives;
 use dns_lookup::{AddrInfoHints, LookupError, getaddrinfo, getnameinfo};
@@ -41,31 +41,31 @@ primitives! {
     all [Feature(Net)];
 
     /// An address comes once for each type of socket that the service has.
-    "lean_uv_dns_get_info" => fn addresses(host: &'static Host, name: Ref<'_, Str>, service: Ref<'_, Str>, family: u8) -> Own {
+    "lean_uv_dns_get_info" => fn addresses(release: &'static Release, name: Ref<'_, Str>, service: Ref<'_, Str>, family: u8) -> Own {
         let (name, service) = (name.as_str().to_owned(), service.as_str().to_owned());
         for (text, role) in [(&name, "name"), (&service, "service")] {
             if !is_plain(text) {
-                return host.result(Err::<(), _>(code::invalid(&format!("{role} is not ASCII"))));
+                return release.result(Err::<(), _>(code::invalid(&format!("{role} is not ASCII"))));
             }
         }
         if name.is_empty() || name.len() > LONGEST_NAME {
-            return finish(host, fail::<()>(libc::EINVAL));
+            return finish(release, fail::<()>(libc::EINVAL));
         }
         let address = match family {
             1 => libc::AF_INET,
             2 => libc::AF_INET6,
             _ => libc::AF_UNSPEC,
         };
-        workers::promise(host, move || {
+        workers::promise(release, move || {
             let hints = AddrInfoHints { flags: 0, address, socktype: 0, protocol: 0 };
             let found = getaddrinfo(Some(&name), Some(&service), Some(hints)).map_err(translate)?;
             Ok(found.flatten().map(|entry| entry.sockaddr.ip().boxed()).collect::<Own<Array>>())
         })
     }
 
-    "lean_uv_dns_get_name" => fn name(host: &'static Host, address: Ref<'_, Endpoint>) -> Own {
+    "lean_uv_dns_get_name" => fn name(release: &'static Release, address: Ref<'_, Endpoint>) -> Own {
         let address = SocketAddr::from(address);
-        workers::promise(host, move || {
+        workers::promise(release, move || {
             let (name, service) = getnameinfo(&address, 0).map_err(translate)?;
             Ok((name.as_str(), service.as_str()).boxed())
         })

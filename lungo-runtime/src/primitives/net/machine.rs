@@ -3,7 +3,7 @@
 //! Memory and processors are read from Linux's `/proc` and `/sys`. An unknown amount is zero.
 
 use super::{fail, finish, record};
-use crate::io::{Boxed, Host, code, ok, os_text};
+use crate::io::{Boxed, Release, code, ok, os_text};
 use crate::object::{Array, Own};
 use crate::primitives::address::vector;
 use crate::primitives::primitives;
@@ -117,27 +117,27 @@ fn interface(entry: &InterfaceAddress, all: &[InterfaceAddress]) -> Option<Own> 
 primitives! {
     all [Feature(Net)];
 
-    "lean_uv_os_gethostname" => fn host_name(host: &'static Host) -> Own {
-        finish(host, uname().map(|names| os_text(names.nodename())))
+    "lean_uv_os_gethostname" => fn host_name(release: &'static Release) -> Own {
+        finish(release, uname().map(|names| os_text(names.nodename())))
     }
 
-    "lean_uv_os_uname" => fn system_names(host: &'static Host) -> Own {
-        finish(host, uname().map(|names| {
+    "lean_uv_os_uname" => fn system_names(release: &'static Release) -> Own {
+        finish(release, uname().map(|names| {
             let fields = [names.sysname(), names.release(), names.version(), names.machine()];
             Own::ctor(0, fields.map(|name| os_text(name).any()))
         }))
     }
 
-    "lean_uv_uptime" => fn uptime(host: &'static Host) -> Own {
-        finish(host, clock_gettime(SINCE_BOOT).map(|time| Duration::from(time).as_secs()))
+    "lean_uv_uptime" => fn uptime(release: &'static Release) -> Own {
+        finish(release, clock_gettime(SINCE_BOOT).map(|time| Duration::from(time).as_secs()))
     }
 
-    "lean_uv_hrtime" => fn nanoseconds(host: &'static Host) -> Own {
-        finish(host, clock_gettime(ClockId::CLOCK_MONOTONIC).map(|time| Duration::from(time).as_nanos() as u64))
+    "lean_uv_hrtime" => fn nanoseconds(release: &'static Release) -> Own {
+        finish(release, clock_gettime(ClockId::CLOCK_MONOTONIC).map(|time| Duration::from(time).as_nanos() as u64))
     }
 
-    "lean_uv_cpu_info" => fn cpu_info(host: &'static Host) -> Own {
-        finish(host, processors())
+    "lean_uv_cpu_info" => fn cpu_info(release: &'static Release) -> Own {
+        finish(release, processors())
     }
 
     "lean_uv_get_total_memory" => fn total_memory() -> Own {
@@ -162,8 +162,8 @@ primitives! {
     }
 
     /// Lean documents that disabled interfaces are listed, but natively they are not.
-    "lean_uv_interface_addresses" => fn interfaces(host: &'static Host) -> Own {
-        host.attempt(|| {
+    "lean_uv_interface_addresses" => fn interfaces(release: &'static Release) -> Own {
+        release.attempt(|| {
             let all = getifaddrs().map_err(|_| code::invalid("failed to get interface addresses"))?;
             let working = InterfaceFlags::IFF_UP | InterfaceFlags::IFF_RUNNING;
             let all: Vec<_> = all.filter(|entry| entry.flags.contains(working)).collect();

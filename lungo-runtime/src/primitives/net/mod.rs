@@ -23,7 +23,7 @@ pub mod tcp;
 pub mod timer;
 pub mod udp;
 
-use crate::io::{Boxed, Host, IoError};
+use crate::io::{Boxed, Release, IoError};
 use crate::object::Own;
 use std::io;
 
@@ -32,8 +32,8 @@ fn fail<T>(errno: i32) -> io::Result<T> {
 }
 
 /// The result of an `IO` action, whose error has libuv's code and words.
-fn finish(host: &Host, result: Result<impl Boxed, impl Into<io::Error>>) -> Own {
-    host.result(result.map_err(|error| IoError::uv(error.into())))
+fn finish(release: &Release, result: Result<impl Boxed, impl Into<io::Error>>) -> Own {
+    release.result(result.map_err(|error| IoError::uv(error.into())))
 }
 
 /// A structure whose scalar fields are all `UInt64`.

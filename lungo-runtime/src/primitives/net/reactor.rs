@@ -7,8 +7,8 @@
 
 use super::reply::Outbox;
 use crate::heap;
-use crate::io::lock;
-use crate::object::External;
+use crate::platform::{fork, lock};
+use crate::object::Opaque;
 use mio::unix::SourceFd;
 use mio::{Events, Interest, Poll, Registry, Token, Waker};
 use once_cell::sync::OnceCell;
@@ -41,6 +41,8 @@ struct Reactor {
     registry: Registry,
     waker: Waker,
     agenda: Mutex<Agenda>,
+    /// The [`fork::generation`] in which its thread runs.
+    generation: u16,
 }
 
 #[derive(Default)]
@@ -52,12 +54,16 @@ struct Agenda {
 static REACTOR: OnceCell<Reactor> = OnceCell::new();
 
 fn reactor() -> io::Result<&'static Reactor> {
-    REACTOR.get_or_try_init(|| {
+    let reactor = REACTOR.get_or_try_init(|| {
+        fork::keep_across!((), (), drop);
         let poll = Poll::new()?;
         let (registry, waker) = (poll.registry().try_clone()?, Waker::new(poll.registry(), WAKER)?);
         thread::Builder::new().name("lean-events".into()).spawn(|| REACTOR.wait().run(poll))?;
-        Ok(Reactor { registry, waker, agenda: Mutex::default() })
-    })
+        let (agenda, generation) = (Mutex::default(), fork::generation());
+        io::Result::Ok(Reactor { registry, waker, agenda, generation })
+    })?;
+    let forked = || io::Error::other("Lean's timers and sockets do not work after `fork`, once the parent has used them");
+    (reactor.generation == fork::generation()).then_some(reactor).ok_or_else(forked)
 }
 
 /// Whether the event thread runs, which it does for good once it is asked.
@@ -119,8 +125,7 @@ struct Slot<S> {
     deadline: Option<Instant>,
 }
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl<S: Source> External for Handle<S> {}
+impl<S: Source> Opaque for Handle<S> {}
 
 impl<S: Source> Handle<S> {
     pub(super) fn new(make: impl FnOnce(Ticket) -> io::Result<S>) -> io::Result<Self> {

@@ -1,6 +1,6 @@
 //! Promises that wait for an operation, and their resolution outside every lock.
 
-use crate::io::{Boxed, Host, IoError};
+use crate::io::{Boxed, Release, IoError};
 use crate::object::{Ext, Own, Shared};
 use crate::task::Promise;
 use std::io;
@@ -29,7 +29,7 @@ impl Outbox {
     pub(super) fn answer_with(&mut self, reply: Reply, result: Result<impl Boxed, IoError>) {
         let except = match result {
             Ok(value) => Own::ctor(1, [value.boxed()]),
-            Err(error) => Own::ctor(0, [reply.host.error(error)]),
+            Err(error) => Own::ctor(0, [reply.release.word(error).lay_out()]),
         };
         self.resolve(reply.promise, except);
     }
@@ -52,14 +52,14 @@ impl Drop for Outbox {
 /// Our reference to an `IO.Promise (Except IO.Error α)`.
 pub(super) struct Reply {
     promise: SharedPromise,
-    host: &'static Host,
+    release: &'static Release,
 }
 
 impl Reply {
     /// The result of an `IO` action that gives a new promise, if `start` takes it on.
-    pub(super) fn start(host: &'static Host, start: impl FnOnce(Reply) -> io::Result<()>) -> Own {
+    pub(super) fn start(release: &'static Release, start: impl FnOnce(Reply) -> io::Result<()>) -> Own {
         let promise = Promise::object();
-        let started = start(Reply { promise: promise.clone().share(), host });
-        super::finish(host, started.map(|()| promise))
+        let started = start(Reply { promise: promise.clone().share(), release });
+        super::finish(release, started.map(|()| promise))
     }
 }

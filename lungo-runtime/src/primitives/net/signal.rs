@@ -8,12 +8,12 @@
 use super::reply::Outbox;
 use super::trigger::{Phase, Trigger};
 use super::{fail, finish};
-use crate::io::{Host, lock, ok};
-use crate::object::{Ext, External, Int, Own, Ref};
+use crate::io::{Release, ok};
+use crate::platform::lock;
+use crate::object::{Ext, Opaque, Int, Own, Ref};
 use crate::primitives::primitives;
-use nix::errno::Errno;
-use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, sigaction};
-use once_cell::sync::OnceCell;
+use crate::platform::unix::{Diversion, SIGNALS};
+use nix::sys::signal::Signal;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::{self, BufReader, Read};
 use std::os::unix::net::UnixStream;
@@ -40,26 +40,15 @@ pub struct Listener {
     trigger: Arc<Mutex<Trigger>>,
 }
 
-// SAFETY: it is `Send + Sync`.
-unsafe impl External for Listener {}
+impl Opaque for Listener {}
 
 /// Those that listen to one signal, of which there is at least one.
 struct Audience {
     listeners: Vec<Listener>,
-    former: SigAction,
+    _diversion: Diversion,
 }
 
 static AUDIENCES: Mutex<BTreeMap<i32, Audience>> = Mutex::new(BTreeMap::new());
-static SENDER: OnceCell<UnixStream> = OnceCell::new();
-
-extern "C" fn handler(number: libc::c_int) {
-    let errno = Errno::last_raw();
-    if let Some(sender) = SENDER.get() {
-        // If the socket is full, this signal is lost among thousands that are not.
-        let _ = nix::unistd::write(sender, &[number as u8]);
-    }
-    Errno::set_raw(errno);
-}
 
 fn start_relay() -> io::Result<UnixStream> {
     let (sender, receiver) = UnixStream::pair()?;
@@ -79,15 +68,11 @@ fn start_relay() -> io::Result<UnixStream> {
 impl Listener {
     fn join(&self) -> io::Result<()> {
         let Some(signal) = self.signal else { return fail(libc::EINVAL) };
-        SENDER.get_or_try_init(start_relay)?;
+        SIGNALS.get_or_try_init(start_relay)?;
         match lock(&AUDIENCES).entry(signal as i32) {
             Entry::Occupied(audience) => audience.into_mut().listeners.push(self.clone()),
             Entry::Vacant(place) => {
-                let ours = SigHandler::Handler(handler);
-                let ours = SigAction::new(ours, SaFlags::SA_RESTART, SigSet::all());
-                // SAFETY: the handler only loads an atomic and calls `write`.
-                let former = unsafe { sigaction(signal, &ours) }?;
-                place.insert(Audience { listeners: vec![self.clone()], former });
+                place.insert(Audience { listeners: vec![self.clone()], _diversion: Diversion::new(signal)? });
             }
         }
         Ok(())
@@ -99,8 +84,7 @@ impl Listener {
             let listeners = &mut audience.get_mut().listeners;
             listeners.retain(|other| !Arc::ptr_eq(&other.trigger, &self.trigger));
             if listeners.is_empty() {
-                // SAFETY: this is the action that was in force before ours.
-                let _ = unsafe { sigaction(signal, &audience.remove().former) };
+                audience.remove();
             }
         }
     }
@@ -124,10 +108,10 @@ primitives! {
         ok(Own::external(Listener { signal: from_lean(number), trigger: Arc::new(Mutex::new(Trigger::new(repeating))) }))
     }
 
-    "lean_uv_signal_next" => fn next(host: &'static Host, listener: Ref<'_, Ext<Listener>>) -> Own {
+    "lean_uv_signal_next" => fn next(release: &'static Release, listener: Ref<'_, Ext<Listener>>) -> Own {
         let mut trigger = lock(&listener.get().trigger);
         let joined = if trigger.phase == Phase::Initial { listener.get().join() } else { Ok(()) };
-        finish(host, joined.map(|()| trigger.next()))
+        finish(release, joined.map(|()| trigger.next()))
     }
 
     "lean_uv_signal_cancel" => fn cancel(listener: Ref<'_, Ext<Listener>>) -> Own {
@@ -143,7 +127,7 @@ primitives! {
 
 #[test]
 fn the_hosts_handler_comes_back() {
-    use nix::sys::signal::{raise, signal};
+    use nix::sys::signal::{SigHandler, raise, signal};
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
     static HEARD_BY_HOST: AtomicUsize = AtomicUsize::new(0);

@@ -3,8 +3,10 @@
 use super::fail;
 use super::reactor::Ticket;
 use super::reply::{Outbox, Reply};
-use crate::io::Host;
-use crate::object::{Any, Array, Bytes, Own, Ref, Shared};
+use crate::io::Release;
+use crate::platform::unix;
+use crate::object::kind::Items;
+use crate::object::{Bytes, Own, Shared};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use socket2::{Domain, SockAddr, Socket, Type};
 use std::io::{self, ErrorKind, IoSlice};
@@ -85,11 +87,10 @@ impl Descriptor {
             return self.readable().map(|_| fail(libc::ENOBUFS));
         }
         let size = size.min(LARGEST_RECEIVE) as usize;
-        let mut buffer = Box::new_uninit_slice(size);
+        let mut buffer = Vec::with_capacity(size);
         self.attempt(|socket| {
-            let (count, sender) = socket.recv_from(&mut buffer)?;
-            // SAFETY: the system wrote so many bytes.
-            Ok((Own::<Bytes>::from_slice(unsafe { buffer[..count].assume_init_ref() }), sender))
+            let sender = unix::receive(socket, &mut buffer, size)?;
+            Ok((Own::<Bytes>::from_slice(&buffer), sender))
         })
     }
 }
@@ -132,7 +133,7 @@ impl Reading {
 }
 
 /// The kind of an `Array ByteArray`.
-pub enum Pieces {}
+pub(super) type Pieces = Items<Bytes>;
 
 /// What is left to send of an `Array ByteArray`.
 pub(super) struct Message {
@@ -144,12 +145,12 @@ pub(super) struct Message {
 impl Message {
     /// As [`Reply::start`]. With no pieces there is nothing to start, on a socket in any state.
     pub(super) fn send(
-        host: &'static Host,
+        release: &'static Release,
         pieces: Own<Pieces>,
         start: impl FnOnce(Message, Reply) -> io::Result<()>,
     ) -> Own {
         let message = Message { pieces: pieces.share(), sent: (0, 0) };
-        Reply::start(host, |reply| {
+        Reply::start(release, |reply| {
             if !message.is_done() {
                 return start(message, reply);
             }
@@ -159,12 +160,8 @@ impl Message {
     }
 
     fn rest(&self) -> impl Iterator<Item = &[u8]> {
-        // SAFETY: the kind says that it is an array of byte arrays.
-        let pieces = unsafe { self.pieces.lend().cast::<Array>() }.elements();
-        // SAFETY: as above.
-        let bytes = |piece| unsafe { Ref::<Any>::cast::<Bytes>(piece) }.items();
         let mut skip = self.sent.1;
-        pieces[self.sent.0..].iter().map(move |&piece| &bytes(piece)[std::mem::take(&mut skip)..])
+        self.pieces.lend().elements()[self.sent.0..].iter().map(move |piece| &piece.items()[std::mem::take(&mut skip)..])
     }
 
     pub(super) fn is_done(&self) -> bool {

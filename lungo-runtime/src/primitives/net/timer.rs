@@ -4,7 +4,7 @@ use super::finish;
 use super::reactor::{self, Handle, Source};
 use super::reply::Outbox;
 use super::trigger::{Phase, Trigger};
-use crate::io::{Host, ok};
+use crate::io::{Release, ok};
 use crate::object::{Ext, Own, Ref};
 use crate::primitives::primitives;
 use std::time::{Duration, Instant};
@@ -47,9 +47,9 @@ impl Source for Clock {
 primitives! {
     all [Feature(Net)];
 
-    "lean_uv_timer_mk" => fn new(host: &'static Host, milliseconds: u64, repeating: bool) -> Own {
+    "lean_uv_timer_mk" => fn new(release: &'static Release, milliseconds: u64, repeating: bool) -> Own {
         let clock = Clock { trigger: Trigger::new(repeating), period: Duration::from_millis(milliseconds), due: None };
-        finish(host, Handle::new(|_| Ok(clock)).map(Own::external))
+        finish(release, Handle::new(|_| Ok(clock)).map(Own::external))
     }
 
     "lean_uv_timer_next" => fn next(timer: Ref<'_, Timer>) -> Own {

@@ -5,7 +5,7 @@ use super::reactor::{Handle, Source};
 use super::reply::{Outbox, Reply};
 use super::socket::{Descriptor, Message, Pieces, Reading, Wanted};
 use super::{fail, finish};
-use crate::io::{Boxed, Host, ok};
+use crate::io::{Boxed, Release, ok};
 use crate::object::{Ext, Own, Ref};
 use crate::primitives::primitives;
 use socket2::{Domain, Socket, Type};
@@ -118,33 +118,33 @@ fn set<T>(socket: Ref<'_, Udp>, value: T, setters: [Setter<T>; 2]) -> io::Result
 primitives! {
     all [Feature(Net)];
 
-    "lean_uv_udp_new" => fn new(host: &'static Host) -> Own {
+    "lean_uv_udp_new" => fn new(release: &'static Release) -> Own {
         let socket = Handle::new(|ticket| {
             let (descriptor, reading) = (Descriptor::closed(ticket), Reading::default());
             Ok(Datagrams { descriptor, ipv6: false, connected: false, reading, writing: VecDeque::new() })
         });
-        finish(host, socket.map(Own::external))
+        finish(release, socket.map(Own::external))
     }
 
-    "lean_uv_udp_bind" => fn bind(host: &'static Host, socket: Ref<'_, Udp>, address: Ref<'_, Endpoint>) -> Own {
-        finish(host, socket.get().with(|udp, _| udp.bind(address.into(), true)))
+    "lean_uv_udp_bind" => fn bind(release: &'static Release, socket: Ref<'_, Udp>, address: Ref<'_, Endpoint>) -> Own {
+        finish(release, socket.get().with(|udp, _| udp.bind(address.into(), true)))
     }
 
-    "lean_uv_udp_connect" => fn connect(host: &'static Host, socket: Ref<'_, Udp>, peer: Ref<'_, Endpoint>) -> Own {
-        finish(host, socket.get().with(|udp, _| udp.connect(peer.into())))
+    "lean_uv_udp_connect" => fn connect(release: &'static Release, socket: Ref<'_, Udp>, peer: Ref<'_, Endpoint>) -> Own {
+        finish(release, socket.get().with(|udp, _| udp.connect(peer.into())))
     }
 
-    "lean_uv_udp_send" => fn send(host: &'static Host, socket: Ref<'_, Udp>, pieces: Own<Pieces>, to: Ref<'_, Maybe<Endpoint>>) -> Own {
+    "lean_uv_udp_send" => fn send(release: &'static Release, socket: Ref<'_, Udp>, pieces: Own<Pieces>, to: Ref<'_, Maybe<Endpoint>>) -> Own {
         let to = to.some().map(SocketAddr::from);
-        Message::send(host, pieces, |message, reply| socket.get().with(|udp, _| udp.write(message, to, reply)))
+        Message::send(release, pieces, |message, reply| socket.get().with(|udp, _| udp.write(message, to, reply)))
     }
 
-    "lean_uv_udp_recv" => fn receive(host: &'static Host, socket: Ref<'_, Udp>, size: u64) -> Own {
-        Reply::start(host, |reply| socket.get().with(|udp, _| udp.read(Wanted::Bytes(size), reply)))
+    "lean_uv_udp_recv" => fn receive(release: &'static Release, socket: Ref<'_, Udp>, size: u64) -> Own {
+        Reply::start(release, |reply| socket.get().with(|udp, _| udp.read(Wanted::Bytes(size), reply)))
     }
 
-    "lean_uv_udp_wait_readable" => fn wait_readable(host: &'static Host, socket: Ref<'_, Udp>) -> Own {
-        Reply::start(host, |reply| socket.get().with(|udp, _| udp.read(Wanted::Readiness, reply)))
+    "lean_uv_udp_wait_readable" => fn wait_readable(release: &'static Release, socket: Ref<'_, Udp>) -> Own {
+        Reply::start(release, |reply| socket.get().with(|udp, _| udp.read(Wanted::Readiness, reply)))
     }
 
     "lean_uv_udp_cancel_recv" => fn cancel_receive(socket: Ref<'_, Udp>) -> Own {
@@ -152,44 +152,44 @@ primitives! {
         ok(())
     }
 
-    "lean_uv_udp_getsockname" => fn own_address(host: &'static Host, socket: Ref<'_, Udp>) -> Own {
-        finish(host, socket.get().with(|udp, _| udp.descriptor.end(Socket::local_addr)))
+    "lean_uv_udp_getsockname" => fn own_address(release: &'static Release, socket: Ref<'_, Udp>) -> Own {
+        finish(release, socket.get().with(|udp, _| udp.descriptor.end(Socket::local_addr)))
     }
 
-    "lean_uv_udp_getpeername" => fn peer_address(host: &'static Host, socket: Ref<'_, Udp>) -> Own {
-        finish(host, socket.get().with(|udp, _| udp.descriptor.end(Socket::peer_addr)))
+    "lean_uv_udp_getpeername" => fn peer_address(release: &'static Release, socket: Ref<'_, Udp>) -> Own {
+        finish(release, socket.get().with(|udp, _| udp.descriptor.end(Socket::peer_addr)))
     }
 
-    "lean_uv_udp_set_broadcast" => fn set_broadcast(host: &'static Host, socket: Ref<'_, Udp>, on: bool) -> Own {
-        finish(host, set(socket, on, [Socket::set_broadcast; 2]))
+    "lean_uv_udp_set_broadcast" => fn set_broadcast(release: &'static Release, socket: Ref<'_, Udp>, on: bool) -> Own {
+        finish(release, set(socket, on, [Socket::set_broadcast; 2]))
     }
 
-    "lean_uv_udp_set_ttl" => fn set_hops(host: &'static Host, socket: Ref<'_, Udp>, hops: u32) -> Own {
-        finish(host, match hops {
+    "lean_uv_udp_set_ttl" => fn set_hops(release: &'static Release, socket: Ref<'_, Udp>, hops: u32) -> Own {
+        finish(release, match hops {
             1..=255 => set(socket, hops, [Socket::set_ttl_v4, Socket::set_unicast_hops_v6]),
             _ => fail(libc::EINVAL),
         })
     }
 
-    "lean_uv_udp_set_multicast_ttl" => fn set_multicast_hops(host: &'static Host, socket: Ref<'_, Udp>, hops: u32) -> Own {
-        finish(host, match hops {
+    "lean_uv_udp_set_multicast_ttl" => fn set_multicast_hops(release: &'static Release, socket: Ref<'_, Udp>, hops: u32) -> Own {
+        finish(release, match hops {
             0..=255 => set(socket, hops, [Socket::set_multicast_ttl_v4, Socket::set_multicast_hops_v6]),
             _ => fail(libc::EINVAL),
         })
     }
 
-    "lean_uv_udp_set_multicast_loop" => fn set_multicast_loop(host: &'static Host, socket: Ref<'_, Udp>, on: bool) -> Own {
-        finish(host, set(socket, on, [Socket::set_multicast_loop_v4, Socket::set_multicast_loop_v6]))
+    "lean_uv_udp_set_multicast_loop" => fn set_multicast_loop(release: &'static Release, socket: Ref<'_, Udp>, on: bool) -> Own {
+        finish(release, set(socket, on, [Socket::set_multicast_loop_v4, Socket::set_multicast_loop_v6]))
     }
 
-    "lean_uv_udp_set_multicast_interface" => fn set_multicast_interface(host: &'static Host, socket: Ref<'_, Udp>, address: Ref<'_, Ip>) -> Own {
-        finish(host, match address.into() {
+    "lean_uv_udp_set_multicast_interface" => fn set_multicast_interface(release: &'static Release, socket: Ref<'_, Udp>, address: Ref<'_, Ip>) -> Own {
+        finish(release, match address.into() {
             IpAddr::V4(address) => set(socket, &address, [Socket::set_multicast_if_v4; 2]),
             IpAddr::V6(_) => set(socket, 0, [Socket::set_multicast_if_v6; 2]),
         })
     }
 
-    "lean_uv_udp_set_membership" => fn set_membership(host: &'static Host, socket: Ref<'_, Udp>, group: Ref<'_, Ip>, on: Ref<'_, Maybe<Ip>>, change: u8) -> Own {
-        finish(host, socket.get().with(|udp, _| udp.set_membership(group.into(), on.some().map(IpAddr::from), change)))
+    "lean_uv_udp_set_membership" => fn set_membership(release: &'static Release, socket: Ref<'_, Udp>, group: Ref<'_, Ip>, on: Ref<'_, Maybe<Ip>>, change: u8) -> Own {
+        finish(release, socket.get().with(|udp, _| udp.set_membership(group.into(), on.some().map(IpAddr::from), change)))
     }
 }

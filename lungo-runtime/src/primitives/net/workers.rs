@@ -1,7 +1,8 @@
 //! A few threads for calls that block. They last only while there is work.
 
 use super::reply::{Outbox, Reply};
-use crate::io::{Boxed, Host, IoError, lock};
+use crate::io::{Boxed, Release, IoError};
+use crate::platform::lock;
 use crate::object::Own;
 use std::collections::VecDeque;
 use std::sync::Mutex;
@@ -19,10 +20,10 @@ static QUEUE: Mutex<Queue> = Mutex::new(Queue { jobs: VecDeque::new(), threads: 
 
 /// The result of an `IO` action that promises what `job` gives.
 pub(super) fn promise<T: Boxed>(
-    host: &'static Host,
+    release: &'static Release,
     job: impl FnOnce() -> Result<T, IoError> + Send + 'static,
 ) -> Own {
-    Reply::start(host, |reply| {
+    Reply::start(release, |reply| {
         let mut queue = lock(&QUEUE);
         if queue.threads < MOST {
             thread::Builder::new().name("lean-blocking".into()).spawn(work)?;

@@ -1,12 +1,16 @@
 //! Rust panics in Lean code: starting them, and keeping one for everyone whom it concerns.
 
-use crate::io::lock;
-use crate::task;
+use super::{console, holds, lock, process};
+use crate::platform::FATAL;
 use std::any::Any;
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
-const FATAL: &str = "INTERNAL PANIC: ";
+thread_local! {
+    /// Whether the running code descends from a `run_main` that will report its panic.
+    pub(crate) static UNDER_MAIN: Cell<bool> = const { Cell::new(false) };
+}
 
 /// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
 ///
@@ -14,16 +18,16 @@ const FATAL: &str = "INTERNAL PANIC: ";
 #[cold]
 pub fn fatal(reason: &str) -> ! {
     let message = format!("{FATAL}{reason}");
-    if !task::under_main() {
+    if !UNDER_MAIN.get() {
         panic!("{message}");
     }
     if cfg!(panic = "unwind") {
         panic::resume_unwind(Box::new(message));
     }
     // Nothing can catch it, and the process ends either way.
-    crate::io::file::flush_all();
-    eprintln!("{message}");
-    std::process::exit(1)
+    process::flush_all();
+    console::complain(&(message + "\n"));
+    process::exit(1)
 }
 
 /// A panic that has been caught.
@@ -34,7 +38,7 @@ type Payload = Box<dyn Any + Send>;
 
 /// Runs Lean code. A panic leaks what the code held, and breaks no invariant of the heap.
 pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Caught> {
-    panic::catch_unwind(AssertUnwindSafe(|| crate::stack::guarded(call))).map_err(Caught::new)
+    panic::catch_unwind(AssertUnwindSafe(|| holds::guarded(call))).map_err(Caught::new)
 }
 
 impl Caught {
@@ -58,11 +62,4 @@ impl Caught {
         let payload = lock(&self.0.1).take();
         panic::resume_unwind(payload.unwrap_or_else(|| Box::new(self.message().to_owned())))
     }
-}
-
-/// The instruction `unreachable`, which only unsafe Lean code or a false axiom can reach.
-#[cold]
-#[inline(never)]
-pub fn unreachable() -> ! {
-    fatal("unreachable code has been reached")
 }

@@ -1,10 +1,9 @@
 //! Lean's `Task α` for Rust code.
 
-use super::TaskObject;
-use super::wait::Ticket;
-use crate::LeanType;
-use crate::boundary::generated::Repr;
+use super::handle::Settle;
+use super::repr::{LeanType, Repr};
 use crate::object::{Ext, Own, Ref, Shared};
+use crate::task::{TaskObject, Ticket};
 use std::fmt;
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -26,6 +25,7 @@ use std::task::{Context, Poll};
 /// If the task, or one that it depends on, ended in a Rust panic, then waiting resumes that panic.
 pub struct Task<T> {
     object: Shared<Ext<TaskObject>>,
+    _settle: Settle,
     /// Set by the first poll.
     ticket: Option<Ticket>,
     value: PhantomData<fn(T) -> T>,
@@ -33,7 +33,7 @@ pub struct Task<T> {
 
 impl<T> Task<T> {
     fn new(object: Own<Ext<TaskObject>>) -> Self {
-        Task { object: object.share(), ticket: None, value: PhantomData }
+        Task { object: object.share(), _settle: Settle, ticket: None, value: PhantomData }
     }
 
     fn get(&self) -> &TaskObject {
@@ -69,24 +69,20 @@ impl<T: LeanType> Future for Task<T> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<T> {
         let ticket = *self.ticket.get_or_insert_with(Ticket::new);
-        match self.get().node() {
-            Some(node) if node.watch(ticket, context.waker().clone()) => Poll::Pending,
-            _ => Poll::Ready(self.wait()),
-        }
+        let pending = self.get().watch(ticket, context.waker().clone());
+        if pending { Poll::Pending } else { Poll::Ready(self.wait()) }
     }
 }
 
 impl<T> Drop for Task<T> {
     fn drop(&mut self) {
-        if let (Some(node), Some(ticket)) = (self.get().node(), self.ticket) {
-            node.unwatch(ticket);
-        }
+        self.ticket.inspect(|&ticket| self.get().unwatch(ticket));
     }
 }
 
 impl<T> Clone for Task<T> {
     fn clone(&self) -> Self {
-        Task { object: self.object.clone(), ticket: None, value: PhantomData }
+        Task { object: self.object.clone(), _settle: Settle, ticket: None, value: PhantomData }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Lean constants that cannot be laid out at compile time.
 
-use crate::object::Obj;
-use crate::{stack, task};
-use once_cell::sync::OnceCell;
+use super::Obj;
+use crate::platform::{Once, SEES_THREADS};
+use crate::stack;
 
 /// A constant that is computed at first use, or set by an initialiser. Its value is persistent.
-pub struct Constant<T>(OnceCell<T>);
+pub struct Constant<T>(Once<T>);
 
 /// What a constant can be: an [`Obj`] or an unboxed number.
 pub trait Value: Copy {
@@ -16,7 +16,7 @@ pub trait Value: Copy {
 
 impl Value for Obj {
     unsafe fn persist(self) {
-        // SAFETY: as required.
+        // SAFETY: the value is live.
         unsafe { self.mark_persistent() }
     }
 }
@@ -33,7 +33,7 @@ impl<T: Value> Constant<T> {
     /// A constant without a value yet.
     #[expect(clippy::new_without_default, reason = "only statics hold one")]
     pub const fn new() -> Self {
-        Constant(OnceCell::new())
+        Constant(Once::new())
     }
 
     /// Borrows the value, which one thread computes while the others wait.
@@ -44,7 +44,7 @@ impl<T: Value> Constant<T> {
     pub unsafe fn get(&self, compute: unsafe fn() -> T) -> T {
         match self.0.get() {
             Some(value) => *value,
-            // SAFETY: as required.
+            // SAFETY: the caller vouches for `compute`.
             None => unsafe { self.compute(compute) },
         }
     }
@@ -52,17 +52,20 @@ impl<T: Value> Constant<T> {
     #[cold]
     #[inline(never)]
     unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {
-        stack::enter(|| {
-            stack::check();
-            // SAFETY: as `get` requires.
-            let persistent = || unsafe {
+        // SAFETY: the caller of `get` vouches for `compute`, whose result is live.
+        let make = || {
+            stack::enter(|| unsafe {
                 let value = compute();
                 value.persist();
                 value
-            };
-            // The thread that computes it may need a task, so its waiters must not fill the pool.
-            task::blocking(|| *self.0.get_or_init(persistent))
-        })
+            })
+        };
+        if SEES_THREADS {
+            return self.0.get_or_init(make).copied().unwrap_or_else(make);
+        }
+        // An interrupt cannot wait for the code that it interrupted. So they race, and the loser's leaks.
+        let value = make();
+        self.0.get_or_init(|| value).copied().unwrap_or(value)
     }
 
     /// Stores an initialiser's result, unless there is one already.
@@ -70,7 +73,7 @@ impl<T: Value> Constant<T> {
     /// # Safety
     /// `value` is live.
     pub unsafe fn set(&self, value: T) {
-        // SAFETY: as required.
+        // SAFETY: the value is live.
         unsafe { value.persist() };
         self.0.get_or_init(|| value);
     }

@@ -1,10 +1,11 @@
 //! Moving to a thread's Lean stack and back. A small call pays for this, so it does little.
 
-use super::{LIMIT, SIZE, pointer, size};
+pub(super) use super::size::set_size;
+use super::size::wanted;
+use super::{pointer, skip};
 use corosensei::stack::{DefaultStack, Stack as _};
 use std::cell::Cell;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::Ordering;
 
 /// Room below the limit, for what runs between two checks and for the panic itself.
 const RESERVE: usize = 1 << 20;
@@ -12,10 +13,13 @@ const RESERVE: usize = 1 << 20;
 const DEEP: usize = 1 << 20;
 /// How many words at that depth show whether it was. They should span a frame.
 const PROBE: usize = if cfg!(debug_assertions) { 64 } else { 8 };
+/// The least by which [`with_room`] extends a stack.
+const EXTENSION: usize = 1 << 24;
 
 struct Stack {
     memory: DefaultStack,
-    size: usize,
+    /// The size that was asked for, which may be more than it has.
+    wanted: usize,
     limit: usize,
 }
 
@@ -25,6 +29,8 @@ struct Janitor;
 thread_local! {
     /// The stack, while no call is on it. Without a destructor, it is reached without a check.
     static IDLE: ManuallyDrop<Cell<Option<Box<Stack>>>> = const { ManuallyDrop::new(Cell::new(None)) };
+    /// The lowest address that recursion may reach; zero while the thread is on its own stack.
+    static LIMIT: Cell<usize> = const { Cell::new(0) };
     /// The top of the stack that [`LIMIT`] is about.
     static BASE: Cell<usize> = const { Cell::new(0) };
     static JANITOR: Janitor = const { Janitor };
@@ -37,16 +43,18 @@ impl Drop for Janitor {
 }
 
 impl Stack {
-    fn new() -> Box<Stack> {
-        let size = size();
-        let total = size.saturating_add(RESERVE).clamp(2 * DEEP, isize::MAX as usize);
-        let memory = DefaultStack::new(total).unwrap_or_else(|error| {
-            panic!(
-                "cannot reserve a stack of {size} bytes for Lean code ({error}); \
-                 call `lungo_rt::set_stack_size` with less"
-            )
-        });
-        Box::new(Stack { limit: memory.limit().get() + RESERVE, memory, size })
+    /// Halves the size until the system grants it, which also leaves the heap some address space.
+    fn new(wanted: usize) -> Box<Stack> {
+        let mut size = wanted.min(isize::MAX as usize - RESERVE);
+        loop {
+            match DefaultStack::new(size.max(DEEP) + RESERVE) {
+                Ok(memory) => {
+                    return Box::new(Stack { limit: memory.base().get() - size, memory, wanted });
+                }
+                Err(_) if size > DEEP => size /= 2,
+                Err(error) => panic!("cannot reserve even a small stack for Lean code: {error}"),
+            }
+        }
     }
 
     /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
@@ -75,8 +83,33 @@ impl Stack {
         let _outer = Bounds(outer.0, outer.1);
         LIMIT.set(self.limit);
         BASE.set(self.memory.base().get());
-        corosensei::on_stack(&mut self.memory, call)
+        corosensei::on_stack(&mut self.memory, || skip::marked(call))
     }
+}
+
+#[inline]
+pub(super) fn limit() -> usize {
+    LIMIT.get()
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn overflow() -> ! {
+    let cure = "raise the process's limit on memory, which allowed no more";
+    super::size::overflow(BASE.get() - LIMIT.get(), cure)
+}
+
+/// # Safety
+/// As for [`check`](super::check).
+#[cold]
+#[inline(never)]
+pub(super) unsafe fn overflow_skipping() -> ! {
+    // A coroutine of the host's may have come between, and then the mark is not of this stack.
+    if is_entered() {
+        // SAFETY: the caller allows it, and this stack is marked since `Stack::run`.
+        unsafe { skip::panic_at_mark(overflow, pointer()..BASE.get()) }
+    }
+    overflow()
 }
 
 /// Whether this code runs on the Lean stack already.
@@ -88,9 +121,7 @@ pub(crate) fn is_entered() -> bool {
 #[inline]
 pub(super) fn run<R>(call: impl FnOnce() -> R) -> R {
     let idle = IDLE.with(|idle| idle.take());
-    let Some(mut stack) =
-        idle.filter(|stack| stack.size == SIZE.load(Ordering::Relaxed)).or_else(first)
-    else {
+    let Some(mut stack) = idle.filter(|stack| stack.wanted == wanted()).or_else(first) else {
         return run_otherwise(call);
     };
     let result = stack.run((0, 0), call);
@@ -106,16 +137,42 @@ pub(super) fn run<R>(call: impl FnOnce() -> R) -> R {
 #[cold]
 #[inline(never)]
 fn first() -> Option<Box<Stack>> {
-    (LIMIT.get() == 0 && JANITOR.try_with(|_| ()).is_ok()).then(Stack::new)
+    (LIMIT.get() == 0 && JANITOR.try_with(|_| ()).is_ok()).then(|| Stack::new(wanted()))
 }
 
 #[inline(never)]
 fn run_otherwise<R>(call: impl FnOnce() -> R) -> R {
     if is_entered() {
-        super::check();
-        return call();
+        super::check_unwinding();
+        return skip::marked(call);
     }
-    let result = Stack::new().run((LIMIT.get(), BASE.get()), call);
+    let result = Stack::new(wanted()).run((LIMIT.get(), BASE.get()), call);
     crate::heap::settle();
     result
+}
+
+/// If the stack that this code is on may be short of room, runs `deep` on one that is not.
+#[inline]
+pub(crate) fn with_room(deep: impl FnOnce()) {
+    #[cold]
+    #[inline(never)]
+    fn extend(deep: impl FnOnce()) {
+        Stack::new(wanted().max(EXTENSION)).run((LIMIT.get(), BASE.get()), deep);
+    }
+
+    if !is_entered() {
+        super::enter(deep);
+    } else if pointer() < LIMIT.get() {
+        extend(deep);
+    }
+}
+
+/// The size of its own stack that a thread for Lean code needs, if the usual one will not do.
+pub(crate) fn thread_size() -> Option<usize> {
+    None
+}
+
+/// Any thread has room, as each call leaves its stack.
+pub(crate) fn on_roomy_thread<R: Send>(call: impl FnOnce() -> R + Send) -> R {
+    call()
 }

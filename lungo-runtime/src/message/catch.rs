@@ -1,9 +1,12 @@
 //! Turning Lean's panics, which are not fatal, into errors.
 
+use super::trace;
+use crate::platform::lock;
+use std::backtrace::Backtrace;
 use std::cell::Cell;
 use std::fmt;
 use std::mem::ManuallyDrop;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Lean code panicked during [`catch_panics`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +92,7 @@ impl Scope {
     }
 
     fn log(&self) -> Option<MutexGuard<'_, Log>> {
-        self.0.as_ref().map(|log| log.lock().unwrap_or_else(PoisonError::into_inner))
+        self.0.as_ref().map(|log| lock(log))
     }
 
     /// This thread's scope, for a task to inherit.
@@ -113,8 +116,18 @@ impl Scope {
     }
 }
 
-/// Gives a Lean panic to the call that catches it. False if there is none.
-pub(crate) fn record(message: &str) -> bool {
+/// Gives a Lean panic to the call that catches it, or else prints it.
+pub(super) fn deliver(message: &str) {
+    if !record(message) {
+        trace(message);
+        if std::env::var_os("LEAN_BACKTRACE").is_some_and(|wanted| wanted == "1") {
+            trace(&format!("backtrace:\n{}", Backtrace::force_capture()));
+        }
+    }
+}
+
+/// False if no call catches it.
+fn record(message: &str) -> bool {
     let scope = Scope::current();
     let Some(mut log) = scope.log().filter(|log| !log.closed) else { return false };
     let caught = log.caught.get_or_insert_with(|| Panic { message: message.into(), count: 0 });

@@ -1,0 +1,54 @@
+//! What the runtime needs of the machine. There are two kinds: `hosted` has `std`, and `bare` has
+//! only an allocator. Both give the names that the portable layers use; the rest of `hosted` serves
+//! the modules that [`hosted!`] declares.
+
+pub(crate) mod math;
+mod once;
+mod output;
+
+pub(crate) use once::Once;
+pub use output::{Stream, set_output};
+
+core::cfg_select! {
+    target_os = "none" => {
+        mod bare;
+        pub use bare::*;
+    }
+    _ => {
+        mod hosted;
+        pub use hosted::*;
+    }
+}
+
+core::cfg_select! {
+    target_has_atomic = "ptr" => { pub(crate) use core::sync::atomic; }
+    _ => { pub(crate) use portable_atomic as atomic; }
+}
+
+/// How the message of [`fatal`] starts.
+const FATAL: &str = "INTERNAL PANIC: ";
+
+per_thread! {
+    /// How many programs' initialisers this thread is inside.
+    static INITIALIZING;
+}
+
+/// Whether this thread is running initialisers.
+pub(crate) fn initializing() -> bool {
+    INITIALIZING.get() != 0
+}
+
+/// Runs `initializers`, which do not unwind, as such.
+pub(crate) fn initialize<T>(initializers: impl FnOnce() -> T) -> T {
+    INITIALIZING.set(INITIALIZING.get() + 1);
+    let result = initializers();
+    INITIALIZING.set(INITIALIZING.get().saturating_sub(1));
+    result
+}
+
+/// The instruction `unreachable`, which only unsafe Lean code or a false axiom can reach.
+#[cold]
+#[inline(never)]
+pub fn unreachable() -> ! {
+    fatal("unreachable code has been reached")
+}
