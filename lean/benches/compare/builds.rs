@@ -16,7 +16,7 @@ def main (args : List String) : IO Unit := do
 "#;
 
 /// One part of the growing program, in which `@` stands for the part's number.
-const PART: &str = r#"
+pub const PART: &str = r#"
 structure Order@ where
   (id : Nat) (price : UInt64) (notes : List String)
 
@@ -33,7 +33,7 @@ def run@ (seed : Nat) : IO Unit := do
   IO.println (total@ orders)
 "#;
 
-fn cost(command: &mut Command) -> Result<Outcome> {
+pub fn cost(command: &mut Command) -> Result<Outcome> {
     measure(command, b"", 3600)?.successful()
 }
 

@@ -4,13 +4,15 @@
 //! `cargo bench -- Trees calls`.
 
 mod builds;
+mod daily;
 mod idiomatic;
 mod programs;
 
+use std::fs;
 use std::process::Command;
 
 use anyhow::Result;
-use lungo_harness::{Native, Project, output_of, repository, tools};
+use lungo_harness::{Native, Project, output_of, repository, tools, write_if_changed};
 
 fn main() -> Result<()> {
     let args: Vec<String> = std::env::args().skip(1).collect();
@@ -33,6 +35,12 @@ fn main() -> Result<()> {
     if wanted("rust") {
         programs::against_rust()?;
     }
+    if wanted("loops") {
+        side_by_side("loops", "Loops", "")?;
+    }
+    if wanted("codec") {
+        side_by_side("codec", "Base64", "[dependencies.base64]\nversion = \"0.23\"\n")?;
+    }
     if wanted("calls") {
         calls()?;
     }
@@ -42,6 +50,22 @@ fn main() -> Result<()> {
     if wanted("growth") {
         builds::growth()?;
     }
+    if wanted("daily") {
+        daily::table()?;
+    }
+    Ok(())
+}
+
+/// Runs a program that times Lean against Rust by itself. `dependencies` ends its manifest.
+fn side_by_side(folder: &str, name: &str, dependencies: &str) -> Result<()> {
+    let sources = repository().join("lean/benches").join(folder);
+    let project = Project::new(tools!(), folder, &sources, Native::Quick)?;
+    let manifest = project.root.join("Cargo.toml");
+    fs::write(&manifest, fs::read_to_string(&manifest)? + dependencies)?;
+    write_if_changed(&project.root.join("src/timing.rs"), include_str!("../timing.rs"))?;
+    let program = project.program(name)?;
+    project.dump(program)?;
+    println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);
     Ok(())
 }
 
