@@ -79,7 +79,8 @@ impl Api<'_> {
                 let value =
                     variant.with(&path, |member| self.placeholder(member.ty, site.within(*def)));
                 if self.is_boxed(*def, site) {
-                    quote!(::std::boxed::Box::new(#value))
+                    let private = &self.private;
+                    quote!(#private::alloc::boxed::Box::new(#value))
                 } else {
                     value
                 }

@@ -91,10 +91,16 @@ pub fn check_used(all: &[Supplied], compiled: &Compiled) -> Result<()> {
 /// Rust's tokens as a user would write them.
 fn prose(tokens: &TokenStream) -> String {
     let text = tokens.to_string().split_whitespace().collect::<String>().replace(',', ", ");
-    let prefixes =
-        ["::core::option::", "::core::result::", "::std::string::", "::std::vec::", "self::", "<>"];
-    let text = prefixes.iter().fold(text, |text, prefix| text.replace(prefix, ""));
-    text.replace("::lungo_rt", "lungo_rt").replace("$crate", "lungo_rt")
+    let text = text.replace("::lungo_rt", "lungo_rt").replace("$crate", "lungo_rt");
+    let prefixes = [
+        "::core::option::",
+        "::core::result::",
+        "lungo_rt::__private::alloc::string::",
+        "lungo_rt::__private::alloc::vec::",
+        "self::",
+        "<>",
+    ];
+    prefixes.iter().fold(text, |text, prefix| text.replace(prefix, ""))
 }
 
 impl Api<'_> {

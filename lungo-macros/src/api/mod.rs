@@ -155,7 +155,7 @@ impl<'a> Api<'a> {
                 /// Runs `main` as the native executable would, with the arguments of this process.
                 ///
                 #docs
-                pub fn #name() -> ::std::process::ExitCode { #run }
+                pub fn #name() -> #rt::__private::ExitCode { #run }
             });
         }
         items

@@ -94,13 +94,13 @@ impl Api<'_> {
             {
                 _ if site.repr => quote!(#rt::__private::boundary::#repr),
                 Some(newtype) => quote!(#rt::#newtype),
-                None => quote!(::std::vec::Vec<#item>),
+                None => quote!(#rt::__private::alloc::vec::Vec<#item>),
             };
         match self.ty(ty) {
             Ty::Builtin(Builtin::Unit) => quote!(()),
             Ty::Builtin(Builtin::Nat) => quote!(#rt::Nat),
             Ty::Builtin(Builtin::Int) => quote!(#rt::Int),
-            Ty::Builtin(Builtin::String) => quote!(::std::string::String),
+            Ty::Builtin(Builtin::String) => quote!(#rt::__private::alloc::string::String),
             Ty::Builtin(Builtin::ByteArray) => {
                 sequence(quote!(AsBytes), Some(quote!(ByteArray)), quote!(u8))
             }
@@ -198,7 +198,8 @@ impl Api<'_> {
         let path = if plain { self.plain_path(def, site) } else { self.path(def, site) };
         let args = args.iter().map(|arg| self.rust(*arg, if plain { site } else { site.exact() }));
         let named = quote!(#path<#(#args),*>);
-        if self.is_boxed(def, site) { quote!(::std::boxed::Box<#named>) } else { named }
+        let private = &self.private;
+        if self.is_boxed(def, site) { quote!(#private::alloc::boxed::Box<#named>) } else { named }
     }
 
     /// Whether the plain form of `def` is in a `Box` at `site`.
