@@ -5,6 +5,7 @@
 
 mod builds;
 mod daily;
+mod exports;
 mod idiomatic;
 mod programs;
 
@@ -49,6 +50,9 @@ fn main() -> Result<()> {
     }
     if wanted("growth") {
         builds::growth()?;
+    }
+    if wanted("exports") {
+        exports::growth()?;
     }
     if wanted("daily") {
         daily::table()?;

@@ -18,6 +18,7 @@ mod select;
 mod tail;
 
 pub use error::Error;
+pub use graph::Components;
 use lungo_ir::code::{Code, DeclId};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};

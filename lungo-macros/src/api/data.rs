@@ -57,21 +57,22 @@ impl Variant<'_> {
 
 impl<'a> Api<'a> {
     pub fn variants(&self, id: DefId) -> Vec<Variant<'a>> {
-        let def = self.def(id);
-        let variant = |ctor: &'a Constructor| {
-            let visible = || ctor.fields.iter().filter_map(|field| Some((field, field.ty?)));
-            let named = visible().all(|(field, _)| field.name.is_some());
-            let owner = if def.structure { &def.name.text } else { &ctor.name.text };
-            let members = visible().enumerate().map(|(index, (field, ty))| {
-                let stem = field.name.as_deref().unwrap_or_default();
-                let key = format!("{owner}.{stem}");
-                let name = named.then(|| self.names.value(&key, stem));
-                Member { field, ty, key, name, binding: local(format_args!("field{index}")) }
-            });
-            let name = (!def.structure).then(|| self.names.ty(&ctor.name));
-            Variant { ctor, name, members: members.collect() }
-        };
-        def.ctors.iter().map(variant).collect()
+        (0..self.def(id).ctors.len()).map(|tag| self.variant(id, tag)).collect()
+    }
+
+    pub fn variant(&self, id: DefId, tag: usize) -> Variant<'a> {
+        let (def, ctor) = (self.def(id), &self.def(id).ctors[tag]);
+        let visible = || ctor.fields.iter().filter_map(|field| Some((field, field.ty?)));
+        let named = visible().all(|(field, _)| field.name.is_some());
+        let owner = if def.structure { &def.name.text } else { &ctor.name.text };
+        let members = visible().enumerate().map(|(index, (field, ty))| {
+            let stem = field.name.as_deref().unwrap_or_default();
+            let key = format!("{owner}.{stem}");
+            let name = named.then(|| self.names.value(&key, stem));
+            Member { field, ty, key, name, binding: local(format_args!("field{index}")) }
+        });
+        let name = (!def.structure).then(|| self.names.ty(&ctor.name));
+        Variant { ctor, name, members: members.collect() }
     }
 
     /// Claims the names of the variants and fields of `id`, which its forms share.

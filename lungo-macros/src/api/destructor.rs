@@ -74,7 +74,7 @@ impl Api<'_> {
                 quote!(::core::result::Result::Err(#error))
             }
             Ty::Named { def, .. } => {
-                let variant = &self.variants(*def)[self.placeholders()[def].0];
+                let variant = self.variant(*def, self.placeholders()[def].0);
                 let path = self.plain_path(*def, site);
                 let value =
                     variant.with(&path, |member| self.placeholder(member.ty, site.within(*def)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use lungo_compiler::Components;
 use lungo_ir::interface::{Builtin, DefId, Interface, Ty, TyId, TypeDef};
 
 /// How Rust holds the values of a type.
@@ -19,6 +20,12 @@ pub struct Forms<'a> {
     interface: &'a Interface,
     forms: Vec<Form>,
     floats: BTreeSet<DefId>,
+    /// For each type, those whose fields mention it.
+    users: Vec<Vec<DefId>>,
+    /// The same number for types whose values can hold each other.
+    nests: Vec<usize>,
+    /// The same, where no `Vec` is in between.
+    embeds: Vec<usize>,
 }
 
 /// The types of the visible fields of `def`.
@@ -26,10 +33,33 @@ pub fn field_types(def: &TypeDef) -> impl Iterator<Item = TyId> {
     def.ctors.iter().flat_map(|ctor| &ctor.fields).filter_map(|field| field.ty)
 }
 
+/// For each type, those that its fields mention inside nothing but what passes `enter`.
+fn mentions(interface: &Interface, enter: impl Fn(&Ty) -> bool) -> Vec<Vec<usize>> {
+    let mentioned = |def| {
+        let (mut pending, mut found) = (Vec::from_iter(field_types(def)), Vec::new());
+        while let Some(ty) = pending.pop().map(|ty| &interface.types[ty.index()]) {
+            if let Ty::Named { def, .. } = ty {
+                found.push(def.index());
+            }
+            pending.extend(ty.parts().into_iter().filter(|_| enter(ty)));
+        }
+        found
+    };
+    interface.defs.iter().map(mentioned).collect()
+}
+
 impl<'a> Forms<'a> {
     /// `kept` are the types under `handles`.
     pub fn new(interface: &'a Interface, kept: &BTreeSet<DefId>) -> Self {
-        let mut this = Forms { interface, forms: Vec::new(), floats: BTreeSet::new() };
+        let mentioned = mentions(interface, |_| true);
+        let mut users = vec![Vec::new(); mentioned.len()];
+        for (user, used) in (0..).map(DefId).zip(&mentioned) {
+            used.iter().for_each(|used| users[*used].push(user));
+        }
+        let embedded = mentions(interface, |ty| !matches!(ty, Ty::Array(_) | Ty::List(_)));
+        let [nests, embeds] = [mentioned, embedded].map(|edges| Components::new(&edges).of);
+        let (forms, floats) = Default::default();
+        let mut this = Forms { interface, forms, floats, users, nests, embeds };
         let used = this.used_params();
         let handles = this.spread(
             // A struct cannot have a type parameter that no field uses.
@@ -76,40 +106,13 @@ impl<'a> Forms<'a> {
 
     /// Whether a value of type `from` can contain one whose type passes `test`.
     pub fn contains(&self, from: TyId, test: impl Fn(&Ty) -> bool) -> bool {
-        self.search(vec![from], |_| true, test)
-    }
-
-    /// Whether a value of type `from` can contain a `def`.
-    pub fn reaches(&self, from: TyId, def: DefId) -> bool {
-        self.contains(from, |ty| is_named(ty, def))
-    }
-
-    /// Whether `inner`, held by value in `outer`, would give `outer` an infinite size.
-    pub fn needs_box(&self, inner: DefId, outer: DefId) -> bool {
-        let fields = field_types(&self.interface.defs[inner.index()]).collect();
-        let by_value = |ty: &Ty| !matches!(ty, Ty::Array(_) | Ty::List(_));
-        inner == outer || self.search(fields, by_value, |ty| is_named(ty, outer))
-    }
-
-    /// Whether values of `def` can nest without bound.
-    pub fn is_recursive(&self, def: DefId) -> bool {
-        let fields = field_types(&self.interface.defs[def.index()]).collect();
-        self.search(fields, |_| true, |ty| is_named(ty, def))
-    }
-
-    fn search(
-        &self,
-        mut pending: Vec<TyId>,
-        enter: impl Fn(&Ty) -> bool,
-        test: impl Fn(&Ty) -> bool,
-    ) -> bool {
-        let mut seen = BTreeSet::new();
+        let (mut pending, mut seen) = (vec![from], BTreeSet::new());
         while let Some(id) = pending.pop() {
             let ty = &self.interface.types[id.index()];
             if test(ty) {
                 return true;
             }
-            if enter(ty) && seen.insert(id) {
+            if seen.insert(id) {
                 pending.extend(ty.parts());
                 if let Ty::Named { def, .. } = ty {
                     pending.extend(field_types(&self.interface.defs[def.index()]));
@@ -117,6 +120,25 @@ impl<'a> Forms<'a> {
             }
         }
         false
+    }
+
+    /// Whether a value of `field`, the type of a field of `def`, can contain a `def`.
+    pub fn reaches(&self, field: TyId, def: DefId) -> bool {
+        let nest = |def: &DefId| self.nests[def.index()];
+        self.mentions(
+            field,
+            &mut |ty| matches!(ty, Ty::Named { def: inner, .. } if nest(inner) == nest(&def)),
+        )
+    }
+
+    /// Whether `inner`, held by value in `outer`, would give `outer` an infinite size.
+    pub fn needs_box(&self, inner: DefId, outer: DefId) -> bool {
+        self.embeds[inner.index()] == self.embeds[outer.index()]
+    }
+
+    /// Whether values of `def` can nest without bound.
+    pub fn is_recursive(&self, def: DefId) -> bool {
+        field_types(&self.interface.defs[def.index()]).any(|field| self.reaches(field, def))
     }
 
     pub fn defs(&self) -> impl Iterator<Item = (DefId, &'a TypeDef)> + use<'a> {
@@ -129,14 +151,16 @@ impl<'a> Forms<'a> {
         seed: impl Fn(DefId, &TypeDef) -> bool,
         part: impl Fn(&Ty) -> bool,
     ) -> BTreeSet<DefId> {
-        least_set(|found| {
-            let mut taints =
-                |ty: &Ty| part(ty) || matches!(ty, Ty::Named { def, .. } if found.contains(def));
-            let defs = self.defs().filter(|&(id, def)| {
-                seed(id, def) || field_types(def).any(|ty| self.mentions(ty, &mut taints))
-            });
-            defs.map(|(id, _)| id).collect()
-        })
+        let seeds = self.defs().filter(|&(id, def)| {
+            seed(id, def) || field_types(def).any(|ty| self.mentions(ty, &mut |ty| part(ty)))
+        });
+        let (mut pending, mut found) = (Vec::from_iter(seeds.map(|(id, _)| id)), BTreeSet::new());
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(&self.users[id.index()]);
+            }
+        }
+        found
     }
 
     /// The type parameters that some field holds a value of.

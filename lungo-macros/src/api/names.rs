@@ -4,7 +4,7 @@
 //! an old one.
 
 use std::cell::RefCell;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use lungo_ir::interface::{DefId, Interface, Name};
 use proc_macro2::{Ident, Span};
@@ -39,7 +39,8 @@ pub enum Holder {
 
 pub struct Names<'a> {
     options: &'a Options,
-    interface: &'a Interface,
+    /// The Lean name of each type.
+    types: HashSet<&'a str>,
     taken: RefCell<HashMap<(Scope, String), Holder>>,
     /// Every key that was looked up in `rename`.
     asked: RefCell<BTreeSet<String>>,
@@ -49,7 +50,8 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(options: &'a Options, interface: &'a Interface) -> Self {
         let (taken, asked, clash) = Default::default();
-        Names { options, interface, taken, asked, clash }
+        let types = interface.defs.iter().map(|def| def.name.text.as_str()).collect();
+        Names { options, types, taken, asked, clash }
     }
 
     /// What `rename` makes of `key`.
@@ -76,7 +78,7 @@ impl<'a> Names<'a> {
     pub fn module(&self, name: &Name) -> Vec<Ident> {
         let module = |(depth, part): (usize, &String)| {
             let key = name.namespace[..=depth].join(".");
-            let is_type = self.interface.defs.iter().any(|def| def.name.text == key);
+            let is_type = self.types.contains(&*key);
             if is_type { snake(part) } else { self.value(&key, part) }
         };
         name.namespace.iter().enumerate().map(module).collect()

@@ -1,6 +1,8 @@
 //! The parameters of a generated function: how Rust passes each, and how it becomes a Lean value.
 
-use lungo_ir::interface::{Builtin, Effect, Function, Target, Ty, TyId};
+use std::collections::HashSet;
+
+use lungo_ir::interface::{Builtin, Effect, Function, Param, Target, Ty, TyId};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -24,34 +26,30 @@ pub struct Argument {
 
 /// Names for the parameters of `function`, all different.
 fn names(function: &Function) -> Vec<Ident> {
-    let mut names = Vec::new();
-    for (index, param) in function.signature.params.iter().enumerate() {
-        let position = function.signature.params[..index].iter().filter(|p| p.ty.is_some()).count();
+    let (mut taken, mut position) = (HashSet::new(), 0_usize);
+    let name = |param: &Param| {
         let mut name = param.name.as_deref().map_or_else(|| format_ident!("arg{position}"), snake);
-        while names.contains(&name) {
+        while !taken.insert(name.clone()) {
             name = format_ident!("{}_{position}", name);
         }
-        names.push(name);
-    }
-    names
+        position += usize::from(param.ty.is_some());
+        name
+    };
+    function.signature.params.iter().map(name).collect()
 }
 
 impl Api<'_> {
     pub fn arguments(&self, function: &Function, site: Site) -> Vec<Argument> {
         let params = function.signature.params.iter().zip(names(function)).zip(0..);
-        let argument =
-            |((param, name), index): ((&lungo_ir::interface::Param, Ident), u32)| match param.ty {
-                Some(ty) => {
-                    let name = (function.receiver != Some(index)).then_some(&name);
-                    self.argument(function, ty, name, &local(format_args!("lean{index}")), site)
-                }
-                None => Argument {
-                    declaration: None,
-                    setup: quote!(),
-                    value: Value::Erased,
-                    moved: None,
-                },
-            };
+        let argument = |((param, name), index): ((&Param, Ident), u32)| match param.ty {
+            Some(ty) => {
+                let name = (function.receiver != Some(index)).then_some(&name);
+                self.argument(function, ty, name, &local(format_args!("lean{index}")), site)
+            }
+            None => {
+                Argument { declaration: None, setup: quote!(), value: Value::Erased, moved: None }
+            }
+        };
         params.map(argument).collect()
     }
 
