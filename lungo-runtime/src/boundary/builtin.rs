@@ -3,7 +3,10 @@
 use super::repr::{LeanType, Repr};
 use crate::object::{Obj, Own, Ref, Scalar, Str, box_words};
 use crate::{Int, Nat};
-use std::mem::MaybeUninit;
+use alloc::borrow::ToOwned;
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::mem::MaybeUninit;
 
 macro_rules! leaves {
     ($($ty:ty: |$value:pat_param| $encode:expr, |$object:pat_param| $decode:expr $(, $more:item)?;)*) => {$(

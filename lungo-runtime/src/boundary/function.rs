@@ -5,7 +5,7 @@ use super::outcome::{AsIoError, Outcome};
 use super::repr::{LeanType, Repr, take};
 use crate::object::{Closure, Own};
 use crate::{IoError, stack};
-use std::marker::PhantomData;
+use core::marker::PhantomData;
 
 /// Marks a function that returns `IO A`. In Rust that is `Result<A, IoError>`.
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,10 @@
 
 use super::repr::LeanType;
 use crate::object::{Own, Ref};
-use std::fmt;
-use std::marker::PhantomData;
-use std::ops::Deref;
-use std::panic::{RefUnwindSafe, UnwindSafe};
+use core::fmt;
+use core::marker::PhantomData;
+use core::ops::Deref;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 /// A typed reference to an object on Lean's heap.
 ///
@@ -55,7 +55,7 @@ impl<T> Object<T> {
     /// Gives up the object.
     #[inline]
     pub fn into_own(self) -> Own {
-        std::mem::forget(self.1);
+        core::mem::forget(self.1);
         self.0
     }
 }

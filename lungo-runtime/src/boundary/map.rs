@@ -5,7 +5,8 @@ use super::repr::{LeanType, Repr, take};
 use super::sequence::ArrayOf;
 use crate::Nat;
 use crate::object::{Own, Ref};
-use std::fmt;
+use alloc::borrow::ToOwned;
+use core::fmt;
 
 /// One kind of Lean map with keys of type `K`. Keys and values are boxed.
 ///
@@ -86,7 +87,7 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
     }
 
     /// Copies of the entries, in Lean's order: for a `TreeMap`, by key.
-    pub fn iter(&self) -> std::vec::IntoIter<(K, V)> {
+    pub fn iter(&self) -> alloc::vec::IntoIter<(K, V)> {
         // SAFETY: the result is an `Array` of this map's pairs.
         unsafe { take::<ArrayOf<(K::Repr, V::Repr)>>(Kind::entries(self.object())) }.into_iter()
     }
@@ -157,7 +158,7 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> FromIterator<(K, V)> for Map<K, 
 
 impl<K: LeanType, V: LeanType, Kind: MapOps<K>> IntoIterator for &Map<K, V, Kind> {
     type Item = (K, V);
-    type IntoIter = std::vec::IntoIter<(K, V)>;
+    type IntoIter = alloc::vec::IntoIter<(K, V)>;
 
     fn into_iter(self) -> Self::IntoIter {
         self.iter()

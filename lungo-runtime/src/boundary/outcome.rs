@@ -3,7 +3,7 @@
 use super::repr::Repr;
 use crate::IoError;
 use crate::object::{Own, Ref};
-use std::marker::PhantomData;
+use core::marker::PhantomData;
 
 /// A `Result` as the outcome of an `EIO` action.
 pub struct Outcome<R, E>(PhantomData<(R, E)>);

@@ -4,8 +4,9 @@ use super::handle::Handle;
 use super::repr::take;
 use crate::IoError;
 use crate::object::{Own, Shared};
-use std::any::TypeId;
-use std::fmt;
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::fmt;
 
 /// A Lean function was not called, because its arguments fail a proposition that it requires.
 #[derive(Clone)]
@@ -89,4 +90,4 @@ impl fmt::Display for Precondition {
     }
 }
 
-impl std::error::Error for Precondition {}
+impl core::error::Error for Precondition {}

@@ -1,7 +1,7 @@
 //! The traits of conversion.
 
 use crate::object::{Obj, Own, Ref};
-use std::mem::MaybeUninit;
+use core::mem::MaybeUninit;
 
 /// One way to copy a Rust type to and from one Lean type. A Rust type may have several.
 ///

@@ -2,8 +2,9 @@
 
 use super::repr::{LeanType, Repr};
 use crate::object::{Array, Buffer, Bytes, Floats, Own, Ref};
-use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::{Deref, DerefMut};
 
 /// A `Vec` as an `Array`.
 pub struct ArrayOf<R>(PhantomData<R>);
@@ -22,7 +23,7 @@ impl<R: Repr> ArrayOf<R> {
         // SAFETY: the array is exclusive and has room. Until the length is set, a panic only leaks.
         unsafe {
             let slots = Array::data(array.raw()).cast();
-            R::encode_all(items, std::slice::from_raw_parts_mut(slots, items.len()));
+            R::encode_all(items, core::slice::from_raw_parts_mut(slots, items.len()));
             array.set_len(items.len());
         }
         array.any()

@@ -16,10 +16,10 @@ crate::platform::hosted! {
     pub(crate) mod variables;
 
     pub(crate) use error::Kind;
-    pub(crate) use outcome::attempt;
+    pub(crate) use outcome::{attempt, ok};
     pub(crate) use text::{lossy, os_text};
 }
 
 pub use error::IoError;
-pub(crate) use outcome::{Boxed, ok, result};
+pub(crate) use outcome::{Boxed, result};
 pub use release::Release;

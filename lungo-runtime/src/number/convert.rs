@@ -1,9 +1,9 @@
 //! To and from Rust's integers, and text.
 
 use super::{Int, Nat};
+use core::fmt;
+use core::str::FromStr;
 use dashu_int::{IBig, UBig};
-use std::fmt;
-use std::str::FromStr;
 
 /// A number does not fit the type that it was to be converted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ impl fmt::Display for OutOfRange {
     }
 }
 
-impl std::error::Error for OutOfRange {}
+impl core::error::Error for OutOfRange {}
 
 /// A text is not a [`Nat`] or an [`Int`] in decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl fmt::Display for ParseNumberError {
     }
 }
 
-impl std::error::Error for ParseNumberError {}
+impl core::error::Error for ParseNumberError {}
 
 macro_rules! from {
     ($number:ident: $($integer:ty)*) => {$(

@@ -8,6 +8,7 @@ mod serde;
 pub use convert::{OutOfRange, ParseNumberError};
 
 use crate::object::{self, Own, Ref};
+use alloc::vec::Vec;
 use dashu_int::ops::{Abs, BitTest, DivEuclid, RemEuclid, UnsignedAbs};
 use dashu_int::{IBig, Sign, UBig};
 

@@ -1,9 +1,9 @@
 //! Arithmetic, for every mix of values and references.
 
 use super::{Int, Nat};
-use std::cmp::Ordering;
-use std::iter::{Product, Sum};
-use std::ops::*;
+use core::cmp::Ordering;
+use core::iter::{Product, Sum};
+use core::ops::*;
 
 /// One operator and its assigning form, for one type on the right.
 macro_rules! operator {

@@ -1,9 +1,9 @@
 //! A number where the format can tell one from a string and 64 bits are enough, else decimal text.
 
 use super::{Int, Nat};
+use core::fmt;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use std::fmt;
 
 macro_rules! serialize {
     ($($number:ident)*) => {$(
