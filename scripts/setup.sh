@@ -37,11 +37,14 @@ from_conda_forge() {
   echo "$prefix"
 }
 
+# Any supported release will do, except in CI, which compares the committed dumps byte for byte.
 lean_matches() {
-  [[ $(lean --version 2>/dev/null) == *"version $lean_version,"* ]]
+  local banner
+  banner=$(lean --version 2>/dev/null) || return 1
+  [[ $banner == *"version $lean_version,"* || (-z ${CI:-} && $banner =~ version\ 4\.3[0-6]\.) ]]
 }
 
-# Puts the tested Lean on PATH: the one that is there, elan's, or conda-forge's. Fails without one.
+# Puts Lean on PATH: the one that is there, or the tested one from elan or conda-forge. Fails without one.
 use_lean() {
   local prefix
   lean_matches && return
@@ -54,7 +57,7 @@ use_lean() {
   lean_matches
 }
 
-readonly no_lean="Lean $lean_version is not on PATH, and neither elan nor micromamba could install it."
+readonly no_lean="No supported Lean is on PATH, and neither elan nor micromamba could install $lean_version."
 
 need_lean() {
   use_lean || { echo "$no_lean" >&2; exit 1; }

@@ -22,6 +22,12 @@ macro_rules! tools {
     };
 }
 
+/// Whether the Lean on `PATH` is the release that the tests were written with.
+pub fn lean_is_tested() -> anyhow::Result<bool> {
+    let version = output_of(std::process::Command::new("lean").arg("--short-version"))?;
+    Ok(version.starts_with("4.33."))
+}
+
 /// The words of an environment variable; none if it is unset.
 pub fn env_words(name: &str) -> Vec<String> {
     let value = std::env::var(name).unwrap_or_default();

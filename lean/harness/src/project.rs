@@ -89,7 +89,10 @@ impl Project {
              [workspace]\n[profile.dev]\ndebug = \"line-tables-only\"\n\
              [dependencies]\nlungo-rt.path = {runtime:?}\n"
         );
-        let programs = Program::all_in(sources)?;
+        let mut programs = Program::all_in(sources)?;
+        if !crate::lean_is_tested()? {
+            programs.retain(|program| !program.is("4.33"));
+        }
         for program @ Program { name, .. } in &programs {
             let file = format!("{name}.lean");
             write_if_changed(&root.join("lean").join(&file), fs::read(sources.join(&file))?)?;

@@ -6,5 +6,6 @@ mod externs;
 mod facts;
 mod inputs;
 mod program;
+mod releases;
 mod scratch;
 mod usage;

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use lungo_compiler::primitive::Primitive;
-use lungo_harness::{Native, Project, in_parallel, output_of, repository, tools};
+use lungo_harness::{Native, Project, in_parallel, lean_is_tested, output_of, repository, tools};
 use lungo_ir::code::{Code, Def, Expr, Stmt};
 
 /// A symbol at the start of each line, then why no conformance case can compare it.
@@ -17,22 +17,30 @@ struct Extern {
     symbol: String,
     exported_by_lean: bool,
     signature: String,
+    /// `-` unless it is an action.
+    fingerprint: String,
 }
 
 fn externs() -> Result<Vec<Extern>> {
+    let (built, layout) = (tempfile::tempdir()?, "LungoWorker/Releases/Layout");
+    fs::create_dir_all(built.path().join("LungoWorker/Releases"))?;
+    let mut lean = Command::new("lean");
+    lean.current_dir(repository().join("lean/worker")).arg(format!("{layout}.lean"));
+    output_of(lean.arg("-o").arg(built.path().join(format!("{layout}.olean"))))?;
     let script = repository().join("lean/tests/primitives/Externs.lean");
-    let rows = output_of(Command::new("lean").arg("--run").arg(script))?;
+    let rows = output_of(Command::new("lean").arg(script).env("LEAN_PATH", built.path()))?;
     let parse = |row: &str| {
         let columns: Vec<_> = row.split('\t').map(str::to_owned).collect();
-        let Ok([name, symbol, exported, signature]) = <[String; 4]>::try_from(columns) else {
+        let Ok([name, symbol, exported, signature, fingerprint]) = <[String; 5]>::try_from(columns)
+        else {
             bail!("not an extern: {row}");
         };
-        Ok(Extern { name, symbol, exported_by_lean: exported.parse()?, signature })
+        Ok(Extern { name, symbol, exported_by_lean: exported.parse()?, signature, fingerprint })
     };
     rows.lines().map(parse).collect()
 }
 
-/// The runtime's signature for each symbol, less ownership and the hidden `Host`.
+/// The runtime's signature for each symbol, less ownership and the hidden `Release`.
 fn implemented() -> HashMap<String, String> {
     let rows = Primitive::all().map(|primitive| {
         let (result, params) = primitive.signature();
@@ -69,19 +77,49 @@ fn reached(code: &Code) -> HashMap<String, bool> {
     reached
 }
 
+/// The worker gives an action its primitive only if its fingerprint is in this file.
+fn check_actions(externs: &[Extern]) -> Result<()> {
+    let path = repository().join("lean/worker/LungoWorker/Releases/actions.txt");
+    let actions =
+        externs.iter().filter(|it| it.fingerprint != "-" && Primitive::named(&it.symbol).is_some());
+    let found = BTreeSet::from_iter(actions.map(|it| format!("{} {}", it.symbol, it.fingerprint)));
+    if std::env::var_os("LUNGO_BLESS").is_some() {
+        fs::write(&path, String::from_iter(found.iter().map(|line| format!("{line}\n"))))?;
+    }
+    let known = fs::read_to_string(&path)?;
+    let is_known = |line: &&String| {
+        known.lines().any(|old| old.replace(".later ", " ") == line.replace(".later ", " "))
+    };
+    let changed = Vec::from_iter(found.iter().filter(|line| !is_known(line)));
+    ensure!(
+        changed.is_empty(),
+        "see that the runtime fits their types, then set LUNGO_BLESS: {changed:?}"
+    );
+    Ok(())
+}
+
 #[test]
 #[ignore = "needs Lean"]
 fn every_extern_is_implemented_and_compared() -> Result<()> {
+    let (externs, implemented) = (externs()?, implemented());
+    check_actions(&externs)?;
+
     let cases = repository().join("lean/conformance");
     let project = Project::new(tools!(), "conformance", &cases, Native::Quick)?;
-    let mut run = HashMap::new();
+    let (mut run, mut called) = (HashMap::new(), BTreeSet::new());
     for path in in_parallel(&project.programs, |case| project.dump(case)) {
-        run.extend(reached(&lungo_ir::file::decode(&fs::read(path?)?)?.code));
+        let code = lungo_ir::file::decode(&fs::read(path?)?)?.code;
+        let reached = reached(&code);
+        for decl in code.decls.iter().filter(|decl| reached.contains_key(&decl.name)) {
+            if let Def::Extern(external) = &decl.def {
+                called.insert(external.symbol.clone());
+            }
+        }
+        run.extend(reached);
     }
 
-    let (externs, implemented) = (externs()?, implemented());
     let mut faults = BTreeSet::new();
-    for Extern { name, symbol, exported_by_lean, signature } in &externs {
+    for Extern { name, symbol, exported_by_lean, signature, .. } in &externs {
         let answered_in_dump = run.get(name) == Some(&true);
         match implemented.get(symbol) {
             Some(ours) if ours != signature => {
@@ -94,17 +132,23 @@ fn every_extern_is_implemented_and_compared() -> Result<()> {
         }
     }
 
-    let declared: BTreeSet<_> = externs.iter().map(|each| each.symbol.as_str()).collect();
-    let compared = externs.iter().filter(|each| run.contains_key(&each.name));
-    let uncompared = &declared - &compared.map(|each| each.symbol.as_str()).collect();
-    let excused = UNCOMPARED.lines().filter_map(|line| Some(line.split_once(' ')?.0)).collect();
-    let strays = implemented.keys().filter(|symbol| !declared.contains(symbol.as_str()));
-    faults
-        .extend(uncompared.difference(&excused).map(|s| format!("{s} is in no conformance case")));
-    faults.extend(
-        excused.difference(&uncompared).map(|s| format!("{s} need not be in uncompared.txt")),
-    );
-    faults.extend(strays.map(|s| format!("{s} is not a symbol of Init or Std")));
+    // The cases are written for one release. Another has externs that they cannot reach.
+    if lean_is_tested()? {
+        let answered = externs.iter().filter(|each| run.contains_key(&each.name));
+        let compared = &called | &answered.map(|each| each.symbol.clone()).collect();
+        let all = externs.iter().map(|each| &each.symbol).chain(implemented.keys());
+        let uncompared = &all.cloned().collect() - &compared;
+        let excused = UNCOMPARED
+            .lines()
+            .filter_map(|line| Some(line.split_once(' ')?.0.to_owned()))
+            .collect();
+        faults.extend(
+            uncompared.difference(&excused).map(|s| format!("{s} is in no conformance case")),
+        );
+        faults.extend(
+            excused.difference(&uncompared).map(|s| format!("{s} need not be in uncompared.txt")),
+        );
+    }
     assert!(faults.is_empty(), "\n{}", Vec::from_iter(faults).join("\n"));
     Ok(())
 }

@@ -24,25 +24,12 @@ private def compileBody (info : DefinitionVal) : MetaM (Option Name) := do
     return name
   catch _ => return none -- The body is a specification that cannot run.
 
-/-- The types of the parameters that a call passes and of the result, as Rust spells them. -/
-private def signatureOf (decl : IR.Decl) : String :=
-  let kind : IR.IRType → String
-    | .float => "f64" | .float32 => "f32" | .usize => "usize"
-    | .uint8 => "u8" | .uint16 => "u16" | .uint32 => "u32" | .uint64 => "u64"
-    | _ => "object"
-  let passed := decl.params.map (·.ty) |>.filter fun type => !type.isErased && !type.isVoid
-  " ".intercalate ((passed.push decl.resultType).map kind).toList
-
-/-- Whether lungo's runtime implements the symbol of `decl`, with the signature that this Lean gives it. -/
-def Scope.hasPrimitive (scope : Scope) (decl : IR.Decl) : Bool :=
-  (symbolOf? decl >>= scope.primitives.get?) == some (signatureOf decl)
-
 /--
 The body of an extern of Lean's library. One that is only a model may compile to a call of that very
 extern, through a `@[csimp]` or a built-in projection, and would then never return.
 -/
 private def compileLibraryBody (scope : Scope) (decl : IR.Decl) (info : DefinitionVal) : MetaM (Option Name) := do
-  if scope.hasPrimitive decl then return none
+  if (← primitiveFor? scope.primitives decl).isSome then return none
   let some name ← compileBody info | return none
   let isRecursive ← isRecursiveDefinition info.name
   let comesBack (other : Name) (found : Option IR.Decl) : Option Unit :=

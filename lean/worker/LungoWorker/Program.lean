@@ -14,6 +14,8 @@ structure Program where
   /-- The position of each declaration, once all are collected. -/
   ids : NameMap Nat := {}
   fallbacks : NameMap Name := {}
+  /-- The runtime's primitive for each extern that has one. -/
+  primitives : NameMap String := {}
   /-- Each with whether it runs only on demand. -/
   initializers : Array (Initializer × Bool) := #[]
   callbacks : Array (String × Name) := #[]
@@ -43,6 +45,8 @@ private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM
     let env ← getEnv
     let some decl := IR.findEnvDecl env name |>.map (answered env) | throwError "`{name}` has no compiled code"
     program := { program with decls := program.decls.insert name decl }
+    if let some symbol ← primitiveFor? scope.primitives decl then
+      program := { program with primitives := program.primitives.insert name symbol }
     if !decl.isExtern || (initActionOf? env decl).isSome then
       pending := pending ++ scope.needs env decl
     else if let some fallback ← fallbackFor? scope decl then
@@ -100,10 +104,10 @@ private def definitionOf (program : Program) (scope : Scope) (env : Environment)
     if getExternEntryFor data `c matches some .opaque then
       throw "its module's files lack its compiled code; rebuild them with `lake build`"
     let (inToolchain, fallback) := (scope.inToolchain env name, program.fallbacks.find? name)
-    -- Under another symbol, the fallback is not passed over for a primitive of the wrong signature.
-    let clashes (symbol : String) : Bool :=
-      inToolchain && fallback.isSome && scope.primitives.contains symbol && !scope.hasPrimitive decl
-    let symbol := (symbolOf? decl).filter (!clashes ·) |>.getD (toString name)
+    -- Under another symbol, it cannot be given a primitive that was written for other types.
+    let apart (symbol : String) : String :=
+      if inToolchain && scope.primitives.contains symbol then symbol ++ ".changed" else symbol
+    let symbol := (program.primitives.find? name <|> (symbolOf? decl).map apart).getD (toString name)
     return .Extern symbol inToolchain (fallback.map (⟨·⟩))
 
 private def main? (program : Program) : MetaM (Option Bridge.Main) := do

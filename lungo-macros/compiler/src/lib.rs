@@ -34,6 +34,8 @@ pub struct Entries {
     pub externs: BTreeSet<DeclId>,
     /// Whether Rust uses [`paths::run_main`].
     pub main: bool,
+    /// The version of the Lean that compiled the code, which some primitives follow.
+    pub lean: String,
 }
 
 /// Whether to optimise, and what to do if that goes wrong.
@@ -91,6 +93,7 @@ pub fn compile(code: &Code, entries: &Entries, _mode: Mode) -> Result<Compiled, 
     let main = code.main.filter(|_| entries.main);
     let mut called = entries.functions.clone();
     called.extend(main.map(|main| main.decl));
+    let minor = primitive::minor_release(&entries.lean);
     let entries = called.iter().map(|&decl| (decl, selection.request(Source::Entry(decl))));
     let entries = entries.collect();
     let initializers = selection.initializers()?;
@@ -101,7 +104,8 @@ pub fn compile(code: &Code, entries: &Entries, _mode: Mode) -> Result<Compiled, 
         .filter_map(|inst| if let flow::Op::Foreign(decl) = inst.op { Some(decl) } else { None })
         .collect();
     let release = (selection.functions.iter().flat_map(flow::Function::insts))
-        .any(|inst| matches!(inst.op, flow::Op::Primitive(primitive) if primitive.needs_release()));
+        .any(|inst| matches!(inst.op, flow::Op::Primitive(primitive) if primitive.needs_release()))
+        .then_some(minor);
     let initialize = selection.initialize(&initializers);
     let Selection { mut functions, mut data, needs_std, .. } = selection;
     functions.push(initialize);

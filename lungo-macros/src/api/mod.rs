@@ -88,7 +88,8 @@ pub fn generate(
         placeholders: OnceCell::new(),
     };
     api.check_derives()?;
-    let compiled = lungo_compiler::compile(code, &api.entries(&externs), mode);
+    let entries = lungo_compiler::Entries { lean: dumps[0].lean.clone(), ..api.entries(&externs) };
+    let compiled = lungo_compiler::compile(code, &entries, mode);
     let compiled = compiled.map_err(|error| api.explain(&error))?;
     externs::check_used(&externs, &compiled)?;
     let mut items = api.entry_points(dumps);

@@ -103,9 +103,12 @@ pub(super) fn kind(errno: i32) -> Option<Kind> {
     cfg!(unix).then(|| row(errno).map_or(Kind::Other, |row| row.1))
 }
 
+pub(super) fn uv_words(errno: i32) -> Option<&'static str> {
+    row(errno).map(|row| row.2).filter(|text| !text.is_empty())
+}
+
 pub(super) fn uv_text(errno: i32) -> String {
-    let known = row(errno).map(|row| row.2).filter(|text| !text.is_empty());
-    known.map_or_else(|| format!("Unknown system error -{errno}"), str::to_owned)
+    uv_words(errno).map_or_else(|| format!("Unknown system error -{errno}"), str::to_owned)
 }
 
 // The errors below are ones that we find ourselves. Their numbers are the same on every system

@@ -94,7 +94,7 @@ pub(super) struct Fields {
     pub(super) kind: Kind,
     pub(super) file: Option<String>,
     pub(super) code: u32,
-    details: String,
+    pub(super) details: String,
 }
 
 impl IoError {

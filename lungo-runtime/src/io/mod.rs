@@ -16,7 +16,7 @@ crate::platform::hosted! {
     pub(crate) mod variables;
 
     pub(crate) use error::Kind;
-    pub(crate) use outcome::{attempt, ok};
+    pub(crate) use outcome::ok;
     pub(crate) use text::{lossy, os_text};
 }
 

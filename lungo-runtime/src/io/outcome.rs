@@ -65,9 +65,3 @@ pub(crate) fn ok(value: impl Boxed) -> Own {
 pub(crate) fn result(outcome: Result<impl Boxed, impl Into<IoError>>) -> Own {
     outcome.map_or_else(|error| Own::ctor(1, [error.into().lay_out()]), ok)
 }
-
-/// The result of the `IO` action `action`, in which `?` works.
-#[cfg_attr(target_os = "none", expect(dead_code))]
-pub(crate) fn attempt<T: Boxed>(action: impl FnOnce() -> Result<T, IoError>) -> Own {
-    result(action())
-}

@@ -1,9 +1,36 @@
-//! What differs between Lean's releases.
+//! What differs between Lean's releases in what a primitive does. A primitive that only some of them
+//! have needs nothing here: the others never call it.
 
-/// How the Lean that compiled a program behaves, where releases differ in what the runtime does.
+/// The release of Lean that compiled a program.
 pub struct Release {
-    /// Whether an error that native Lean gets from libuv has the negated `errno` as its code.
-    pub negates_codes: bool,
+    #[cfg_attr(target_os = "none", expect(dead_code))]
+    minor: u32,
+}
+
+impl Release {
+    /// Lean 4.`minor`, or any of its patch releases. One that we do not know behaves as the nearest.
+    pub const fn new(minor: u32) -> Release {
+        Release { minor }
+    }
+}
+
+#[cfg(all(feature = "net", unix))]
+impl Release {
+    /// Whether a repeating timer with no period ticks every millisecond, and not just once.
+    pub(crate) fn keeps_ticking(&self) -> bool {
+        self.minor >= 36
+    }
+
+    /// Whether a signal's listener outlasts `cancel`, keeps a signal that nobody waits for, and
+    /// reports Lean's number for it rather than the system's.
+    pub(crate) fn keeps_signals(&self) -> bool {
+        self.minor >= 36
+    }
+
+    /// Whether accepting on a socket that does not listen is an error, rather than a wait for ever.
+    pub(crate) fn checks_listening(&self) -> bool {
+        self.minor >= 36
+    }
 }
 
 crate::platform::hosted! {
@@ -11,7 +38,7 @@ crate::platform::hosted! {
     use crate::object::Own;
 
     impl Release {
-        /// The result of an `IO` action whose error may be libuv's.
+        /// The result of an `IO` action whose error may be the system's.
         pub(crate) fn result(&self, outcome: Result<impl Boxed, impl Into<IoError>>) -> Own {
             result(outcome.map_err(|error| self.word(error.into())))
         }
@@ -21,9 +48,10 @@ crate::platform::hosted! {
             self.result(action())
         }
 
-        /// `error` as this release reports it.
+        /// `error` as this release reports it. Until 4.33, an error from libuv has the negated `errno`
+        /// and libuv's words, and any other has `errno` and the C library's. Later, all are alike.
         pub(crate) fn word(&self, error: IoError) -> IoError {
-            if self.negates_codes { error } else { error.with_plain_code() }
+            if self.minor >= 34 { error.unified() } else { error }
         }
     }
 }

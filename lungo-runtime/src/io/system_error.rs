@@ -78,9 +78,15 @@ impl IoError {
         self
     }
 
-    /// The error with the code that [`IoError::uv`] negated as it was.
-    pub(super) fn with_plain_code(mut self) -> IoError {
-        self.0.code = (self.0.code as i32).unsigned_abs();
+    /// The error with a positive code, and with libuv's words if it had the C library's.
+    pub(super) fn unified(mut self) -> IoError {
+        let errno = (self.0.code as i32).wrapping_abs();
+        self.0.code = errno as u32;
+        if let Some(words) = code::uv_words(errno)
+            && self.0.details == IoError::from(io::Error::from_raw_os_error(errno)).0.details
+        {
+            self.0.details = words.to_owned();
+        }
         self
     }
 }

@@ -21,7 +21,7 @@ primitives! {
     "lean_st_ref_get" [Acts] => #[inline] fn get(var: Ref<'_, Var>) -> Own { var.get() }
     "lean_st_ref_take" [Acts] => #[inline] fn take(var: Ref<'_, Var>) -> Own { var.take() }
     "lean_st_ref_swap" [Acts] => #[inline] fn swap(var: Ref<'_, Var>, value: Own) -> Own { var.swap(value) }
-    "lean_st_ref_set" [Acts] => #[inline] fn set(var: Ref<'_, Var>, value: Own) { var.set(value) }
+    "lean_st_ref_set" | "lean_st_ref_put" [Acts] => #[inline] fn set(var: Ref<'_, Var>, value: Own) { var.set(value) }
 
     "lean_st_ref_ptr_eq" [Acts] => #[inline] fn ptr_eq(a: Ref<'_, Var>, b: Ref<'_, Var>) -> bool {
         a.raw() == b.raw()

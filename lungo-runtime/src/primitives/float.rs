@@ -25,7 +25,7 @@ fn split(x: f64) -> (f64, i32) {
 }
 
 macro_rules! float {
-    ($($name:ident: $prefix:literal, $ty:ty, $bits:ty, $convert:ident: $other:ty, [$($binary:ident)*], [$($unary:ident)*];)*) => {$(
+    ($($name:ident: $prefix:literal, $ty:ty, $bits:ty, $convert:ident: $other:ty, $fma:ident, [$($binary:ident)*], [$($unary:ident)*];)*) => {$(
         #[doc = concat!("Lean's `", stringify!($ty), "`.")]
         #[allow(clippy::unnecessary_cast)]
         pub mod $name {
@@ -70,6 +70,25 @@ macro_rules! float {
                     Own::ctor(0, [(fraction as $ty).to_own(), Own::<Int>::from(exponent).any()])
                 }
 
+                /// IEEE 754's `minimum`: a NaN wins, and `-0` is below `0`.
+                (symbol!(minimum)) => #[inline] fn minimum(x: $ty, y: $ty) -> $ty {
+                    if x < y || x.is_nan() || (x == y && x.is_sign_negative()) { x } else { y }
+                }
+
+                (symbol!(maximum)) => #[inline] fn maximum(x: $ty, y: $ty) -> $ty {
+                    if x > y || x.is_nan() || (x == y && x.is_sign_positive()) { x } else { y }
+                }
+
+                /// The same, but a number wins over a NaN.
+                (symbol!(minimum_number)) => #[inline] fn minimum_number(x: $ty, y: $ty) -> $ty {
+                    if x.is_nan() { y } else if y.is_nan() { x } else { minimum(x, y) }
+                }
+
+                (symbol!(maximum_number)) => #[inline] fn maximum_number(x: $ty, y: $ty) -> $ty {
+                    if x.is_nan() { y } else if y.is_nan() { x } else { maximum(x, y) }
+                }
+
+                (stringify!($fma)) => #[inline] fn $fma(x: $ty, y: $ty, z: $ty) -> $ty { math::$fma(x, y, z) }
                 $((stringify!($binary)) => #[inline] fn $binary(x: $ty, y: $ty) -> $ty { math::$binary(x, y) })*
                 $((stringify!($unary)) => #[inline] fn $unary(x: $ty) -> $ty { math::$unary(x) })*
             }
@@ -78,11 +97,11 @@ macro_rules! float {
 }
 
 float! {
-    float64: "float", f64, u64, to_float32: f32, [pow atan2], [
+    float64: "float", f64, u64, to_float32: f32, fma, [pow atan2], [
         sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh
         exp exp2 log log2 log10 sqrt cbrt ceil floor round fabs
     ];
-    float32: "float32", f32, u32, to_float: f64, [powf atan2f], [
+    float32: "float32", f32, u32, to_float: f64, fmaf, [powf atan2f], [
         sinf cosf tanf asinf acosf atanf sinhf coshf tanhf asinhf acoshf atanhf
         expf exp2f logf log2f log10f sqrtf cbrtf ceilf floorf roundf fabsf
     ];

@@ -2,14 +2,14 @@
 
 use super::primitives;
 use crate::io::file::{Access, Handle};
-use crate::io::{IoError, attempt, code, result};
+use crate::io::{IoError, Release, code};
 use crate::object::{Bytes, Ext, Own, Ref, Str};
 use std::fs::{File, TryLockError};
 
 primitives! {
     all [Feature(Std)];
 
-    "lean_io_prim_handle_mk" => fn open(path: Ref<'_, Str>, mode: u8) -> Own {
+    "lean_io_prim_handle_mk" => fn open(release: &'static Release, path: Ref<'_, Str>, mode: u8) -> Own {
         let mut options = File::options();
         // The constructors of `IO.FS.Mode`.
         let (options, access) = match mode {
@@ -19,51 +19,51 @@ primitives! {
             3 => (options.read(true).write(true), Access::Write),
             _ => (options.append(true).create(true), Access::Append),
         };
-        attempt(|| {
+        release.attempt(|| {
             let path = code::without_nul(path.as_str())?;
             let file = options.open(path).map_err(|error| IoError::from(error).at(path))?;
             Ok(Handle::open(file, access))
         })
     }
 
-    "lean_io_prim_handle_read" => fn read(handle: Ref<'_, Ext<Handle>>, count: usize) -> Own {
-        result(handle.get().read_bytes(count))
+    "lean_io_prim_handle_read" => fn read(release: &'static Release, handle: Ref<'_, Ext<Handle>>, count: usize) -> Own {
+        release.result(handle.get().read_bytes(count))
     }
 
-    "lean_io_prim_handle_get_line" => fn get_line(handle: Ref<'_, Ext<Handle>>) -> Own {
-        result(handle.get().read_line())
+    "lean_io_prim_handle_get_line" => fn get_line(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
+        release.result(handle.get().read_line())
     }
 
-    "lean_io_prim_handle_write" => fn write(handle: Ref<'_, Ext<Handle>>, bytes: Ref<'_, Bytes>) -> Own {
-        result(handle.get().write(bytes.items()))
+    "lean_io_prim_handle_write" => fn write(release: &'static Release, handle: Ref<'_, Ext<Handle>>, bytes: Ref<'_, Bytes>) -> Own {
+        release.result(handle.get().write(bytes.items()))
     }
 
-    "lean_io_prim_handle_put_str" => fn put_str(handle: Ref<'_, Ext<Handle>>, text: Ref<'_, Str>) -> Own {
-        result(handle.get().write(text.items()))
+    "lean_io_prim_handle_put_str" => fn put_str(release: &'static Release, handle: Ref<'_, Ext<Handle>>, text: Ref<'_, Str>) -> Own {
+        release.result(handle.get().write(text.items()))
     }
 
-    "lean_io_prim_handle_flush" => fn flush(handle: Ref<'_, Ext<Handle>>) -> Own {
-        result(handle.get().flush())
+    "lean_io_prim_handle_flush" => fn flush(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
+        release.result(handle.get().flush())
     }
 
-    "lean_io_prim_handle_rewind" => fn rewind(handle: Ref<'_, Ext<Handle>>) -> Own {
-        result(handle.get().rewind())
+    "lean_io_prim_handle_rewind" => fn rewind(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
+        release.result(handle.get().rewind())
     }
 
-    "lean_io_prim_handle_truncate" => fn truncate(handle: Ref<'_, Ext<Handle>>) -> Own {
-        result(handle.get().truncate())
+    "lean_io_prim_handle_truncate" => fn truncate(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
+        release.result(handle.get().truncate())
     }
 
     "lean_io_prim_handle_is_tty" => fn is_tty(handle: Ref<'_, Ext<Handle>>) -> bool {
         handle.get().is_terminal()
     }
 
-    "lean_io_prim_handle_lock" => fn lock(handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
-        result(handle.get().file().and_then(if exclusive { File::lock } else { File::lock_shared }))
+    "lean_io_prim_handle_lock" => fn lock(release: &'static Release, handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
+        release.result(handle.get().file().and_then(if exclusive { File::lock } else { File::lock_shared }))
     }
 
-    "lean_io_prim_handle_try_lock" => fn try_lock(handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
-        attempt(|| {
+    "lean_io_prim_handle_try_lock" => fn try_lock(release: &'static Release, handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
+        release.attempt(|| {
             let file = handle.get().file()?;
             match if exclusive { file.try_lock() } else { file.try_lock_shared() } {
                 Ok(()) => Ok(true),
@@ -73,7 +73,7 @@ primitives! {
         })
     }
 
-    "lean_io_prim_handle_unlock" => fn unlock(handle: Ref<'_, Ext<Handle>>) -> Own {
-        result(handle.get().file().and_then(File::unlock))
+    "lean_io_prim_handle_unlock" => fn unlock(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
+        release.result(handle.get().file().and_then(File::unlock))
     }
 }

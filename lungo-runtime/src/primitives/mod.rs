@@ -19,6 +19,7 @@ pub mod float;
 pub mod hash;
 pub mod identity;
 pub mod int;
+pub mod later;
 pub mod nat;
 pub mod packed;
 pub mod panic;
@@ -26,6 +27,7 @@ pub mod platform;
 pub mod sharing;
 pub mod stream;
 pub mod string;
+pub mod term;
 
 // These declare the fact `Feature(Std)` or `Feature(Net)`.
 crate::platform::hosted! {

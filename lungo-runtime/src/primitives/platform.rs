@@ -13,6 +13,7 @@ primitives! {
 
     "lean_system_platform_nbits" => #[inline] fn bits(_unit: Ref<'_>) -> Own<Nat> { usize::BITS.into() }
     "lean_system_platform_windows" => #[inline] fn is_windows(_unit: Ref<'_>) -> bool { cfg!(windows) }
+    "lean_system_platform_linux" => #[inline] fn is_linux(_unit: Ref<'_>) -> bool { cfg!(any(target_os = "linux", target_os = "android")) }
     "lean_system_platform_osx" => #[inline] fn is_apple(_unit: Ref<'_>) -> bool { cfg!(target_vendor = "apple") }
     "lean_system_platform_emscripten" => #[inline] fn is_emscripten(_unit: Ref<'_>) -> bool { cfg!(target_os = "emscripten") }
 

@@ -7,7 +7,7 @@
 use super::primitives;
 use crate::io::child::Process;
 use crate::io::file::{Access, Handle};
-use crate::io::{Boxed, IoError, attempt, code, ok, result, variables};
+use crate::io::{Boxed, IoError, Release, code, ok, variables};
 use crate::object::kind::{Child, SpawnArgs};
 use crate::object::{Own, Ref, Str};
 use crate::platform::console;
@@ -65,8 +65,8 @@ fn command(spawn: Ref<'_, SpawnArgs>) -> Result<Command, IoError> {
 primitives! {
     all [Feature(Std)];
 
-    "lean_io_process_spawn" => fn spawn(arguments: Ref<'_, SpawnArgs>) -> Own {
-        attempt(|| {
+    "lean_io_process_spawn" => fn spawn(release: &'static Release, arguments: Ref<'_, SpawnArgs>) -> Own {
+        release.attempt(|| {
             let (mut command, leader) = (command(arguments)?, arguments.leads() != 0);
             let _ = console::flush();
             let (Process(label), [input, output, error]) = Process::spawn(&mut command, leader)?;
@@ -78,16 +78,16 @@ primitives! {
         })
     }
 
-    "lean_io_process_child_wait" => fn wait(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        result(process(child).wait())
+    "lean_io_process_child_wait" => fn wait(release: &'static Release, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        release.result(process(child).wait())
     }
 
-    "lean_io_process_child_try_wait" => fn try_wait(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        result(process(child).try_wait())
+    "lean_io_process_child_try_wait" => fn try_wait(release: &'static Release, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        release.result(process(child).try_wait())
     }
 
-    "lean_io_process_child_kill" => fn kill(_config: Ref<'_>, child: Ref<'_, Child>) -> Own {
-        result(process(child).kill())
+    "lean_io_process_child_kill" => fn kill(release: &'static Release, _config: Ref<'_>, child: Ref<'_, Child>) -> Own {
+        release.result(process(child).kill())
     }
 
     "lean_io_process_child_pid" => fn id(_config: Ref<'_>, child: Ref<'_, Child>) -> u32 {

@@ -156,7 +156,7 @@ primitives! {
         string.as_str().is_char_boundary(position.index())
     }
 
-    "lean_string_utf8_extract" => fn extract(string: Ref<'_, Str>, start: Ref<'_, Nat>, end: Ref<'_, Nat>) -> Own<Str> {
+    "lean_string_utf8_extract" | "lean_string_utf8_extract_fast" => fn extract(string: Ref<'_, Str>, start: Ref<'_, Nat>, end: Ref<'_, Nat>) -> Own<Str> {
         string.extract(start.index(), end.index())
     }
 

@@ -1,7 +1,7 @@
 //! The environment, clocks, randomness, and this process.
 
 use super::primitives;
-use crate::io::{Boxed, IoError, attempt, code, ok, os_text, result, variables};
+use crate::io::{Boxed, IoError, Release, code, ok, os_text, result, variables};
 use crate::message::trace;
 use crate::object::kind::Function;
 use crate::object::{Bytes, Int, Nat, Own, Ref, Str};
@@ -32,8 +32,8 @@ primitives! {
         variables::get(name.as_str()).map(os_text).boxed()
     }
 
-    "lean_io_get_random_bytes" => fn random_bytes(count: usize) -> Own {
-        attempt(|| {
+    "lean_io_get_random_bytes" => fn random_bytes(release: &'static Release, count: usize) -> Own {
+        release.attempt(|| {
             code::check_size(count)?;
             let mut bytes = Own::<Bytes>::with_capacity(count);
             let mut chunk = [0; 4096];

@@ -34,7 +34,7 @@ use put;
 pub struct Roots {
     pub entries: Vec<(DeclId, FnId)>,
     /// Whether a primitive takes the `Release`.
-    pub release: bool,
+    pub release: Option<u32>,
     /// The function that runs the initialisers, if there is a `Program`.
     pub initialize: Option<FnId>,
     pub has_initializers: bool,
@@ -140,8 +140,8 @@ impl Module<'_> {
             let runner = if self.depth.is_unbounded(id) { "enter" } else { "guarded" };
             put!(self.out, "pub(super) use self::stack::{runner} as run{};\n", decl.0);
         }
-        if roots.release {
-            put!(self.out, "static RELEASE: Release = Release {{ negates_codes: true }};\n");
+        if let Some(minor) = roots.release {
+            put!(self.out, "static RELEASE: Release = Release::new({minor});\n");
         }
         if let Some(id) = roots.initialize {
             let name = self.name(id);

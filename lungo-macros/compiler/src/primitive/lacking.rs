@@ -9,7 +9,14 @@ pub fn lacking(decl: &Decl, symbol: &str) -> String {
         let rests = roots.iter().filter_map(|root| decl.module.strip_prefix(root));
         rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with('.'))
     };
-    let cause = if symbol.starts_with("llvm_") || symbol.contains("cadical") {
+    let changed = symbol.strip_suffix(".changed");
+    let symbol = changed.unwrap_or(symbol);
+    let cause = if changed.is_some() {
+        format!(
+            "this Lean gives it other types than the releases that lungo knows; raise the version \
+             of lungo, use another Lean, or {LEAVE}"
+        )
+    } else if symbol.starts_with("llvm_") || symbol.contains("cadical") {
         format!("it calls a C++ library that Lean links, and lungo links none; {LEAVE}")
     } else if under(&["Lean.LoadDynlib", "Lean.CompactedRegion"]) {
         format!("it loads or saves objects as native Lean lays them out; {LEAVE}")

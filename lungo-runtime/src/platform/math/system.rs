@@ -19,6 +19,7 @@ through_std! {
     asin asinf asin(x); acos acosf acos(x); atan atanf atan(x); atan2 atan2f atan2(y x);
     sinh sinhf sinh(x); cosh coshf cosh(x); tanh tanhf tanh(x);
     exp expf exp(x); exp2 exp2f exp2(x); pow powf powf(x y); sqrt sqrtf sqrt(x);
+    fma fmaf mul_add(x y z);
     log logf ln(x); log2 log2f log2(x); log10 log10f log10(x);
     ceil ceilf ceil(x); floor floorf floor(x); round roundf round(x); fabs fabsf abs(x);
 }

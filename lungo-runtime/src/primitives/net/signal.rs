@@ -17,6 +17,7 @@ use nix::sys::signal::Signal;
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::{self, BufReader, Read};
 use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -37,7 +38,13 @@ fn from_lean(number: i32) -> Option<Signal> {
 #[derive(Clone)]
 pub struct Listener {
     signal: Option<Signal>,
+    /// What its promises are resolved with.
+    number: i32,
+    /// See [`Release::keeps_signals`].
+    keeps: bool,
     trigger: Arc<Mutex<Trigger>>,
+    /// Whether a signal came while no promise waited. It changes under the trigger's lock.
+    missed: Arc<AtomicBool>,
 }
 
 impl Opaque for Listener {}
@@ -57,8 +64,7 @@ fn start_relay() -> io::Result<UnixStream> {
         for number in BufReader::new(receiver).bytes().map_while(Result::ok).map(i32::from) {
             let listeners = lock(&AUDIENCES).get(&number).map(|all| all.listeners.clone());
             for listener in listeners.iter().flatten() {
-                let value = Own::<Int>::from(i64::from(number)).any();
-                listener.while_running(|trigger, outbox| trigger.fire(value, outbox));
+                listener.while_running(|trigger, outbox| listener.hear(trigger, outbox));
             }
         }
     })?;
@@ -66,6 +72,21 @@ fn start_relay() -> io::Result<UnixStream> {
 }
 
 impl Listener {
+    fn new(release: &Release, number: i32, repeating: bool) -> Listener {
+        let (signal, keeps) = (from_lean(number), release.keeps_signals());
+        let number = signal.filter(|_| !keeps).map_or(number, |signal| signal as i32);
+        let trigger = Arc::new(Mutex::new(Trigger::new(repeating)));
+        Listener { signal, number, keeps, trigger, missed: Arc::default() }
+    }
+
+    fn hear(&self, trigger: &mut Trigger, outbox: &mut Outbox) {
+        if self.keeps && !trigger.is_awaited() {
+            self.missed.store(true, Relaxed);
+        } else {
+            trigger.fire(Own::<Int>::from(i64::from(self.number)).any(), outbox);
+        }
+    }
+
     fn join(&self) -> io::Result<()> {
         let Some(signal) = self.signal else { return fail(libc::EINVAL) };
         SIGNALS.get_or_try_init(start_relay)?;
@@ -104,18 +125,25 @@ impl Listener {
 primitives! {
     all [Feature(Net)];
 
-    "lean_uv_signal_mk" => fn new(number: i32, repeating: bool) -> Own {
-        ok(Own::external(Listener { signal: from_lean(number), trigger: Arc::new(Mutex::new(Trigger::new(repeating))) }))
+    "lean_uv_signal_mk" => fn new(release: &'static Release, number: i32, repeating: bool) -> Own {
+        ok(Own::external(Listener::new(release, number, repeating)))
     }
 
     "lean_uv_signal_next" => fn next(release: &'static Release, listener: Ref<'_, Ext<Listener>>) -> Own {
-        let mut trigger = lock(&listener.get().trigger);
-        let joined = if trigger.phase == Phase::Initial { listener.get().join() } else { Ok(()) };
-        finish(release, joined.map(|()| trigger.next()))
+        let listener = listener.get();
+        let mut trigger = lock(&listener.trigger);
+        let joined = if trigger.phase == Phase::Initial { listener.join() } else { Ok(()) };
+        let promise = joined.map(|()| trigger.next());
+        let missed = listener.missed.swap(false, Relaxed);
+        drop(trigger);
+        if missed {
+            listener.while_running(|trigger, outbox| listener.hear(trigger, outbox));
+        }
+        finish(release, promise)
     }
 
     "lean_uv_signal_cancel" => fn cancel(listener: Ref<'_, Ext<Listener>>) -> Own {
-        listener.get().while_running(Trigger::cancel);
+        listener.get().while_running(if listener.get().keeps { Trigger::forget } else { Trigger::cancel });
         ok(())
     }
 
@@ -137,8 +165,7 @@ fn the_hosts_handler_comes_back() {
     // SAFETY: the handler only changes an atomic.
     unsafe { signal(Signal::SIGUSR1, SigHandler::Handler(count)) }.unwrap();
 
-    let trigger = Arc::new(Mutex::new(Trigger::new(false)));
-    let listener = Listener { signal: Some(Signal::SIGUSR1), trigger };
+    let listener = Listener::new(&Release::new(33), 10, false);
     listener.join().unwrap();
     let promise = lock(&listener.trigger).next();
     raise(Signal::SIGUSR1).unwrap();

@@ -31,6 +31,10 @@ pub struct Stream {
     keep_alive: bool,
     connecting: Option<Reply>,
     accepting: Option<Reply>,
+    /// Whether `accepting` only wants to hear that there is a client.
+    peeking: bool,
+    /// The client that it heard of, whom the next accept gets.
+    peeked: Option<Handle<Stream>>,
     accept_again: Option<Instant>,
     reading: Reading,
     writing: VecDeque<(Message, Reply)>,
@@ -50,6 +54,8 @@ impl Stream {
             keep_alive: false,
             connecting: None,
             accepting: None,
+            peeking: false,
+            peeked: None,
             accept_again: None,
             reading: Reading::default(),
             writing: VecDeque::new(),
@@ -141,16 +147,23 @@ impl Stream {
         })
     }
 
-    pub(super) fn accept(&mut self, reply: Reply) -> io::Result<()> {
+    pub(super) fn is_listening(&self) -> bool {
+        self.listening
+    }
+
+    pub(super) fn accept(&mut self, reply: Reply, peeking: bool) -> io::Result<()> {
         if self.accepting.is_some() {
             return fail(libc::EALREADY);
         }
-        self.accepting = Some(reply);
+        (self.accepting, self.peeking) = (Some(reply), peeking);
         Ok(())
     }
 
     pub(super) fn try_accept(&mut self) -> io::Result<Option<Own>> {
-        if self.accepting.is_some() { fail(libc::EALREADY) } else { Ok(self.next_client()) }
+        if self.accepting.is_some() {
+            return fail(libc::EALREADY);
+        }
+        Ok(self.next_client().map(|client| Own::external(client).any()))
     }
 
     pub(super) fn cancel_accept(&mut self, outbox: &mut Outbox) {
@@ -158,10 +171,10 @@ impl Stream {
     }
 
     /// A failure is not reported, natively or here, since it would end a server's accept loop.
-    fn next_client(&mut self) -> Option<Own> {
+    fn next_client(&mut self) -> Option<Handle<Stream>> {
         self.accept_again = None;
-        if !self.listening {
-            return None;
+        if !self.listening || self.peeked.is_some() {
+            return self.peeked.take();
         }
         let client = self.descriptor.attempt(Socket::accept)?.and_then(|(socket, _)| {
             Handle::new(|ticket| {
@@ -171,7 +184,7 @@ impl Stream {
             })
         });
         self.accept_again = client.is_err().then(|| Instant::now() + ACCEPT_PAUSE);
-        client.ok().map(|client| Own::external(client).any())
+        client.ok()
     }
 
     pub(super) fn read(&mut self, wanted: Wanted, reply: Reply) -> io::Result<()> {
@@ -254,7 +267,11 @@ impl Source for Stream {
         }
         if let Some(reply) = self.accepting.take() {
             match self.next_client() {
-                Some(client) => outbox.answer(reply, Ok(client)),
+                Some(client) if self.peeking => {
+                    self.peeked = Some(client);
+                    outbox.answer(reply, Ok(()));
+                }
+                Some(client) => outbox.answer(reply, Ok(Own::external(client))),
                 None => self.accepting = Some(reply),
             }
         }

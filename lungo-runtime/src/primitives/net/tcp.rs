@@ -6,12 +6,20 @@ use super::reactor::Handle;
 use super::reply::Reply;
 use super::socket::{Message, Pieces, Wanted};
 use super::stream::Stream;
-use crate::io::{Boxed, Release, ok};
+use crate::io::{Boxed, Release, code, ok};
 use crate::object::{Ext, Own, Ref};
 use crate::primitives::primitives;
 use socket2::Socket;
 
 type Tcp = Ext<Handle<Stream>>;
+
+/// What `action` gives, unless this release refuses a socket that does not listen.
+fn listening(release: &Release, socket: Ref<'_, Tcp>, action: impl FnOnce() -> Own) -> Own {
+    if release.checks_listening() && !socket.get().with(|stream, _| stream.is_listening()) {
+        return release.result(Err::<(), _>(code::invalid("socket is not listening")));
+    }
+    action()
+}
 
 primitives! {
     all [Feature(Net)];
@@ -29,12 +37,20 @@ primitives! {
     }
 
     "lean_uv_tcp_accept" => fn accept(release: &'static Release, socket: Ref<'_, Tcp>) -> Own {
-        Reply::start(release, |reply| socket.get().with(|stream, _| stream.accept(reply)))
+        let start = |reply| socket.get().with(|stream, _| stream.accept(reply, false));
+        listening(release, socket, || Reply::start(release, start))
+    }
+
+    "lean_uv_tcp_wait_acceptable" => fn wait_acceptable(release: &'static Release, socket: Ref<'_, Tcp>) -> Own {
+        let start = |reply| socket.get().with(|stream, _| stream.accept(reply, true));
+        listening(release, socket, || Reply::start(release, start))
     }
 
     "lean_uv_tcp_try_accept" => fn try_accept(release: &'static Release, socket: Ref<'_, Tcp>) -> Own {
-        let client = socket.get().with(|stream, _| stream.try_accept());
-        finish(release, client.map(|client| Own::ctor(1, [client.boxed()])))
+        listening(release, socket, || {
+            let client = socket.get().with(|stream, _| stream.try_accept());
+            finish(release, client.map(|client| Own::ctor(1, [client.boxed()])))
+        })
     }
 
     "lean_uv_tcp_cancel_accept" => fn cancel_accept(socket: Ref<'_, Tcp>) -> Own {

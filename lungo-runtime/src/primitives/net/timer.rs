@@ -48,7 +48,8 @@ primitives! {
     all [Feature(Net)];
 
     "lean_uv_timer_mk" => fn new(release: &'static Release, milliseconds: u64, repeating: bool) -> Own {
-        let clock = Clock { trigger: Trigger::new(repeating), period: Duration::from_millis(milliseconds), due: None };
+        let period = Duration::from_millis(milliseconds.max(u64::from(repeating && release.keeps_ticking())));
+        let clock = Clock { trigger: Trigger::new(repeating), period, due: None };
         finish(release, Handle::new(|_| Ok(clock)).map(Own::external))
     }
 
@@ -84,4 +85,9 @@ primitives! {
 
     /// The options tune libuv for profilers, and change nothing that a program can see.
     "lean_uv_event_loop_configure" => fn configure_loop(_options: Ref<'_>) {}
+
+    /// From 4.36 it is an `IO` action, and no longer a `BaseIO` one.
+    "lean_uv_event_loop_configure.later" => fn configure_loop_later(_options: Ref<'_>) -> Own {
+        ok(())
+    }
 }

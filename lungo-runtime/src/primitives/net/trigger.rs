@@ -35,6 +35,11 @@ impl Trigger {
         self.promise.clone().map_or_else(Promise::object, SharedPromise::into_own)
     }
 
+    /// Whether `next` has given a promise that is yet to be resolved.
+    pub(super) fn is_awaited(&self) -> bool {
+        self.promise.as_ref().is_some_and(|promise| !promise.lend().get().is_resolved())
+    }
+
     pub(super) fn fire(&mut self, value: Own, outbox: &mut Outbox) {
         if let Some(promise) = &self.promise {
             outbox.resolve(promise.clone(), value);
@@ -46,15 +51,20 @@ impl Trigger {
 
     pub(super) fn cancel(&mut self, outbox: &mut Outbox) {
         if self.phase == Phase::Running {
-            outbox.release(self.promise.take());
+            self.forget(outbox);
             if !self.repeating {
                 self.phase = Phase::Initial;
             }
         }
     }
 
-    pub(super) fn stop(&mut self, outbox: &mut Outbox) {
+    /// Drops the promise, and goes on running.
+    pub(super) fn forget(&mut self, outbox: &mut Outbox) {
         outbox.release(self.promise.take());
+    }
+
+    pub(super) fn stop(&mut self, outbox: &mut Outbox) {
+        self.forget(outbox);
         if self.phase == Phase::Running {
             self.phase = Phase::Finished;
         }
