@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 readonly lean_version=4.33.0
 readonly tools=${XDG_CACHE_HOME:-$HOME/.cache}/lungo/tools
 failed_steps=()
+# Checks after every pass, and makes a fall back on unoptimised code an error.
+export LUNGO_OPTIMIZE=${LUNGO_OPTIMIZE:-strict}
 
 # step COMMAND...: runs a command and remembers a failure, so that the later steps run too.
 step() {

@@ -1,6 +1,7 @@
 /-! Values that the optimiser keeps out of the heap, in the situations where that could go wrong. -/
 
-@[noinline] def hide (a : α) : α := a
+/-- The identity, which neither Lean's optimiser nor ours sees through. -/
+@[noinline, never_extract] def hide (a : α) : α := (Thunk.pure a).get
 
 structure Narrow where
   name : String

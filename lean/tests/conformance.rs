@@ -10,7 +10,11 @@ use lungo_harness::{Native, Outcome, Program, Project, Run};
 use lungo_harness::{env_words, in_parallel, repository, tools, write_if_changed};
 
 fn project() -> Result<Project> {
-    Project::new(tools!(), "conformance", &repository().join("lean/conformance"), Native::Quick)
+    let (name, sources) = match std::env::var_os("LUNGO_SUITE") {
+        Some(folder) => ("suite", folder.into()),
+        None => ("conformance", repository().join("lean/conformance")),
+    };
+    Project::new(tools!(), name, &sources, Native::Quick)
 }
 
 #[test]

@@ -4,8 +4,8 @@ module
 
 public section
 
-/-- The identity, hidden from Lean's optimiser so that the work is left for run time. -/
-@[noinline, never_extract] def hide (x : α) : α := x
+/-- The identity, hidden from Lean's optimiser and from ours, so that the work is left for run time. -/
+@[noinline, never_extract] def hide (x : α) : α := (Thunk.pure x).get
 
 /-- Prints a labelled value. -/
 @[noinline] def report [ToString α] (label : String) (value : α) : IO Unit :=

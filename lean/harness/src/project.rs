@@ -39,6 +39,7 @@ pub struct Project {
     /// The programs, by name.
     pub programs: Vec<Program>,
     tools: Tools,
+    native: Native,
     /// A hash of the libraries' sources and of the tool, on which every dump depends.
     shared_inputs: DefaultHasher,
     /// Keeps other tests and processes out of `root`.
@@ -100,6 +101,11 @@ impl Project {
             if program.is("optimised") {
                 writeln!(lakefile, "moreLeancArgs = [\"-O2\"]")?;
             }
+            // A C header beside the Lean file has its externs, for native Lean.
+            let externs = sources.join(format!("{name}.h"));
+            if externs.exists() {
+                writeln!(lakefile, "moreLeancArgs = [\"-include\", {externs:?}]")?;
+            }
 
             // A Rust file beside the Lean file takes the place of the usual `main`.
             let own = sources.join(format!("{name}.rs"));
@@ -110,7 +116,7 @@ impl Project {
         write_if_changed(&root.join("lean/lakefile.toml"), lakefile)?;
         write_if_changed(&root.join("Cargo.toml"), manifest)?;
         fs::copy(repository().join("Cargo.lock"), root.join("Cargo.lock"))?;
-        Ok(Self { root, programs, tools, shared_inputs, _lock: lock })
+        Ok(Self { root, programs, tools, native, shared_inputs, _lock: lock })
     }
 
     /// `lake`, in the Lake project.
@@ -169,6 +175,10 @@ impl Project {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", self.tools.scratch.parent().unwrap());
         cargo.arg("build").args(&args);
+        // A benchmark builds as users do.
+        if matches!(self.native, Native::Quick) && env_words("LUNGO_OPTIMIZE").is_empty() {
+            cargo.env("LUNGO_OPTIMIZE", "strict");
+        }
         if !flags.is_empty() {
             cargo.env("RUSTFLAGS", flags.join(" "));
         }

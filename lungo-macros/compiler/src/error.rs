@@ -9,10 +9,19 @@ pub struct Error {
     pub(crate) reason: String,
     /// The names of the declarations from an entry point to the one at fault.
     pub(crate) chain: Vec<String>,
-    /// That entry point.
-    pub root: DeclId,
+    /// That entry point, unless the fault is lungo's own.
+    pub root: Option<DeclId>,
     /// The declaration at fault, if it is an extern that the user must implement.
     pub missing_extern: Option<DeclId>,
+}
+
+impl Error {
+    pub(crate) fn internal(reason: String) -> Error {
+        let reason = format!(
+            "{reason}\nhelp: please report this, and unset LUNGO_OPTIMIZE to build without the optimiser where it fails"
+        );
+        Error { reason, chain: Vec::new(), root: None, missing_extern: None }
+    }
 }
 
 impl fmt::Display for Error {

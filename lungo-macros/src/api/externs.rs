@@ -159,7 +159,7 @@ impl Api<'_> {
             Ok(signature) => self.recipe(symbol, signature),
             Err(reason) => format!("\nnote: {reason}"),
         });
-        let root = &self.code.decls[error.root.index()].name;
+        let root = error.root.map_or("", |root| &self.code.decls[root.index()].name);
         let culprit =
             self.options.only.iter().flatten().find(|name| root.starts_with(&name.value()));
         let span = culprit.unwrap_or(&self.options.modules[0]).span();

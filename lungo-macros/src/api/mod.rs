@@ -92,6 +92,12 @@ pub fn generate(
     let compiled = lungo_compiler::compile(code, &entries, mode);
     let compiled = compiled.map_err(|error| api.explain(&error))?;
     externs::check_used(&externs, &compiled)?;
+    // A macro has no way to warn, and a lint would stop a build that denies warnings.
+    if let Some(reason) = &compiled.fallback {
+        eprintln!(
+            "warning: {reason}\nnote: the code is right, but not optimised; please report this"
+        );
+    }
     let mut items = api.entry_points(dumps);
     items.extend(api.items().into_tokens());
     items.extend(externs.iter().map(|external| api.implement(external)));

@@ -129,6 +129,18 @@ impl Obj {
             }
     }
 
+    /// [`Obj::is_ctor`], and any padding after so many scalar bytes is zero, as it is in a new one.
+    /// Another type's scalar may lie there, since sizes are rounded up.
+    #[inline]
+    pub unsafe fn is_padded_ctor(self, tag: u8, objects: u8, scalar_bytes: usize) -> bool {
+        let padding = size(usize::from(objects), scalar_bytes).wrapping_neg() % heap::GRAIN;
+        // SAFETY: the size class shows that the block has these bytes.
+        unsafe {
+            self.is_ctor(tag, objects, scalar_bytes)
+                && (0..padding).all(|at| self.scalar::<u8>(objects.into(), scalar_bytes + at) == 0)
+        }
+    }
+
     /// Frees an exclusive constructor, and releases each field whose bit in `taken` is clear.
     #[inline]
     pub unsafe fn free_except(self, taken: u64) {
@@ -148,22 +160,6 @@ impl Obj {
             }
             self.dealloc();
         }
-    }
-
-    /// Lean's `reset`: the memory of an exclusive constructor, its fields released, or else `box(0)`.
-    #[inline]
-    pub unsafe fn reset(self, objects: usize) -> Obj {
-        // SAFETY: as required; each field is replaced as it is released.
-        unsafe {
-            if !self.is_exclusive() {
-                self.dec_object();
-                return Obj::UNIT;
-            }
-            for index in 0..objects {
-                self.body::<Obj>(index * WORD).replace(Obj::UNIT).dec();
-            }
-        }
-        self
     }
 }
 

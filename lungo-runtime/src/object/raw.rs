@@ -69,10 +69,12 @@ impl Obj {
 
     /// The tagged scalar whose word is exactly `bits`, unless an object could have that address.
     #[inline]
-    pub(super) fn from_unaligned(bits: usize) -> Option<Obj> {
+    pub(super) const fn from_unaligned(bits: usize) -> Option<Obj> {
+        if bits.is_multiple_of(heap::GRAIN) {
+            return None;
+        }
         // SAFETY: zero is a multiple.
-        let word = || Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits)) });
-        (!bits.is_multiple_of(heap::GRAIN)).then(word)
+        Some(Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits)) }))
     }
 
     /// The word itself: an address, or a tagged scalar with its tag.

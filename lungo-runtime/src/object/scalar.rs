@@ -38,8 +38,8 @@ fn allocated(bits: u64) -> Obj {
 
 /// What an integer is in the word, or zero if it is too large for one.
 #[inline]
-fn word_of(integer: u64) -> usize {
-    usize::try_from(integer).map_or(0, |integer| integer.rotate_left(1) ^ 1)
+pub(super) const fn word_of(integer: u64) -> usize {
+    if integer <= usize::MAX as u64 { (integer as usize).rotate_left(1) ^ 1 } else { 0 }
 }
 
 /// Boxes each of `values`, as a `u64`, into the slot at the same index.
@@ -114,12 +114,17 @@ impl Scalar for f32 {
 const FLOAT_BIAS: u64 = 768 << 52;
 const FLOAT_ROTATION: u32 = 3;
 
+/// What the float with these bits is in the word, or zero if words are too narrow.
+#[inline]
+pub(super) const fn float_word_of(bits: u64) -> usize {
+    let word = bits.wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
+    if usize::BITS == u64::BITS { word as usize } else { 0 }
+}
+
 impl Scalar for f64 {
     #[inline]
     fn boxed(self) -> Obj {
-        let word = self.to_bits().wrapping_add(FLOAT_BIAS).rotate_left(FLOAT_ROTATION);
-        let word = Obj::from_unaligned(word as usize).filter(|_| usize::BITS == u64::BITS);
-        word.unwrap_or_else(|| {
+        Obj::from_unaligned(float_word_of(self.to_bits())).unwrap_or_else(|| {
             core::hint::cold_path();
             allocated(self.to_bits())
         })

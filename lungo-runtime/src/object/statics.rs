@@ -2,6 +2,7 @@
 
 use super::Obj;
 use super::raw::{Header, tag};
+use super::scalar::{float_word_of, word_of};
 use crate::heap;
 use core::ptr::NonNull;
 
@@ -17,6 +18,13 @@ pub struct StaticCtor<const N: usize, const B: usize = 0> {
     fields: [Obj; N],
     scalars: [u8; B],
     padding: [u8; heap::GRAIN],
+}
+
+/// The box of a 64-bit number, for the targets and values that need one.
+#[repr(C)]
+pub struct StaticBox {
+    header: Header,
+    bits: u64,
 }
 
 /// A closure with `N` captures.
@@ -55,6 +63,41 @@ impl<const N: usize, const B: usize> StaticCtor<N, B> {
     }
 }
 
+impl StaticBox {
+    /// The box of the number with these bits.
+    pub const fn new(bits: u64) -> Self {
+        Self { header: header(0, 0, 0, size_of::<Self>()), bits }
+    }
+
+    /// A box for each of `numbers`.
+    pub const fn all<const N: usize>(numbers: [u64; N]) -> [Self; N] {
+        let (mut boxes, mut index) = ([const { Self::new(0) }; N], 0);
+        while index < N {
+            boxes[index].bits = numbers[index];
+            index += 1;
+        }
+        boxes
+    }
+
+    /// What [`Scalar::boxed`](super::Scalar::boxed) makes of the integer.
+    pub const fn integer(&'static self) -> Obj {
+        self.unless(word_of(self.bits))
+    }
+
+    /// What it makes of the `f64`.
+    pub const fn float(&'static self) -> Obj {
+        self.unless(float_word_of(self.bits))
+    }
+
+    const fn unless(&'static self, word: usize) -> Obj {
+        match Obj::from_unaligned(word) {
+            Some(word) => word,
+            // SAFETY: it is laid out as an allocated box is, and is never written or freed.
+            None => unsafe { Obj::from_static((&raw const *self).cast()) },
+        }
+    }
+}
+
 impl<const N: usize> StaticClosure<N> {
     /// # Safety
     /// The captures are tagged or static, and `code` is as [`Obj::closure`] requires.
@@ -68,6 +111,17 @@ impl<const N: usize> StaticArray<N> {
     /// The elements are tagged or static.
     pub const unsafe fn new(elements: [Obj; N]) -> Self {
         Self { header: header(tag::ARRAY, 0, 0, 0), len: N, capacity: N, elements }
+    }
+
+    /// An array of these integers.
+    pub const fn of_integers(boxes: &'static [StaticBox; N]) -> Self {
+        let (mut elements, mut index) = ([Obj::UNIT; N], 0);
+        while index < N {
+            elements[index] = boxes[index].integer();
+            index += 1;
+        }
+        // SAFETY: each is tagged or static.
+        unsafe { Self::new(elements) }
     }
 }
 

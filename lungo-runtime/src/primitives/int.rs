@@ -105,7 +105,7 @@ primitives! {
         }
     }
 
-    "lean_int_neg" => #[inline] fn neg(i: Ref<'_, Int>) -> Own<Int> {
+    "lean_int_neg" [Folds(IntNeg)] => #[inline] fn neg(i: Ref<'_, Int>) -> Own<Int> {
         match i.small() {
             Some(i) => (-i).into(),
             None => big_neg(i),

@@ -1,154 +1,176 @@
 //! The control flow of one function.
 
-use super::counting::Counting;
-use super::function::tuple;
-use super::layout::Layout;
-use super::{Module, put};
-use crate::flow::{End, FnId, Function, Label, Switch, Value};
-use lungo_ir::code::Type;
+use super::inst;
+use super::nesting::Nesting;
+use super::output::{Output, put, tuple};
+use super::registers::{Bank, Register, Registers};
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch};
 
-struct Body<'a> {
+pub struct Body<'a> {
     id: FnId,
     function: &'a Function,
-    layout: Layout,
-    counting: Counting,
+    nesting: Nesting,
+    pub registers: Registers,
 }
 
-impl Module<'_> {
+impl<'a> Body<'a> {
+    pub fn new(out: &Output<'a>, id: FnId) -> Self {
+        let function = &out.program.functions[id];
+        let nesting = Nesting::new(function);
+        Body { id, function, registers: Registers::new(function, &nesting.order), nesting }
+    }
+
+    /// Whether rustc cannot see that its registers are set before they are read.
+    pub fn needs_initial_values(&self) -> bool {
+        self.nesting.dispatched
+    }
+
     /// Statements that never complete: they return, or continue the function's loop.
-    pub(super) fn body(&mut self, id: FnId) {
-        let function = &self.functions[id];
-        let body =
-            Body { id, function, layout: Layout::new(function), counting: Counting::new(function) };
-        // One `let` for all: rustc nests a scope for each, and thousands overflow its stack.
-        let blocks = body.layout.order.iter().map(|&label| (label, &function.blocks[label]));
-        let vars = blocks.flat_map(|(label, block)| {
-            let params = if label == 0 { &[][..] } else { &block.params };
-            params.iter().chain(block.insts.iter().flat_map(|inst| &inst.outs))
-        });
-        if !body.layout.dispatched {
-            let names: String = vars.map(|var| format!("x{var},")).collect();
-            if !names.is_empty() {
-                put!(self.out, "let ({names});\n");
-            }
-            return self.blocks(&body, 0, false);
+    pub fn write(&self, out: &mut Output) {
+        if !self.nesting.dispatched {
+            return self.blocks(out, Label::ENTRY, false);
         }
-        let (names, fillers): (String, Vec<_>) =
-            vars.map(|&var| (format!("mut x{var},"), Value::filler(function.vars[var]))).unzip();
-        let fillers = self.values(&fillers);
-        put!(
-            self.out,
-            "let (mut next, {names}) = (0, {fillers});\n'dispatch: loop {{ match next {{\n"
-        );
-        for &label in body
-            .layout
-            .order
-            .iter()
-            .rev()
-            .filter(|&&label| label == 0 || body.layout.is_merge[label])
+        put!(out, "let mut next = 0;\n'dispatch: loop {{ match next {{\n");
+        for &label in self.nesting.order.iter().rev().filter(|&&label| self.nesting.is_merge[label])
         {
-            put!(
-                self.out,
-                "{} => {{\n",
-                if label == 0 { "_".to_owned() } else { label.to_string() }
-            );
-            self.blocks(&body, label, false);
-            self.out += "}\n";
+            put!(out, "{} => {{\n", label.0);
+            self.blocks(out, label, false);
+            put!(out, "}}\n");
         }
-        self.out += "} }\n";
+        put!(out, "_ => {{\n");
+        self.blocks(out, Label::ENTRY, false);
+        put!(out, "}} }} }}\n");
+    }
+
+    fn atom(&self, out: &mut Output, atom: Atom) -> String {
+        out.atom(atom, |var| self.registers.of(var).name())
     }
 
     /// The block `start` and all that it dominates. `checked`: the stack has been checked already.
-    fn blocks(&mut self, body: &Body, start: Label, mut checked: bool) {
+    fn blocks(&self, out: &mut Output, start: Label, mut checked: bool) {
         // The merges to write once the present block is done, the nearest last.
         let mut later: Vec<(Label, bool)> = Vec::new();
         let mut next = Some(start);
         while let Some(label) = next {
-            let block = &body.function.blocks[label];
+            let block = &self.function.blocks[label];
             for inst in &block.insts {
-                if !checked && self.depth.recurs(body.id, &inst.op) {
-                    self.out += "stack::check();\n";
+                if !checked && out.depth.recurs(self.id, &inst.op) {
+                    put!(out, "stack::check();\n");
                     checked = true;
                 }
-                self.inst(inst, &body.counting);
+                inst::write(out, inst, &self.registers);
             }
-            for &merge in body.layout.merges[label].iter().rev().filter(|_| !body.layout.dispatched)
+            for &merge in
+                self.nesting.merges[label].iter().rev().filter(|_| !self.nesting.dispatched)
             {
-                put!(self.out, "'b{merge}: {{\n");
+                put!(out, "'{merge}: {{\n");
                 later.push((merge, checked));
             }
-            next = self.end(body, &block.end, checked).or_else(|| {
+            next = self.end(out, &block.end, checked).or_else(|| {
                 let merge;
                 (merge, checked) = later.pop()?;
-                self.out += "}\n";
+                put!(out, "}}\n");
                 Some(merge)
             });
         }
     }
 
+    /// Sets each of `targets` to its argument, all at once.
+    fn assign(&self, out: &mut Output, targets: impl Iterator<Item = Register>, args: &[Atom]) {
+        let source = |arg: Atom| arg.var().map(|var| self.registers.of(var));
+        let mut moves: Vec<_> = targets
+            .zip(args.iter().copied())
+            .filter(|&(to, arg)| source(arg) != Some(to))
+            .collect();
+        let is_free =
+            |moves: &[(Register, Atom)], to| !moves.iter().any(|other| source(other.1) == Some(to));
+        while let Some(at) = (0..moves.len()).rfind(|&at| is_free(&moves, moves[at].0)) {
+            let (to, arg) = moves.remove(at);
+            let arg = self.atom(out, arg);
+            put!(out, "{} = {arg}; ", to.name());
+        }
+        if !moves.is_empty() {
+            let (targets, args): (Vec<_>, Vec<_>) =
+                moves.into_iter().map(|(to, arg)| (to.name(), self.atom(out, arg))).unzip();
+            put!(out, "{} = {}; ", tuple(&targets), tuple(&args));
+        }
+    }
+
     /// Writes a terminator. Gives the block that control falls into, if any.
-    fn end(&mut self, body: &Body, end: &End, checked: bool) -> Option<Label> {
+    fn end(&self, out: &mut Output, end: &End, checked: bool) -> Option<Label> {
         match end {
             End::Jump(target, args) => {
-                for (param, &arg) in body.function.blocks[*target].params.iter().zip(args) {
-                    let arg = self.value(arg);
-                    put!(self.out, "x{param} = {arg}; ");
-                }
-                match (body.layout.is_merge[*target], body.layout.dispatched) {
+                self.assign(
+                    out,
+                    self.function.blocks[*target]
+                        .params
+                        .iter()
+                        .map(|&param| self.registers.of(param)),
+                    args,
+                );
+                match (self.nesting.is_merge[*target], self.nesting.dispatched) {
                     (false, _) => return Some(*target),
-                    (true, false) => put!(self.out, "break 'b{target};\n"),
-                    (true, true) => put!(self.out, "next = {target}; continue 'dispatch;\n"),
+                    (true, false) => put!(out, "break '{target};\n"),
+                    (true, true) => put!(out, "next = {}; continue 'dispatch;\n", target.0),
                 }
             }
             End::Switch(switch) => {
-                let (subject, mut arms) = self.patterns(body, switch);
-                let largest = body.layout.largest(end);
-                if let Some(last) = arms.last_mut() {
-                    last.0 = "_".to_owned();
+                let largest = self.nesting.largest(end);
+                if switch.arms.len() + usize::from(switch.default.is_some()) > 1 {
+                    self.switch(out, switch, largest, checked);
                 }
-                put!(self.out, "match {subject} {{\n");
-                for (pattern, arm) in arms {
-                    put!(self.out, "{pattern} => {{\n");
-                    if Some(arm) != largest {
-                        self.blocks(body, arm, checked);
-                    }
-                    self.out += "}\n";
-                }
-                self.out += "}\n";
                 return largest;
             }
-            End::Return(values) => {
-                let value = tuple(&self.values(values), values.len());
-                put!(self.out, "return {value};\n");
+            End::Return(results) => {
+                let results: Vec<_> =
+                    results.iter().map(|&result| self.atom(out, result)).collect();
+                put!(out, "return {};\n", tuple(&results));
             }
-            End::Become(callee, args) => self.tail_call(*callee, args),
-            End::Unreachable => self.out += "unreachable();\n",
+            End::Become(callee, args) => {
+                self.assign(
+                    out,
+                    Bank::of_params(&out.program.functions[*callee]).0.into_iter(),
+                    args,
+                );
+                if out.groups.members[out.groups.of[callee.index()]].len() > 1 {
+                    put!(out, "turn = {}; ", callee.0);
+                }
+                put!(out, "continue 'again;\n");
+            }
+            End::Unreachable => put!(out, "unreachable();\n"),
         }
         None
     }
 
-    /// What to match on, reading no more than tells the arms apart, and each arm's pattern.
-    /// The last arm takes all other values.
-    fn patterns(&mut self, body: &Body, switch: &Switch) -> (String, Vec<(String, Label)>) {
-        let (on, ty) = (self.value(switch.on), body.function.type_of(switch.on));
+    /// Reads no more of the subject than tells the arms apart. The last arm takes all other values.
+    fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>, checked: bool) {
+        let on = self.atom(out, switch.on);
         let mut arms = switch.arms.clone();
         arms.sort_by_key(|arm| !arm.0.is_fieldless());
         let with_fields = arms.iter().filter(|arm| !arm.0.is_fieldless()).count();
         let exhaustive = switch.default.is_none();
-        let (subject, tagged) = if ty.is_scalar() {
-            (on, false)
-        } else if exhaustive && with_fields == 1 && arms.len() == 2 {
-            let arms = arms.iter().map(|arm| ("true".to_owned(), arm.1));
-            return (format!("{on}.is_tagged()"), arms.collect());
-        } else if with_fields <= usize::from(exhaustive) {
-            (format!("{on}.bits()"), true)
-        } else if with_fields == arms.len() && (exhaustive || ty == Type::Object) {
-            (format!("{on}.object_tag()"), false)
-        } else {
-            (format!("{on}.tag()"), false)
-        };
-        let pattern = |tag: u32| if tagged { 2 * tag + 1 } else { tag }.to_string();
-        let arms = arms.iter().map(|&(ctor, arm)| (pattern(ctor.tag), arm));
-        (subject, arms.chain(switch.default.map(|arm| (String::new(), arm))).collect())
+        let number = |tag: u32| tag.to_string();
+        let (subject, pattern): (_, fn(u32) -> String) =
+            if self.function.type_of(switch.on).is_scalar() {
+                (on, number)
+            } else if exhaustive && with_fields == 1 && arms.len() == 2 {
+                (format!("{on}.is_tagged()"), |_| "true".to_owned())
+            } else if with_fields <= usize::from(exhaustive) {
+                (format!("{on}.bits()"), |tag| (2 * tag + 1).to_string())
+            } else if with_fields == arms.len() && exhaustive {
+                (format!("{on}.object_tag()"), number)
+            } else {
+                (format!("{on}.tag()"), number)
+            };
+        let last = switch.default.or_else(|| Some(arms.pop()?.1)).map(|arm| ("_".to_owned(), arm));
+        put!(out, "match {subject} {{\n");
+        for (pattern, arm) in arms.iter().map(|&(ctor, arm)| (pattern(ctor.tag), arm)).chain(last) {
+            put!(out, "{pattern} => {{\n");
+            if Some(arm) != after {
+                self.blocks(out, arm, checked);
+            }
+            put!(out, "}}\n");
+        }
+        put!(out, "}}\n");
     }
 }

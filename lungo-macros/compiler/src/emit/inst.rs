@@ -1,128 +1,192 @@
 //! Single instructions.
 
-use super::counting::Counting;
-use super::function::{MAX_DIRECT_ARITY, tuple};
-use super::{Item, Module, put, rust_type};
-use crate::flow::{Inst, Op};
+use super::output::{Item, Output, put, tuple};
+use super::registers::Registers;
+use crate::primitive::{Kind, rust_type};
+use crate::ssa::{Inst, Op, Slot};
 use lungo_ir::code::Ctor;
 
-fn alloc(ctor: Ctor, fields: &str) -> String {
-    format!("Obj::ctor({}, [{fields}], {}, {})", ctor.tag, ctor.usizes, ctor.scalar_bytes)
+/// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
+pub const MAX_DIRECT_ARITY: usize = 12;
+/// The most fields or captures that the runtime takes one by one. An array takes room in a debug frame.
+const MAX_DIRECT_FIELDS: usize = 8;
+
+/// A call of the runtime's constructor `name`, or of its twin for just so many `fields`.
+fn build(name: &str, before: &str, fields: &[String], after: &str) -> String {
+    match fields.len() {
+        count @ 1..=MAX_DIRECT_FIELDS => {
+            format!("Obj::{name}{count}({before}, {}{after})", fields.join(", "))
+        }
+        _ => format!("Obj::{name}({before}, [{}]{after})", fields.join(", ")),
+    }
 }
 
-/// An unshared object is freed without touching the `taken` fields, whose values are `kept`.
-fn release(x: &str, taken: &[u32], kept: &[String], layout: Option<Ctor>) -> String {
+fn alloc(ctor: Ctor, fields: &[String]) -> String {
+    build(
+        "ctor",
+        &ctor.tag.to_string(),
+        fields,
+        &format!(", {}, {}", ctor.usizes, ctor.scalar_bytes),
+    )
+}
+
+fn scalar(x: &str, slot: Slot) -> String {
+    format!("{x}.scalar::<{}>({}, {})", rust_type(slot.ty), slot.words, slot.offset)
+}
+
+fn suffix(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Any => "",
+        Kind::Pointer => "_object",
+        Kind::Number => "_number",
+    }
+}
+
+/// Releases the first `objects` fields of `x` that are not `taken`.
+fn release_others(x: &str, objects: u32, taken: &[u32]) -> String {
+    let mut others: Vec<_> = (0..objects).map(Some).collect();
+    taken.iter().for_each(|&index| others[index as usize] = None);
+    others.into_iter().flatten().map(|index| format!("{x}.field({index}).dec(); ")).collect()
+}
+
+/// Trades a reference to the shared `x` for references to `fields`.
+fn release_shared(x: &str, fields: &[String]) -> String {
+    fields
+        .iter()
+        .map(|field| format!("{field}.inc(1); "))
+        .chain([format!("{x}.dec_object(); ")])
+        .collect()
+}
+
+/// An unshared object is freed without touching the `taken` fields, whose values are `fields`.
+fn release(x: &str, taken: &[u32], fields: &[String], layout: Option<Ctor>) -> String {
     /// How many other fields are released in line.
     const FEW: usize = 3;
     let free = match layout {
-        Some(ctor) if ctor.objects as usize <= taken.len() + FEW => {
-            let others = (0..ctor.objects).filter(|index| !taken.contains(index));
-            let others: String =
-                others.map(|index| format!("{x}.field({index}).dec(); ")).collect();
+        Some(Ctor { objects, usizes, scalar_bytes, .. })
+            if objects as usize <= taken.len() + FEW =>
+        {
             format!(
-                "{others}{x}.dealloc_ctor({}, {})",
-                ctor.objects + ctor.usizes,
-                ctor.scalar_bytes
+                "{}{x}.dealloc_ctor({}, {scalar_bytes})",
+                release_others(x, objects, taken),
+                objects + usizes
             )
         }
         _ => format!("{x}.free_except({})", taken.iter().map(|index| 1u64 << index).sum::<u64>()),
     };
-    let retain: String = kept.iter().map(|field| format!("{field}.inc(1); ")).collect();
-    format!("if {x}.is_exclusive() {{ {free} }} else {{ {retain}{x}.dec_object() }}")
+    format!("if {x}.is_exclusive() {{ {free} }} else {{ {} }}", release_shared(x, fields))
 }
 
-impl Module<'_> {
-    pub(super) fn inst(&mut self, inst: &Inst, counting: &Counting) {
-        let args: Vec<_> = inst.args.iter().map(|&arg| self.value(arg)).collect();
-        let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
-        let (all, others) = (|| args.join(", "), || rest.join(", "));
-        let expr = match inst.op {
-            Op::Alloc(ctor) => alloc(ctor, &all()),
-            Op::Reset(objects) => format!("{x}.reset({objects})"),
-            Op::Reuse { ctor, update_tag, ref written } => {
-                let mut stores =
-                    if update_tag { format!("{x}.set_tag({}); ", ctor.tag) } else { String::new() };
-                for (index, field) in rest.iter().enumerate().filter(|field| written[field.0]) {
-                    put!(stores, "{x}.set_field({index}, {field}); ");
-                }
-                format!(
-                    "if {x}.is_tagged() {{ {} }} else {{ {stores}{x} }}",
-                    alloc(ctor, &others())
-                )
-            }
-            Op::Is(ctor) => {
-                format!("{x}.is_ctor({}, {}, {}) as u8", ctor.tag, ctor.objects, ctor.scalar_bytes)
-            }
-            Op::Release { ref taken, layout } => release(x, taken, rest, layout),
-            Op::Link(index) => {
-                let (last, value) = (&rest[0], &rest[1]);
-                format!(
-                    "if {last}.is_tagged() {{ {value} }} else {{ {last}.set_field({index}, {value}); {x} }}"
-                )
-            }
-            Op::Field(index) => format!("{x}.field({index})"),
-            Op::Scalar(slot) => {
-                format!("{x}.scalar::<{}>({}, {})", rust_type(slot.ty), slot.words, slot.offset)
-            }
-            Op::SetField(index) => format!("{x}.set_field({index}, {})", others()),
-            Op::SetScalar(slot) => {
-                format!("{x}.set_scalar({}, {}, {})", slot.words, slot.offset, others())
-            }
-            Op::SetTag(tag) => format!("{x}.set_tag({tag})"),
-            Op::IsShared => format!("!{x}.is_exclusive() as u8"),
-            Op::AllOdd => format!("({}.is_odd()) as u8", args.join(".is_odd() && ")),
-            Op::Inc(count) => {
-                let (suffix, most) = (counting.suffix(inst.args[0]), u32::from(u16::MAX));
-                let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
-                steps.map(|step| format!("{x}.inc{suffix}({step})")).collect::<Vec<_>>().join("; ")
-            }
-            Op::Dec => format!("{x}.dec{}()", counting.suffix(inst.args[0])),
-            Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
-            Op::Box(_) => format!("Scalar::boxed({x})"),
-            Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
-            Op::Nat(ref digits) => {
-                let big = format!(
-                    "{{ static N: Constant<Obj> = Constant::new(); N.get(|| big_literal(\"{digits}\")) }}"
-                );
-                match digits.parse::<i64>() {
-                    Ok(_) => format!(
-                        "if usize::BITS == 64 {{ Obj::tagged({digits}u64 as usize) }} else {big}"
-                    ),
-                    Err(_) => big,
-                }
-            }
-            Op::Constant(id) => {
-                self.need(Item::Constant(id));
-                format!("C{id}.get({})", self.name(id))
-            }
-            Op::Initialized(id) => {
-                self.need(Item::Initialized(id));
-                format!("I{}.initialized()", id.0)
-            }
-            Op::Initialize(id) => {
-                self.need(Item::Initialized(id));
-                format!("I{}.set({x})", id.0)
-            }
-            Op::Call(callee) => format!("{}({})", self.name(callee), all()),
-            Op::Primitive(primitive) => {
-                let release = if primitive.needs_release() { "&RELEASE, " } else { "" };
-                format!("primitives::{}({release}{})", primitive.path, all())
-            }
-            Op::Foreign(id) => format!("foreign{}({})", id.0, all()),
-            Op::Closure { code, arity } => {
-                format!("Obj::closure({} as _, {arity}, [{}])", self.name(code), all())
-            }
-            Op::Captures => format!("{x}.into_captures()"),
-            Op::Apply if rest.len() <= MAX_DIRECT_ARITY => {
-                format!("{x}.apply{}({})", rest.len(), others())
-            }
-            Op::Apply => format!("{x}.apply(&[{}])", others()),
-        };
-        let outs: Vec<_> = inst.outs.iter().map(|out| format!("x{out}")).collect();
-        match inst.op {
-            Op::Captures => put!(self.out, "[{}] = {expr};\n", outs.join(", ")),
-            _ if outs.is_empty() => put!(self.out, "{expr};\n"),
-            _ => put!(self.out, "{} = {expr};\n", tuple(&outs.join(", "), outs.len())),
+pub fn write(out: &mut Output, inst: &Inst, registers: &Registers) {
+    let args: Vec<_> =
+        inst.args.iter().map(|&arg| out.atom(arg, |var| registers.of(var).name())).collect();
+    let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
+    let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
+    let y = outs.first().map_or("", String::as_str);
+    // An `if` that gave a value would take room in a debug frame, so each branch assigns.
+    let expr = match inst.op {
+        Op::Open { objects, ref taken } => {
+            let (unique, shared) = (release_others(x, objects, taken), release_shared(x, rest));
+            return put!(
+                out,
+                "if {x}.is_exclusive() {{ {unique}{y} = {x}; }} else {{ {shared}{y} = Obj::UNIT; }}\n"
+            );
         }
+        Op::Reuse { ctor, update_tag, ref kept } => {
+            put!(out, "if {x}.is_tagged() {{ {y} = {}; }} else {{ ", alloc(ctor, rest));
+            if update_tag {
+                put!(out, "{x}.set_tag({}); ", ctor.tag);
+            }
+            for (index, field) in
+                (0..).zip(rest).filter(|field| kept.binary_search(&field.0).is_err())
+            {
+                put!(out, "{x}.set_field({index}, {field}); ");
+            }
+            return put!(out, "{y} = {x}; }}\n");
+        }
+        Op::Extend(hole) | Op::Finish(hole) => {
+            let (last, value) = (&rest[0], &rest[1]);
+            put!(
+                out,
+                "if {last}.is_tagged() {{ {y} = {value}; }} else {{ {last}.set_field({hole}, {value}); {y} = {x}; }}\n"
+            );
+            return outs[1..].iter().for_each(|last| put!(out, "{last} = {value};\n"));
+        }
+        Op::Parts(ctor, ref slots) => {
+            let fields = (0..ctor.objects).map(|index| format!("{x}.field({index})"));
+            let reads = fields.chain(slots.iter().map(|&slot| scalar(x, slot)));
+            return outs.iter().zip(reads).for_each(|(part, read)| put!(out, "{part} = {read};\n"));
+        }
+        Op::Captures => return put!(out, "[{}] = {x}.into_captures();\n", outs.join(", ")),
+        Op::Uncounted => return,
+        Op::Inc(count, kind) => {
+            let most = u32::from(u16::MAX);
+            let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
+            return steps.for_each(|step| put!(out, "{x}.inc{}({step});\n", suffix(kind)));
+        }
+        Op::Dec(kind) => format!("{x}.dec{}()", suffix(kind)),
+        Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
+        Op::Release { ref taken, layout } => release(x, taken, rest, layout),
+        Op::Alloc(ctor) => alloc(ctor, &args),
+        Op::Is { ctor, padding } => {
+            let test = if padding { "is_padded_ctor" } else { "is_ctor" };
+            format!("{x}.{test}({}, {}, {}) as u8", ctor.tag, ctor.objects, ctor.scalar_bytes)
+        }
+        Op::Field(index) => format!("{x}.field({index})"),
+        Op::Scalar(slot) => scalar(x, slot),
+        Op::SetField(index) => format!("{x}.set_field({index}, {})", rest[0]),
+        Op::SetScalar(slot) => {
+            format!("{x}.set_scalar({}, {}, {})", slot.words, slot.offset, rest[0])
+        }
+        Op::SetTag(tag) => format!("{x}.set_tag({tag})"),
+        Op::IsShared => format!("!{x}.is_exclusive() as u8"),
+        Op::AllOdd => format!("({}.is_odd()) as u8", args.join(".is_odd() && ")),
+        Op::Box(_) => format!("Scalar::boxed({x})"),
+        Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
+        Op::Nat(ref digits) => {
+            let big = format!(
+                "{{ static N: Constant<Obj> = Constant::new(); N.get(|| big_literal(\"{digits}\")) }}"
+            );
+            match digits.parse::<i64>() {
+                Ok(_) => format!(
+                    "if usize::BITS == 64 {{ Obj::tagged({digits}u64 as usize) }} else {big}"
+                ),
+                Err(_) => big,
+            }
+        }
+        Op::Constant(id) => {
+            out.need(Item::Constant(id));
+            format!("C{}.get({})", id.0, out.name(id))
+        }
+        Op::Initialized(id) => {
+            out.need(Item::Initialized(id));
+            format!("I{}.initialized()", id.0)
+        }
+        Op::Initialize(id) => {
+            out.need(Item::Initialized(id));
+            format!("I{}.set({x})", id.0)
+        }
+        Op::Call(callee) => format!("{}({})", out.name(callee), args.join(", ")),
+        Op::Primitive(primitive) => {
+            let release = if primitive.needs_release() {
+                out.need(Item::Release);
+                "&RELEASE, "
+            } else {
+                ""
+            };
+            format!("primitives::{}({release}{})", primitive.path, args.join(", "))
+        }
+        Op::Foreign(id) => format!("foreign{}({})", id.0, args.join(", ")),
+        Op::Closure { code, arity } => {
+            build("closure", &format!("{} as _, {arity}", out.name(code)), &args, "")
+        }
+        Op::Apply if rest.len() <= MAX_DIRECT_ARITY => {
+            format!("{x}.apply{}({})", rest.len(), rest.join(", "))
+        }
+        Op::Apply => format!("{x}.apply(&[{}])", rest.join(", ")),
+    };
+    match outs.len() {
+        0 => put!(out, "{expr};\n"),
+        _ => put!(out, "{} = {expr};\n", tuple(&outs)),
     }
 }

@@ -60,6 +60,7 @@ pub(crate) enum Fold {
     EmptyArray,
     ArrayPush,
     NatToInt,
+    IntNeg,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -285,7 +285,7 @@ pub(super) static TABLE: &[Primitive] = &[
     Primitive { symbol: "lean_int_mod.own", path: "int::binary::raw::tmod_own", result: Own(Number), inputs: &[Own(Number), Ref(Number)], facts: &[Computes] },
     Primitive { symbol: "lean_int_mul", path: "int::binary::raw::mul", result: Own(Number), inputs: &[Ref(Number), Ref(Number)], facts: &[Computes, InPlace(concat!("lean_int_mul",".own"))] },
     Primitive { symbol: "lean_int_mul.own", path: "int::binary::raw::mul_own", result: Own(Number), inputs: &[Own(Number), Ref(Number)], facts: &[Computes] },
-    Primitive { symbol: "lean_int_neg", path: "int::raw::neg", result: Own(Number), inputs: &[Ref(Number)], facts: &[Computes] },
+    Primitive { symbol: "lean_int_neg", path: "int::raw::neg", result: Own(Number), inputs: &[Ref(Number)], facts: &[Computes, Folds(IntNeg)] },
     Primitive { symbol: "lean_int_neg_succ_of_nat", path: "int::raw::neg_succ", result: Own(Number), inputs: &[Own(Number)], facts: &[Computes] },
     Primitive { symbol: "lean_int_sub", path: "int::binary::raw::sub", result: Own(Number), inputs: &[Ref(Number), Ref(Number)], facts: &[Computes, InPlace(concat!("lean_int_sub",".own"))] },
     Primitive { symbol: "lean_int_sub.own", path: "int::binary::raw::sub_own", result: Own(Number), inputs: &[Own(Number), Ref(Number)], facts: &[Computes] },

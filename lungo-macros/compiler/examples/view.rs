@@ -1,0 +1,29 @@
+//! Prints what the compiler makes of a dump, and what its checker says after each pass.
+//!
+//! ```text
+//! cargo run -p lungo-compiler --example view -- DUMP [FUNCTION [PASS]]
+//! ```
+//!
+//! It shows the functions whose Lean name contains `FUNCTION`: after `PASS`, which may be `lower`, or
+//! else after the last. In a dump with a `main`, only what that reaches is compiled.
+
+use lungo_compiler::audit;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let mut args = std::env::args().skip(1);
+    let path = args.next().ok_or("usage: view DUMP [FUNCTION [PASS]]")?;
+    let (function, pass) = (args.next(), args.next());
+    let code = lungo_ir::file::decode(&std::fs::read(path)?)?.code;
+    let mut entries = audit::everything(&code);
+    if code.main.is_some() {
+        (entries.functions, entries.main) = (Default::default(), true);
+    }
+    let shown = |name: &str| function.as_ref().is_some_and(|part| name.contains(part));
+    let stages = audit::stages(&code, &entries, shown)?;
+    for stage in &stages {
+        stage.faults.iter().for_each(|fault| println!("after {}: {fault}", stage.name));
+    }
+    let is_asked = |stage: &&audit::Stage| pass.as_ref().is_none_or(|pass| pass == stage.name);
+    print!("{}", stages.iter().rfind(is_asked).ok_or("there is no such pass")?.text);
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! The calls that come last in a function, and could repeat without end.
+
+use super::graph::Components;
+use crate::ssa::{Atom, Block, End, FnId, Id, Inst, Label, Op, Program};
+
+/// A call whose result is returned, with only releases in between.
+pub struct LastCall {
+    pub caller: FnId,
+    pub block: Label,
+    pub position: usize,
+    pub callee: FnId,
+}
+
+fn last_call(caller: FnId, label: Label, block: &Block) -> Option<LastCall> {
+    let End::Return(returned) = &block.end else { return None };
+    let position = block.insts.iter().rposition(|inst| !matches!(inst.op, Op::Dec(_)))?;
+    let Inst { op: Op::Call(callee), outs, .. } = &block.insts[position] else { return None };
+    let same = outs.iter().map(|&out| Atom::Var(out)).eq(returned.iter().copied());
+    same.then_some(LastCall { caller, block: label, position, callee: *callee })
+}
+
+/// The last calls whose releases are all `allowed`, and that are part of a cycle of such calls.
+pub fn cyclic_last_calls(
+    program: &Program,
+    mut allowed: impl FnMut(FnId, Atom) -> bool,
+) -> Vec<LastCall> {
+    let (mut calls, mut edges) = (Vec::new(), vec![Vec::new(); program.functions.len()]);
+    for id in program.reachable() {
+        let function = &program.functions[id];
+        edges[id.index()].extend(function.tail_callees().map(Id::index));
+        for (label, block) in function.blocks.iter() {
+            if let Some(call) = last_call(id, label, block)
+                && block.insts[call.position + 1..]
+                    .iter()
+                    .all(|release| allowed(id, release.args[0]))
+            {
+                edges[id.index()].push(call.callee.index());
+                calls.push(call);
+            }
+        }
+    }
+    let groups = Components::new(&edges);
+    calls.retain(|call| groups.of[call.caller.index()] == groups.of[call.callee.index()]);
+    calls
+}

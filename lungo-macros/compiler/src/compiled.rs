@@ -1,0 +1,53 @@
+//! What the macro gets.
+
+use crate::ssa::Program;
+use crate::{emit, paths};
+use lungo_ir::code::DeclId;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use std::collections::BTreeSet;
+
+/// A compiled program.
+pub struct Compiled {
+    /// The items of the module `__lungo`, as source text.
+    text: String,
+    externs: BTreeSet<DeclId>,
+    /// The error for a target without `std`, if there is one.
+    needs_std: Option<String>,
+    /// Why it is not optimised, if it should have been.
+    pub fallback: Option<String>,
+}
+
+impl Compiled {
+    pub(crate) fn new(program: Program, fallback: Option<String>) -> Compiled {
+        let (text, externs) = (emit::module(&program), program.foreign.into_keys().collect());
+        Compiled { text, externs, needs_std: program.needs_std, fallback }
+    }
+
+    /// Whether the program calls the Rust function for the extern `decl`.
+    pub fn calls_extern(&self, decl: DeclId) -> bool {
+        self.externs.contains(&decl)
+    }
+
+    /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.
+    pub fn tokens(&self, runtime: &TokenStream) -> TokenStream {
+        let items: TokenStream = self.text.parse().unwrap_or_else(|error| {
+            let message = format!("lungo generated invalid Rust ({error}); please report this");
+            quote!(::core::compile_error!(#message);)
+        });
+        let externs = self.externs.iter().map(|&decl| {
+            let (path, name) = (paths::foreign(decl), format_ident!("foreign{}", decl.0));
+            quote!(use super::#path as #name;)
+        });
+        let needs_std = self.needs_std.iter();
+        quote! {
+            #(#runtime::__private::needs_std!(#needs_std);)*
+            mod __lungo {
+                use ::core::prelude::rust_2024::*;
+                use #runtime::{IoError, __private::*};
+                #(#externs)*
+                #items
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Gives each variable a *register*: a Rust variable, which others use when this one is not live.
+//!
+//! A debug build gives each Rust variable its own place in the frame, and rustc's own work grows with their
+//! number. A function's parameters are the first registers of their types, in order.
+
+use crate::analysis::Liveness;
+use crate::primitive::rust_type;
+use crate::ssa::{Atom, Function, Label, Table, Var};
+use lungo_ir::code::Type;
+
+/// The types that registers have.
+pub const TYPES: [Type; 8] =
+    [Type::TObject, Type::U8, Type::U16, Type::U32, Type::U64, Type::USize, Type::F32, Type::F64];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Register {
+    /// A position in [`TYPES`].
+    class: usize,
+    number: usize,
+}
+
+impl Register {
+    pub fn ty(self) -> Type {
+        TYPES[self.class]
+    }
+
+    pub fn name(self) -> String {
+        if self.class == 0 {
+            format!("x{}", self.number)
+        } else {
+            format!("x{}_{}", self.number, rust_type(self.ty()))
+        }
+    }
+}
+
+fn class(ty: Type) -> usize {
+    if ty.is_scalar() { TYPES.iter().position(|&known| known == ty).unwrap_or(0) } else { 0 }
+}
+
+/// The first so many registers of each type.
+#[derive(Clone, Copy, Default)]
+pub struct Bank([usize; TYPES.len()]);
+
+impl Bank {
+    /// The registers of a function's parameters, and the bank of just those.
+    pub fn of_params(function: &Function) -> (Vec<Register>, Bank) {
+        let mut bank = Bank::default();
+        let next = |&param: &Var| {
+            let class = class(function.vars[param]);
+            bank.0[class] += 1;
+            Register { class, number: bank.0[class] - 1 }
+        };
+        (function.params().iter().map(next).collect(), bank)
+    }
+
+    pub fn union(self, other: Bank) -> Bank {
+        Bank(std::array::from_fn(|class| self.0[class].max(other.0[class])))
+    }
+
+    pub fn contains(self, register: Register) -> bool {
+        register.number < self.0[register.class]
+    }
+
+    pub fn registers(self) -> impl Iterator<Item = Register> {
+        (0..TYPES.len())
+            .flat_map(move |class| (0..self.0[class]).map(move |number| Register { class, number }))
+    }
+}
+
+pub struct Registers {
+    of: Table<Var, Register>,
+    pub bank: Bank,
+}
+
+impl Registers {
+    /// `order` is the function's. No result shares a register with an argument of its instruction.
+    pub fn new(function: &Function, order: &[Label]) -> Registers {
+        let live = Liveness::new(function, order);
+        let mut of = function.vars.beside(Register { class: 0, number: 0 });
+        let mut taken: [Vec<bool>; TYPES.len()] = Default::default();
+        // The block in which each variable was last seen used, and the position after that use.
+        let mut last_use = function.vars.beside((Label::ENTRY, 0));
+        for &label in order {
+            let block = &function.blocks[label];
+            let uses = block.insts.iter().map(|inst| &inst.args[..]).chain([block.end.args()]);
+            for (position, args) in (1..).zip(uses) {
+                for arg in args {
+                    if let Atom::Var(var) = *arg {
+                        last_use[var] = (label, position);
+                    }
+                }
+            }
+            for next in block.end.successors() {
+                live.at(next).iter().for_each(|&var| last_use[var] = (label, usize::MAX));
+            }
+            taken.iter_mut().for_each(|taken| taken.fill(false));
+            live.at(label).iter().for_each(|&var| taken[of[var].class][of[var].number] = true);
+            let steps = block.insts.iter().map(|inst| (&inst.args[..], &inst.outs[..]));
+            for (position, (args, outs)) in
+                [(&[][..], &block.params[..])].into_iter().chain(steps).enumerate()
+            {
+                for &out in outs {
+                    let class = class(function.vars[out]);
+                    let number =
+                        taken[class].iter().position(|&taken| !taken).unwrap_or(taken[class].len());
+                    match taken[class].get_mut(number) {
+                        Some(taken) => *taken = true,
+                        None => taken[class].push(true),
+                    }
+                    of[out] = Register { class, number };
+                }
+                for var in args.iter().filter_map(|arg| arg.var()).chain(outs.iter().copied()) {
+                    if last_use[var].0 != label || last_use[var].1 <= position {
+                        taken[of[var].class][of[var].number] = false;
+                    }
+                }
+            }
+        }
+        Registers { of, bank: Bank(taken.map(|taken| taken.len())) }
+    }
+
+    pub fn of(&self, var: Var) -> Register {
+        self.of[var]
+    }
+}

@@ -1,0 +1,35 @@
+//! What the rest of the expansion and the runtime use. [`paths`](crate::paths) names it.
+
+use super::output::{Output, put};
+use crate::ssa::{Main, Mode};
+
+pub fn write(out: &mut Output) {
+    let roots = &out.program.roots;
+    for &(decl, id) in &roots.entries {
+        let (name, runner) =
+            (out.name(id), if out.depth.is_unbounded(id) { "enter" } else { "guarded" });
+        put!(out, "pub(super) use self::{name} as entry{};\n", decl.0);
+        put!(out, "pub(super) use self::stack::{runner} as run{};\n", decl.0);
+    }
+    if let Some(id) = roots.initialize {
+        let name = out.name(id);
+        put!(out, "static PROGRAM: Program = unsafe {{ Program::new({name}) }};\n");
+    }
+    let initialize = if roots.has_initializers { "PROGRAM.initialize()" } else { "Ok(())" };
+    put!(out, "#[inline] pub(super) fn initialize() -> Result<(), IoError> {{ {initialize} }}\n");
+    if let Some(Main { entry, args, exit_code }) = roots.main {
+        let entry = out.name(entry);
+        let call = match args {
+            Some(Mode::Lent) => {
+                format!("let result = {entry}(args, Obj::UNIT); args.dec(); result")
+            }
+            Some(_) => format!("{entry}(args, Obj::UNIT)"),
+            None => format!("args.dec(); {entry}(Obj::UNIT)"),
+        };
+        put!(
+            out,
+            "pub(super) fn run_main() -> ExitCode {{ \
+             unsafe {{ PROGRAM.run_main(|args| {{ {call} }}, {exit_code}) }} }}\n"
+        );
+    }
+}

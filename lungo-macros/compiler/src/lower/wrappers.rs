@@ -1,0 +1,102 @@
+//! The functions that Lean did not write: those that consist of one call, and the one that starts a program.
+
+use super::call::{call, call_extern};
+use super::selection::Selection;
+use crate::error::Error;
+use crate::primitive::Primitive;
+use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Program, Role, Switch};
+use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer, Type};
+
+/// Ends `function` with the call of `id`.
+fn calling(
+    selection: &mut Selection,
+    mut function: Function,
+    id: DeclId,
+    args: Vec<Atom>,
+) -> Result<Function, Error> {
+    let result = call(selection, &mut function, Label::ENTRY, id, args)?;
+    // No caller but Lean's own code knows that such a result is lent.
+    if let Def::Extern(external) = &selection.decl(id).def
+        && !selection.foreign.contains(&id)
+        && Primitive::named(&external.symbol).is_some_and(|primitive| primitive.lender().is_some())
+    {
+        function.run(Label::ENTRY, Op::INC, vec![result]);
+    }
+    function.blocks[Label::ENTRY].end = End::Return(vec![result]);
+    Ok(function)
+}
+
+pub fn entry(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
+    let decl = selection.decl(id);
+    let mut function = Function::new(&decl.name, Role::Entry, vec![decl.result]);
+    let args = decl
+        .params
+        .iter()
+        .map(|param| function.new_param(param.ty, Mode::of(param.borrowed)))
+        .collect();
+    calling(selection, function, id, args)
+}
+
+pub fn closure(selection: &mut Selection, id: DeclId, captured: usize) -> Result<Function, Error> {
+    let decl = selection.decl(id);
+    let mut function = Function::new(&decl.name, Role::Closure, vec![decl.result]);
+    // A closure without captures is static, and needs no releasing.
+    let closure = function.new_param(Type::Object, Mode::of(captured == 0));
+    let mut args = Vec::new();
+    if captured > 0 {
+        args = function.compute_all(
+            Label::ENTRY,
+            Op::Captures,
+            vec![closure],
+            &vec![Type::TObject; captured],
+        );
+    }
+    args.resize_with(decl.params.len(), || function.new_param(Type::TObject, Mode::Own));
+    calling(selection, function, id, args)
+}
+
+/// Lean takes every constant to be immortal. So an extern without parameters is called once, like a body.
+pub fn extern_constant(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
+    let decl = selection.decl(id);
+    let Def::Extern(external) = &decl.def else {
+        return Err(selection.error(id, format!("`{}` has no code", decl.name)));
+    };
+    let mut function = Function::new(&decl.name, Role::Constant, vec![decl.result]);
+    let result = call_extern(selection, &mut function, Label::ENTRY, id, external, Vec::new())?;
+    function.blocks[Label::ENTRY].end = End::Return(vec![result]);
+    Ok(function)
+}
+
+/// An `IO Unit` action that runs `initializers` in order, and stops at the first error.
+pub fn initialize(
+    code: &Code,
+    initializers: &[(Initializer, FnId)],
+    program: &mut Program,
+) -> Function {
+    const OK: Ctor = Ctor { tag: 0, objects: 1, usizes: 0, scalar_bytes: 0 };
+    let mut function = Function::new("initialize", Role::Entry, vec![Type::Object]);
+    let mut at = Label::ENTRY;
+    for &(initializer, action) in initializers {
+        let result = function.compute(at, Op::Call(action), vec![Atom::UNIT], Type::Object);
+        let (ok, error) = (function.new_block(), function.new_block());
+        let switch = Switch { on: result, arms: vec![(OK, ok)], default: Some(error) };
+        function.blocks[at].end = End::Switch(switch);
+        function.blocks[error].end = End::Return(vec![result]);
+        at = ok;
+        if let Some(constant) = initializer.constant {
+            let ty = code.decls[constant.index()].result;
+            program.initialized.insert(constant, ty);
+            let mut value = function.compute(at, Op::Field(0), vec![result], Type::TObject);
+            if ty.is_scalar() {
+                value = function.compute(at, Op::Unbox(ty), vec![value], ty);
+            } else {
+                function.run(at, Op::INC, vec![value]);
+            }
+            function.run(at, Op::Initialize(constant), vec![value]);
+        }
+        function.run(at, Op::DEC, vec![result]);
+    }
+    let done = function.compute(at, Op::Alloc(OK), vec![Atom::UNIT], Type::Object);
+    function.blocks[at].end = End::Return(vec![done]);
+    function
+}

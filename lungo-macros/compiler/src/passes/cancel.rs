@@ -1,0 +1,40 @@
+//! Removes an `Inc` and a later `Dec` of one value, if it cannot be freed and then used in between.
+
+use crate::ssa::{Function, Inst, Op};
+
+/// How far apart two instructions may be and still be paired.
+const WINDOW: usize = 48;
+
+pub fn run(function: &mut Function) {
+    for block in function.blocks.values_mut() {
+        let mut removed = vec![false; block.insts.len()];
+        for at in 0..block.insts.len() {
+            let Op::Inc(mut count, kind) = block.insts[at].op else { continue };
+            while count > 0
+                && let Some(release) = release_of(&block.insts, &removed, at)
+            {
+                (removed[release], count) = (true, count - 1);
+            }
+            match count {
+                0 => removed[at] = true,
+                _ => block.insts[at].op = Op::Inc(count, kind),
+            }
+        }
+        let mut removed = removed.into_iter();
+        block.insts.retain(|_| removed.next() == Some(false));
+    }
+}
+
+/// A `Dec` that undoes the `Inc` at `at`. Between them may be reads, and after those other releases.
+fn release_of(insts: &[Inst], removed: &[bool], at: usize) -> Option<usize> {
+    let mut releasing = false;
+    for later in (at + 1..insts.len()).take(2 * WINDOW).filter(|&later| !removed[later]) {
+        match &insts[later].op {
+            Op::Dec(_) if insts[later].args == insts[at].args => return Some(later),
+            Op::Dec(_) | Op::Del => releasing = true,
+            op if op.only_reads() && !releasing => {}
+            _ => return None,
+        }
+    }
+    None
+}

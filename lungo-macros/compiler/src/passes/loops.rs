@@ -1,0 +1,11 @@
+//! Turns each tail call that is part of a cycle of them into a `Become`.
+
+use crate::analysis::cyclic_last_calls;
+use crate::ssa::{End, Program};
+
+pub fn run(program: &mut Program) {
+    for call in cyclic_last_calls(program, |_, _| false) {
+        let block = &mut program.functions[call.caller].blocks[call.block];
+        block.end = End::Become(call.callee, block.insts.remove(call.position).args);
+    }
+}

@@ -1,0 +1,40 @@
+//! Each file `snapshots/PASS.CASE.ssa` has a program, and then what that pass makes of it.
+//! `LUNGO_BLESS=1` rewrites the second half.
+
+use super::PASSES;
+use crate::check;
+use crate::ssa::parse;
+use std::collections::BTreeSet;
+use std::fs;
+
+const AFTER: &str = "\n-- After the pass:\n";
+
+#[test]
+fn each_pass_does_what_its_snapshots_show() {
+    let mut idle: BTreeSet<_> = PASSES.iter().map(|pass| pass.name).collect();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots")).unwrap() {
+        let path = entry.unwrap().path();
+        let (text, name) = (fs::read_to_string(&path).unwrap(), path.file_prefix().unwrap());
+        let (before, expected) = text.split_once(AFTER).unwrap_or((&text, ""));
+        let pass = PASSES.iter().find(|pass| name == pass.name).expect("a file names its pass");
+        let mut program = parse::program(before);
+        check::program(&program).unwrap_or_else(|failure| panic!("{path:?}, before: {failure}"));
+        let unchanged = program.to_string();
+        pass.run(&mut program).unwrap();
+        check::program(&program).unwrap_or_else(|failure| panic!("{path:?}, after: {failure}"));
+        let after = program.to_string();
+        let after = if after == unchanged { "-- The same.\n".to_owned() } else { after };
+        if !after.starts_with("--") {
+            idle.remove(pass.name);
+        }
+        if std::env::var_os("LUNGO_BLESS").is_some() {
+            fs::write(&path, [before, &after].join(AFTER)).unwrap();
+        } else {
+            assert!(
+                after == expected,
+                "{path:?} differs; if it should, set LUNGO_BLESS=1:\n{after}"
+            );
+        }
+    }
+    assert!(idle.is_empty(), "no snapshot shows these passes at work: {idle:?}");
+}

@@ -1,0 +1,175 @@
+//! The instructions that are carried out at compile time, on virtual objects and on constants.
+
+use super::heap::{Binding, Made, Memory, Node};
+use super::immortal::is_worth_unboxing;
+use super::shape::{Layout, MAX_DEPTH};
+use super::writer::Writer;
+use crate::ssa::{Atom, Op, Slot, Static};
+use lungo_ir::code::{Ctor, Type};
+use std::rc::Rc;
+
+/// How deep virtual objects may nest before the inner ones are allocated.
+const MAX_HEIGHT: usize = 2 * MAX_DEPTH;
+/// The count above which an object is allocated, so that adding to it cannot overflow.
+const MAX_COUNT: u32 = 1 << 20;
+
+/// The results of `op`, if it needs no instruction of its own.
+pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Binding>> {
+    if let Op::Alloc(ctor) = *op {
+        return Some(vec![construct(writer, ctor, args, Memory::default())]);
+    }
+    let (&subject, others) = args.split_first()?;
+    let result = match (op, writer.node(subject)) {
+        (&Op::Box(ty), Node::Real(number)) if is_worth_unboxing(ty) => {
+            let (layout, fields, memory) = (Layout::Boxed(ty), Vec::new(), Memory::default());
+            writer.add(
+                1,
+                Node::Made(Rc::new(Made {
+                    layout,
+                    fields,
+                    scalars: vec![number],
+                    memory,
+                    height: 1,
+                })),
+            )
+        }
+        (&Op::Reuse { ctor, update_tag, .. }, token) => {
+            let memory = match token {
+                Node::Real(Atom::Tagged(_)) => Memory::default(),
+                Node::Real(token) => {
+                    Memory { token: Some((token, update_tag)), origins: Vec::new() }
+                }
+                Node::Token(memory) => memory,
+                _ => return None,
+            };
+            writer.path.heap.remove(subject);
+            construct(writer, ctor, others, memory)
+        }
+        (Op::Open { objects, taken }, _) => open(writer, subject, *objects, taken, others),
+        (Op::Dec(_), _) | (Op::Del, Node::Token(_)) => {
+            writer.release(subject);
+            return Some(Vec::new());
+        }
+        (Op::Inc(..) | Op::Uncounted, Node::Tagged(_)) => return Some(Vec::new()),
+        (&Op::Inc(count, _), _) => {
+            return retain_virtual(writer, subject, count).map(|()| Vec::new());
+        }
+        (&Op::SetScalar(slot), Node::Made(_)) => {
+            return set_scalar(writer, subject, slot, others[0]).map(|()| Vec::new());
+        }
+        (&Op::Field(index), Node::Made(made)) => *made.fields.get(index as usize)?,
+        (&Op::Unbox(ty), Node::Made(made)) if made.layout == Layout::Boxed(ty) => {
+            Binding::Plain(made.scalars[0])
+        }
+        (Op::Scalar(slot), Node::Made(made)) => {
+            let Layout::Ctor(_, slots) = &made.layout else { return None };
+            Binding::Plain(made.scalars[slots.iter().position(|known| known == slot)?])
+        }
+        (_, Node::Real(atom)) => Binding::Plain(of_constant(writer, op, atom)?),
+        _ => return None,
+    };
+    Some(vec![result])
+}
+
+fn of_constant(writer: &Writer, op: &Op, subject: Atom) -> Option<Atom> {
+    match (op, subject, writer.program.data.of(subject)) {
+        (&Op::Field(index), _, Some(Static::Ctor { fields, .. })) => {
+            fields.get(index as usize).copied()
+        }
+        (&Op::Unbox(ty), _, Some(&Static::Boxed(boxed, bits))) if boxed == ty => {
+            Some(Atom::Num(ty, bits))
+        }
+        (&Op::Unbox(ty @ (Type::U32 | Type::U64 | Type::USize)), Atom::Tagged(n), _)
+        | (&Op::Unbox(ty @ (Type::U8 | Type::U16)), Atom::Tagged(n @ ..256), _) => {
+            Some(Atom::Num(ty, n.into()))
+        }
+        (Op::Box(Type::U8 | Type::U16), Atom::Num(_, n), _) => Some(Atom::Tagged(n as u32)),
+        _ => None,
+    }
+}
+
+fn construct(writer: &mut Writer, ctor: Ctor, fields: &[Binding], memory: Memory) -> Binding {
+    let mut height = 1;
+    for &field in fields {
+        if writer.path.heap.height(field) >= MAX_HEIGHT {
+            writer.materialize(field);
+        }
+        height = height.max(writer.path.heap.height(field) + 1);
+    }
+    let made = Made {
+        layout: Layout::Ctor(ctor, Vec::new()),
+        fields: fields.to_vec(),
+        scalars: Vec::new(),
+        memory,
+        height,
+    };
+    writer.add(1, Node::Made(Rc::new(made)))
+}
+
+fn retain_virtual(writer: &mut Writer, binding: Binding, count: u32) -> Option<()> {
+    let object = writer.path.heap.virtual_object(binding)?;
+    object.count = object.count.checked_add(count).filter(|&count| count < MAX_COUNT)?;
+    Some(())
+}
+
+fn retain(writer: &mut Writer, binding: Binding) {
+    if !matches!(writer.node(binding), Node::Tagged(_))
+        && retain_virtual(writer, binding, 1).is_none()
+    {
+        let real = writer.materialize(binding);
+        writer.run(Op::INC, vec![real]);
+    }
+}
+
+fn set_scalar(writer: &mut Writer, object: Binding, slot: Slot, number: Binding) -> Option<()> {
+    let number = writer.materialize(number);
+    let Node::Made(made) = &mut writer.path.heap.virtual_object(object)?.node else { return None };
+    let made = Rc::make_mut(made);
+    match made.layout.place_of(slot)? {
+        (at, true) => made.scalars.insert(at, number),
+        (at, false) => made.scalars[at] = number,
+    }
+    Some(())
+}
+
+/// The token. `fields` are what the source read at `taken`.
+fn open(
+    writer: &mut Writer,
+    object: Binding,
+    objects: u32,
+    taken: &[u32],
+    fields: &[Binding],
+) -> Binding {
+    let count = writer.path.heap.virtual_object(object).map(|object| object.count);
+    match writer.node(object) {
+        Node::Made(made)
+            if count == Some(1)
+                && taken
+                    .iter()
+                    .zip(fields)
+                    .all(|(&at, field)| made.fields.get(at as usize) == Some(field)) =>
+        {
+            let others = (0..).zip(&made.fields).filter(|(index, _)| !taken.contains(index));
+            others.for_each(|(_, &field)| writer.release(field));
+            writer.path.heap.remove(object);
+            let token = made.memory.token.map(|(token, _)| (token, true));
+            writer.add(1, Node::Token(Memory { token, origins: made.memory.origins.clone() }))
+        }
+        Node::Made(_) | Node::Real(Atom::Static(_)) => {
+            fields.iter().for_each(|&field| retain(writer, field));
+            writer.release(object);
+            Binding::Plain(Atom::UNIT)
+        }
+        // The fields may be known by names that do not show whose they are. `fuse` takes those that do.
+        _ => {
+            let real = writer.materialize(object);
+            fields.iter().for_each(|&field| retain(writer, field));
+            let token = writer.compute(
+                Op::Open { objects, taken: Vec::new() },
+                vec![real],
+                &[Type::TObject],
+            );
+            Binding::Plain(token[0])
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Arguments and results, where the rewriting of one function meets the plan for all.
+
+use super::heap::{Binding, Node, Object, ObjectId};
+use super::passing::{Movable, fit, flatten, observe};
+use super::plan::{Place, Plan};
+use super::shape::{Layout, Rest, Shape};
+use super::writer::Writer;
+use crate::ssa::{Atom, FnId, Mode};
+use std::rc::Rc;
+
+/// The size of the largest function that gets more than one version.
+const MAX_VERSIONED_VARS: usize = 1500;
+
+/// Which objects can be passed to or from a function in parts.
+fn movable(mode: Mode) -> impl Movable {
+    move |_: ObjectId, object: &Object, _: usize| match mode {
+        Mode::Lent => matches!(object.node, Node::Made(_)),
+        _ => object.count == 1,
+    }
+}
+
+/// The values in which the function `user` returns `binding` at `place`.
+pub fn results(
+    writer: &mut Writer,
+    plan: &mut Plan,
+    user: FnId,
+    place: Option<Place>,
+    binding: Binding,
+) -> Vec<Atom> {
+    let Some(place) = place else { return vec![writer.materialize(binding)] };
+    loop {
+        plan.offer(place, observe(writer, binding, 0, &movable(Mode::Own)));
+        let shape = plan.shape(Some(place), user).expect("something has been passed");
+        let allocations = writer.allocations();
+        fit(writer, binding, &shape, 0, &movable(Mode::Own));
+        if writer.allocations() == allocations {
+            return flatten(writer, binding, &shape, Mode::Own);
+        }
+    }
+}
+
+/// Chooses the version of `callee` that `user` calls with `args`, and gives the values to pass.
+pub fn arguments(
+    writer: &mut Writer,
+    plan: &mut Plan,
+    user: FnId,
+    callee: FnId,
+    args: &[Binding],
+) -> (FnId, Vec<Atom>) {
+    let modes = &plan.program.functions[callee].modes;
+    loop {
+        let allocations = writer.allocations();
+        let shapes: Vec<_> = (0..args.len())
+            .map(|index| parameter(writer, plan, user, callee, index, args[index]))
+            .collect();
+        let unpacked =
+            (0..args.len()).filter(|&index| shapes[index].is_some()).map(|index| 1 << index);
+        let version = plan.version(callee, unpacked.sum()).unwrap_or(callee);
+        if version == callee {
+            return (callee, args.iter().map(|&arg| writer.materialize(arg)).collect());
+        }
+        let shapes: Vec<_> = shapes
+            .into_iter()
+            .map(|shape| shape.unwrap_or_else(|| Rc::new(Shape::WHOLE)))
+            .collect();
+        let all = || args.iter().zip(&shapes).zip(modes);
+        all().for_each(|((&arg, shape), &mode)| fit(writer, arg, shape, 0, &movable(mode)));
+        if writer.allocations() == allocations {
+            return (
+                version,
+                all()
+                    .flat_map(|((&arg, shape), &mode)| flatten(writer, arg, shape, mode))
+                    .collect(),
+            );
+        }
+    }
+}
+
+/// The shape in which to pass an argument, unless that is whole.
+fn parameter(
+    writer: &Writer,
+    plan: &mut Plan,
+    user: FnId,
+    callee: FnId,
+    index: usize,
+    arg: Binding,
+) -> Option<Rc<Shape>> {
+    let function = &plan.program.functions[callee];
+    let (wanted, mode) = (plan.demand.var(callee, function.params()[index]), function.modes[index]);
+    if !wanted || index >= 64 || function.vars.len() > MAX_VERSIONED_VARS {
+        return None;
+    }
+    let offered = observe(writer, arg, 0, &movable(mode));
+    let worthwhile = |layout: &Layout| match writer.node(arg) {
+        // A constant is worth a version as the first state of a loop.
+        Node::Real(_) => {
+            mode == Mode::Own && layout.is_first() && function.tail_callees().next().is_some()
+        }
+        _ => layout.is_first() || layout.objects() <= 1,
+    };
+    let layouts = || offered.variants.iter().map(|variant| &variant.layout);
+    if offered.rest != Rest::Nothing || !layouts().all(worthwhile) {
+        return None;
+    }
+    let place = Place::Param(callee, index);
+    plan.offer(place, offered.clone());
+    plan.shape(Some(place), user)
+        .filter(|shape| layouts().all(|layout| shape.case_of(layout).is_some()))
+}

@@ -1,0 +1,79 @@
+//! Which values some code looks inside. Only those can gain from being passed in parts.
+
+use crate::ssa::{Atom, End, FnId, Id, Op, Program, Role, Table, Var};
+
+pub struct Demand {
+    /// Each function's first node. That is its result; its variables follow.
+    first: Table<FnId, usize>,
+    inspected: Vec<bool>,
+}
+
+impl Demand {
+    pub fn new(program: &Program, reachable: &[FnId]) -> Demand {
+        let (functions, mut nodes) = (&program.functions, 0);
+        let mut first = functions.beside(0);
+        for &id in reachable {
+            first[id] = nodes;
+            nodes += 1 + functions[id].vars.len();
+        }
+        // The nodes whose values flow into each, and the nodes found to be inspected.
+        let (mut sources, mut pending) = (vec![Vec::new(); nodes], Vec::new());
+        let of = |id: FnId, var: Var| first[id] + 1 + var.index();
+        for &id in reachable {
+            let function = &functions[id];
+            let node = |atom: Atom| {
+                atom.var().filter(|&var| !function.vars[var].is_scalar()).map(|var| of(id, var))
+            };
+            let pass = |sources: &mut [Vec<usize>], args: &[Atom], to: FnId, params: &[Var]| {
+                args.iter()
+                    .zip(params)
+                    .for_each(|(&arg, &param)| sources[of(to, param)].extend(node(arg)));
+            };
+            for block in function.blocks.values() {
+                for inst in &block.insts {
+                    match inst.op {
+                        Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) => {
+                            pending.extend(node(inst.args[0]))
+                        }
+                        Op::Call(callee) => {
+                            pass(&mut sources, &inst.args, callee, functions[callee].params());
+                            sources[of(id, inst.outs[0])].push(first[callee]);
+                        }
+                        _ => {}
+                    }
+                }
+                match &block.end {
+                    End::Jump(target, args) => {
+                        pass(&mut sources, args, id, &function.blocks[*target].params)
+                    }
+                    End::Become(callee, args) => {
+                        pass(&mut sources, args, *callee, functions[*callee].params());
+                        sources[first[id]].push(first[*callee]);
+                    }
+                    End::Switch(switch) => pending.extend(node(switch.on)),
+                    End::Return(results) => sources[first[id]].extend(node(results[0])),
+                    End::Unreachable => {}
+                }
+            }
+        }
+        let mut inspected = vec![false; nodes];
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut inspected[node], true) {
+                pending.append(&mut sources[node]);
+            }
+        }
+        // Only an inner function's signature can change.
+        for &id in reachable.iter().filter(|&&id| functions[id].role != Role::Inner) {
+            inspected[first[id]..=first[id] + functions[id].vars.len()].fill(false);
+        }
+        Demand { first, inspected }
+    }
+
+    pub fn result(&self, function: FnId) -> bool {
+        self.inspected[self.first[function]]
+    }
+
+    pub fn var(&self, function: FnId, var: Var) -> bool {
+        self.inspected[self.first[function] + 1 + var.index()]
+    }
+}

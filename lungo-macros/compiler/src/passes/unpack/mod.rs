@@ -1,0 +1,51 @@
+//! Keeps objects in variables for as long as nothing needs their address, across calls too.
+//!
+//! Lean allocates every pair, `Option` and `IO` result, even one that the caller takes apart at once.
+//! Here such an object is *virtual*. It has the count that the real one would have, so what Lean updates
+//! in place still is. Each file uses only those before it:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `shape` | How a virtual object crosses a call or a merge |
+//! | `demand` | Which places are worth trying |
+//! | `plan` | The shape of each parameter and result, settled by iteration |
+//! | `immortal` | What constants are made of |
+//! | `heap` | The virtual objects on one path |
+//! | `writer` | The function being written: releasing, branching on and allocating virtual objects |
+//! | `absorb` | The instructions that are carried out at compile time |
+//! | `passing` | Putting a value into a shape |
+//! | `merge`, `calls` | Where paths meet, and where they leave |
+//! | `walk` | Rewrites one function |
+
+mod absorb;
+mod calls;
+mod demand;
+mod heap;
+mod immortal;
+mod merge;
+mod passing;
+mod plan;
+mod shape;
+mod walk;
+mod writer;
+
+use crate::ssa::Program;
+use plan::Plan;
+
+/// The shapes had not settled in time.
+#[derive(Debug)]
+pub struct OutOfBudget;
+
+pub fn run(program: &mut Program) -> Result<(), OutOfBudget> {
+    let mut plan = Plan::new(program);
+    while let Some(round) = plan.next_round() {
+        round.into_iter().for_each(|id| walk::rewrite(&mut plan, id));
+    }
+    for (id, function) in plan.finish().ok_or(OutOfBudget)? {
+        match id == program.functions.next() {
+            true => drop(program.functions.push(function)),
+            false => program.functions[id] = function,
+        }
+    }
+    Ok(())
+}

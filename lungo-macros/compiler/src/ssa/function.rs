@@ -1,0 +1,257 @@
+//! Functions, their blocks, and how to append to them.
+
+use super::ids::{FnId, Label, Table, Var};
+use super::op::{Atom, Op};
+use lungo_ir::code::{Ctor, Type};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inst {
+    pub op: Op,
+    pub args: Vec<Atom>,
+    pub outs: Vec<Var>,
+}
+
+/// A branch on a constructor or a number.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Switch {
+    pub on: Atom,
+    /// No other instruction leads to these blocks, and they have no parameters.
+    pub arms: Vec<(Ctor, Label)>,
+    /// Without one, the arms are exhaustive.
+    pub default: Option<Label>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum End {
+    Jump(Label, Vec<Atom>),
+    Switch(Switch),
+    Return(Vec<Atom>),
+    /// A tail call that is part of a cycle of them, and so must not use stack.
+    Become(FnId, Vec<Atom>),
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Block {
+    pub params: Vec<Var>,
+    pub insts: Vec<Inst>,
+    pub end: End,
+}
+
+/// How a function is reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Only by `Call` and `Become`, so its signature is ours to change.
+    Inner,
+    /// From Rust or the runtime.
+    Entry,
+    /// As the code of a closure.
+    Closure,
+    /// By `Constant`.
+    Constant,
+}
+
+/// What a caller does with an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// It gives up a reference.
+    Own,
+    /// It keeps the value alive during the call.
+    Lent,
+    /// It gives up one end of a chain.
+    Chain,
+}
+
+impl Mode {
+    pub fn of(borrowed: bool) -> Mode {
+        if borrowed { Mode::Lent } else { Mode::Own }
+    }
+}
+
+/// Of some parameters or results, the one at `word` holds no reference while the byte at `tag` has one of
+/// these values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guard {
+    pub tag: usize,
+    /// A bit for each value below eight.
+    pub cases: u8,
+    pub word: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Function {
+    /// The Lean declaration that it comes from.
+    pub name: String,
+    pub role: Role,
+    /// One for each parameter.
+    pub modes: Vec<Mode>,
+    pub param_guards: Vec<Guard>,
+    /// The caller gets a reference to each.
+    pub results: Vec<Type>,
+    pub result_guards: Vec<Guard>,
+    pub vars: Table<Var, Type>,
+    /// The parameters of the entry are the function's.
+    pub blocks: Table<Label, Block>,
+}
+
+impl End {
+    pub fn successors(&self) -> Vec<Label> {
+        match self {
+            End::Jump(target, _) => vec![*target],
+            End::Switch(switch) => {
+                let mut all = Vec::with_capacity(switch.arms.len() + 1);
+                for arm in &switch.arms {
+                    all.push(arm.1);
+                }
+                all.extend(switch.default);
+                all
+            }
+            End::Return(_) | End::Become(..) | End::Unreachable => Vec::new(),
+        }
+    }
+
+    pub fn args(&self) -> &[Atom] {
+        match self {
+            End::Jump(_, args) | End::Return(args) | End::Become(_, args) => args,
+            End::Switch(switch) => std::slice::from_ref(&switch.on),
+            End::Unreachable => &[],
+        }
+    }
+
+    pub fn args_mut(&mut self) -> &mut [Atom] {
+        match self {
+            End::Jump(_, args) | End::Return(args) | End::Become(_, args) => args,
+            End::Switch(switch) => std::slice::from_mut(&mut switch.on),
+            End::Unreachable => &mut [],
+        }
+    }
+
+    /// The function that this becomes.
+    pub fn callee(&self) -> Option<FnId> {
+        if let End::Become(callee, _) = self { Some(*callee) } else { None }
+    }
+}
+
+impl Function {
+    /// A function with one empty block.
+    pub fn new(name: &str, role: Role, results: Vec<Type>) -> Function {
+        Function {
+            name: name.to_owned(),
+            role,
+            modes: Vec::new(),
+            param_guards: Vec::new(),
+            results,
+            result_guards: Vec::new(),
+            vars: Table::default(),
+            blocks: Table::from_iter([Block::default()]),
+        }
+    }
+
+    pub fn params(&self) -> &[Var] {
+        &self.blocks[Label::ENTRY].params
+    }
+
+    pub fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.values().flat_map(|block| &block.insts)
+    }
+
+    /// The functions that it becomes.
+    pub fn tail_callees(&self) -> impl Iterator<Item = FnId> {
+        self.blocks.values().filter_map(|block| block.end.callee())
+    }
+
+    /// How many instructions and blocks it has.
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(|block| 1 + block.insts.len()).sum()
+    }
+
+    pub fn type_of(&self, atom: Atom) -> Type {
+        match atom {
+            Atom::Var(var) => self.vars[var],
+            Atom::Num(ty, _) => ty,
+            Atom::Tagged(_) => Type::Tagged,
+            Atom::Static(_) => Type::TObject,
+        }
+    }
+
+    /// Whether `atom` may hold a reference that must be counted.
+    pub fn is_counted(&self, atom: Atom) -> bool {
+        matches!(atom, Atom::Var(var) if matches!(self.vars[var], Type::Object | Type::TObject))
+    }
+
+    pub fn new_block(&mut self) -> Label {
+        self.blocks.push(Block::default())
+    }
+
+    /// Adds a parameter to the function.
+    pub fn new_param(&mut self, ty: Type, mode: Mode) -> Atom {
+        self.modes.push(mode);
+        self.new_block_param(Label::ENTRY, ty)
+    }
+
+    pub fn new_block_param(&mut self, block: Label, ty: Type) -> Atom {
+        let var = self.vars.push(ty);
+        self.blocks[block].params.push(var);
+        Atom::Var(var)
+    }
+
+    /// Appends an instruction that has no result, unless it counts what needs no counting.
+    pub fn run(&mut self, block: Label, op: Op, args: Vec<Atom>) {
+        let counts = matches!(op, Op::Inc(..) | Op::Dec(_) | Op::Del | Op::Uncounted);
+        if !counts || self.is_counted(args[0]) {
+            self.blocks[block].insts.push(Inst { op, args, outs: Vec::new() });
+        }
+    }
+
+    /// Appends an instruction that has one result.
+    pub fn compute(&mut self, block: Label, op: Op, args: Vec<Atom>, ty: Type) -> Atom {
+        let out = self.vars.push(ty);
+        self.blocks[block].insts.push(Inst { op, args, outs: vec![out] });
+        Atom::Var(out)
+    }
+
+    pub fn compute_all(
+        &mut self,
+        block: Label,
+        op: Op,
+        args: Vec<Atom>,
+        types: &[Type],
+    ) -> Vec<Atom> {
+        let outs: Vec<_> = types.iter().map(|&ty| self.vars.push(ty)).collect();
+        let atoms = outs.iter().copied().map(Atom::Var).collect();
+        self.blocks[block].insts.push(Inst { op, args, outs });
+        atoms
+    }
+
+    /// Ends `block` with a branch on a `Bool`. Gives the blocks for false and for true.
+    pub fn branch(&mut self, block: Label, on: Atom) -> (Label, Label) {
+        let (no, yes) = (self.new_block(), self.new_block());
+        let arms = vec![(fieldless(0), no), (fieldless(1), yes)];
+        self.blocks[block].end = End::Switch(Switch { on, arms, default: None });
+        (no, yes)
+    }
+
+    /// The blocks that the entry reaches, each before all that it leads to.
+    pub fn order(&self) -> Vec<Label> {
+        let (mut order, mut seen) = (Vec::new(), self.blocks.beside(false));
+        let mut pending = vec![(Label::ENTRY, false)];
+        while let Some((block, finished)) = pending.pop() {
+            if finished {
+                order.push(block);
+            } else if !std::mem::replace(&mut seen[block], true) {
+                pending.push((block, true));
+                for next in self.blocks[block].end.successors() {
+                    pending.push((next, false));
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+}
+
+/// The constructor that a number, or a value without fields, counts as.
+pub fn fieldless(tag: u32) -> Ctor {
+    Ctor { tag, objects: 0, usizes: 0, scalar_bytes: 0 }
+}

@@ -1,0 +1,19 @@
+//! The form in which code is optimised, checked and emitted: acyclic graphs of blocks in SSA form.
+//!
+//! Beside Bridge IR, erased parameters are gone, externs are resolved, constants are static where they
+//! can be, a function may return several values, and every loop is an explicit tail call.
+
+mod data;
+mod function;
+mod ids;
+mod op;
+#[cfg(test)]
+pub mod parse;
+mod program;
+mod text;
+
+pub use data::{Data, Static};
+pub use function::{Block, End, Function, Guard, Inst, Mode, Role, Switch, fieldless};
+pub use ids::{FnId, Id, Label, StaticId, Table, Var};
+pub use op::{Atom, Op, PORTABLE, Slot};
+pub use program::{Main, Program, Roots};

@@ -1,0 +1,131 @@
+//! Operands and operations.
+
+use super::ids::{FnId, StaticId, Var};
+use crate::primitive::{Kind, Primitive};
+use lungo_ir::code::{Ctor, DeclId, Type};
+
+/// Tagged scalars below this are tagged on every target.
+pub const PORTABLE: u64 = 1 << 31;
+
+/// An operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Atom {
+    Var(Var),
+    /// An unboxed number; for a float, its bits.
+    Num(Type, u64),
+    /// A tagged scalar below [`PORTABLE`].
+    Tagged(u32),
+    Static(StaticId),
+}
+
+impl Atom {
+    pub const UNIT: Atom = Atom::Tagged(0);
+
+    /// Some value of type `ty`, for a place that is never read.
+    pub fn filler(ty: Type) -> Atom {
+        if ty.is_scalar() { Atom::Num(ty, 0) } else { Atom::UNIT }
+    }
+
+    #[inline(always)]
+    pub fn var(self) -> Option<Var> {
+        if let Atom::Var(var) = self { Some(var) } else { None }
+    }
+}
+
+/// Where a scalar field is, and its type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    pub words: u32,
+    pub offset: u32,
+    pub ty: Type,
+}
+
+/// What an instruction does. Its *subject*, where it has one, is its first argument.
+///
+/// A *token* is the memory of an object whose fields are released, or `box(0)` where there was none to
+/// be had. A *chain* is the first and the last object of a structure with one hole, which is in the last.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Alloc(Ctor),
+    /// Trades a reference to the subject, which has so many fields, for a token and for references to
+    /// its `taken` fields, which follow it.
+    Open {
+        objects: u32,
+        taken: Vec<u32>,
+    },
+    /// Builds an object from the fields that follow a token. The token holds the `kept` ones already.
+    Reuse {
+        ctor: Ctor,
+        update_tag: bool,
+        kept: Vec<u32>,
+    },
+    /// Frees a token.
+    Del,
+    /// Trades a reference to the subject for references to its `taken` fields, which follow it.
+    Release {
+        taken: Vec<u32>,
+        layout: Option<Ctor>,
+    },
+    /// Whether the subject is an object with this constructor's header, and its `padding` zero if asked.
+    Is {
+        ctor: Ctor,
+        padding: bool,
+    },
+    /// Borrows all the fields of an object of this layout, and reads these scalars.
+    Parts(Ctor, Vec<Slot>),
+    /// Puts a new object into the hole of a chain. This field of it is the hole of the resulting chain.
+    Extend(u32),
+    /// Puts a value into the hole of a chain, which is at this field, and gives the whole.
+    Finish(u32),
+    Field(u32),
+    Scalar(Slot),
+    SetScalar(Slot),
+    /// These three are left only where Lean's way of reusing memory was not recognised.
+    SetField(u32),
+    SetTag(u32),
+    IsShared,
+    /// Whether every argument is a small `Nat` or `Int`, or another odd word.
+    AllOdd,
+    /// Adds references, in the way that suits a word of this kind. A `Number` is only a guess.
+    Inc(u32, Kind),
+    Dec(Kind),
+    /// Does nothing. It records that Lean's types say that the subject is tagged, so Lean does not count it.
+    Uncounted,
+    Box(Type),
+    Unbox(Type),
+    /// A persistent `Nat` of at least [`PORTABLE`], in decimal.
+    Nat(String),
+    /// Borrows the constant that this function computes.
+    Constant(FnId),
+    /// Borrows the result of an initialiser.
+    Initialized(DeclId),
+    /// Stores the result of an initialiser.
+    Initialize(DeclId),
+    Call(FnId),
+    Primitive(&'static Primitive),
+    /// Calls the Rust function that stands for an extern.
+    Foreign(DeclId),
+    /// Allocates a closure whose code is this function.
+    Closure {
+        code: FnId,
+        arity: usize,
+    },
+    /// Trades a closure for its captures.
+    Captures,
+    Apply,
+}
+
+impl Op {
+    pub const INC: Op = Op::Inc(1, Kind::Any);
+    pub const DEC: Op = Op::Dec(Kind::Any);
+
+    /// Whether it neither releases a reference nor looks at a count.
+    pub fn only_reads(&self) -> bool {
+        match self {
+            Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Unbox(_) | Op::Box(_) => true,
+            Op::Inc(..) | Op::Nat(_) | Op::Uncounted => true,
+            Op::Primitive(primitive) => primitive.only_reads(),
+            _ => false,
+        }
+    }
+}
