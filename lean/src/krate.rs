@@ -100,7 +100,10 @@ impl Crate {
         if dir.exists() {
             for entry in WalkDir::new(&dir).sort_by_file_name() {
                 let path = entry?.into_path();
-                if path.extension().is_some_and(|extension| extension == "bir") {
+                // On some drives, macOS keeps the attributes of `Cart.bir` in `._Cart.bir`.
+                let is_hidden =
+                    path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+                if !is_hidden && path.extension().is_some_and(|extension| extension == "bir") {
                     modules.push(Module::of_file(path.strip_prefix(&dir)?)?);
                 }
             }

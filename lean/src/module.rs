@@ -2,7 +2,7 @@
 
 use std::{
     fmt,
-    path::{Path, PathBuf},
+    path::{MAIN_SEPARATOR_STR, Path, PathBuf},
     str::FromStr,
 };
 
@@ -27,7 +27,20 @@ impl Module {
 
     /// Its file with this extension, from the root of a search path.
     pub fn file(&self, extension: &str) -> PathBuf {
-        format!("{}.{extension}", self.0.join("/")).into()
+        format!("{}.{extension}", self.0.join(MAIN_SEPARATOR_STR)).into()
+    }
+
+    /// Fails if `source`, which is spelt as on disk, is this module's only to a file system that ignores
+    /// case, as those of Windows and macOS do. The dump would be of no use on any other.
+    pub(crate) fn check_case(&self, source: &Path) -> anyhow::Result<()> {
+        let lower = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
+        let file = self.file("lean");
+        ensure!(
+            source.ends_with(&file) || !lower(source).ends_with(lower(&file)),
+            "the source of `{self}` is `{}`; write the module's name with the same capitals",
+            source.display()
+        );
+        Ok(())
     }
 }
 
@@ -55,4 +68,13 @@ impl fmt::Display for Module {
         };
         f.write_str(&self.0.iter().map(quote).collect::<Vec<_>>().join("."))
     }
+}
+
+#[test]
+fn a_name_must_have_the_capitals_of_its_file() {
+    let check = |name: &str, source| name.parse::<Module>().unwrap().check_case(Path::new(source));
+    check("Shop.Cart", "/lean/Shop/Cart.lean").unwrap();
+    check("Shop.Cart", "/target/of/a/link.lean").unwrap();
+    let error = check("Shop.cart", "/lean/Shop/Cart.lean").unwrap_err();
+    assert!(error.to_string().contains("same capitals"));
 }

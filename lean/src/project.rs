@@ -79,6 +79,7 @@ impl Project {
             }
             let (mut sources, imports) = lake.imports(&roots)?;
             sources.extend(imports.iter().filter_map(|it| Some((it.clone(), lake.source_of(it)?))));
+            sources.iter().try_for_each(|(module, source)| module.check_case(source))?;
             let snapshot = Snapshot::take(lake, sources, job.krate.dir())?;
             seen.extend(snapshot.paths().cloned());
             let outcome = self.read(job, &roots, &snapshot, lock);

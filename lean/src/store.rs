@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
     process,
     sync::{Condvar, Mutex, Once},
+    thread,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result};
@@ -25,7 +27,8 @@ pub fn locate(path: &Path) -> Result<PathBuf> {
 
 /// The way from `base` to `path`, spelt the same on every system.
 pub fn relative(path: &Path, base: &Path) -> Result<String> {
-    let way = pathdiff::diff_paths(path, base).filter(|way| way.is_relative());
+    let same_drive = path.components().next() == base.components().next();
+    let way = pathdiff::diff_paths(path, base).filter(|way| way.is_relative() && same_drive);
     let parts = way.as_ref().and_then(|way| way.iter().map(|part| part.to_str()).collect());
     let parts: Vec<&str> = parts.with_context(|| {
         format!("`{}` has no relative path in UTF-8 from `{}`", path.display(), base.display())
@@ -75,10 +78,28 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         // Unlike `tempfile_in`, this gives the file ordinary permissions.
         let mut file = tempfile::Builder::new().make_in(dir, |path| File::create_new(path))?;
         file.write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
+        replace(&file.into_temp_path(), path)
     };
     uninterrupted(attempt).with_context(|| cannot("write", path))
+}
+
+/// Windows refuses this while another program, such as a virus scanner, has either file open.
+fn replace(new: &Path, old: &Path) -> io::Result<()> {
+    /// `ERROR_ACCESS_DENIED` and `ERROR_SHARING_VIOLATION`.
+    const BUSY: [Option<i32>; 2] = [Some(5), Some(32)];
+    let deadline = Instant::now() + Duration::from_secs(5);
+    loop {
+        match fs::rename(new, old) {
+            Err(error)
+                if cfg!(windows)
+                    && BUSY.contains(&error.raw_os_error())
+                    && Instant::now() < deadline =>
+            {
+                thread::sleep(Duration::from_millis(20));
+            }
+            outcome => return outcome,
+        }
+    }
 }
 
 /// Runs `work`, and puts off Ctrl-C and the like until it is done. Only such work makes temporary files.
@@ -106,7 +127,12 @@ pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
 pub fn lock(dir: &Path, what: &str) -> Result<File> {
     let attempt = || {
         fs::create_dir_all(dir)?;
-        let file = File::create(dir.join("lungo.lock"))?;
+        // On Windows a lock also keeps others from truncating the file.
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(dir.join("lungo.lock"))?;
         match file.try_lock() {
             Ok(()) => Ok(file),
             Err(TryLockError::Error(error)) => Err(error),
@@ -117,4 +143,53 @@ pub fn lock(dir: &Path, what: &str) -> Result<File> {
         }
     };
     attempt().with_context(|| cannot("lock", dir))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_replaced_under_its_reader() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("Shop/Cart.bir");
+        write(&path, b"old").unwrap();
+        let mut options = File::options();
+        // Like most Windows programs, and unlike Rust's, this reader lets nobody delete the file.
+        #[cfg(windows)]
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, 1);
+        let reader = options.read(true).open(&path).unwrap();
+        let reader = thread::spawn(|| {
+            thread::sleep(Duration::from_millis(200));
+            io::read_to_string(reader).unwrap()
+        });
+        write(&path, b"new").unwrap();
+        assert_eq!((reader.join().unwrap(), read(&path).unwrap()), ("old".into(), b"new".into()));
+        assert_eq!(fs::read_dir(dir.path().join("Shop")).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_second_run_waits_for_the_lock() {
+        let dir = tempfile::tempdir().unwrap();
+        let first = lock(dir.path(), "the test").unwrap();
+        thread::scope(|scope| {
+            let second = scope.spawn(|| lock(dir.path(), "the test").unwrap());
+            thread::sleep(Duration::from_millis(100));
+            assert!(!second.is_finished());
+            drop(first);
+        });
+    }
+
+    #[test]
+    fn paths_in_a_dump_are_spelt_alike_everywhere() {
+        let dir = tempfile::tempdir().unwrap();
+        let [base, file] = ["crate/lean", "tax/Größe/Rate.lean"].map(|it| dir.path().join(it));
+        write(&file, b"").unwrap();
+        fs::create_dir_all(&base).unwrap();
+        let way = relative(&locate(&file).unwrap(), &locate(&base).unwrap());
+        assert_eq!(way.unwrap(), "../../tax/Größe/Rate.lean");
+        if cfg!(windows) {
+            assert!(relative(Path::new(r"D:\tax"), Path::new(r"C:\crate")).is_err());
+        }
+    }
 }

@@ -1,11 +1,9 @@
 //! Child processes, and what they cost.
 
-use std::fs::{self, File};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
-use std::{io, mem, thread};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
@@ -34,8 +32,19 @@ impl Outcome {
     }
 }
 
+/// Fails, since the measuring is done by `wait4`.
+#[cfg(not(unix))]
+pub fn measure(_: &mut Command, _: &[u8], _: u32) -> Result<Outcome> {
+    anyhow::bail!("the comparisons with native Lean run on Unix only")
+}
+
 /// Runs `command` with `stdin` as its input. `SIGALRM` ends it after `timeout_seconds`.
+#[cfg(unix)]
 pub fn measure(command: &mut Command, stdin: &[u8], timeout_seconds: u32) -> Result<Outcome> {
+    use std::fs::{self, File};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::{io, mem, time::Instant};
+
     let streams = tempfile::tempdir()?;
     let [input, output, error] = ["in", "out", "err"].map(|name| streams.path().join(name));
     fs::write(&input, stdin)?;

@@ -37,6 +37,24 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+fn a_committed_dump_is_found_by_any_spelling() {
+    let krate = Scratch::empty();
+    let example = lungo_harness::repository().join("examples/lrat-check");
+    krate.write("lean-ir/Lrat.bir", fs::read(example.join("lean-ir/Lrat.bir")).unwrap());
+    krate.write("lean-ir/._Lrat.bir", "what macOS leaves");
+    krate.write("lean/Lrat.lean", fs::read(example.join("lean/Lrat.lean")).unwrap());
+    let summary = krate.run("inspect Lrat", 0);
+    assert_says(&summary, &["lean/Lrat/Dimacs.lean", "refute"]);
+    for path in ["lean/Lrat.lean", "lean-ir/Lrat.bir", "src/../lean/Lrat.lean"] {
+        let native = path.replace('/', std::path::MAIN_SEPARATOR_STR);
+        assert_eq!(krate.run(&format!("inspect {native}"), 0), summary);
+    }
+    assert_says(&krate.run("init", 0), &["Created lean/Verified.lean"]);
+    let no_lean = krate.command("dump").env("PATH", "").output();
+    assert_says(&printed(no_lean.unwrap(), 1), &["cannot find `lake`"]);
+}
+
+#[test]
 #[ignore = "needs Lean"]
 fn init_makes_a_project_that_dumps_and_inspects() {
     let krate = Scratch::empty();
