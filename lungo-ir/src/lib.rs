@@ -45,6 +45,13 @@ impl Dump {
     }
 }
 
+/// The `33` of the version `4.33.1`. Past Lean 4, it is the largest number.
+#[doc(hidden)]
+pub fn minor_release(version: &str) -> u32 {
+    let minor = version.strip_prefix("4.").and_then(|rest| rest.split('.').next()?.parse().ok());
+    minor.unwrap_or(u32::MAX)
+}
+
 /// The parts of a module's name spelt `Shop.Cart` or `Shop/Cart`; none if it is not such a name.
 /// Joined with `/`, they are the path of its dump under `lean-ir`, less the extension.
 pub fn module_parts(name: &str) -> Vec<String> {

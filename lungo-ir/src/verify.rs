@@ -68,22 +68,29 @@ impl Dump {
     /// # Errors
     /// The first fault.
     pub fn verify(&self) -> Result<(), Error> {
-        self.code.verify()?;
+        // Lean 4.36 lifts the limit. Two bytes of an object's header count the fields.
+        let is_wide = crate::minor_release(&self.lean) >= 36;
+        self.code.verify_within(if is_wide { u16::MAX.into() } else { u8::MAX.into() })?;
         self.interface.verify(&self.code).map_err(|reason| Error { decl: None, reason })
     }
 }
 
 impl Code {
-    /// The part of [`Dump::verify`] that concerns code.
+    /// The part of [`Dump::verify`] that concerns code, with the limits of Lean 4.35 and older.
     ///
     /// # Errors
     /// The first fault.
     pub fn verify(&self) -> Result<(), Error> {
+        self.verify_within(u8::MAX.into())
+    }
+
+    /// `max_objects` is how many object fields a constructor may have.
+    fn verify_within(&self, max_objects: u32) -> Result<(), Error> {
         let initialized = entry_points(self).map_err(|reason| Error { decl: None, reason })?;
         let mut names = HashSet::new();
         for (index, decl) in self.decls.iter().enumerate() {
             let check = match names.insert((&decl.module, &decl.name)) {
-                true => declaration(self, decl, initialized.contains(&index)),
+                true => declaration(self, decl, initialized.contains(&index), max_objects),
                 false => Err("the name is declared twice".to_owned()),
             };
             check.map_err(|reason| Error { decl: Some(decl.name.clone()), reason })?;
@@ -107,14 +114,14 @@ fn shape(decl: &Decl) -> Vec<Type> {
     params.filter(|ty| !ty.is_irrelevant()).chain([decl.result]).map(class).collect()
 }
 
-fn declaration(code: &Code, decl: &Decl, has_initializer: bool) -> Check {
+fn declaration(code: &Code, decl: &Decl, has_initializer: bool, max_objects: u32) -> Check {
     require!(decl.params.len() <= MAX_PARAMS, "there are more than {MAX_PARAMS} parameters");
     require!(
         has_initializer == (decl.def == Def::Initialized),
         "the definition and the list of initialisers disagree"
     );
     match &decl.def {
-        Def::Body(body) => body::verify(code, decl, body)?,
+        Def::Body(body) => body::verify(code, decl, body, max_objects)?,
         Def::Initialized => require!(decl.params.is_empty(), "a constant has parameters"),
         Def::Extern(external) => {
             if let Some(id) = external.fallback {

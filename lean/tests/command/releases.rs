@@ -1,6 +1,7 @@
 //! A dump behaves as its own Lean does. What is expected of later releases is from their notes and source.
 
-use lungo_ir::{Dump, code::Def, file};
+use lungo_ir::code::{Arg, Def, Expr, Stmt, Terminator};
+use lungo_ir::{Dump, file};
 
 use crate::scratch::{Scratch, assert_says};
 
@@ -45,4 +46,52 @@ fn the_version_in_a_dump_chooses_the_behaviour() {
         external.symbol += ".changed";
     });
     assert_says(&krate.cargo_run(101), &["`lean_io_create_dir`", "gives it other types"]);
+}
+
+/// Gives the one constructor of twelve fields another 300 in the middle, which Lean 4.33 would refuse.
+fn widen(dump: &mut Dump) {
+    let shift = |index: &mut u32| *index += if *index >= 8 { 300 } else { 0 };
+    for decl in &mut dump.code.decls {
+        let Def::Body(body) = &mut decl.def else { continue };
+        for block in &mut body.blocks {
+            if let Terminator::Case { arms, .. } = &mut block.end {
+                arms.iter_mut().for_each(|arm| shift(&mut arm.ctor.objects));
+            }
+            for stmt in &mut block.stmts {
+                match stmt {
+                    Stmt::Let { expr: Expr::Ctor { ctor, args }, .. } if ctor.objects == 12 => {
+                        shift(&mut ctor.objects);
+                        args.splice(8..8, [Arg::Erased; 300]);
+                    }
+                    Stmt::Let {
+                        expr: Expr::Proj { index, .. } | Expr::SProj { words: index, .. },
+                        ..
+                    }
+                    | Stmt::Set { index, .. }
+                    | Stmt::SSet { words: index, .. } => shift(index),
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_constructor_may_be_wide_from_lean_4_36() {
+    let source = "private structure Wide where\n  (a b c d e f g h i j k l : String) (flag : UInt8)\n\
+        @[noinline] private def make (s : String) : Wide := ⟨s, s, s, s, s, s, s, s, s, s, s, s ++ \"l\", 7⟩\n\
+        @[noinline] private def step (w : Wide) : Wide := { w with k := w.l ++ w.k, flag := w.flag + 1 }\n\
+        def answer : String := let w := make \"s\"\n  toString ([w, step (step w)].map fun w => (w.a, w.k, w.flag))\n\
+        #eval answer";
+    let krate = Scratch::with(&[("Cart", source)]).with_program("wide", "Shop/Cart");
+    let printed = krate.run("dump Shop.Cart", 0);
+    alter(&krate, |dump| dump.lean = "4.35.0".into());
+    alter(&krate, widen);
+    assert_says(&krate.run("inspect Shop.Cart", 1), &["cannot use"]);
+    alter(&krate, |dump| dump.lean = "4.36.0".into());
+    assert_says(
+        &krate.cargo_run(0),
+        &[&format!("answer: {}\n", printed.split('"').nth(1).unwrap())],
+    );
 }

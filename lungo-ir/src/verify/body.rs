@@ -9,14 +9,13 @@ use crate::code::{
 
 // Lean's own limits on a constructor that has fields.
 const MAX_TAG: u32 = 243;
-const MAX_OBJECTS: u32 = 255;
 const MAX_SCALAR_BYTES: u64 = 1023;
 /// Far more than one instruction adds, and far less than a count can hold.
 const MAX_INC: u32 = 1 << 20;
 
 const POINTER: Type = Type::TObject;
 
-pub(super) fn verify(code: &Code, decl: &Decl, body: &Body) -> Check {
+pub(super) fn verify(code: &Code, decl: &Decl, body: &Body, max_objects: u32) -> Check {
     let types = decl.params.iter().map(|param| &param.ty);
     require!(
         body.vars.iter().take(decl.params.len()).eq(types),
@@ -27,6 +26,7 @@ pub(super) fn verify(code: &Code, decl: &Decl, body: &Body) -> Check {
     let mut walk = Walk {
         code,
         body,
+        max_objects,
         result: decl.result,
         vars: vec![Binding::NotYet; body.vars.len()],
         joins: vec![None; body.blocks.len()],
@@ -66,6 +66,7 @@ struct Visit<'a> {
 struct Walk<'a> {
     code: &'a Code,
     body: &'a Body,
+    max_objects: u32,
     result: Type,
     vars: Vec<Binding>,
     /// The parameters of each block that is a join point in scope.
@@ -184,13 +185,13 @@ impl<'a> Walk<'a> {
     }
 
     fn object_field(&self, var: VarId, index: u32) -> Check {
-        require!(index < MAX_OBJECTS, "no constructor has a field {index}");
+        require!(index < self.max_objects, "no constructor has a field {index}");
         self.var(var, POINTER)
     }
 
     fn scalar_field(&self, var: VarId, words: u32, offset: u32, ty: Type) -> Check {
         require!(ty.is_scalar(), "a scalar field has the type {ty}");
-        let scalar_words = words.saturating_sub(MAX_OBJECTS);
+        let scalar_words = words.saturating_sub(self.max_objects);
         require!(
             scalar_size(scalar_words, offset) < MAX_SCALAR_BYTES,
             "no constructor has a scalar {offset} bytes after {words} words"
@@ -202,7 +203,7 @@ impl<'a> Walk<'a> {
     fn expr(&self, expr: &Expr, ty: Type) -> Check<Type> {
         match *expr {
             Expr::Ctor { ctor, ref args } => {
-                constructor(ctor, ty)?;
+                constructor(ctor, ty, self.max_objects)?;
                 self.pointers(args, ctor.objects as usize).map(|()| ty)
             }
             Expr::Reset { objects, var } => {
@@ -210,7 +211,7 @@ impl<'a> Walk<'a> {
             }
             Expr::Reuse { var, ctor, ref args, .. } => {
                 require!(!ctor.is_fieldless(), "`reuse` builds a constructor without fields");
-                constructor(ctor, POINTER)?;
+                constructor(ctor, POINTER, self.max_objects)?;
                 self.var(var, POINTER)?;
                 self.pointers(args, ctor.objects as usize).map(|()| POINTER)
             }
@@ -260,7 +261,7 @@ impl<'a> Walk<'a> {
                 require!(!arms.is_empty() || default.is_some(), "`case` has no arm");
                 let mut tags = HashSet::new();
                 for arm in arms {
-                    constructor(arm.ctor, ty)?;
+                    constructor(arm.ctor, ty, self.max_objects)?;
                     require!(tags.insert(arm.ctor.tag), "two arms have the tag {}", arm.ctor.tag);
                     self.hold(visit, arm.body, &[])?;
                 }
@@ -287,7 +288,7 @@ fn scalar_size(usizes: u32, bytes: u32) -> u64 {
     u64::from(usizes) * 8 + u64::from(bytes)
 }
 
-fn constructor(ctor: Ctor, ty: Type) -> Check {
+fn constructor(ctor: Ctor, ty: Type, max_objects: u32) -> Check {
     let Ctor { tag, objects, usizes, scalar_bytes } = ctor;
     if ctor.is_fieldless() {
         require!(!matches!(ty, Type::F32 | Type::F64), "a constructor has the type {ty}");
@@ -297,7 +298,7 @@ fn constructor(ctor: Ctor, ty: Type) -> Check {
     }
     require!(!ty.is_scalar(), "a constructor with fields has the type {ty}");
     require!(tag <= MAX_TAG, "the tag {tag} is too large for an object");
-    require!(objects <= MAX_OBJECTS, "a constructor has more than {MAX_OBJECTS} object fields");
+    require!(objects <= max_objects, "a constructor has more than {max_objects} object fields");
     require!(
         scalar_size(usizes, scalar_bytes) <= MAX_SCALAR_BYTES,
         "a constructor has more than {MAX_SCALAR_BYTES} bytes of scalars"

@@ -13,7 +13,7 @@ impl Own<Big> {
     /// An object that holds `value`, however small that is.
     #[inline]
     pub fn from_big(value: IBig) -> Self {
-        let object = Obj::alloc(HEADER + size_of::<IBig>(), tag::BIG, 0, 0);
+        let object = Obj::alloc(HEADER + size_of::<IBig>(), tag::BIG, 0);
         // SAFETY: the body has room for it.
         unsafe {
             object.body::<IBig>(0).write(value);

@@ -117,7 +117,7 @@ impl<B: Buffer> Own<B> {
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         let (size, capacity) = measure::<B>(capacity);
-        let buffer = Obj::alloc(size, B::TAG, 0, 0);
+        let buffer = Obj::alloc(size, B::TAG, 0);
         // SAFETY: this writes all that comes before the items.
         unsafe {
             buffer.body::<u8>(0).write_bytes(0, B::START);

@@ -5,7 +5,7 @@
 //! [`MAX_DIRECT_ARITY`] it is an `unsafe fn(Obj, Obj, ..) -> Obj`; above, the arguments come as one
 //! `*const Obj`.
 
-use super::raw::{HEADER, WORD, tag};
+use super::raw::{HEADER, WORD, closure_shape, tag};
 use super::{Ext, Obj, Opaque, Own, Ref};
 use crate::platform::console;
 use crate::stack;
@@ -109,7 +109,14 @@ impl Obj {
     #[inline]
     unsafe fn arity(self) -> usize {
         // SAFETY: as required.
-        usize::from(unsafe { (*self.header()).arity })
+        usize::from(unsafe { (*self.header()).shape }.to_le_bytes()[1])
+    }
+
+    /// How many values this closure holds.
+    #[inline]
+    pub(super) unsafe fn capture_count(self) -> usize {
+        // SAFETY: as required.
+        usize::from(unsafe { (*self.header()).shape }.to_le_bytes()[0])
     }
 
     #[inline]
@@ -128,7 +135,7 @@ impl Obj {
     #[inline]
     unsafe fn blank_closure(code: *const (), arity: u8, captures: u8) -> Obj {
         let size = HEADER + WORD + usize::from(captures) * WORD;
-        let closure = Obj::alloc(size, tag::CLOSURE, captures, arity);
+        let closure = Obj::alloc(size, tag::CLOSURE, closure_shape(captures, arity));
         // SAFETY: the body starts with room for it.
         unsafe { closure.body::<*const ()>(0).write(code) };
         closure
@@ -187,7 +194,7 @@ impl Variadic for Partial {
         let mut many = Vec::new();
         // SAFETY: `apply` made the closure so that these add up to what the inner one takes.
         unsafe {
-            let held = slice::from_raw_parts(closure.captures(), closure.field_count());
+            let held = slice::from_raw_parts(closure.captures(), closure.capture_count());
             let total = held.len() + args.len();
             let all = few.get_mut(..total).unwrap_or_else(|| {
                 many.resize(total, Obj::UNIT);

@@ -20,10 +20,10 @@ impl Obj {
         usizes: usize,
         scalar_bytes: usize,
     ) -> Obj {
-        const { assert!(N <= u8::MAX as usize) };
+        const { assert!(N <= u16::MAX as usize) };
         // SAFETY: the fields are written at once, into room made for them.
         unsafe {
-            let object = Obj::blank_ctor(tag, N as u8, usizes, scalar_bytes);
+            let object = Obj::blank_ctor(tag, N as u16, usizes, scalar_bytes);
             object.body::<[Obj; N]>(0).write(fields);
             object
         }
@@ -32,10 +32,10 @@ impl Obj {
     /// A constructor whose object fields the caller must set before anything else sees it.
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn blank_ctor(tag: u8, objects: u8, usizes: usize, scalar_bytes: usize) -> Obj {
+    pub unsafe fn blank_ctor(tag: u8, objects: u16, usizes: usize, scalar_bytes: usize) -> Obj {
         let used = size(usize::from(objects) + usizes, scalar_bytes);
         let size = used.next_multiple_of(heap::GRAIN);
-        let object = Obj::alloc(size, tag, objects, 0);
+        let object = Obj::alloc(size, tag, objects);
         if size != used {
             // Padding is zero, so that constructors can be compared and hashed as bytes.
             // SAFETY: this is the last grain of the block, and it is not the header.
@@ -62,7 +62,7 @@ impl Obj {
     #[inline]
     pub unsafe fn field_count(self) -> usize {
         // SAFETY: as required.
-        usize::from(unsafe { (*self.header()).fields })
+        usize::from(unsafe { (*self.header()).shape })
     }
 
     /// Borrows an object field.
@@ -119,20 +119,20 @@ impl Obj {
 
     /// Whether this value is a constructor with this tag, so many object fields and this size.
     #[inline]
-    pub unsafe fn is_ctor(self, tag: u8, objects: u8, scalar_bytes: usize) -> bool {
+    pub unsafe fn is_ctor(self, tag: u8, objects: u16, scalar_bytes: usize) -> bool {
         let class = heap::class_of(size(usize::from(objects), scalar_bytes));
         // SAFETY: as required.
         !self.is_tagged()
             && unsafe {
                 let header = self.header();
-                ((*header).tag == tag) & ((*header).fields == objects) & ((*header).class == class)
+                ((*header).tag == tag) & ((*header).shape == objects) & ((*header).class == class)
             }
     }
 
     /// [`Obj::is_ctor`], and any padding after so many scalar bytes is zero, as it is in a new one.
     /// Another type's scalar may lie there, since sizes are rounded up.
     #[inline]
-    pub unsafe fn is_padded_ctor(self, tag: u8, objects: u8, scalar_bytes: usize) -> bool {
+    pub unsafe fn is_padded_ctor(self, tag: u8, objects: u16, scalar_bytes: usize) -> bool {
         let padding = size(usize::from(objects), scalar_bytes).wrapping_neg() % heap::GRAIN;
         // SAFETY: the size class shows that the block has these bytes.
         unsafe {

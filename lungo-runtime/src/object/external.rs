@@ -70,7 +70,7 @@ impl<T: External> Own<Ext<T>> {
     #[inline]
     pub fn external(value: T) -> Self {
         const { assert!(align_of::<T>() <= GRAIN, "box an over-aligned external") };
-        let object = Obj::alloc(HEADER + GRAIN + size_of::<T>(), tag::EXTERNAL, 0, 0);
+        let object = Obj::alloc(HEADER + GRAIN + size_of::<T>(), tag::EXTERNAL, 0);
         // SAFETY: the object has room for both.
         unsafe {
             object.body::<&'static Class>(0).write(const { &Class::new::<T>() });

@@ -6,7 +6,7 @@ use crate::heap;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
 
-/// No constructor or closure has more: the header counts them in a byte.
+/// No closure has more, and a constructor that does is freed on a path of its own.
 const MAX_FIELDS: usize = u8::MAX as usize;
 /// How many dead objects can wait on the stack.
 const ROOM: usize = MAX_FIELDS + 192;
@@ -56,7 +56,7 @@ impl Obj {
         unsafe {
             match self.object_tag() {
                 ..=tag::CELL => (self.body(0), self.field_count()),
-                tag::CLOSURE => (self.captures(), self.field_count()),
+                tag::CLOSURE => (self.captures(), self.capture_count()),
                 tag::ARRAY => (Array::data(self), *self.buffer_len()),
                 _ => (self.body(0), 0),
             }
@@ -110,6 +110,17 @@ impl Dead {
         }
     }
 
+    /// [`Dead::release`] for more values than there may be room for.
+    ///
+    /// # Safety
+    /// The caller gives up the `len` values at `slots`.
+    #[cold]
+    #[inline(never)]
+    unsafe fn release_many(&mut self, slots: *const Obj, len: usize) {
+        // SAFETY: as required.
+        unsafe { self.spilled.extend((0..len).map(|at| *slots.add(at)).filter(|&it| release(it))) }
+    }
+
     /// # Safety
     /// The first `waiting` near ones are written, and the caller goes on with none.
     #[cold]
@@ -137,11 +148,13 @@ unsafe fn free_tree(root: Obj) {
                 if len == 2 {
                     dead.release(&mut waiting, *slots.add(1));
                     dead.release(&mut waiting, *slots);
-                } else if len >= 3 {
+                } else if (3..=MAX_FIELDS).contains(&len) {
                     (0..3).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
                     (3..len).for_each(|index| dead.release(&mut waiting, *slots.add(index)));
                 } else if len == 1 {
                     dead.release(&mut waiting, *slots);
+                } else if len != 0 {
+                    dead.release_many(slots, len);
                 }
                 object.dealloc_any();
             } else if object.is_plain_buffer() {

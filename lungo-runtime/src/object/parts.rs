@@ -63,7 +63,7 @@ impl<'a> Parts<'a> {
         assert!(self.tag <= tag::MAX_CTOR && children.len() == self.children.len());
         // SAFETY: the copy has the original's layout, and all of it is written.
         unsafe {
-            let copy = Obj::blank_ctor(self.tag, children.len() as u8, 0, self.bytes.len());
+            let copy = Obj::blank_ctor(self.tag, children.len() as u16, 0, self.bytes.len());
             children.enumerate().for_each(|(index, child)| copy.set_field(index, child.into_raw()));
             let scalars = copy.body::<u8>(size_of_val(self.children));
             scalars.copy_from_nonoverlapping(self.bytes.as_ptr(), self.bytes.len());

@@ -33,11 +33,15 @@ pub(super) struct Header {
     pub(super) count: i32,
     /// The heap's size class.
     pub(super) class: u8,
-    /// For a closure, how many arguments it still takes.
-    pub(super) arity: u8,
-    /// How many object fields a constructor or cell has, or how many values a closure holds.
-    pub(super) fields: u8,
     pub(super) tag: u8,
+    /// How many object fields a constructor or cell has. For a closure, see [`closure_shape`].
+    pub(super) shape: u16,
+}
+
+/// A closure's [`Header::shape`]: how many values it holds, and how many arguments it still takes.
+#[inline]
+pub(super) const fn closure_shape(captures: u8, arity: u8) -> u16 {
+    u16::from_le_bytes([captures, arity])
 }
 
 pub(super) const HEADER: usize = size_of::<Header>();
@@ -104,11 +108,11 @@ impl Obj {
     /// A local object with one reference and `size` bytes, header included, its body unwritten.
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn alloc(size: usize, tag: u8, fields: u8, arity: u8) -> Obj {
+    pub(super) fn alloc(size: usize, tag: u8, shape: u16) -> Obj {
         let header = heap::alloc(size).cast::<Header>();
         let class = heap::class_of(size);
         // SAFETY: the block is new, aligned and large enough.
-        unsafe { header.write(Header { count: 1, class, arity, fields, tag }) };
+        unsafe { header.write(Header { count: 1, class, tag, shape }) };
         Obj(header)
     }
 

@@ -1,14 +1,14 @@
 //! Persistent objects that rustc lays out at compile time.
 
 use super::Obj;
-use super::raw::{Header, tag};
+use super::raw::{Header, closure_shape, tag};
 use super::scalar::{float_word_of, word_of};
 use crate::heap;
 use core::ptr::NonNull;
 
 const fn header(tag: u8, fields: usize, arity: u8, size: usize) -> Header {
     assert!(fields <= u8::MAX as usize);
-    Header { count: 0, class: heap::class_of(size), arity, fields: fields as u8, tag }
+    Header { count: 0, class: heap::class_of(size), tag, shape: closure_shape(fields as u8, arity) }
 }
 
 /// A small constructor with `N` object fields, no `usize` slot and `B` bytes of other scalars.

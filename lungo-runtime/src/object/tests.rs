@@ -140,3 +140,15 @@ fn a_shared_buffer_is_copied_before_it_changes() {
     assert_eq!((original.lend().as_str(), original.lend().char_count()), ("añ", 2));
     assert_eq!((changed.lend().len(), changed.lend().char_count()), (2003, 1002));
 }
+
+#[test]
+fn a_constructor_may_have_more_fields_than_a_byte_counts() {
+    let alive = Arc::new(());
+    let wide = |_| Own::ctor_with(7, std::array::from_fn::<_, 512, _>(|_| probe(&alive)), &[9]);
+    let value = Own::ctor(0, std::array::from_fn::<_, 256, _>(wide)).share();
+    assert_eq!(Arc::strong_count(&alive), 1 + 256 * 512);
+    // SAFETY: this is the layout above.
+    assert_eq!(unsafe { value.lend().raw().field(255).scalar_bytes()[0] }, 9);
+    std::thread::spawn(|| drop(value)).join().unwrap();
+    assert_eq!(Arc::strong_count(&alive), 1);
+}

@@ -9,9 +9,9 @@ mod wrappers;
 
 use crate::entries::Entries;
 use crate::error::Error;
-use crate::primitive::minor_release;
 use crate::ssa::{FnId, Main, Mode, Program, Roots};
 use lungo_ir::code::{Code, Def, Initializer};
+use lungo_ir::minor_release;
 use selection::{Selection, Source};
 
 /// `code` must be verified.

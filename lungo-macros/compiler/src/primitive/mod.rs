@@ -24,12 +24,6 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
     }
 }
 
-/// What the runtime's `Release::new` takes for this version of Lean. Past Lean 4, it is the newest.
-pub(crate) fn minor_release(version: &str) -> u32 {
-    let minor = version.strip_prefix("4.").and_then(|rest| rest.split('.').next()?.parse().ok());
-    minor.unwrap_or(u32::MAX)
-}
-
 fn type_name(ty: Type) -> &'static str {
     if ty.is_scalar() { rust_type(ty) } else { "object" }
 }
