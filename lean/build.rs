@@ -5,7 +5,8 @@ use std::{env, error::Error, fmt::Write, fs, path::Path};
 use walkdir::WalkDir;
 
 /// Not the whole folder: building the worker in place leaves `.lake` there.
-const PARTS: [&str; 4] = ["lakefile.toml", "Main.lean", "LungoWorker.lean", "LungoWorker"];
+const PARTS: [&str; 5] =
+    ["lakefile.toml", "Main.lean", "Sample.lean", "LungoWorker.lean", "LungoWorker"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut list = String::new();

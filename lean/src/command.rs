@@ -3,6 +3,7 @@
 mod dump;
 mod init;
 mod inspect;
+mod sample;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,7 @@ const EXIT_CODES: &str =
 enum Command {
     Init(init::Init),
     Dump(dump::Options),
+    Sample(sample::Sample),
     Inspect(inspect::Inspect),
 }
 
@@ -34,6 +36,7 @@ pub fn main() -> ExitCode {
     let result = match command {
         Command::Init(init) => init.run(),
         Command::Dump(dump) => dump.run(),
+        Command::Sample(sample) => sample.run(),
         Command::Inspect(inspect) => inspect.run(),
     };
     match result {

@@ -13,6 +13,7 @@ mod module;
 mod project;
 mod rebuild;
 mod report;
+mod samples;
 mod store;
 mod toolchain;
 mod watch;

@@ -44,6 +44,11 @@ impl Memo {
         Memo { command: this_command(), library, hashes, stamps: store::stamps(&built), built }
     }
 
+    /// Notes that the result also depends on the file `path`, which has this hash.
+    pub fn note(&mut self, path: PathBuf, hash: u64) {
+        self.hashes.insert(path, hash);
+    }
+
     /// Notes that the file `dump`, which holds `bytes`, was made in this state.
     pub fn save(mut self, project: &Path, dump: &Path, bytes: &[u8]) -> Result<()> {
         self.hashes.insert(dump.to_owned(), store::hash(bytes));

@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use lungo_ir::{Bundle, Dump};
+use lungo_ir::{Bundle, Dump, samples::Found};
 use rayon::prelude::*;
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     inputs::Snapshot,
     lake::{self, Built, Lake},
     memo::Memo,
-    rebuild, report, store,
+    rebuild, report, samples, store,
     toolchain::Toolchain,
     worker::{Reply, Worker},
 };
@@ -30,6 +30,7 @@ pub struct Project(Lake);
 pub struct Made {
     pub dump: Bundle,
     pub memo: Memo,
+    pub samples: Option<Found>,
 }
 
 /// What one call of [`Project::dump`] is to do.
@@ -38,6 +39,8 @@ pub struct Job<'a> {
     pub krate: &'a Crate,
     /// Whether to rely on what earlier runs noted.
     pub trust: bool,
+    /// For the modules that are to be sampled too.
+    pub samples: &'a BTreeMap<Module, samples::Request>,
 }
 
 impl Project {
@@ -122,10 +125,12 @@ impl Project {
         let built = rebuild::build(&self.0, roots, snapshot, job.trust)?;
         // Another run could have a module that includes a file compiled again under the worker.
         let _lock = Some(lock).filter(|_| !snapshot.included.is_empty());
-        let worker = Worker::get(&self.0.toolchain)?;
+        let worker = Worker::get(&self.0.toolchain, !job.samples.is_empty())?;
         let read = |module: &Module| {
-            let _step = report::step("Dumping", module);
-            worker.read(module, &built).with_context(|| format!("cannot dump {module}"))
+            let samples = job.samples.get(module);
+            let _step =
+                report::step(if samples.is_some() { "Sampling" } else { "Dumping" }, module);
+            worker.read(module, &built, samples).with_context(|| format!("cannot dump {module}"))
         };
         Ok((job.modules.par_iter().map(read).collect::<Result<_>>()?, built))
     }
@@ -160,6 +165,6 @@ impl Project {
         let files = reply.modules.iter().filter_map(|it| built.get(it)).flat_map(|it| &it.files);
         let library = toolchain.has(module).then(|| toolchain.commit.clone());
         let memo = Memo::new(library, snapshot.hashes(&reply.modules), files.cloned().collect());
-        Ok(Made { dump, memo })
+        Ok(Made { dump, memo, samples: reply.samples })
     }
 }

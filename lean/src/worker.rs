@@ -4,10 +4,10 @@ use std::{collections::BTreeMap, env, io::Write, iter, path::PathBuf, process::S
 
 use anyhow::{Context, Result, ensure};
 use lungo_compiler::primitive::Primitive;
-use lungo_ir::{code::Code, facts::Facts, interface::Interface, section::Sections};
+use lungo_ir::{code::Code, facts::Facts, interface::Interface, samples::Found, section::Sections};
 use serde_json::Value;
 
-use crate::{Module, lake::Built, report, store, toolchain::Toolchain};
+use crate::{Module, lake::Built, report, samples, store, toolchain::Toolchain};
 
 /// Changes with the shape of [`Request`] or [`Reply`].
 const PROTOCOL: u32 = 2;
@@ -21,6 +21,7 @@ struct Request<'a> {
     artifacts: Vec<(&'a [String], &'a Value)>,
     /// For each symbol that the runtime has, the types of its parameters and then of its result.
     primitives: Vec<(&'static str, String)>,
+    samples: Option<&'a samples::Request>,
 }
 
 /// What the worker says about one module.
@@ -36,7 +37,21 @@ pub struct Reply {
     /// The module and its imports, apart from Lean's own library.
     pub modules: Vec<Module>,
     pub warnings: Vec<String>,
+    pub samples: Option<Found>,
 }
+
+/// One of the worker's two programs. Each is built when it is first needed.
+#[derive(Clone, Copy)]
+struct Entry {
+    name: &'static str,
+    /// The file that `lean` runs, and the module that it imports.
+    file: &'static str,
+    module: &'static str,
+}
+
+const DUMPER: Entry = Entry { name: "worker", file: "Main.lean", module: "LungoWorker.Start" };
+const SAMPLER: Entry =
+    Entry { name: "sampler", file: "Sample.lean", module: "LungoWorker.Sample.Start" };
 
 /// The worker, built for one toolchain.
 pub struct Worker<'a> {
@@ -46,28 +61,31 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     /// Finds it in the user's cache, or builds it there.
-    pub fn get(toolchain: &'a Toolchain) -> Result<Self> {
+    pub fn get(toolchain: &'a Toolchain, samples: bool) -> Result<Self> {
         let key = store::hash(format!("{FILES:?}{}", toolchain.commit).as_bytes());
         let cache = dirs::cache_dir().context("cannot find a cache folder; set HOME")?;
         let dir = cache.join("lungo").join(format!("worker-{}-{key:016x}", toolchain.version));
         let worker = Worker { toolchain, dir };
         let _lock = store::lock(&worker.dir, "the worker")?;
-        let built = worker.dir.join("built");
-        if !built.exists() {
-            worker.build()?;
-            store::write(&built, b"")?;
+        for entry in iter::once(DUMPER).chain(samples.then_some(SAMPLER)) {
+            let built = worker.dir.join(format!("{}.built", entry.name));
+            if !built.exists() {
+                worker.build(entry)?;
+                store::write(&built, b"")?;
+            }
         }
         Ok(worker)
     }
 
-    fn build(&self) -> Result<()> {
+    fn build(&self, Entry { name, module, .. }: Entry) -> Result<()> {
         let version = &self.toolchain.version;
-        let _step = report::step("Building", format_args!("the worker for Lean {version}, once"));
+        let _step = report::step("Building", format_args!("the {name} for Lean {version}, once"));
         for (name, text) in FILES {
             store::write(&self.dir.join(name), text.as_bytes())?;
         }
         let mut lake = self.toolchain.command("lake");
-        let output = lake.args(["build", "--quiet"]).current_dir(&self.dir).output();
+        let output =
+            lake.args(["build", "--quiet", &format!("+{module}")]).current_dir(&self.dir).output();
         let output = output.context("cannot run `lake`")?;
         if !output.status.success() {
             report::verbatim(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
@@ -77,7 +95,12 @@ impl<'a> Worker<'a> {
     }
 
     /// One process reads one module: two modules may define the same names.
-    pub fn read(&self, module: &Module, built: &BTreeMap<Module, Built>) -> Result<Reply> {
+    pub fn read(
+        &self,
+        module: &Module,
+        built: &BTreeMap<Module, Built>,
+        samples: Option<&samples::Request>,
+    ) -> Result<Reply> {
         let cached = built.iter().filter_map(|(it, built)| Some((&*it.0, built.cached.as_ref()?)));
         let signature = |primitive: &Primitive| {
             let (result, mut types) = primitive.signature();
@@ -88,11 +111,13 @@ impl<'a> Worker<'a> {
             module: &module.0,
             artifacts: cached.collect(),
             primitives: Primitive::all().map(signature).collect(),
+            samples,
         })?;
 
         let own = self.dir.join(".lake/build/lib/lean");
         let mut lean = self.toolchain.command("lean");
-        lean.arg("--run").arg(self.dir.join("Main.lean")).arg(PROTOCOL.to_string());
+        let entry = if samples.is_some() { SAMPLER } else { DUMPER };
+        lean.arg("--run").arg(self.dir.join(entry.file)).arg(PROTOCOL.to_string());
         lean.env("LEAN_PATH", env::join_paths(iter::once(&own).chain(&self.toolchain.lean_path))?);
         lean.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut lean = lean.spawn().context("cannot run `lean`")?;

@@ -1,4 +1,5 @@
 module
+public import LungoWorker.Bridge.Samples
 public import LungoWorker.Bridge.Sections
 public import LungoWorker.Facts
 public import LungoWorker.Import
@@ -19,6 +20,7 @@ structure Request where
   module : List String
   artifacts : List (List String × ImportArtifacts)
   primitives : List (String × String)
+  samples : Option Bridge.Samples.Request
   deriving FromJson
 
 /-- `lungo_dump::worker::Reply`. -/
@@ -30,11 +32,15 @@ structure Reply where
   sections : Bridge.Sections
   modules : Array (List String)
   warnings : Array String
+  samples : Option Bridge.Samples.Found
 
 variable [Bridge.Numbering] in
 deriving instance ToJson for Reply
 
-def reply (scope : Scope) : MetaM Json := do
+/-- What answers a request for samples. Only the program that is asked for those has one, so a dump need not build it. -/
+abbrev Sampler := Scope → Interface.Plan → Findings → Bridge.Samples.Request → MetaM (Option Bridge.Samples.Found)
+
+def reply (scope : Scope) (request : Request) (sampler : Sampler) : MetaM Json := do
   let plan ← Interface.plan scope
   let program ← Program.collect scope plan.roots
   let modules := (← getEnv).header.moduleNames.filter (!scope.isToolchain ·)
@@ -47,13 +53,14 @@ def reply (scope : Scope) : MetaM Json := do
     facts := findings.facts
     sections := { promises := findings.promises }
     modules := modules.map (·.components.map (·.getString!))
-    warnings := program.warnings : Reply }
+    warnings := program.warnings
+    samples := ← request.samples.bindM (sampler scope plan findings) : Reply }
 
 /--
 The argument is the protocol's version, and the request is on standard input. The reply is the last line
 of standard output, where the project's own meta code may print first.
 -/
-unsafe def run (args : List String) : IO UInt32 := do
+unsafe def run (args : List String) (sampler : Sampler := fun _ _ _ _ => pure none) : IO UInt32 := do
   unless args == [toString protocolVersion] do
     throw <| .userError s!"this worker speaks protocol {protocolVersion}, not {args}"
   let request : Request ← IO.ofExcept (Json.parse (← (← IO.getStdin).getLine) >>= fromJson?)
@@ -64,7 +71,7 @@ unsafe def run (args : List String) : IO UInt32 := do
   let scope := { scope with primitives := .ofList request.primitives }
   let options := ({} : Options).set `maxRecDepth (100000 : Nat) |>.set `maxHeartbeats (0 : Nat)
   let context : Core.Context := { fileName := "lungo", fileMap := default, options }
-  let (json, _) ← (reply scope).run'.toIO context { env }
+  let (json, _) ← (reply scope request sampler).run'.toIO context { env }
   stdout.putStr ("\n" ++ json.compress)
   stdout.flush
   -- To return would be to free the environment first, and to wait for any task that an initialiser began.

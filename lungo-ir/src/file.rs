@@ -27,6 +27,22 @@ pub const NEWEST_FORMAT: u32 = 2;
 /// The most bytes that a dump may have.
 pub const MAX_BYTES: usize = 64 << 20;
 
+/// A kind of file that has this header.
+#[derive(Clone, Copy)]
+pub(crate) struct Kind {
+    pub magic: [u8; 8],
+    /// The latest version of its format.
+    pub newest: u32,
+}
+
+/// A file whose header is in order.
+pub(crate) struct Framed<'a> {
+    format: u32,
+    lean: String,
+    pub payload: &'a [u8],
+}
+
+const DUMP: Kind = Kind { magic: MAGIC, newest: NEWEST_FORMAT };
 const FORMAT_AT: usize = 8;
 const CHECKSUM_AT: usize = 12;
 const LENGTH_AT: usize = 20;
@@ -87,7 +103,7 @@ impl std::error::Error for Error {}
 /// # Errors
 /// [`Error::TooLarge`], if [`decode`] would refuse them.
 pub fn encode(dump: &Dump) -> Result<Vec<u8>, Error> {
-    frame(FORMAT, &dump.lean, dump)
+    frame(DUMP, FORMAT, &dump.lean, dump)
 }
 
 /// The bytes of the file that holds `bundle`, in the newest format.
@@ -95,12 +111,17 @@ pub fn encode(dump: &Dump) -> Result<Vec<u8>, Error> {
 /// # Errors
 /// [`Error::TooLarge`], if [`decode_bundle`] would refuse them.
 pub fn encode_bundle(bundle: &Bundle) -> Result<Vec<u8>, Error> {
-    frame(NEWEST_FORMAT, &bundle.lean, &(&bundle.dump, bundle.sections.store()?))
+    frame(DUMP, NEWEST_FORMAT, &bundle.lean, &(&bundle.dump, bundle.sections.store()?))
 }
 
-fn frame(format: u32, lean: &str, payload: &impl Serialize) -> Result<Vec<u8>, Error> {
+pub(crate) fn frame(
+    kind: Kind,
+    format: u32,
+    lean: &str,
+    payload: &impl Serialize,
+) -> Result<Vec<u8>, Error> {
     let mut header = vec![0; PAYLOAD_AT];
-    header[..FORMAT_AT].copy_from_slice(&MAGIC);
+    header[..FORMAT_AT].copy_from_slice(&kind.magic);
     header[FORMAT_AT..CHECKSUM_AT].copy_from_slice(&format.to_le_bytes());
     for (slot, byte) in header[LEAN_AT..].iter_mut().zip(lean.bytes()) {
         *slot = byte;
@@ -135,20 +156,31 @@ pub fn decode(bytes: &[u8]) -> Result<Dump, Error> {
 /// # Errors
 /// If `bytes` are not a whole dump in a format that this crate knows.
 pub fn decode_bundle(bytes: &[u8]) -> Result<Bundle, Error> {
+    let Framed { format, lean, payload } = unframe(DUMP, bytes)?;
+    let (dump, stored) =
+        if format == FORMAT { (whole(payload)?, Vec::new()) } else { whole(payload)? };
+    Ok(Bundle::new(Dump { lean, ..dump }, Sections::read(stored)?))
+}
+
+pub(crate) fn unframe(kind: Kind, bytes: &[u8]) -> Result<Framed<'_>, Error> {
     if bytes.is_empty() {
         return Err(Error::Empty);
     }
     if bytes.starts_with(b"version https://git-lfs.") {
         return Err(Error::LfsPointer);
     }
-    if !bytes.iter().zip(MAGIC).all(|(&byte, magic)| byte == magic) {
-        return Err(if bytes.starts_with(b"lungo\0") { Error::Damaged } else { Error::NotADump });
+    if !bytes.iter().zip(kind.magic).all(|(&byte, magic)| byte == magic) {
+        return Err(if bytes.starts_with(&kind.magic[..6]) {
+            Error::Damaged
+        } else {
+            Error::NotADump
+        });
     }
     let format = u32::from_le_bytes(field(bytes, FORMAT_AT)?);
     match format {
-        FORMAT..=NEWEST_FORMAT => {}
         0 => return Err(Error::Damaged),
-        later => return Err(Error::NewerFormat(later)),
+        later if later > kind.newest => return Err(Error::NewerFormat(later)),
+        _ => {}
     }
     if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);
@@ -161,10 +193,14 @@ pub fn decode_bundle(bytes: &[u8]) -> Result<Bundle, Error> {
     if hash(&bytes[LENGTH_AT..]) != u64::from_le_bytes(field(bytes, CHECKSUM_AT)?) {
         return Err(Error::Damaged);
     }
-    let (dump, stored) =
-        if format == FORMAT { (whole(payload)?, Vec::new()) } else { whole(payload)? };
     let lean = String::from_utf8_lossy(&lean).trim_end_matches('\0').to_owned();
-    Ok(Bundle::new(Dump { lean, ..dump }, Sections::read(stored)?))
+    Ok(Framed { format, lean, payload })
+}
+
+/// The checksum in the header of a file, which tells one dump from another.
+#[doc(hidden)]
+pub fn checksum(bytes: &[u8]) -> u64 {
+    field(bytes, CHECKSUM_AT).map_or(0, u64::from_le_bytes)
 }
 
 /// The [`Dump::project`] of a file, read without decoding the rest.

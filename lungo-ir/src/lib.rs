@@ -7,6 +7,8 @@ pub mod code;
 pub mod facts;
 pub mod file;
 pub mod interface;
+#[doc(hidden)]
+pub mod samples;
 pub mod section;
 pub mod source;
 mod text;

@@ -27,7 +27,7 @@ fn expand(bytes: &[u8]) -> Result<(), Refusal> {
     let dump = file::decode_bundle(bytes).map_err(|_| Refusal::Decoder)?;
     dump.verify().map_err(|_| Refusal::Verifier)?;
     let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
-    crate::generate(&runtime, &options, &[&dump], Mode::Optimized)
+    crate::generate(&runtime, &options, &[&dump], crate::api::Goal::Code(Mode::Optimized))
         .map(drop)
         .map_err(|_| Refusal::Generator)
 }
@@ -53,7 +53,9 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
 #[test]
 fn no_damage_panics() {
     let files = WalkDir::new("../ui-tests/lean-ir").sort_by_file_name().into_iter();
-    let paths = files.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let paths = files
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|it| it == "bir"));
     let dumps: Vec<(Vec<u8>, PathBuf)> =
         paths.map(|path| (fs::read(&path).unwrap(), path)).collect();
 

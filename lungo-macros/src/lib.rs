@@ -8,7 +8,9 @@ mod load;
 mod mend;
 mod options;
 mod rustdoc;
+mod samples;
 
+use api::Goal;
 use lungo_compiler::Mode;
 use lungo_ir::Bundle;
 use options::{Invocation, Options};
@@ -21,16 +23,25 @@ pub fn lean_module(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
+/// The tests of `samples = true`. An expansion of `lean_module!` calls it, in test builds only.
+#[proc_macro]
+pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    samples::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
 fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let Invocation { runtime, options } = syn::parse2(input)?;
+    let Invocation { runtime, options } = syn::parse2(input.clone())?;
     let loaded = options.modules.iter().map(load::load).collect::<syn::Result<Vec<_>>>()?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
     let mode = mode().map_err(|message| options.error(message))?;
-    let items = generate(&runtime, &options, &dumps, mode);
+    let items = generate(&runtime, &options, &dumps, Goal::Code(mode));
     let items = match load::staleness(&loaded).map(syn::Error::into_compile_error) {
         // With the old items beside it, the error is not followed by one for each of their uses.
         Some(error) => items.into_iter().chain([error]).collect(),
-        None => items?,
+        None => items?
+            .into_iter()
+            .chain(samples::request(&runtime, &options, &dumps, &input)?)
+            .collect::<TokenStream>(),
     };
     let watches = loaded.iter().map(load::Loaded::watch);
     // Cargo builds a crate again when a variable that `option_env!` read has changed.
@@ -57,9 +68,9 @@ fn generate(
     runtime: &TokenStream,
     options: &Options,
     dumps: &[&Bundle],
-    mode: Mode,
+    goal: Goal,
 ) -> syn::Result<TokenStream> {
     let plain: Vec<_> = dumps.iter().map(|bundle| &bundle.dump).collect();
     let program = link::Program::link(&plain).map_err(|message| options.error(message))?;
-    api::generate(runtime, options, dumps, &program, mode)
+    api::generate(runtime, options, dumps, &program, goal)
 }

@@ -18,6 +18,9 @@ const DIR_VARIABLE: &str = "LUNGO_IR_DIR";
 /// A dump, ready for the later stages.
 pub struct Loaded {
     pub dump: Bundle,
+    pub path: PathBuf,
+    /// What tells this dump from any other.
+    pub checksum: u64,
     /// The dump's file and those of its inputs that are present.
     watched: Vec<String>,
     stale: Option<Stale>,
@@ -122,7 +125,7 @@ fn load_named(literal: &LitStr) -> Result<Loaded, String> {
     }
     crate::mend::mend(&mut dump);
 
-    let (mut watched, mut changed) = (vec![path], Vec::new());
+    let (mut watched, mut changed) = (vec![path.clone()], Vec::new());
     let sources = dump.sources.iter().map(|source| (&source.path, None, source.hash));
     let inputs = dump.sections.inputs.iter().flat_map(|inputs| &inputs.0);
     for (path, part, hash) in sources.chain(inputs.map(|it| (&it.path, Some(&it.part), it.hash))) {
@@ -143,23 +146,23 @@ fn load_named(literal: &LitStr) -> Result<Loaded, String> {
     watched.dedup();
     let stale = (!changed.is_empty()).then(|| Stale { name: literal.clone(), shown, changed });
     let watched = watched.into_iter().map(includable).collect::<Result<_, _>>()?;
-    Ok(Loaded { dump, watched, stale })
+    Ok(Loaded { dump, path, checksum: file::checksum(&bytes), watched, stale })
 }
 
 /// Reads just enough of an oversized file for the decoder to refuse it.
-fn read_dump(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_dump(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(file::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
-fn includable(path: PathBuf) -> Result<String, String> {
+pub fn includable(path: PathBuf) -> Result<String, String> {
     let absolute = std::path::absolute(&path).ok().and_then(|path| path.to_str().map(String::from));
     absolute
         .ok_or_else(|| format!("rustc cannot watch `{}`: its path is not UTF-8", path.display()))
 }
 
-fn shell_word(word: &str) -> String {
+pub fn shell_word(word: &str) -> String {
     let plain = word.chars().all(|c| c.is_alphanumeric() || "./_-".contains(c));
     if plain { word.to_owned() } else { format!("{word:?}") }
 }

@@ -6,7 +6,8 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, ExprPath, Ident, LitBool, LitStr, Path, Result, Token, braced, bracketed};
 
-const NAMES: [&str; 6] = ["only", "handles", "rename", "externs", "derive", "allow_sorry"];
+const NAMES: [&str; 7] =
+    ["only", "handles", "rename", "externs", "derive", "allow_sorry", "samples"];
 
 /// The whole input. The wrapper in `lungo-rt` starts it with `@ $crate`.
 pub struct Invocation {
@@ -37,6 +38,8 @@ pub struct Options {
     pub derive: Vec<Path>,
     /// The `true` of `allow_sorry = true`.
     pub allow_sorry: Option<LitBool>,
+    /// The `true` of `samples = true`.
+    pub samples: Option<LitBool>,
 }
 
 /// `"key" => value`.
@@ -114,6 +117,7 @@ impl Options {
             "rename" => self.rename = table(input)?,
             "externs" => self.externs = table(input)?,
             "derive" => self.derive = list(input)?,
+            "samples" => self.samples = Some(input.parse::<LitBool>()?).filter(LitBool::value),
             _ => self.allow_sorry = Some(input.parse::<LitBool>()?).filter(LitBool::value),
         }
         Ok(())

@@ -15,6 +15,7 @@ mod program;
 mod stack;
 
 platform::hosted! {
+    mod samples;
     mod task;
 
     pub use boundary::Task;
@@ -43,6 +44,7 @@ pub use stack::set_stack_size;
 ///     externs = { "shop_now" => crate::now },  // an @[extern] declaration, written in Rust
 ///     derive = [serde::Serialize],             // for every plain type
 ///     allow_sorry = true,
+///     samples = true,                          // a test for each export, from `cargo lungo sample`
 /// );
 /// ```
 ///
@@ -79,7 +81,7 @@ pub mod __private {
     pub use crate::platform::{fatal, unreachable};
     pub use crate::program::{ExitCode, Program};
 
-    pub use lungo_macros::lean_module;
+    pub use lungo_macros::{lean_module, lean_samples};
     pub extern crate alloc;
 
     pub mod boundary {
@@ -90,6 +92,11 @@ pub mod __private {
     }
     pub mod primitives {
         pub use crate::primitives::*;
+    }
+    crate::platform::hosted! {
+        pub mod samples {
+            pub use crate::samples::*;
+        }
     }
     pub mod stack {
         pub use crate::stack::{check, enter, guarded};

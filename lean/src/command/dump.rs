@@ -12,7 +12,9 @@ use crate::{
     Crate, Module, lake,
     memo::{self, Memo},
     project::{Job, Made, Project},
-    report, store, watch,
+    report,
+    samples::{self, Sampled, Wish},
+    store, watch,
 };
 
 /// Build Lean modules and write their dumps under the crate's `lean-ir/`
@@ -39,6 +41,9 @@ pub struct Options {
     /// Try a version of Lean that would be refused
     #[arg(long)]
     allow_untested_lean: bool,
+    /// Set by `cargo lungo sample`. Otherwise only samples that exist are made again.
+    #[arg(skip)]
+    pub sample: Option<Wish>,
 }
 
 /// Modules of one Lake project, as the user spelt them, for one crate.
@@ -54,6 +59,7 @@ struct Output<'a> {
     path: PathBuf,
     bytes: Vec<u8>,
     made: Made,
+    sampled: Option<Sampled>,
 }
 
 impl Options {
@@ -140,6 +146,8 @@ impl Options {
         if self.check {
             return check(&outputs);
         }
+        let counts: Vec<_> =
+            outputs.iter().flat_map(|it| &it.sampled).map(Sampled::count).collect();
         // Nothing is written until all are made, so that a failure leaves a consistent set.
         store::uninterrupted(|| outputs.into_iter().try_for_each(save))?;
         match current.as_slice() {
@@ -147,6 +155,7 @@ impl Options {
             [path] => report::status("Unchanged", store::shown(path).display()),
             many => report::status("Unchanged", format_args!("{} dumps", many.len())),
         }
+        counts.iter().for_each(|count| report::status("Sampled", count));
         Ok(())
     }
 
@@ -178,7 +187,8 @@ impl Options {
         if !memos.is_empty() && memo::lake_agrees(dir, &memos)? {
             for (module, memo) in memos {
                 let path = krate.dump_path(&module);
-                inputs.extend(memo.files().filter(|file| **file != path).cloned());
+                let outputs = [&path, &samples::path_beside(&path)];
+                inputs.extend(memo.files().filter(|file| !outputs.contains(file)).cloned());
                 current.push(path);
                 modules.remove(&module);
             }
@@ -188,25 +198,36 @@ impl Options {
         }
 
         let modules = Vec::from_iter(modules);
-        let job = Job { modules: &modules, krate, trust: !self.check };
+        let mut samples = BTreeMap::new();
+        for module in &modules {
+            if let Some(request) = samples::Request::new(&krate.dump_path(module), self.sample)? {
+                inputs.insert(request.inputs.clone());
+                samples.insert(module.clone(), request);
+            }
+        }
+        let job = Job { modules: &modules, krate, trust: !self.check, samples: &samples };
         let made = opened.map_or_else(open, Ok)?.dump(&job, inputs)?;
-        let output = |(module, made): (_, Made)| {
+        let output = |(module, mut made): (_, Made)| {
             let path = krate.dump_path(module);
             let bytes = file::encode_bundle(&made.dump);
             let bytes = bytes.with_context(|| store::cannot("write", &path))?;
-            Ok(Output { project: dir, path, bytes, made })
+            let sampled = samples::finish(samples.get(module), &mut made, &path, &bytes)?;
+            Ok(Output { project: dir, path, bytes, made, sampled })
         };
         modules.iter().zip(made).map(output).collect()
     }
 
     fn recall(&self, batch: &Batch, module: &Module) -> Option<Memo> {
-        (!self.check).then(|| Memo::recall(&batch.project, &batch.krate.dump_path(module)))?
+        (!self.check && self.sample.is_none())
+            .then(|| Memo::recall(&batch.project, &batch.krate.dump_path(module)))?
     }
 }
 
 fn check(outputs: &[Output]) -> Result<()> {
     let mut outdated = 0;
-    for Output { path, bytes, .. } in outputs {
+    let sampled = outputs.iter().flat_map(|it| &it.sampled).map(|it| (&it.path, &it.bytes));
+    let files: Vec<_> = outputs.iter().map(|it| (&it.path, &it.bytes)).chain(sampled).collect();
+    for &(path, bytes) in &files {
         let is_same = store::read(path).is_ok_and(|old| old == *bytes);
         outdated += usize::from(!is_same);
         report::status(
@@ -216,20 +237,22 @@ fn check(outputs: &[Output]) -> Result<()> {
     }
     ensure!(
         outdated == 0,
-        "{outdated} of {} dumps would change; run the same command without `--check`",
-        outputs.len()
+        "{outdated} of {} {} would change; run the same command without `--check`",
+        files.len(),
+        if files.len() == outputs.len() { "dumps" } else { "files" }
     );
     Ok(())
 }
 
 /// Writes a dump, unless the same bytes are there: Cargo would then rebuild its crate for nothing.
-fn save(Output { project, path, bytes, made }: Output) -> Result<()> {
+fn save(Output { project, path, bytes, made, sampled }: Output) -> Result<()> {
     let old = store::read(&path).unwrap_or_default();
     if old != bytes {
         store::write(&path, &bytes)?;
     }
     report::status(if old == bytes { "Unchanged" } else { "Wrote" }, store::shown(&path).display());
     summarize(&made.dump, &file::decode_bundle(&old).unwrap_or_default());
+    sampled.iter().try_for_each(Sampled::save)?;
     made.memo.save(project, &path, &bytes)
 }
 

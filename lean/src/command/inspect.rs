@@ -3,13 +3,13 @@
 use std::{
     collections::BTreeSet,
     fmt::{self, Formatter},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
 use lungo_ir::{Bundle, Dump, facts::Item};
 
-use crate::{Crate, Module, krate, report};
+use crate::{Crate, Module, krate, report, samples};
 
 /// Show a dump's exports, what it leaves out, its theorems and what they take on trust
 #[derive(clap::Args)]
@@ -20,31 +20,42 @@ pub struct Inspect {
     /// Also show its code as text; with this, the command can be Git's `textconv` for dumps
     #[arg(long)]
     ir: bool,
+    /// Also show each of its samples
+    #[arg(long)]
+    samples: bool,
 }
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let dump = self.find()?;
+        let (dump, path) = self.find()?;
+        let samples = samples::load_beside(&path, &dump.module)?;
         report::print(fmt::from_fn(|f| {
             describe(f, &dump)?;
+            for (title, entries) in samples.iter().flat_map(|it| it.listings(self.samples)) {
+                section(f, &title, entries.into_iter())?;
+            }
             if self.ir { write!(f, "\nCode\n{}", dump.code) } else { Ok(()) }
         }))
     }
 
-    fn find(&self) -> Result<Bundle> {
+    fn find(&self) -> Result<(Bundle, PathBuf)> {
         let name = &self.dump;
         if let Some(source) = Module::source_file(name) {
             let krate = Crate::current()?;
             let module = krate.module_of_source(source);
-            krate.load(
-                &module.with_context(|| {
-                    format!("`{name}` has no dump; run `cargo lungo dump {name}`")
-                })?,
-            )
+            let module = module
+                .with_context(|| format!("`{name}` has no dump; run `cargo lungo dump {name}`"))?;
+            Ok((krate.load(&module)?, krate.dump_path(&module)))
+        } else if let Some(stem) =
+            name.strip_suffix(".samples").filter(|_| Path::new(name).is_file())
+        {
+            let path = PathBuf::from(format!("{stem}.bir"));
+            Ok((krate::load(&path)?, path))
         } else if name.ends_with(".bir") || Path::new(name).is_file() {
-            krate::load(Path::new(name))
+            Ok((krate::load(Path::new(name))?, name.into()))
         } else {
-            let dump = Crate::current()?.load(&name.parse()?);
+            let (krate, module) = (Crate::current()?, name.parse()?);
+            let dump = krate.load(&module).map(|dump| (dump, krate.dump_path(&module)));
             dump.map_err(|error| anyhow::anyhow!("{error:#}; run `cargo lungo dump {name}`"))
         }
     }

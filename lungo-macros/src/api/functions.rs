@@ -16,7 +16,7 @@ fn guards(function: &Function) -> impl Iterator<Item = (usize, &Guard)> {
     params.filter_map(|(index, param)| Some((index, param.guard.as_ref()?)))
 }
 
-fn is_checked(function: &Function) -> bool {
+pub fn is_checked(function: &Function) -> bool {
     guards(function).any(|(_, guard)| guard.check.is_some())
 }
 
@@ -52,6 +52,17 @@ fn conditions(function: &Function) -> TokenStream {
 }
 
 impl Api<'_> {
+    /// The path of the function at `index` in the interface.
+    pub fn function_path(&self, index: usize, site: Site) -> TokenStream {
+        let function = &self.interface.functions[index];
+        let name = self.names.value(&function.name.text, &function.name.stem);
+        if let Some(owner) = function.owner.map(|ty| self.rust(ty, site)) {
+            return quote!(<#owner>::#name);
+        }
+        let (root, module) = (site.root(), self.names.module(&function.name));
+        quote!(#root #(::#module)* ::#name)
+    }
+
     /// The function at `index` in the interface, and the module that it goes in.
     pub fn function(&self, index: usize) -> (Vec<Ident>, TokenStream) {
         let function = &self.interface.functions[index];
@@ -146,7 +157,8 @@ impl Api<'_> {
         let (private, guard) = (&self.private, local("_settle"));
         let settle = (!signature.types().all(is_scalar))
             .then(|| quote!(let #guard = #private::boundary::Settle;));
-        quote!(#start #settle #(#setup)* unsafe { #(#checks)* #result })
+        let share = self.share(function, arguments);
+        quote!(#start #settle #(#setup)* #share unsafe { #(#checks)* #result })
     }
 
     /// Runs the initialisers. An `IO` function returns their failure as its own.

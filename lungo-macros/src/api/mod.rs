@@ -14,6 +14,7 @@ mod params;
 mod plain;
 mod plan;
 mod promises;
+mod samples;
 mod spelling;
 mod tree;
 mod types;
@@ -25,6 +26,7 @@ use lungo_compiler::{Mode, paths};
 use lungo_ir::Bundle;
 use lungo_ir::code::{Code, DeclId};
 use lungo_ir::interface::{DefId, Interface, Ty, TyId, TypeDef};
+use lungo_ir::samples::Samples;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -54,13 +56,21 @@ struct Api<'a> {
     placeholders: OnceCell<destructor::Placeholders>,
 }
 
+/// What to make of an invocation.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    Code(Mode),
+    /// Its tests, from the samples of each dump.
+    Tests(&'a [Samples]),
+}
+
 /// The whole expansion: the API that `options` asks for, and the code that it reaches.
 pub fn generate(
     rt: &TokenStream,
     options: &Options,
     dumps: &[&Bundle],
     program: &Program,
-    mode: Mode,
+    goal: Goal,
 ) -> syn::Result<TokenStream> {
     let (code, merged) = (&program.code, &merge(dumps, program).map_err(|e| options.error(e))?);
     let interface = &merged.interface;
@@ -86,6 +96,10 @@ pub fn generate(
         choice,
         names: Names::new(options, interface),
         placeholders: OnceCell::new(),
+    };
+    let mode = match goal {
+        Goal::Code(mode) => mode,
+        Goal::Tests(samples) => return api.tests(dumps, samples),
     };
     api.check_derives()?;
     let entries = lungo_compiler::Entries { lean: dumps[0].lean.clone(), ..api.entries(&externs) };

@@ -1,0 +1,185 @@
+//! The file of samples beside a dump: asking the worker for it, writing it and showing it.
+
+use std::{
+    collections::BTreeSet,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use lungo_ir::{
+    file,
+    samples::{EXTENSION, Found, Function, INPUTS_EXTENSION, Samples, Settings},
+    source::Source,
+};
+
+use crate::{project::Made, report, store};
+
+const USUAL: Settings = Settings { seed: 0, count: 64 };
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Wish {
+    /// What the inputs are chosen by [default: the one last used, else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The most inputs for one export, which also sets the time spent on it [default: as last time, else 64]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    count: Option<u32>,
+}
+
+/// What the worker is asked about one module.
+#[derive(serde::Serialize)]
+pub struct Request {
+    #[serde(flatten)]
+    settings: Settings,
+    /// The user's own, each after the place where it is written.
+    calls: Vec<(String, String)>,
+    /// The file that has those, if it exists, and what it held.
+    #[serde(skip)]
+    pub inputs: PathBuf,
+    #[serde(skip)]
+    text: Vec<u8>,
+}
+
+/// Samples and their file.
+pub struct Sampled {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    samples: Samples,
+    module: String,
+    is_stale: bool,
+}
+
+pub fn path_beside(dump: &Path) -> PathBuf {
+    dump.with_extension(EXTENSION)
+}
+
+fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).with_context(|| store::cannot("read", path)),
+    }
+}
+
+impl Request {
+    /// The request for the module of `dump`, if there is a wish for samples or it has some.
+    pub fn new(dump: &Path, wish: Option<Wish>) -> Result<Option<Self>> {
+        let old = read_if_present(&path_beside(dump))?;
+        let Some(wish) = wish.or(old.as_ref().map(|_| Wish::default())) else { return Ok(None) };
+        let last = old.and_then(|old| Samples::decode(&old).ok()).map_or(USUAL, |it| it.settings);
+        let settings = Settings {
+            seed: wish.seed.unwrap_or(last.seed),
+            count: wish.count.unwrap_or(last.count),
+        };
+        let inputs = dump.with_extension(INPUTS_EXTENSION);
+        let text = read_if_present(&inputs)?.unwrap_or_default();
+        let calls = str::from_utf8(&text).with_context(|| store::cannot("read", &inputs))?;
+        let place = |(line, call)| (format!("{}:{line}", store::shown(&inputs).display()), call);
+        let calls = calls_in(calls).into_iter().map(place).collect();
+        Ok(Some(Request { settings, calls, inputs, text }))
+    }
+}
+
+/// Each call with the number of its first line. An indented line goes on with the call above it.
+fn calls_in(text: &str) -> Vec<(usize, String)> {
+    let mut calls = Vec::<(usize, String)>::new();
+    for (number, line) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+        match calls.last_mut() {
+            _ if line.trim().is_empty() || line.trim_start().starts_with("--") => {}
+            Some((_, call)) if line.starts_with([' ', '\t']) => {
+                call.extend(["\n ", line.trim_start()])
+            }
+            _ => calls.push((number, line.to_owned())),
+        }
+    }
+    calls
+}
+
+/// The samples that were made beside the file `dump`, which is to hold `bytes`. It notes them in the memo.
+pub fn finish(
+    request: Option<&Request>,
+    made: &mut Made,
+    dump: &Path,
+    bytes: &[u8],
+) -> Result<Option<Sampled>> {
+    let path = path_beside(dump);
+    let Some((request, found)) = request.zip(made.samples.take()) else {
+        made.memo.note(path, store::hash(b""));
+        return Ok(None);
+    };
+    let (dump, inputs) = (file::checksum(bytes), Source::hash_of(&request.text));
+    let samples = Samples { dump, inputs, settings: request.settings, found };
+    let bytes = samples.encode(&made.dump.lean);
+    let bytes = bytes
+        .with_context(|| format!("{} with so high a --count", store::cannot("write", &path)))?;
+    made.memo.note(request.inputs.clone(), store::hash(&request.text));
+    made.memo.note(path.clone(), store::hash(&bytes));
+    Ok(Some(Sampled { path, bytes, samples, module: made.dump.module.clone(), is_stale: false }))
+}
+
+/// The samples of the file `dump`, if it has any.
+pub fn load_beside(dump: &Path, module: &str) -> Result<Option<Sampled>> {
+    let path = path_beside(dump);
+    let Some(bytes) = read_if_present(&path)? else { return Ok(None) };
+    let samples = Samples::decode(&bytes).map_err(|error| {
+        anyhow::anyhow!(
+            "{}: {error}; run `cargo lungo sample {module}`",
+            store::cannot("use", &path)
+        )
+    })?;
+    let inputs = read_if_present(&dump.with_extension(INPUTS_EXTENSION))?.unwrap_or_default();
+    let is_stale = (samples.dump, samples.inputs)
+        != (file::checksum(&store::read(dump)?), Source::hash_of(&inputs));
+    Ok(Some(Sampled { path, bytes, samples, module: module.to_owned(), is_stale }))
+}
+
+impl Sampled {
+    /// Writes the file, unless the same bytes are there, and lists the exports that have no samples.
+    pub fn save(&self) -> Result<()> {
+        let is_same = store::read(&self.path).is_ok_and(|old| old == self.bytes);
+        if !is_same {
+            store::write(&self.path, &self.bytes)?;
+        }
+        report::status(
+            if is_same { "Unchanged" } else { "Wrote" },
+            store::shown(&self.path).display(),
+        );
+        self.skipped().iter().for_each(|entry| report::status("Not sampled", entry));
+        Ok(())
+    }
+
+    fn skipped(&self) -> Vec<String> {
+        self.samples.found.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason)).collect()
+    }
+
+    /// How many exports have samples, of how many.
+    pub fn count(&self) -> String {
+        let Found { functions, skipped, .. } = &self.samples.found;
+        let sampled = BTreeSet::from_iter(functions.iter().map(|it| &it.name)).len();
+        let samples: usize = functions.iter().map(|it| it.samples.len()).sum();
+        let (all, module) = (sampled + skipped.len(), &self.module);
+        format!("{sampled} of {all} exports of {module}, with {samples} samples")
+    }
+
+    /// Titled lists for `inspect`. With `each`, they have every sample.
+    pub fn listings(&self, each: bool) -> [(String, Vec<String>); 2] {
+        let entry = |function: &Function| {
+            let mut entry = format!("{}: {}", function.name, function.samples.len());
+            for (count, reason) in &function.unanswered {
+                entry += &format!("; {count} without an answer, as {reason}");
+            }
+            for sample in function.samples.iter().filter(|_| each) {
+                entry += &format!("\n  {}", function.equation(sample));
+                entry.extend(sample.word_bits.map(|bits| format!("  -- with {bits} bits")));
+            }
+            entry
+        };
+        let Settings { seed, count } = self.samples.settings;
+        let stale = if self.is_stale { ", STALE until the next `cargo lungo dump`" } else { "" };
+        let title = format!("Samples: {} (seed {seed}, count {count}){stale}", self.count());
+        [
+            (title, self.samples.found.functions.iter().map(entry).collect()),
+            ("Not sampled".into(), self.skipped()),
+        ]
+    }
+}

@@ -1,0 +1,139 @@
+module
+public import LungoWorker.Sample.Rules
+import all Lean.Environment
+import all Lean.Shell
+
+/-!
+Lean's kernel as an evaluator, with a bound on each run.
+
+Work is counted in the kernel's own steps and never by the clock, so that every machine gives up on the same inputs.
+-/
+
+public section
+namespace LungoWorker.Sample
+open Lean
+
+/-- Why there is no value. -/
+inductive Stop where
+  /-- It takes too many steps or too much memory. -/
+  | costly
+  /-- It depends on the size of a word, which is not chosen yet. -/
+  | wordSize
+  /-- No input was found that meets a condition. -/
+  | unmet (what : Expr)
+  | because (reason : String)
+  deriving Inhabited
+
+structure Machine where
+  scope : Scope
+  /-- The kernel's own copy of the constants, in which `ruleFor?` has been applied to those that are prepared. -/
+  constants : IO.Ref Kernel.Environment
+  /-- For each prepared constant, the definitions of Lean's library below it that have `@[implemented_by]`. -/
+  prepared : IO.Ref (Std.HashMap Name (Array Name))
+  /-- At least the number of steps that the kernel has taken on this thread, and not much more. -/
+  clock : IO.Ref Nat
+
+namespace Machine
+
+private def install (machine : Machine) (info : ConstantInfo) : BaseIO Unit :=
+  machine.constants.modify fun env =>
+    { env with constants := { env.constants with map₁ := env.constants.map₁.insert info.name info } }
+
+/-- Makes `name` unfold to `value`, which may mention it. -/
+def define (machine : Machine) (name : Name) (value : Expr) (levelParams : List Name := []) (type : Expr := unread) :
+    BaseIO Unit :=
+  machine.install (.defnInfo { name, levelParams, type, value, hints := .abbrev, safety := .unsafe })
+
+private def wordSizeName : Name := ``System.Platform.getNumBits
+
+/-- Sets the number of bits in a `USize`. Without one, whatever asks for it ends in `Stop.wordSize`. -/
+def setWordSize (machine : Machine) (bits : Option Nat) : BaseIO Unit :=
+  machine.define wordSizeName <| bits.elim (stopAt wordSizeName) fun bits =>
+    lambdas 1 (mkApp4 (mkConst ``Subtype.mk [.one]) unread unread (mkRawNatLit bits) unread)
+
+def new (scope : Scope) : CoreM Machine := do
+  let machine : Machine := {
+    scope, constants := ← IO.mkRef (← getEnv).toKernelEnv, clock := ← IO.mkRef 0
+    prepared := ← IO.mkRef {(wordSizeName, #[])} }
+  machine.setWordSize none
+  return machine
+
+/-- Applies the rules to all that `names` can unfold to. Gives what Lean's library replaces among that. -/
+partial def prepareAll (machine : Machine) (names : Array Name) : MetaM (Array Name) :=
+  names.foldlM (init := #[]) fun found name => do
+    let more ← (← machine.prepared.get)[name]?.getDM (visit name)
+    return if more.isEmpty then found else found ++ more.filter (!found.contains ·)
+where
+  visit (name : Name) : MetaM (Array Name) := do
+    machine.prepared.modify (·.insert name #[])
+    let env ← getEnv
+    let some info := env.find? name | return #[]
+    if info.isTheorem then return #[]
+    let rule ← ruleFor? info
+    let some value := rule <|> info.value? | return #[]
+    let used := value.getUsedConstants
+    if let some changed := bounded? value used <|> rule then machine.define name changed info.levelParams info.type
+    else unless env.isImportedConst name do machine.install info
+    let below ← machine.prepareAll used
+    let isReplaced := (Compiler.getImplementedBy? env name).isSome && machine.scope.inToolchain env name
+    let replaced := if isReplaced then #[name] else if isExtern env name then #[] else below
+    machine.prepared.modify (·.insert name replaced)
+    return replaced
+
+/-- Makes `term` fit for `reduce`. -/
+def prepare (machine : Machine) (term : Expr) : MetaM Expr := do
+  let used := term.getUsedConstants
+  discard <| machine.prepareAll used
+  return (bounded? term used).getD term
+
+/-- Reduces `term`, unless the thread's count of steps passes `last`. -/
+@[noinline] private def whnfUntil (env : Environment) (last : Nat) (term : Expr) : IO (Except Kernel.Exception Expr) := do
+  Internal.setMaxHeartbeat last.toUSize
+  let outcome ← IO.lazyPure fun _ => Kernel.whnf env {} term
+  Internal.setMaxHeartbeat 0
+  return outcome
+
+/-- Lean does not tell the count of steps, only whether it is within a limit. -/
+private def isWithin (env : Environment) (last : Nat) : IO Bool := return (← whnfUntil env last (mkConst ``Nat)).isOk
+
+/-- How far the count is past `start`, to within a half, given that it is at most `most`. -/
+private partial def stepsSince (env : Environment) (start most : Nat) : IO Nat := do
+  let fewer := if most > 4096 && (← isWithin env (start + most / 8)) then most / 8 else most * 2 / 3
+  if most > 48 && (← isWithin env (start + fewer)) then stepsSince env start fewer else return most
+
+private def stopFor (culprit : Name) : CoreM Stop := do
+  if culprit == tooLarge then return .costly
+  if culprit == wordSizeName then return .wordSize
+  let env ← getEnv
+  let name := privateToUserName culprit
+  return .because <|
+    if [`Float, `Float32].contains name.getRoot then s!"the kernel does not compute with floats, as `{name}` does"
+    else if culprit == ``sorryAx then "it reaches `sorry`"
+    else if (env.find? culprit).any (·.isAxiom) then s!"it reaches the axiom `{name}`"
+    else if env.contains (Compiler.mkUnsafeRecName culprit) then s!"`{name}` is `partial`"
+    else s!"`{name}` is `opaque`"
+
+/-- The weak head normal form of the prepared `term` if that takes about `limit` steps at most, and the steps taken. -/
+def reduce (machine : Machine) (term : Expr) (limit : Nat) : CoreM (Except Stop Expr × Nat) := do
+  let env := Environment.ofKernelEnv (← machine.constants.get)
+  let mut start := (← machine.clock.get) + 16
+  -- The elaborator uses the kernel too.
+  unless ← isWithin env start do
+    let mut ahead := 64
+    while !(← isWithin env (start + ahead)) do ahead := ahead * 2
+    while ahead > 32 do
+      ahead := ahead / 2
+      unless ← isWithin env (start + ahead) do start := start + ahead
+    start := start + 64
+  let outcome ← whnfUntil env (start + limit) term
+  let steps ← if outcome matches .error .deterministicTimeout then pure limit else stepsSince env start limit
+  machine.clock.set (start + steps - 16)
+  let outcome ← match outcome with
+    | .ok value => pure (.ok value)
+    | .error (.unknownConstant _ name) => .error <$> stopFor (name.replacePrefix stopPrefix .anonymous)
+    | .error .deterministicTimeout | .error .deepRecursion | .error .excessiveMemory => pure (.error .costly)
+    | .error _ => pure (.error (.because "the kernel gets stuck on it"))
+  return (outcome, steps)
+
+end Machine
+end LungoWorker.Sample

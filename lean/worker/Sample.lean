@@ -1,0 +1,5 @@
+module
+prelude
+meta import LungoWorker.Sample.Start
+
+/-! `Main.lean`, for a run that also makes samples. -/

@@ -1,0 +1,187 @@
+//! The `.samples` file beside a dump: calls of its exports, with what Lean's kernel answers.
+//!
+//! It has the header of a [dump](crate::file) under another magic. Values are text in Lean's syntax,
+//! and [`Shape`]s say how to read that and how it lies in memory.
+
+use serde::{Deserialize, Serialize};
+
+use crate::code::Ctor;
+use crate::file::{self, Error, Kind};
+use crate::interface::{Builtin, Omitted, Place};
+
+const KIND: Kind = Kind { magic: *b"lungo\x01\r\n", newest: 1 };
+
+/// The extension of the file.
+pub const EXTENSION: &str = "samples";
+/// The extension of the text file, beside it, in which a user writes calls of their own.
+pub const INPUTS_EXTENSION: &str = "inputs";
+
+/// A position in [`Found::shapes`].
+pub type ShapeId = u32;
+
+/// All that the file holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Samples {
+    /// The [`checksum`](file::checksum) of the dump that it belongs to.
+    pub dump: u64,
+    /// The [hash](crate::source::Source::hash_of) of the user's calls. No file counts as an empty one.
+    pub inputs: u64,
+    /// What was asked for.
+    pub settings: Settings,
+    /// What came of it.
+    pub found: Found,
+}
+
+/// What decides the inputs, beside the sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// Of every choice.
+    pub seed: u64,
+    /// The most inputs for an export and a size of word.
+    pub count: u32,
+}
+
+/// What the worker says.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Found {
+    /// Those of all values.
+    pub shapes: Vec<Shape>,
+    /// The exports that have samples.
+    pub functions: Vec<Function>,
+    /// Those that have none.
+    pub skipped: Vec<Omitted>,
+}
+
+/// A type, less its indices and proofs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Shape {
+    /// A proof, a type, or what cannot be read. It is written `_`.
+    Hidden,
+    /// One that other values decide. It is the next of [`Value::shapes`].
+    Dependent,
+    /// A number, a character, a string or a `ByteArray`.
+    Builtin(Builtin),
+    /// `List α`.
+    List(ShapeId),
+    /// `Array α`.
+    Array(ShapeId),
+    /// `Task α`.
+    Task(ShapeId),
+    /// `Thunk α`.
+    Thunk(ShapeId),
+    /// A pure function.
+    Function { params: Vec<ShapeId>, result: ShapeId },
+    /// An inductive type, with its constructors in the order of their tags.
+    Data(Vec<Variant>),
+}
+
+/// A constructor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variant {
+    /// The text before, between and after its fields.
+    pub words: Vec<String>,
+    /// Its tag and layout, unless a field is [`Place::Whole`].
+    pub layout: Ctor,
+    /// Those of its fields that are no proof or type.
+    pub fields: Vec<(ShapeId, Place)>,
+}
+
+/// An export with its samples.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Function {
+    /// Its constant.
+    pub name: String,
+    /// The text of a call before, between and after its arguments.
+    pub words: Vec<String>,
+    /// How Rust makes that call.
+    pub calls: Vec<Call>,
+    /// What it reaches of Lean's library that has `@[implemented_by]`.
+    pub replaced: Vec<String>,
+    /// The user's own first, then edge values, then random ones.
+    pub samples: Vec<Sample>,
+    /// How many inputs had no answer, for each reason.
+    pub unanswered: Vec<(u32, String)>,
+}
+
+/// A call of the Rust function of one edition.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    /// 1 or 2.
+    pub edition: u32,
+    /// One for each type parameter.
+    pub generics: Vec<TypeArgument>,
+    /// For each parameter that has a type, a position in [`Sample::values`].
+    pub args: Vec<u32>,
+    /// The same for the result.
+    pub result: u32,
+}
+
+/// The type at which a generic function is sampled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TypeArgument {
+    /// One that Rust has too.
+    Builtin(Builtin),
+    /// The type without parameters that has this [`identity`](crate::interface::TypeDef::identity).
+    Named(String),
+}
+
+/// One call and its answer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sample {
+    /// The size of `USize` for which it holds, if not for both.
+    pub word_bits: Option<u32>,
+    /// The arguments that go between [`Function::words`], the answer, and any other forms in which Rust has them.
+    pub values: Vec<Value>,
+}
+
+/// A value in normal form.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value {
+    /// In Lean's syntax, without any control character.
+    pub text: String,
+    /// Its shape, then that of each [`Shape::Dependent`] part.
+    pub shapes: Vec<ShapeId>,
+}
+
+impl Samples {
+    /// The bytes of the file.
+    ///
+    /// # Errors
+    /// [`Error::TooLarge`], if [`Samples::decode`] would refuse them.
+    pub fn encode(&self, lean: &str) -> Result<Vec<u8>, Error> {
+        file::frame(KIND, KIND.newest, lean, self)
+    }
+
+    /// Reads the file. Each position in [`Sample::values`] that it gives is in range.
+    ///
+    /// # Errors
+    /// If `bytes` are not such a file, whole and in a format that this crate knows.
+    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let samples: Samples = file::whole(file::unframe(KIND, bytes)?.payload)?;
+        let is_sound = |function: &Function| {
+            let calls = function.calls.iter();
+            let positions = calls.flat_map(|call| call.args.iter().chain([&call.result]));
+            let needed =
+                positions.map(|&at| at as usize + 1).fold(function.words.len(), usize::max);
+            !function.words.is_empty()
+                && function.samples.iter().all(|it| it.values.len() >= needed)
+        };
+        samples.found.functions.iter().all(is_sound).then_some(samples).ok_or(Error::Malformed)
+    }
+}
+
+impl Function {
+    /// `sample` as an equation in Lean's syntax.
+    pub fn equation(&self, sample: &Sample) -> String {
+        let mut text = String::new();
+        for (index, (word, value)) in self.words.iter().zip(&sample.values).enumerate() {
+            text.extend([
+                word.as_str(),
+                if index + 1 == self.words.len() { " = " } else { "" },
+                &value.text,
+            ]);
+        }
+        text
+    }
+}
