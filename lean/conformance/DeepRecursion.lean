@@ -1,4 +1,4 @@
--- tags: slow
+-- tags: slow large
 import Language.Basic
 
 /-! Recursion far deeper than a usual thread's stack allows, and freeing values as deep. -/

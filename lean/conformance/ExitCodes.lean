@@ -1,4 +1,4 @@
--- tags: fails sorry
+-- tags: fails sorry std
 -- run: return 0
 -- run: return 3
 -- run: return 257

@@ -1,4 +1,4 @@
--- tags: os
+-- tags: os unix
 import Effects.Basic
 
 /-! Files, directories and streams, with each way in which they fail. -/

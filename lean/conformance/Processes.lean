@@ -1,4 +1,4 @@
--- tags: os slow
+-- tags: os unix respawns slow
 -- run: GREETING=χαῖρε
 import Std.Time.DateTime.Timestamp
 import Std.Time.Zoned.Database

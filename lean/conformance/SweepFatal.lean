@@ -1,4 +1,4 @@
--- tags: fails sorry
+-- tags: fails sorry std
 -- run: sorry
 -- run: pow
 -- run: shift

@@ -1,3 +1,4 @@
+-- tags: std
 import Sweep.Basic
 import Lean.Util.ShareCommon
 

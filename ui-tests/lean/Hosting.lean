@@ -130,6 +130,13 @@ def firstWord (words : Array String) : String := words[0]!
 
 def readLine : IO String := do (← IO.getStdin).getLine
 
+@[noinline] private def noisy : Nat := dbgTrace "computed" fun _ => 5
+
+def plusNoisy (n : Nat) : Nat := n + noisy
+
+def childEnvironment : IO String :=
+  IO.Process.run { cmd := "/usr/bin/env", inheritEnv := false, env := #[("Z", "1"), ("A", "2")] }
+
 def clock : BaseIO Nat := IO.monoMsNow
 
 def temporaryFolder : IO String := toString <$> IO.FS.createTempDir

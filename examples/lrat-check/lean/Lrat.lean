@@ -1,8 +1,8 @@
 module
 
 public import Lrat.Dimacs
+import Lrat.Proof
 import Std.Tactic.BVDecide.LRAT.Checker
-import Std.Tactic.BVDecide.LRAT.Parser
 
 namespace Lrat
 open Std.Tactic.BVDecide
@@ -12,7 +12,7 @@ Checks that `proof`, in text or binary LRAT, refutes the DIMACS formula `dimacs`
 An error says why it does not; the formula may be unsatisfiable all the same.
 -/
 public def refute (dimacs : String) (proof : ByteArray) : Except String Unit :=
-  match parseDimacs dimacs, LRAT.parseLRATProof proof with
+  match parseDimacs dimacs, parseProof proof with
   | .error message, _ => .error message
   | _, .error message => .error s!"the proof is malformed: {message}"
   | .ok formula, .ok steps =>

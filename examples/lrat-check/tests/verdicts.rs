@@ -16,6 +16,18 @@ fn accepts_both_forms_of_the_proof() {
 }
 
 #[test]
+fn accepts_blanks_around_the_steps_but_not_two_steps_on_a_line() {
+    let text = str::from_utf8(TEXT).unwrap();
+    for line_end in ["  \n", "\t\r\n", "\n\n \n", "\nc a comment\n  "] {
+        let proof = format!("{line_end}{}", text.replace('\n', line_end));
+        assert_eq!(refute(FORMULA, proof.as_bytes()), Ok(()), "{line_end:?}");
+        assert_eq!(refute(FORMULA, proof.trim().as_bytes()), Ok(()), "{line_end:?}, trimmed");
+    }
+    let joined = refute(FORMULA, text.replace('\n', " ").as_bytes());
+    assert!(joined.unwrap_err().starts_with("the proof is malformed"));
+}
+
+#[test]
 fn rejects_a_truncated_proof() {
     for proof in [TEXT, BINARY] {
         for length in (0..proof.len() - 2).step_by(97) {

@@ -65,9 +65,10 @@ impl Program {
         self.tags.iter().any(|own| own == tag)
     }
 
-    /// Whether one of `words` is a tag of it or a part of its name.
+    /// Whether one of `words` is a tag of it or, if it starts with a capital, a part of its name.
     pub fn matches(&self, words: &[String]) -> bool {
-        words.iter().any(|word| self.is(word) || self.name.contains(word.as_str()))
+        let names = |word: &str| word.starts_with(char::is_uppercase) && self.name.contains(word);
+        words.iter().any(|word| self.is(word) || names(word))
     }
 }
 

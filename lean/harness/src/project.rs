@@ -85,10 +85,11 @@ impl Project {
         }
 
         let runtime = repository().join("lungo-runtime");
+        let launch = repository().join("lean/launch");
         let mut manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\nautobins = false\n\
              [workspace]\n[profile.dev]\ndebug = \"line-tables-only\"\n\
-             [dependencies]\nlungo-rt.path = {runtime:?}\n"
+             [dependencies]\nlungo-rt.path = {runtime:?}\nlungo-launch.path = {launch:?}\n"
         );
         let mut programs = Program::all_in(sources)?;
         if !crate::lean_is_tested()? {
@@ -218,8 +219,14 @@ fn usual_main(program: &Program) -> String {
     let module = &program.name;
     let sorry = if program.is("sorry") { ", allow_sorry = true" } else { "" };
     format!(
-        "mod program {{\n    lungo_rt::lean_module!({module:?}, only = [\"main\"]{sorry});\n}}\n\n\
-         fn main() -> std::process::ExitCode {{\n    program::run_main()\n}}\n"
+        r#"#![cfg_attr(target_os = "none", no_std, no_main)]
+
+mod program {{
+    lungo_rt::lean_module!({module:?}, only = ["main"]{sorry});
+}}
+
+lungo_launch::main!(program::run_main);
+"#
     )
 }
 

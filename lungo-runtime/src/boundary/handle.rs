@@ -80,7 +80,7 @@ pub struct Shared<T: Handle>(Option<T>);
 
 // SAFETY: a handle is only its object, and every object that this reaches is counted atomically.
 unsafe impl<T: Handle> Send for Shared<T> {}
-// SAFETY: as for `Send`. No method of a handle changes its object through `&self`.
+// SAFETY: all counts are atomic, and no method of a handle changes its object through `&self`.
 unsafe impl<T: Handle> Sync for Shared<T> {}
 
 const LOST: &str = "this `Shared` lost its value to a panic in `update`";

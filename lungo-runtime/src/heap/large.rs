@@ -64,7 +64,7 @@ pub(super) unsafe fn free(block: NonNull<u8>) {
 /// # Safety
 /// `block` is a live large object.
 pub(crate) unsafe fn size(block: NonNull<u8>) -> usize {
-    // SAFETY: as required.
+    // SAFETY: the prefix lives as long as the object, and `finish` wrote it.
     unsafe { (*prefix(block)).size }
 }
 
@@ -73,6 +73,6 @@ pub(crate) unsafe fn size(block: NonNull<u8>) -> usize {
 /// # Safety
 /// `block` is a live large object.
 pub(crate) unsafe fn tally(block: NonNull<u8>) -> *mut usize {
-    // SAFETY: as required.
+    // SAFETY: the prefix lives as long as the object, and nothing is read here.
     unsafe { &raw mut (*prefix(block)).tally }
 }

@@ -82,7 +82,7 @@ pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
 #[inline]
 pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
     let block = block.cast::<Block>();
-    // SAFETY: as in `alloc`; every block has room for the link.
+    // SAFETY: there is a list for each small class, and every block has room for the link.
     unsafe {
         let list = list(class);
         block.write(Block { next: (*list).get() });

@@ -72,7 +72,7 @@ pub(crate) unsafe fn free(block: NonNull<u8>, class: u8) {
 #[cold]
 #[inline(never)]
 pub(crate) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
-    // SAFETY: as in `free`.
+    // SAFETY: the class tells which allocator made the block.
     unsafe { if class == LARGE { large::free(block) } else { small::free_shared(block, class) } }
 }
 

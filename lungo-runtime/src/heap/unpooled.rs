@@ -18,7 +18,7 @@ pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
 /// # Safety
 /// `block` came from `alloc(class)` and is not used again.
 pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
-    // SAFETY: as required.
+    // SAFETY: `alloc` took the block from the global allocator with this same layout.
     unsafe { alloc::dealloc(block.as_ptr(), layout(class)) }
 }
 

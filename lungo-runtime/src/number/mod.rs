@@ -104,7 +104,7 @@ impl Nat {
     /// `value` is a `Nat`.
     #[inline]
     pub(crate) unsafe fn from_lean(value: Ref<'_>) -> Nat {
-        // SAFETY: as required.
+        // SAFETY: the caller says that it is a `Nat`, which is what this kind means.
         let value = unsafe { value.cast::<object::Nat>() };
         Nat(value.small().map_or_else(|| value.wide().as_ref().unsigned_abs(), UBig::from))
     }
@@ -169,7 +169,7 @@ impl Int {
     /// `value` is an `Int`.
     #[inline]
     pub(crate) unsafe fn from_lean(value: Ref<'_>) -> Int {
-        // SAFETY: as required.
+        // SAFETY: the caller says that it is an `Int`, which is what this kind means.
         Int(unsafe { value.cast::<object::Int>() }.wide().into_owned())
     }
 }

@@ -42,6 +42,6 @@ impl<'a> Ref<'a, Big> {
 /// `object` is a dead big number.
 #[inline(never)]
 pub(super) unsafe fn drop_value(object: Obj) {
-    // SAFETY: as required.
+    // SAFETY: `from_big` wrote an `IBig` there, which nothing reads once the object is dead.
     unsafe { object.body::<IBig>(0).drop_in_place() }
 }

@@ -26,7 +26,7 @@ pub unsafe trait Buffer: Sized {
     /// `buffer` is a live object of this kind.
     #[inline]
     unsafe fn data(buffer: Obj) -> *mut Self::Item {
-        // SAFETY: as required.
+        // SAFETY: the items of this kind begin at `START`, which is within the object or just past it.
         unsafe { buffer.body(Self::START) }
     }
 }
@@ -43,12 +43,12 @@ unsafe impl Buffer for Array {
     type Item = Obj;
     const TAG: u8 = tag::ARRAY;
 }
-// SAFETY: as above.
+// SAFETY: this file and `statics` make every object with this tag, from bytes.
 unsafe impl Buffer for Bytes {
     type Item = u8;
     const TAG: u8 = tag::BYTES;
 }
-// SAFETY: as above.
+// SAFETY: this file and `statics` make every object with this tag, from floats.
 unsafe impl Buffer for Floats {
     type Item = f64;
     const TAG: u8 = tag::FLOATS;
@@ -200,7 +200,7 @@ impl<B: Buffer> Own<B> {
     /// The buffer is exclusive, and its first `len` items are written and make a valid value.
     #[inline]
     pub unsafe fn set_len(&mut self, len: usize) {
-        // SAFETY: as required.
+        // SAFETY: no one else sees an exclusive buffer, and the items up to `len` are written.
         unsafe { *self.raw().buffer_len() = len }
     }
 }
@@ -250,7 +250,7 @@ impl Own<Array> {
     /// elements if there is none.
     #[inline]
     fn prepare(&mut self, extra: usize, value: Obj) {
-        // SAFETY: as in `reserve`.
+        // SAFETY: `prepare_slow` takes over our reference, and its result replaces ours undropped.
         unsafe {
             if !self.raw().is_exclusive() || self.lend().capacity() - self.lend().len() < extra {
                 core::ptr::write(self, Own::from_raw(Self::prepare_slow(self.raw(), extra, value)));

@@ -44,7 +44,7 @@ macro_rules! arities {
                         } else {
                             #[inline(never)]
                             unsafe fn mismatched(function: Obj, $($arg: Obj),*) -> Obj {
-                                // SAFETY: as for the caller.
+                                // SAFETY: the caller of the entry point gave up a function and its arguments.
                                 unsafe { function.apply(&[$($arg),*]) }
                             }
                             mismatched(self, $($arg),*)
@@ -108,7 +108,7 @@ arities! {
 impl Obj {
     #[inline]
     unsafe fn arity(self) -> usize {
-        // SAFETY: as required.
+        // SAFETY: a live closure has a header, in which this byte never changes.
         usize::from(unsafe { (*self.header()).shape }.to_le_bytes()[1])
     }
 
@@ -121,13 +121,13 @@ impl Obj {
 
     #[inline]
     unsafe fn code(self) -> *const () {
-        // SAFETY: as required.
+        // SAFETY: a closure's body starts with its code pointer.
         unsafe { *self.body(0) }
     }
 
     #[inline]
     pub(super) unsafe fn captures(self) -> *mut Obj {
-        // SAFETY: as required.
+        // SAFETY: the captures follow the code pointer, so this is within the closure or just past it.
         unsafe { self.body(WORD) }
     }
 
@@ -156,13 +156,13 @@ impl Obj {
     /// Trades a reference to this closure for references to all `N` of its captures.
     #[inline]
     pub unsafe fn into_captures<const N: usize>(self) -> [Obj; N] {
-        // SAFETY: as required.
+        // SAFETY: the closure has `N` captures there, and the caller gives up its reference.
         unsafe { self.take(self.captures().cast()) }
     }
 
     /// Applies this function to any number of arguments. It and the arguments are given up.
     pub unsafe fn apply(mut self, mut args: &[Obj]) -> Obj {
-        // SAFETY: as required. Each argument goes to one call or one closure, or is released.
+        // SAFETY: all are owned, and each argument goes to one call or one closure, or is released.
         unsafe {
             while !args.is_empty() {
                 if self.is_tagged() {

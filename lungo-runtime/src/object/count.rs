@@ -31,42 +31,42 @@ impl Obj {
 
     #[inline]
     pub(super) unsafe fn count(self) -> i32 {
-        // SAFETY: as required.
+        // SAFETY: a live object has a count, which other threads change only atomically.
         unsafe { self.atomic_count().load(Ordering::Relaxed) }
     }
 
     /// Only for an object that no other thread can reach.
     #[inline]
     pub(super) unsafe fn set_count(self, count: i32) {
-        // SAFETY: as required.
+        // SAFETY: no other thread reaches the object, so a plain store cannot race.
         unsafe { (*self.header()).count = count }
     }
 
     /// Whether the caller's reference to this object is the only one, and the object is local.
     #[inline]
     pub unsafe fn is_exclusive(self) -> bool {
-        // SAFETY: as required.
+        // SAFETY: the caller's reference keeps the object live.
         unsafe { self.count() == 1 }
     }
 
     /// Whether no other thread can reach this object.
     #[inline]
     pub unsafe fn is_local(self) -> bool {
-        // SAFETY: as required.
+        // SAFETY: the caller's reference keeps the object live.
         unsafe { self.count() > 0 }
     }
 
     /// Whether this object is thread-shared, and yet the caller's reference is the only one.
     #[inline]
     pub(super) unsafe fn is_last_shared(self) -> bool {
-        // SAFETY: as required.
+        // SAFETY: the caller's reference keeps the object live.
         unsafe { self.count() == -1 && self.atomic_count().load(Ordering::Acquire) == -1 }
     }
 
     /// Adds `n` references to this object.
     #[inline]
     pub unsafe fn inc_object(self, n: u16) {
-        // SAFETY: as required; a positive count means that the object is local.
+        // SAFETY: the object is live, and a positive count means that it is local.
         unsafe {
             let count = self.count();
             if count > 0 {
@@ -81,7 +81,7 @@ impl Obj {
     #[inline]
     pub unsafe fn inc(self, n: u16) {
         if !self.is_tagged() {
-            // SAFETY: as required.
+            // SAFETY: a live value that is not tagged is a live object.
             unsafe { self.inc_object(n) }
         }
     }
@@ -89,7 +89,7 @@ impl Obj {
     /// Releases one reference to this object.
     #[inline]
     pub unsafe fn dec_object(self) {
-        // SAFETY: as required; a positive count means that the object is local.
+        // SAFETY: the caller gives up a reference, and a positive count means that the object is local.
         unsafe {
             let count = self.count();
             if count > 1 {
@@ -104,7 +104,7 @@ impl Obj {
     #[inline]
     pub unsafe fn dec(self) {
         if !self.is_tagged() {
-            // SAFETY: as required.
+            // SAFETY: a value that is not tagged is an object, and the caller gives up its reference.
             unsafe { self.dec_object() }
         }
     }
@@ -115,11 +115,11 @@ impl Obj {
         #[cold]
         #[inline(never)]
         unsafe fn other(value: Obj, n: u16) {
-            // SAFETY: as required.
+            // SAFETY: `inc_number` passes on a live value.
             unsafe { value.inc(n) }
         }
         if !self.is_odd() {
-            // SAFETY: as required.
+            // SAFETY: the value is live, and an odd word has no count.
             unsafe { other(self, n) }
         }
     }
@@ -130,11 +130,11 @@ impl Obj {
         #[cold]
         #[inline(never)]
         unsafe fn other(value: Obj) {
-            // SAFETY: as required.
+            // SAFETY: `dec_number` passes on its caller's reference.
             unsafe { value.dec() }
         }
         if !self.is_odd() {
-            // SAFETY: as required.
+            // SAFETY: the caller gives up its reference, and an odd word has no count.
             unsafe { other(self) }
         }
     }
@@ -142,7 +142,7 @@ impl Obj {
     #[cold]
     #[inline(never)]
     unsafe fn inc_shared(self, n: u16) {
-        // SAFETY: as required.
+        // SAFETY: the object is live, and its count is changed atomically or pinned.
         unsafe {
             if self.count() > CROWDED {
                 self.atomic_count().fetch_sub(i32::from(n), Ordering::Relaxed);
@@ -154,7 +154,7 @@ impl Obj {
 
     /// Releases one reference to an object whose count is negative. True if it was the last.
     pub(super) unsafe fn dec_shared(self) -> bool {
-        // SAFETY: as required. Whoever holds the last reference need not tell anyone.
+        // SAFETY: the object lives until our reference goes. Whoever holds the last need not tell anyone.
         unsafe {
             self.is_last_shared()
                 || self.count() > CROWDED

@@ -47,49 +47,49 @@ impl Obj {
     /// The index of this value's constructor.
     #[inline]
     pub unsafe fn tag(self) -> usize {
-        // SAFETY: as required.
+        // SAFETY: a live value that is not tagged has a header.
         if self.is_tagged() { self.untag() } else { usize::from(unsafe { self.object_tag() }) }
     }
 
     /// Changes the constructor of an exclusive object to one of the same layout.
     #[inline]
     pub unsafe fn set_tag(self, tag: u8) {
-        // SAFETY: as required.
+        // SAFETY: no one else sees an exclusive object, and the new tag describes the same body.
         unsafe { (*self.header()).tag = tag }
     }
 
     /// How many object fields this constructor has.
     #[inline]
     pub unsafe fn field_count(self) -> usize {
-        // SAFETY: as required.
+        // SAFETY: a live object has a header, in which this byte never changes.
         usize::from(unsafe { (*self.header()).shape })
     }
 
     /// Borrows an object field.
     #[inline]
     pub unsafe fn field(self, index: usize) -> Obj {
-        // SAFETY: as required.
+        // SAFETY: the constructor has this field, and its object fields start the body.
         unsafe { *self.body(index * WORD) }
     }
 
     /// Overwrites an object field of an exclusive object, without releasing the old value.
     #[inline]
     pub unsafe fn set_field(self, index: usize, value: Obj) {
-        // SAFETY: as required.
+        // SAFETY: the constructor has this field, and no one else sees an exclusive object.
         unsafe { *self.body(index * WORD) = value }
     }
 
     /// Reads the scalar `offset` bytes after the first `words` words.
     #[inline]
     pub unsafe fn scalar<T: Copy>(self, words: usize, offset: usize) -> T {
-        // SAFETY: as required. With 32-bit words an eight-byte scalar can be misaligned.
+        // SAFETY: the constructor has a `T` there. With 32-bit words, eight bytes can be misaligned.
         unsafe { self.body::<T>(words * WORD + offset).read_unaligned() }
     }
 
     /// Writes that scalar in an exclusive object.
     #[inline]
     pub unsafe fn set_scalar<T: Copy>(self, words: usize, offset: usize, value: T) {
-        // SAFETY: as in `scalar`.
+        // SAFETY: the constructor has room for a `T` there, and no one else sees it.
         unsafe { self.body::<T>(words * WORD + offset).write_unaligned(value) }
     }
 
@@ -121,7 +121,7 @@ impl Obj {
     #[inline]
     pub unsafe fn is_ctor(self, tag: u8, objects: u16, scalar_bytes: usize) -> bool {
         let class = heap::class_of(size(usize::from(objects), scalar_bytes));
-        // SAFETY: as required.
+        // SAFETY: the header is read only if the value, which is live, is not tagged.
         !self.is_tagged()
             && unsafe {
                 let header = self.header();
@@ -153,7 +153,7 @@ impl Obj {
                 others.for_each(|at| object.field(at).dec());
             }
         }
-        // SAFETY: as required.
+        // SAFETY: the object is the caller's alone, and the fields in `taken` have new owners.
         unsafe {
             if self.field_count() != taken.count_ones() as usize {
                 release_others(self, taken);
@@ -189,7 +189,7 @@ impl Own {
     #[inline]
     pub unsafe fn into_fields<const N: usize>(self) -> [Own; N] {
         let object = self.into_raw();
-        // SAFETY: as required.
+        // SAFETY: the body is `N` fields, and `take` gives a counted reference to each.
         unsafe { object.take::<N>(object.body(0)).map(|field| Own::from_raw(field)) }
     }
 }

@@ -17,7 +17,7 @@ impl Obj {
     /// Releases a reference to an object whose count is 1 or negative.
     #[inline(never)]
     pub(super) unsafe fn dec_slow(self) {
-        // SAFETY: as required; the object is freed only with its last reference.
+        // SAFETY: the caller gives up a reference, and the object is freed only with its last.
         unsafe {
             if self.count() != 1 {
                 self.dec_shared_and_free();
@@ -34,7 +34,7 @@ impl Obj {
     /// Apart from `dec_slow`, so that that needs no stack frame.
     #[inline(never)]
     unsafe fn dec_shared_and_free(self) {
-        // SAFETY: as in `dec_slow`.
+        // SAFETY: the count is negative, and the object is freed only with its last reference.
         unsafe {
             if self.dec_shared() {
                 free_tree(self);
@@ -45,7 +45,7 @@ impl Obj {
     /// Whether this object is a `ByteArray`, a `FloatArray` or a `String`.
     #[inline]
     unsafe fn is_plain_buffer(self) -> bool {
-        // SAFETY: as required.
+        // SAFETY: the object has a header until its memory is freed.
         matches!(unsafe { self.object_tag() }, tag::BYTES | tag::FLOATS | tag::STRING)
     }
 
@@ -81,7 +81,7 @@ unsafe fn release(value: Obj) -> bool {
 #[cold]
 #[inline(never)]
 unsafe fn release_shared(object: Obj) -> bool {
-    // SAFETY: as in `release`.
+    // SAFETY: `release` gives up a reference to an object whose count is negative.
     unsafe { object.dec_shared() }
 }
 
@@ -101,7 +101,7 @@ impl Dead {
     /// The caller gives up `value`, and `waiting` is less than [`ROOM`].
     #[inline(always)]
     unsafe fn release(&mut self, waiting: &mut usize, value: Obj) {
-        // SAFETY: as required.
+        // SAFETY: the reference is ours to release, and `waiting` is an index of `near`.
         unsafe {
             if release(value) {
                 self.near.get_unchecked_mut(*waiting).write(value);
@@ -126,7 +126,7 @@ impl Dead {
     #[cold]
     #[inline(never)]
     unsafe fn spill(&mut self, waiting: usize) {
-        // SAFETY: as required.
+        // SAFETY: `release` has written the first `waiting` of them.
         self.spilled.extend_from_slice(unsafe { self.near[..waiting].assume_init_ref() });
     }
 }
@@ -188,7 +188,7 @@ unsafe fn free_tree(root: Obj) {
 /// value of `waiting`.
 #[inline(never)]
 unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize {
-    // SAFETY: as in `free_tree`; a chunk and its array take less room than the fields of an object.
+    // SAFETY: the object is dead and ours. A chunk and its array take less room than `MAX_FIELDS`.
     unsafe {
         match object.object_tag() {
             tag::EXTERNAL => external::free(object),

@@ -34,6 +34,7 @@ impl<'a, K> Ref<'a, List<K>> {
 
 impl<'a, K> Ref<'a, Maybe<K>> {
     #[inline]
+    #[cfg_attr(target_os = "none", expect(dead_code))]
     pub(crate) fn some(self) -> Option<Ref<'a, K>> {
         // SAFETY: what is not `none` has that field.
         (!self.raw().is_tagged()).then(|| unsafe { self.any().field(0) })
@@ -51,6 +52,7 @@ impl<K> Own<Maybe<K>> {
 }
 
 impl<'a, A, B> Ref<'a, Pair<A, B>> {
+    #[cfg_attr(target_os = "none", expect(dead_code))]
     pub(crate) fn both(self) -> (Ref<'a, A>, Ref<'a, B>) {
         // SAFETY: a pair has these fields.
         unsafe { (self.any().field(0), self.any().field(1)) }
@@ -84,6 +86,7 @@ impl<T: Scalar> Ref<'_, Unboxes<T>> {
 
 impl<const N: usize, R> Own<Function<N, R>> {
     /// Forgets its type.
+    #[cfg_attr(target_os = "none", expect(dead_code))]
     pub(crate) fn closure(self) -> Own<Closure> {
         // SAFETY: it is a function.
         unsafe { self.cast() }

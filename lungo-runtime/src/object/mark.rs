@@ -16,7 +16,7 @@ impl Obj {
     /// The value is live.
     #[inline]
     pub unsafe fn mark_shared(self) {
-        // SAFETY: as required.
+        // SAFETY: a live value that is not tagged has a count, and all that it holds is live.
         unsafe {
             if !self.is_tagged() && is_unmarked(self.count()) {
                 walk(self, share);
@@ -29,7 +29,7 @@ impl Obj {
     /// # Safety
     /// The value is live.
     pub unsafe fn mark_persistent(self) {
-        // SAFETY: as required.
+        // SAFETY: the value is live, and so is all that it holds.
         unsafe { walk(self, persist) }
     }
 }

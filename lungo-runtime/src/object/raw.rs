@@ -127,7 +127,7 @@ impl Obj {
     /// This is an object, and the address is within it or just past it.
     #[inline]
     pub unsafe fn body<T>(self, offset: usize) -> *mut T {
-        // SAFETY: as required.
+        // SAFETY: the address stays within the object's block, or just past it.
         unsafe { self.0.as_ptr().byte_add(HEADER + offset).cast() }
     }
 
@@ -137,7 +137,7 @@ impl Obj {
     /// This is an object.
     #[inline]
     pub unsafe fn object_tag(self) -> u8 {
-        // SAFETY: as required.
+        // SAFETY: a live object has a header, whose tag changes only while it is exclusive.
         unsafe { (*self.header()).tag }
     }
 
@@ -154,7 +154,7 @@ impl Obj {
     /// [`Obj::dealloc`] for an object whose count may show that it was thread-shared.
     #[inline]
     pub(super) unsafe fn dealloc_any(self) {
-        // SAFETY: as in `dealloc`.
+        // SAFETY: the object is dead, and its header records the class of its block.
         unsafe {
             if self.is_exclusive() {
                 self.dealloc();

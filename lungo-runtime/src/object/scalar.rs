@@ -104,7 +104,7 @@ impl Scalar for f32 {
 
     #[inline]
     unsafe fn unbox(value: Obj) -> Self {
-        // SAFETY: as required.
+        // SAFETY: a boxed `f32` is the boxed `u32` of its bits.
         f32::from_bits(unsafe { u32::unbox(value) })
     }
 }

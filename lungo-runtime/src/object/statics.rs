@@ -135,9 +135,9 @@ impl<const N: usize> StaticStr<N> {
 
 // SAFETY: persistent objects are never written, and hold only their like.
 unsafe impl<const N: usize, const B: usize> Sync for StaticCtor<N, B> {}
-// SAFETY: as above.
+// SAFETY: a static closure is never written, and captures only persistent values.
 unsafe impl<const N: usize> Sync for StaticClosure<N> {}
-// SAFETY: as above.
+// SAFETY: a static array is never written, and holds only persistent values.
 unsafe impl<const N: usize> Sync for StaticArray<N> {}
 
 impl Obj {

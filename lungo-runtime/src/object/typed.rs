@@ -162,7 +162,7 @@ impl<K> Copy for Ref<'_, K> {}
 
 // SAFETY: the value and all that it holds are marked, so their counts are atomic or unused.
 unsafe impl<K> Send for Shared<K> {}
-// SAFETY: as above, and a `&Shared` changes nothing but counts.
+// SAFETY: a `&Shared` changes nothing but counts, which are atomic or unused.
 unsafe impl<K> Sync for Shared<K> {}
 
 impl<K> Shared<K> {

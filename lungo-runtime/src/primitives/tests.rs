@@ -153,7 +153,7 @@ fn modifying_a_shared_reference_is_atomic() {
         }
     });
     for var in [outer, inner] {
-        // SAFETY: as above.
+        // SAFETY: each reference has only ever held a `Nat`.
         let total = unsafe { cell::get(var.lend()).cast::<Nat>() };
         assert!(nat::eq(total.lend(), n(START + 2000 * THREADS as u128).lend()));
     }

@@ -100,6 +100,42 @@ fn a_receiver_gets_output_and_panics() {
     assert_eq!(printed.as_deref().unwrap_or(expected), expected);
 }
 
+// The next three are differences that `docs/io.md` lists.
+
+#[test]
+fn a_constant_is_computed_at_its_first_use() {
+    let printed = alone(|| {
+        lungo_rt::set_output(|_, bytes| print!("{}", String::from_utf8_lossy(bytes)));
+        lean::initialize().unwrap();
+        print!("initialised, ");
+        assert_eq!(lean::plus_noisy(1u8) + lean::plus_noisy(2u8), 13);
+    });
+    assert!(printed.is_none_or(|text| text == "initialised, computed\n"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_closed_output_takes_everything() {
+    alone(|| {
+        io::stdout().flush().unwrap();
+        // SAFETY: no other test runs in this process, and the descriptor is put back.
+        let code = unsafe {
+            let output = libc::dup(1);
+            libc::close(1);
+            let code = printing::run_main();
+            libc::dup2(output, 1);
+            code
+        };
+        assert_eq!(code, ExitCode::SUCCESS);
+    });
+}
+
+#[test]
+#[cfg(unix)]
+fn a_changed_environment_is_sorted() {
+    assert_eq!(lean::child_environment().unwrap(), "A=2\nZ=1\n");
+}
+
 // The expected values below are what a native executable gives.
 
 #[test]

@@ -1,0 +1,6 @@
+/* QEMU's mps2-an386. The heap is the 16 MiB of PSRAM at 0x21000000. */
+MEMORY
+{
+  FLASH : ORIGIN = 0x00000000, LENGTH = 4M
+  RAM : ORIGIN = 0x20000000, LENGTH = 4M
+}
