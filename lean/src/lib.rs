@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 pub mod command;
+mod exports;
 mod externs;
 mod inputs;
 mod krate;

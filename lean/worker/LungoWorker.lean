@@ -51,7 +51,7 @@ def reply (scope : Scope) (request : Request) (sampler : Sampler) : MetaM Json :
     code := ← program.code scope
     interface := findings.guard plan.interface
     facts := findings.facts
-    sections := { promises := findings.promises }
+    sections := { edition2 := { plan.edition2 with interface := findings.guard plan.edition2.interface }, promises := findings.promises }
     modules := modules.map (·.components.map (·.getString!))
     warnings := program.warnings
     samples := ← request.samples.bindM (sampler scope plan findings) : Reply }

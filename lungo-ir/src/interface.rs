@@ -2,7 +2,7 @@
 //!
 //! Types name each other by index, so decoding and dropping an interface need no recursion.
 
-mod verify;
+pub(crate) mod verify;
 
 use serde::{Deserialize, Serialize};
 

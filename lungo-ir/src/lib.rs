@@ -8,6 +8,8 @@ pub mod facts;
 pub mod file;
 pub mod interface;
 #[doc(hidden)]
+pub mod naming;
+#[doc(hidden)]
 pub mod samples;
 pub mod section;
 pub mod source;

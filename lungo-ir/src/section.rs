@@ -2,6 +2,7 @@
 //!
 //! A released section's encoding never changes. To say more, add another section.
 
+pub mod edition2;
 pub mod inputs;
 pub mod promises;
 
@@ -84,6 +85,7 @@ macro_rules! sections {
 }
 
 sections! {
+    edition2: edition2::Edition2, Skip;
     inputs: inputs::Inputs, Skip;
     promises: promises::Promises, Refuse;
 }

@@ -4,10 +4,25 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Error, ExprPath, Ident, LitBool, LitStr, Path, Result, Token, braced, bracketed};
+use syn::{Attribute, Error, ExprPath, Ident, LitBool, LitInt, LitStr, Path, Result, Token, Type};
+use syn::{braced, bracketed};
 
-const NAMES: [&str; 7] =
-    ["only", "handles", "rename", "externs", "derive", "allow_sorry", "samples"];
+const NAMES: [&str; 11] = [
+    "edition",
+    "only",
+    "handles",
+    "rename",
+    "externs",
+    "opaque",
+    "with",
+    "derive",
+    "attributes",
+    "allow_sorry",
+    "samples",
+];
+
+/// The options that need the types of edition 2.
+const NEED_EDITION_2: [&str; 2] = ["opaque", "with"];
 
 /// The whole input. The wrapper in `lungo-rt` starts it with `@ $crate`.
 pub struct Invocation {
@@ -31,11 +46,15 @@ impl Parse for Invocation {
 pub struct Options {
     /// Never empty.
     pub modules: Vec<LitStr>,
+    pub edition: u8,
     pub only: Option<Vec<LitStr>>,
     pub handles: Vec<LitStr>,
     pub rename: Vec<Entry<Ident>>,
     pub externs: Vec<Entry<Implementation>>,
+    pub opaque: Vec<Entry<Type>>,
+    pub with: Vec<Entry<Path>>,
     pub derive: Vec<Path>,
+    pub attributes: Vec<Entry<Attributes>>,
     /// The `true` of `allow_sorry = true`.
     pub allow_sorry: Option<LitBool>,
     /// The `true` of `samples = true`.
@@ -55,6 +74,18 @@ pub struct Implementation {
     pub function: ExprPath,
 }
 
+/// One attribute or more.
+pub struct Attributes(pub Vec<Attribute>);
+
+impl Parse for Attributes {
+    fn parse(input: ParseStream) -> Result<Self> {
+        if !input.peek(Token![#]) {
+            return Err(input.error("expected an attribute, such as `#[serde(tag = \"kind\")]`"));
+        }
+        Attribute::parse_outer(input).map(Attributes)
+    }
+}
+
 impl<T: Parse> Parse for Entry<T> {
     fn parse(input: ParseStream) -> Result<Self> {
         let key = input.parse()?;
@@ -71,7 +102,7 @@ impl Parse for Implementation {
 
 impl Parse for Options {
     fn parse(input: ParseStream) -> Result<Self> {
-        let mut options = Options::default();
+        let mut options = Options { edition: 1, ..Options::default() };
         let mut given = Vec::new();
         while !input.is_empty() {
             if input.peek(LitStr) {
@@ -93,11 +124,19 @@ impl Parse for Options {
         if options.modules.is_empty() {
             return Err(input.error("expected the name of a Lean module, such as \"Shop/Cart\""));
         }
+        let is_early =
+            |name: &&Ident| options.edition < 2 && NEED_EDITION_2.iter().any(|it| name == &it);
+        if let Some(name) = given.iter().find(is_early) {
+            return Err(Error::new(name.span(), format!("`{name}` needs `edition = 2`")));
+        }
         distinct(&options.modules, |name| lungo_ir::module_parts(&name.value()).join("/"))?;
         distinct(options.only.iter().flatten(), LitStr::value)?;
         distinct(&options.handles, LitStr::value)?;
         distinct(options.rename.iter().map(|entry| &entry.key), LitStr::value)?;
         distinct(options.externs.iter().map(|entry| &entry.key), LitStr::value)?;
+        distinct(options.opaque.iter().map(|entry| &entry.key), LitStr::value)?;
+        distinct(options.with.iter().map(|entry| &entry.key), LitStr::value)?;
+        distinct(options.attributes.iter().map(|entry| &entry.key), LitStr::value)?;
         Ok(options)
     }
 }
@@ -112,6 +151,10 @@ impl Options {
         }
         input.parse::<Token![=]>()?;
         match text.as_str() {
+            "edition" => self.edition = edition(input)?,
+            "opaque" => self.opaque = table(input)?,
+            "with" => self.with = table(input)?,
+            "attributes" => self.attributes = table(input)?,
             "only" => self.only = Some(list(input)?),
             "handles" => self.handles = list(input)?,
             "rename" => self.rename = table(input)?,
@@ -126,6 +169,14 @@ impl Options {
     /// An error about the invocation as a whole, shown at its first module.
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         Error::new(self.modules[0].span(), message)
+    }
+}
+
+fn edition(input: ParseStream) -> Result<u8> {
+    let number: LitInt = input.parse()?;
+    match number.base10_parse() {
+        Ok(edition @ (1 | 2)) => Ok(edition),
+        _ => Err(Error::new(number.span(), "lungo's editions are 1 and 2")),
     }
 }
 
@@ -154,6 +205,11 @@ fn distinct<'a>(
         Some(name) => Err(Error::new(name.span(), format!("{:?} is listed twice", name.value()))),
         None => Ok(()),
     }
+}
+
+/// Whether `name` is `prefix` or lies in that namespace.
+pub fn is_under(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// A line that suggests the one of `known` that is most like `wanted`, if any is.

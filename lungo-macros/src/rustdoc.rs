@@ -9,8 +9,7 @@ use lungo_ir::{
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use markdown::docstring;
-pub use markdown::{code_block, inline_code};
+pub use markdown::{code_block, docstring, inline_code};
 
 /// The `#[doc]` attribute of the Rust item for the Lean declaration `name`. It is never empty, and
 /// further attributes start a new paragraph.

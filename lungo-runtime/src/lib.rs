@@ -23,11 +23,11 @@ platform::hosted! {
 }
 
 pub use boundary::{
-    Action, BaseIo, ByteArray, Eio, FloatArray, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8,
-    Handle, Io, LeanType, List, Map, Output, Precondition, Shared,
+    Action, BaseIo, Buffer, ByteArray, Eio, FloatArray, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7,
+    Fn8, Handle, Io, LeanType, List, Map, Opaque, Output, Precondition, Shared,
 };
 pub use io::IoError;
-pub use number::{Int, Nat, OutOfRange, ParseNumberError};
+pub use number::{BitVec, Digits, Fin, Int, Nat, OutOfRange, ParseNumberError};
 pub use platform::{Stream, set_output};
 #[cfg(target_os = "none")]
 pub use stack::set_stack_floor;
@@ -71,6 +71,22 @@ pub mod sample {
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+/// Keeps its items only with the feature `serde`.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(feature = "serde")]
+macro_rules! __with_serde {
+    ($($items:tt)*) => { $($items)* };
+}
+
+/// Keeps its items only with the feature `serde`.
+#[doc(hidden)]
+#[macro_export]
+#[cfg(not(feature = "serde"))]
+macro_rules! __with_serde {
+    ($($items:tt)*) => {};
+}
+
 /// What generated code uses. It changes with every version.
 #[doc(hidden)]
 pub mod __private {
@@ -83,6 +99,9 @@ pub mod __private {
 
     pub use lungo_macros::{lean_module, lean_samples};
     pub extern crate alloc;
+    pub use crate::__with_serde as with_serde;
+    #[cfg(feature = "serde")]
+    pub use serde;
 
     pub mod boundary {
         pub use crate::boundary::generated::*;

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use lungo_ir::{Bundle, file};
 
 use crate::{
-    Crate, Module, lake,
+    Crate, Module, exports, lake,
     memo::{self, Memo},
     project::{Job, Made, Project},
     report,
@@ -258,8 +258,9 @@ fn save(Output { project, path, bytes, made, sampled }: Output) -> Result<()> {
 
 /// Lists what `dump` leaves out and `old` did not, and warns of `sorry`.
 fn summarize(dump: &Bundle, old: &Bundle) {
-    let known = BTreeSet::from_iter(old.interface.omitted.iter().map(|it| (&it.name, &it.reason)));
-    let all = dump.interface.omitted.iter().map(|it| (&it.name, &it.reason));
+    let known =
+        BTreeSet::from_iter(exports::omitted(old).into_iter().map(|it| (&it.name, &it.reason)));
+    let all = exports::omitted(dump).into_iter().map(|it| (&it.name, &it.reason));
     let (before, new): (Vec<_>, Vec<_>) = all.partition(|it| known.contains(it));
     for (name, reason) in new {
         report::status("Left out", format_args!("{name}: {reason}"));
@@ -269,6 +270,13 @@ fn summarize(dump: &Bundle, old: &Bundle) {
         report::status(
             "Left out",
             format_args!("{count} as before; see `cargo lungo inspect {module}`"),
+        );
+    }
+    let count = exports::omitted_by_edition_1(dump).len();
+    if count > 0 {
+        report::status(
+            "Left out",
+            format_args!("{count} more, unless the macro has `edition = 2`"),
         );
     }
     let items = dump.facts.items.values();

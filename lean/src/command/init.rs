@@ -60,7 +60,7 @@ Add the library, and dump the module:
 Then call it from Rust:
 
     mod verified {{
-        lungo_rt::lean_module!(\"{MODULE}\");
+        lungo_rt::lean_module!(\"{MODULE}\", edition = 2);
     }}
 
     fn main() {{

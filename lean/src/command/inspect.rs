@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result};
 use lungo_ir::{Bundle, Dump, facts::Item};
 
-use crate::{Crate, Module, krate, report, samples};
+use crate::{Crate, Module, exports, krate, report, samples};
 
 /// Show a dump's exports, what it leaves out, its theorems and what they take on trust
 #[derive(clap::Args)]
@@ -69,9 +69,10 @@ fn describe(f: &mut Formatter<'_>, bundle: &Bundle) -> fmt::Result {
     let signature =
         |name: &str| facts.items.get(name).map_or(name, |item| &item.signature).to_owned();
     let types = interface.defs.iter().filter(|def| def.declared).map(|def| &def.name);
-    let functions = interface.exports().map(|function| &function.name);
-    let exports = functions.map(|name| signature(&name.constant));
-    let omitted = interface.omitted.iter().map(|it| format!("{}: {}", it.name, it.reason));
+    let functions = exports::functions(bundle).into_iter().map(|function| &function.name);
+    let exported = functions.map(|name| signature(&name.constant));
+    let [omitted, by_edition_1] = [exports::omitted(bundle), exports::omitted_by_edition_1(bundle)]
+        .map(|all| all.into_iter().map(|it| format!("{}: {}", it.name, it.reason)));
     let (proved, unproved): (Vec<_>, Vec<_>) =
         facts.theorems.iter().map(|theorem| &theorem.item).partition(|item| item.sorry().is_none());
     let trusted = facts.items.values().flat_map(|item| &item.caveats);
@@ -80,8 +81,14 @@ fn describe(f: &mut Formatter<'_>, bundle: &Bundle) -> fmt::Result {
 
     section(f, "Sources", sources)?;
     section(f, "Types", types.map(|name| signature(&name.constant)))?;
-    section(f, "Exports", exports.chain(code.main.map(|_| signature("main"))))?;
+    section(f, "Exports", exported.chain(code.main.map(|_| signature("main"))))?;
     section(f, "Left out", omitted)?;
+    section(f, "Left out without `edition = 2`", by_edition_1)?;
+    section(
+        f,
+        "Externs that run their Lean body unless Rust supplies them",
+        exports::fallbacks(bundle),
+    )?;
     section(f, "Theorems", proved.into_iter().map(theorem))?;
     section(f, "Claims that are not proved", unproved.into_iter().map(theorem))?;
     section(f, "What the proofs do not cover", trusted.collect::<BTreeSet<_>>().into_iter())?;

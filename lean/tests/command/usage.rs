@@ -60,7 +60,7 @@ fn init_makes_a_project_that_dumps_and_inspects() {
     let krate = Scratch::empty();
     assert_says(
         &krate.run("init", 0),
-        &["cargo lungo dump Verified", "lean_module!(\"Verified\")"],
+        &["cargo lungo dump Verified", "lean_module!(\"Verified\", edition = 2)"],
     );
     assert_says(&krate.run("dump Verified", 0), &["Dumping Verified", "Wrote lean-ir"]);
     let summary = krate.run("inspect Verified", 0);

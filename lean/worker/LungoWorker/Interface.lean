@@ -1,8 +1,9 @@
 module
 public import LungoWorker.Interface.Exports
-public import LungoWorker.Interface.Functions
+public import LungoWorker.Interface.Members
+public import LungoWorker.Interface.Notes
 
-/-! What a module offers to Rust. -/
+/-! What a module offers to Rust, in each edition. -/
 
 public section
 namespace LungoWorker.Interface
@@ -11,24 +12,27 @@ open Lean Meta
 /-- What the Rust API needs from the rest of the dump. -/
 structure Plan where
   interface : Bridge.Interface
+  edition2 : Bridge.Edition2
   /-- The IR declarations that it calls. -/
   roots : Array Name
   /-- The functions, types, constructors and projections that it shows. -/
   documented : Array Name
-  /-- For a function or constructor, the constants that the checks of its arguments use. -/
+  /-- For a function or constructor, the constants that the checks of its arguments and its instances use. -/
   checks : NameMap (Array Name)
 
-/-- Describes the type that `info` declares, so that it is exported even if nothing mentions it. -/
-private def declareType (info : ConstantInfo) : BuildM Unit := forallTelescopeReducing info.type fun params _ => do
-  for param in params do
-    let decl ← param.fvarId!.getDecl
-    let isFamily := (← isTypeFormerType decl.type) && !(← isUniverse decl.type)
-    if isFamily || decl.binderInfo.isInstImplicit then return
-  withGenericsOf params do
-    let shape ← describe (mkAppN (mkConst info.name (info.levelParams.map .param)) params)
-    if shape.head != info.name then return
-    let .Named id _ := (← get).types[shape.ty]! | return
-    modify fun s => { s with defs := s.defs.modify id ({ · with description.declared := true }) }
+/--
+Describes the type that `info` declares, so that it is exported even if nothing mentions it.
+Gives an alias if it is another name for some type.
+-/
+private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := withCallOf info fun params type => do
+  unless (← edition).instances || !(← params.anyM fun param => return (← param.fvarId!.getBinderInfo).isInstImplicit) do
+    return none
+  let shape ← describe type
+  if let (true, .Named id _) := (shape.head == info.name, ← tyAt shape.ty) then
+    modifyDef id ({ · with description.declared := true })
+    return none
+  unless (← edition).traits && info.isDefinition do return none
+  return some { name := ← itemName info.name, generics := (← read).generics.size, ty := shape.ty }
 
 private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
   let env ← getEnv
@@ -36,32 +40,83 @@ private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
   (constantsOf env modules (isExtern env)).mapM fun info =>
     return { decl := info.name, signature := .ofExcept (← attempt (externSignature info)) }
 
-private def build (scope : Scope) : BuildM Plan := do
+/-- How many times the types that a type's members mention get members of their own. -/
+private def memberRounds : Nat := 3
+
+/-- The functions that come with the definitions from `first` on, and with those that these mention. -/
+private partial def completeTypes (first : Bridge.DefId) (rounds : Nat) : BuildM (Array Function) := do
+  let { indices, traits, .. } ← edition
+  let mut functions := #[]
+  let mut next := first
+  while next < (← get).defs.size do
+    functions := functions ++ (← describeConstructors next)
+    if indices then functions := functions ++ (← describeReaders next)
+    next := next + 1
+  unless traits && first < next do return functions
+  spreadHandles first
+  if rounds == 0 then return functions
+  for id in first...next do functions := functions ++ (← describeMembers id)
+  return functions ++ (← completeTypes next (rounds - 1))
+
+/-- A class of Lean's library that `function` needs and that has no instance for Rust to pick. -/
+private def unmetClass? (instances : Array Bridge.Instance) (function : Function) : BuildM (Option String) :=
+  function.note.instances.findSomeM? fun (_, bound) => do
+    let cls := (← get).classes[bound.class]!
+    return if (← inToolchain cls.head) && !instances.any (·.bound.class == bound.class) then cls.description.name.text else none
+
+/-- The declarations that the root offers. -/
+private def candidates (scope : Scope) : MetaM (Array ConstantInfo) := do
+  let env ← getEnv
+  (constantsOf env (exportedModules scope env) isPublic).filterM fun info => do
+    unless info matches .defnInfo _ | .opaqueInfo _ | .inductInfo _ do return false
+    return !(info.name == `main || (← isIncidental info) || (← isProp info.type))
+
+private def build (infos : Array ConstantInfo) : BuildM Bridge.Edition2 := do
   let env ← getEnv
   let mut functions := #[]
+  let mut aliases := #[]
   let mut omitted := #[]
-  for info in constantsOf env (exportedModules scope env) isPublic do
-    unless info matches .defnInfo _ | .opaqueInfo _ | .inductInfo _ do continue
-    if info.name == `main || (← isIncidental info) || (← isProp info.type) then continue
+  let mut omittedTypes := #[]
+  for info in infos do
     if ← isTypeFormerType info.type then
       unless isClass env info.name || isMarkedMeta env info.name || (← isPropFormerType info.type) do
-        discard <| attempt (declareType info)
+        match ← attempt (declareType info) with
+        | .ok alias? => aliases := aliases ++ alias?.toArray
+        | .error reason => omittedTypes := omittedTypes.push { name := info.name, reason }
       continue
     match ← attempt (describeDefinition info) with
     | .ok function => functions := functions.push function
     | .error reason => omitted := omitted.push { name := info.name, reason }
-  let externs ← externsOf scope
-  let mut next := 0
-  while next < (← get).defs.size do
-    functions := functions ++ (← describeConstructors next)
-    next := next + 1
+  let externs ← externsOf (← read).scope
+  functions := functions ++ (← completeTypes 0 memberRounds)
+  let completed := (← get).defs.size
+  searchInstances
+  functions := functions ++ (← completeTypes completed 0)
+  let (defs, instances) ← if (← edition).traits then finishNotes else pure (#[], #[])
+  let mut callable := #[]
+  for function in functions do
+    match ← unmetClass? instances function, function.note.role with
+    | some cls, .Export =>
+      let reason := s!"it needs an instance of `{cls}`, which no type that Rust has provides"
+      omitted := omitted.push { name := function.description.name.constant, reason }
+    | _, _ => callable := callable.push function
   let state ← get
-  let interface : Bridge.Interface := {
-    types := state.types, defs := state.defs.map (·.description), maps := state.maps.map (·.2), functions, externs, omitted }
-  let documented := (NameSet.ofArray state.documented).toArray.qsort Name.lt
-  return { interface, roots := state.roots, documented, checks := state.checks }
+  return {
+    interface := {
+      types := state.types.toArray, defs := state.defs.toArray.map (·.description), maps := state.maps.map (·.2)
+      functions := callable.map (·.description), externs, omitted }
+    notes := {
+      defs, functions := callable.map (·.note), classes := state.classes.map (·.description), instances, aliases
+      omitted_types := omittedTypes } }
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
-def plan (scope : Scope) : MetaM Plan := (build scope { scope }).run' {}
+def plan (scope : Scope) : MetaM Plan := do
+  let (infos, compiled) := (← candidates scope, ← IO.mkRef {})
+  let (first, state) ← (build infos { scope, compiled, edition := .first }).run {}
+  let { roots, documented, checks, .. } := state
+  let (edition2, state) ← (build infos { scope, compiled, edition := .second }).run { roots, documented, checks }
+  return {
+    interface := first.interface, edition2, roots := state.roots.toArray.reverse
+    documented := state.documented.toArray.qsort Name.lt, checks := state.checks }
 
 end LungoWorker.Interface

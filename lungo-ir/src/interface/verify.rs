@@ -11,12 +11,12 @@ pub const MAX_TYPE_DEPTH: u32 = 64;
 /// How many parts a type expression may have when it is written out.
 pub const MAX_TYPE_SIZE: u32 = 2048;
 /// How many type parameters a definition may have.
-const MAX_GENERICS: u32 = 64;
+pub(crate) const MAX_GENERICS: u32 = 64;
 
 /// How many namespaces may be around a name.
-const MAX_NAMESPACES: usize = 64;
+pub(crate) const MAX_NAMESPACES: usize = 64;
 
-type Checked<T = ()> = Result<T, String>;
+pub(crate) type Checked<T = ()> = Result<T, String>;
 
 /// What is known of a type from its parts.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ struct Extent {
     generics: u32,
 }
 
-struct Verifier<'a> {
+pub(crate) struct Verifier<'a> {
     interface: &'a Interface,
     code: &'a Code,
     extents: Vec<Extent>,
@@ -39,6 +39,11 @@ impl Interface {
     /// # Errors
     /// The first fault, with the name of the item that has it.
     pub fn verify(&self, code: &Code) -> Result<(), String> {
+        self.verifier(code).map(drop)
+    }
+
+    /// Does [`Interface::verify`], and gives what checks further uses of its types.
+    pub(crate) fn verifier<'a>(&'a self, code: &'a Code) -> Checked<Verifier<'a>> {
         let mut verifier = Verifier { interface: self, code, extents: Vec::new() };
         let within = |name: &str, checked: Checked| checked.map_err(|e| format!("`{name}`: {e}"));
         for (index, ty) in self.types.iter().enumerate() {
@@ -69,11 +74,11 @@ impl Interface {
                 within(&external.decl, verifier.signature(signature))?;
             }
         }
-        Ok(())
+        Ok(verifier)
     }
 }
 
-fn ensure(holds: bool, fault: &str) -> Checked {
+pub(crate) fn ensure(holds: bool, fault: &str) -> Checked {
     if holds { Ok(()) } else { Err(fault.to_owned()) }
 }
 
@@ -103,7 +108,7 @@ impl Verifier<'_> {
         Ok(extent)
     }
 
-    fn ty(&self, ty: TyId, generics: u32) -> Checked {
+    pub(crate) fn ty(&self, ty: TyId, generics: u32) -> Checked {
         let extent = self.extents.get(ty.index()).ok_or("no such type")?;
         ensure(extent.generics <= generics, "no such type parameter")
     }
@@ -112,7 +117,7 @@ impl Verifier<'_> {
         Ok(self.code.decls.get(decl.index()).ok_or("no such declaration")?.params.len())
     }
 
-    fn call(&self, decl: DeclId, args: usize) -> Checked {
+    pub(crate) fn call(&self, decl: DeclId, args: usize) -> Checked {
         ensure(self.arity(decl)? == args, "the code takes another number of arguments")
     }
 
@@ -163,7 +168,7 @@ impl Verifier<'_> {
         Ok(())
     }
 
-    fn named(&self, ty: TyId) -> Checked<&TypeDef> {
+    pub(crate) fn named(&self, ty: TyId) -> Checked<&TypeDef> {
         match self.interface.types.get(ty.index()) {
             Some(Ty::Named { def, .. }) => Ok(&self.interface.defs[def.index()]),
             _ => Err("it belongs to a type that has no definition".to_owned()),

@@ -1,11 +1,13 @@
 //! The struct or enum that lists a type's constructors: its plain form, or the view of a handle.
 
-use lungo_ir::interface::{Constructor, DefId, Field, TyId};
+use lungo_ir::interface::{Constructor, DefId, Field, Place, TyId};
+use lungo_ir::naming::Item;
+use lungo_ir::section::edition2::Role;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Api;
-use super::names::{Holder, Scope};
+use super::traits::Operand;
 use super::types::Site;
 use super::values::{local, number};
 use crate::rustdoc;
@@ -14,13 +16,15 @@ use crate::rustdoc;
 pub struct Variant<'a> {
     pub ctor: &'a Constructor,
     /// None in a struct.
-    name: Option<Ident>,
+    pub name: Option<Ident>,
     pub members: Vec<Member<'a>>,
 }
 
 /// A field that Rust sees.
 pub struct Member<'a> {
     pub field: &'a Field,
+    /// Its position among all the fields of its constructor.
+    pub position: u32,
     pub ty: TyId,
     /// What `rename` knows it by.
     pub key: String,
@@ -49,6 +53,11 @@ impl Variant<'_> {
         quote!(#path #(::#name)* { #(#keys: #parts),* })
     }
 
+    /// Whether a field with data in it is not among the members.
+    pub fn hides_data(&self) -> bool {
+        self.ctor.fields.iter().any(|field| field.ty.is_none() && field.place != Place::Erased)
+    }
+
     /// A pattern that binds each field of this variant of `Self`.
     pub fn pattern(&self, path: &TokenStream) -> TokenStream {
         self.with(path, |Member { binding, .. }| quote!(#binding))
@@ -62,30 +71,17 @@ impl<'a> Api<'a> {
 
     pub fn variant(&self, id: DefId, tag: usize) -> Variant<'a> {
         let (def, ctor) = (self.def(id), &self.def(id).ctors[tag]);
-        let visible = || ctor.fields.iter().filter_map(|field| Some((field, field.ty?)));
-        let named = visible().all(|(field, _)| field.name.is_some());
+        let visible =
+            (0..).zip(&ctor.fields).filter_map(|(at, field)| Some((at, field, field.ty?)));
         let owner = if def.structure { &def.name.text } else { &ctor.name.text };
-        let members = visible().enumerate().map(|(index, (field, ty))| {
-            let stem = field.name.as_deref().unwrap_or_default();
-            let key = format!("{owner}.{stem}");
-            let name = named.then(|| self.names.value(&key, stem));
-            Member { field, ty, key, name, binding: local(format_args!("field{index}")) }
+        let members = visible.map(|(position, field, ty)| {
+            let stem = field.name.clone().unwrap_or_else(|| format!("field{position}"));
+            let name = self.names.public(Item::Field(id, ctor.layout.tag, position));
+            let binding = local(format_args!("field{position}"));
+            Member { field, position, ty, key: format!("{owner}.{stem}"), name, binding }
         });
-        let name = (!def.structure).then(|| self.names.ty(&ctor.name));
+        let name = (!def.structure).then(|| self.names.of(Item::Variant(id, ctor.layout.tag)));
         Variant { ctor, name, members: members.collect() }
-    }
-
-    /// Claims the names of the variants and fields of `id`, which its forms share.
-    pub fn claim_variants(&self, id: DefId) {
-        for Variant { ctor, name, members } in self.variants(id) {
-            if let Some(name) = name {
-                self.names.claim(Scope::Variants(id), &name, Holder::Lean(ctor.name.text.clone()));
-            }
-            for Member { key, name, .. } in members {
-                let Some(name) = name else { continue };
-                self.names.claim(Scope::Fields(id, ctor.layout.tag), &name, Holder::Lean(key));
-            }
-        }
     }
 
     pub fn member_docs(&self, id: DefId, member: &Member) -> TokenStream {
@@ -93,14 +89,19 @@ impl<'a> Api<'a> {
         rustdoc::attributes(source, member.field.projection.as_ref().unwrap_or(&member.key))
     }
 
-    /// `pub struct` or `pub enum`, for `id` under the name and generics `head`.
+    /// `pub struct` or `pub enum`, for `id` under the name and generics `head`. Only its plain form has
+    /// the user's attributes.
     pub fn declaration(&self, id: DefId, head: &TokenStream, site: Site) -> TokenStream {
         let public = self.def(id).structure.then(|| quote!(pub));
+        let attributes = |key: &str| site.is_within().then(|| self.attributes.of(key));
         let fields = |variant: &Variant| {
             let fields = variant.members.iter().map(|member| {
                 let (name, ty) = (member.name.iter(), self.rust(member.ty, site));
                 let docs = member.name.as_ref().map(|_| self.member_docs(id, member));
-                quote!(#docs #public #(#name:)* #ty)
+                let remark =
+                    self.names.remark(Item::Field(id, variant.ctor.layout.tag, member.position));
+                let (remark, attributes) = (remark.iter(), attributes(&member.key));
+                quote!(#docs #(#[doc = #remark])* #attributes #public #(#name:)* #ty)
             });
             match variant.members.first() {
                 None => quote!(),
@@ -116,33 +117,67 @@ impl<'a> Api<'a> {
         }
         let variants = variants.iter().map(|variant| {
             let source = self.merged.def_sources[id.index()];
-            let docs = rustdoc::attributes(source, &variant.ctor.name.constant);
+            let docs = self.item_docs(
+                source,
+                &variant.ctor.name,
+                Item::Variant(id, variant.ctor.layout.tag),
+            );
             let (name, fields) = (&variant.name, fields(variant));
-            quote!(#docs #name #fields)
+            let attributes = attributes(&variant.ctor.name.text);
+            quote!(#docs #attributes #name #fields)
         });
         quote!(pub enum #head { #(#variants),* })
     }
 
+    /// A `Ref` to the value of `self`, a handle for `id`, without the indices that it holds.
+    pub fn lend_value(&self, id: DefId) -> TokenStream {
+        match self.note(id).indices as usize {
+            0 => quote!(self.0.lend()),
+            count => {
+                let private = &self.private;
+                let steps = std::iter::repeat_n(quote!(.field::<#private::Any>(1)), count);
+                quote!(unsafe { self.0.lend() #(#steps)* })
+            }
+        }
+    }
+
+    /// Reads `member` of `object`, a `Ref` to such a `variant` of `id`. One that has indices is read from
+    /// the handle `self`, by a function that pairs it with them.
+    pub fn read_member(
+        &self,
+        id: DefId,
+        variant: &Variant,
+        member: &Member,
+        object: &Ident,
+        site: Site,
+    ) -> TokenStream {
+        match self.member(id, Role::Field(variant.ctor.layout.tag, member.position)) {
+            Some(reader) => self.invoke_surely(reader, &[Operand::Lent(quote!(self))], site),
+            None => self.decode(
+                member.ty,
+                &self.project(variant.ctor, member.field.place, object),
+                site,
+            ),
+        }
+    }
+
     /// Reads `object`, a `Ref` to a value of `id`, into the struct or enum at `path`.
     pub fn read(&self, id: DefId, path: &TokenStream, object: &Ident, site: Site) -> TokenStream {
-        let mut variants = self.variants(id);
         let build = |variant: &Variant| {
-            variant.with(path, |member| {
-                self.decode(
-                    member.ty,
-                    &self.project(variant.ctor, member.field.place, object),
-                    site,
-                )
-            })
+            variant.with(path, |member| self.read_member(id, variant, member, object, site))
         };
-        let Some(last) = variants.pop().as_ref().map(build) else {
-            return quote!(::core::unreachable!("Lean made a value of an empty type"));
-        };
-        if variants.is_empty() {
-            return last;
-        }
-        let (tags, values) = ((0..).map(number), variants.iter().map(build));
-        let arms = tags.zip(values).map(|(tag, value)| quote!(#tag => #value,));
-        quote!(match #object.tag() { #(#arms)* _ => #last })
+        by_tag(object, self.variants(id).iter().map(build).collect())
     }
+}
+
+/// The one of `values` that is at the tag of `object`.
+pub fn by_tag(object: &Ident, mut values: Vec<TokenStream>) -> TokenStream {
+    let Some(last) = values.pop() else {
+        return quote!(::core::unreachable!("Lean made a value of an empty type"));
+    };
+    if values.is_empty() {
+        return last;
+    }
+    let arms = (0..).map(number).zip(values).map(|(tag, value)| quote!(#tag => #value,));
+    quote!(match #object.tag() { #(#arms)* _ => #last })
 }

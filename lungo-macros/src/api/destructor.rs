@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use lungo_ir::interface::{DefId, Ty, TyId};
+use lungo_ir::section::edition2::Kind;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -55,6 +56,9 @@ impl Api<'_> {
             Ty::Builtin(_) | Ty::Array(_) | Ty::List(_) | Ty::Option(_) => Some(1),
             Ty::Prod(first, second) => self.placeholder_size([*first, *second], known),
             Ty::Except { error, .. } => self.placeholder_size([*error], known),
+            Ty::Named { def, .. } if self.is_leaf(*def) => {
+                (self.note(*def).kind != Kind::Fin(0)).then_some(1)
+            }
             Ty::Named { def, .. } => Some(known.get(def)?.1),
             _ => None,
         };
@@ -73,12 +77,12 @@ impl Api<'_> {
                 let error = self.placeholder(*error, site);
                 quote!(::core::result::Result::Err(#error))
             }
-            Ty::Named { def, .. } => {
+            Ty::Named { def, args } if !self.is_leaf(*def) => {
                 let variant = self.variant(*def, self.placeholders()[def].0);
                 let path = self.plain_path(*def, site);
                 let value =
                     variant.with(&path, |member| self.placeholder(member.ty, site.within(*def)));
-                if self.is_boxed(*def, site) {
+                if self.is_boxed(*def, args, site) {
                     let private = &self.private;
                     quote!(#private::alloc::boxed::Box::new(#value))
                 } else {

@@ -1,17 +1,22 @@
 //! `@[extern]` declarations that the user implements in Rust.
 
-use lungo_compiler::{Compiled, paths};
+mod call;
+
+use lungo_compiler::Compiled;
+use lungo_compiler::primitive::Primitive;
+use lungo_ir::Bundle;
 use lungo_ir::code::{Code, DeclId, Def};
-use lungo_ir::interface::{Builtin, Effect, Interface, Signature, Ty};
+use lungo_ir::facts::CaveatKind;
+use lungo_ir::interface::{Builtin, Effect, Interface, Signature, Ty, TyId};
+use lungo_ir::section::edition2::Kind;
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::{Error, Result};
 
 use super::Api;
-use super::spelling::snake;
-use super::types::Site;
-use super::values::{local, scalar};
+use super::types::{Site, generic};
 use crate::options::{Entry, Implementation, Options, suggestion};
+use crate::rustdoc;
 
 /// One declaration that an entry of `externs` implements.
 pub struct Supplied<'a> {
@@ -104,59 +109,43 @@ fn prose(tokens: &TokenStream) -> String {
 }
 
 impl Api<'_> {
-    /// The types of the parameters and of the result of the Rust function for `signature`.
-    fn rust_signature(&self, signature: &Signature) -> (Vec<TokenStream>, TokenStream) {
-        let site = Site::at(0);
-        let params = signature.params.iter().filter_map(|param| param.ty);
-        let params =
-            params.map(|ty| self.borrowed(ty, site).unwrap_or_else(|| self.rust(ty, site)));
-        (params.collect(), self.returned(signature.effect, signature.result, site))
-    }
-
-    /// The function that compiled code calls for an extern, which calls the user's.
-    pub fn implement(&self, &Supplied { entry, decl: id, signature }: &Supplied) -> TokenStream {
-        let (private, site, decl) = (&self.private, Site::at(0), &self.code.decls[id.index()]);
-        let name = paths::foreign(id);
-        let raw_type = |ty| scalar(ty).unwrap_or_else(|| quote!(#private::Obj));
-        let (mut params, mut decoded, mut args) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, param) in decl.params.iter().enumerate() {
-            let (arg, raw) = (local(format_args!("arg{index}")), raw_type(param.ty));
-            let Some(ty) = signature.params.get(index).and_then(|param| param.ty) else {
-                params.push(quote!(_: #raw));
-                continue;
-            };
-            params.push(quote!(#arg: #raw));
-            let value = self.decode(ty, &self.wrap(quote!(#arg), param.ty, param.borrowed), site);
-            decoded.push(quote!(let #arg = unsafe { #value };));
-            args.push(if self.borrowed(ty, site).is_some() { quote!(&#arg) } else { quote!(#arg) });
-        }
-        let Implementation { promise, function } = &entry.value;
-        // With the user's own span, this is the `unsafe` that `forbid(unsafe_code)` should see.
-        let promise = promise.map(
-            |word| quote_spanned!(word.span=> unsafe { #private::boundary::promise_purity() };),
+    /// A section for the documentation of the item `name` of `source`, if it reaches externs that have no
+    /// Rust function.
+    pub fn unsupplied(&self, source: &Bundle, name: &str) -> Option<TokenStream> {
+        let caveats = &source.facts.items.get(name)?.caveats;
+        let runs_body = |name: &&String| {
+            self.code.decls.iter().any(|decl| match &decl.def {
+                Def::Extern(external)
+                    if decl.name == **name || decl.name.ends_with(&format!(".0.{name}")) =>
+                {
+                    external.fallback.is_some()
+                        && Primitive::named(&external.symbol).is_none()
+                        && !self
+                            .options
+                            .externs
+                            .iter()
+                            .any(|entry| entry.key.value() == external.symbol)
+                }
+                _ => false,
+            })
+        };
+        let externs = caveats.iter().filter(|it| it.kind == CaveatKind::Extern).map(|it| &it.name);
+        let lines: Vec<_> = externs
+            .filter(runs_body)
+            .map(|name| format!("- {}", rustdoc::inline_code(name)))
+            .collect();
+        let text = format!(
+            "# Externs that run their Lean body\n\nNo Rust function is given for these.\n\n{}\n",
+            lines.join("\n")
         );
-        let (types, output) = self.rust_signature(signature);
-        let (checked, returned, raw) =
-            (local("function"), local("returned"), raw_type(decl.result));
-        let outcome = self.encode_outcome(signature.effect, signature.result, &returned, site);
-        let outcome = self.raw(&outcome, decl.result, false);
-        quote! {
-            unsafe fn #name(#(#params),*) -> #raw {
-                #promise
-                let #checked: fn(#(#types),*) -> #output = #function;
-                #(#decoded)*
-                #private::catch_up();
-                let #returned = #checked(#(#args),*);
-                unsafe { #outcome }
-            }
-        }
+        (!lines.is_empty()).then(|| quote!(#[doc = #text] #[doc = ""]))
     }
 
     /// The compile error for `error`. For a missing extern it has the Rust function to write.
     pub fn explain(&self, error: &lungo_compiler::Error) -> Error {
         let missing = declared(self.code).find(|(id, _)| Some(*id) == error.missing_extern);
         let help = missing.map(|(id, symbol)| match signature_of(self.code, self.interface, id) {
-            Ok(signature) => self.recipe(symbol, signature),
+            Ok(signature) => self.recipe(id, symbol, signature),
             Err(reason) => format!("\nnote: {reason}"),
         });
         let root = error.root.map_or("", |root| &self.code.decls[root.index()].name);
@@ -166,23 +155,52 @@ impl Api<'_> {
         Error::new(span, format!("{error}{}", help.unwrap_or_default()))
     }
 
-    fn recipe(&self, symbol: &str, signature: &Signature) -> String {
-        let (types, output) = self.rust_signature(signature);
-        let names = signature.params.iter().filter(|param| param.ty.is_some());
-        let names = names.map(|param| {
-            param.name.as_deref().map_or("_".to_owned(), |name| snake(name).to_string())
+    /// The function to write for the extern `id`, and the options that supply it.
+    fn recipe(&self, id: DeclId, symbol: &str, signature: &Signature) -> String {
+        let (site, lending) = (Site::at(0), self.extern_site());
+        let params = signature.params.iter().zip(&self.code.decls[id.index()].params);
+        let params = params.filter_map(|(param, raw)| {
+            let name = param
+                .name
+                .as_deref()
+                .map_or("_".to_owned(), |name| self.names.parameter(name).to_string());
+            let ty = match param.ty? {
+                ty if self.is_wrapped(ty) && !raw.borrowed => self.rust(ty, lending),
+                ty => self.borrowed(ty, site).unwrap_or_else(|| self.rust(ty, site)),
+            };
+            Some(format!("{name}: {}", prose(&ty)))
         });
-        let params: Vec<_> =
-            names.zip(&types).map(|(name, ty)| format!("{name}: {}", prose(ty))).collect();
         let output = match (signature.effect, self.ty(signature.result)) {
             (Effect::Pure | Effect::BaseIo, Ty::Builtin(Builtin::Unit)) => String::new(),
-            _ => format!(" -> {}", prose(&output)),
+            _ => format!(
+                " -> {}",
+                prose(&self.returned(signature.effect, signature.result, lending))
+            ),
         };
-        let (name, promise) =
-            (snake(symbol), if signature.effect == Effect::Pure { "unsafe " } else { "" });
+        let generics: Vec<_> =
+            (0..signature.generics).map(|it| format!("{}: Clone", generic(it))).collect();
+        let generics =
+            if generics.is_empty() { String::new() } else { format!("<{}>", generics.join(", ")) };
+        let name = self.names.parameter(symbol);
+        let promise = if signature.effect == Effect::Pure { "unsafe " } else { "" };
         format!(
-            "\nhelp: write `fn {name}({}){output}`\nhelp: and add `externs = {{ {symbol:?} => {promise}{name} }}`",
-            params.join(", ")
+            "\nhelp: write `fn {name}{generics}({}){output}`\nhelp: and add `externs = {{ {symbol:?} => {promise}{name} }}`{}",
+            Vec::from_iter(params).join(", "),
+            self.opaque_help(signature.result)
         )
+    }
+
+    /// A line about the option `opaque`, if Rust has no way yet to make a value of `result`.
+    fn opaque_help(&self, result: TyId) -> String {
+        let mut help = String::new();
+        self.forms.mentions(result, &mut |ty| match ty {
+            Ty::Named { def, .. } if self.note(*def).kind == Kind::Opaque && !self.hosted.contains_key(def) => {
+                let name = &self.def(*def).name.text;
+                help = format!("\nhelp: and `opaque = {{ {name:?} => YourType }}`, so that it holds a Rust value");
+                true
+            }
+            _ => false,
+        });
+        help
     }
 }

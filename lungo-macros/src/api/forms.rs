@@ -3,18 +3,9 @@
 use std::collections::BTreeSet;
 
 use lungo_compiler::Components;
-use lungo_ir::interface::{Builtin, DefId, Interface, Ty, TyId, TypeDef};
+use lungo_ir::interface::{Builtin, DefId, Function, Guard, Interface, Ty, TyId, TypeDef};
 
-/// How Rust holds the values of a type.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    /// As a struct or an enum.
-    Plain,
-    /// As a handle by the user's choice, with a plain form beside it.
-    Kept,
-    /// As a handle only.
-    Handle,
-}
+pub use lungo_ir::naming::Form;
 
 pub struct Forms<'a> {
     interface: &'a Interface,
@@ -26,6 +17,26 @@ pub struct Forms<'a> {
     nests: Vec<usize>,
     /// The same, where no `Vec` is in between.
     embeds: Vec<usize>,
+    /// The type parameters that a value holds with no `Vec` in between.
+    embedded: Params,
+    thrown: BTreeSet<DefId>,
+}
+
+/// Type parameters, each with its type.
+type Params = BTreeSet<(DefId, u32)>;
+
+pub fn guards(function: &Function) -> impl Iterator<Item = (usize, &Guard)> {
+    let params = function.signature.params.iter().enumerate();
+    params.filter_map(|(index, param)| Some((index, param.guard.as_ref()?)))
+}
+
+/// Whether `function` may refuse its arguments.
+pub fn is_checked(function: &Function) -> bool {
+    guards(function).any(|(_, guard)| guard.check.is_some())
+}
+
+pub fn is_unsafe(function: &Function) -> bool {
+    function.is_unsafe || guards(function).any(|(_, guard)| guard.check.is_none())
 }
 
 /// The types of the visible fields of `def`.
@@ -33,34 +44,91 @@ pub fn field_types(def: &TypeDef) -> impl Iterator<Item = TyId> {
     def.ctors.iter().flat_map(|ctor| &ctor.fields).filter_map(|field| field.ty)
 }
 
-/// For each type, those that its fields mention inside nothing but what passes `enter`.
-fn mentions(interface: &Interface, enter: impl Fn(&Ty) -> bool) -> Vec<Vec<usize>> {
-    let mentioned = |def| {
-        let (mut pending, mut found) = (Vec::from_iter(field_types(def)), Vec::new());
-        while let Some(ty) = pending.pop().map(|ty| &interface.types[ty.index()]) {
-            if let Ty::Named { def, .. } = ty {
-                found.push(def.index());
-            }
-            pending.extend(ty.parts().into_iter().filter(|_| enter(ty)));
-        }
-        found
+/// The types that are errors of an action or of an `Except`.
+fn thrown(interface: &Interface) -> BTreeSet<DefId> {
+    let inner = interface.types.iter().filter_map(|ty| match ty {
+        Ty::Except { error, .. } => Some(*error),
+        Ty::Fn { effect, .. } => effect.error(),
+        _ => None,
+    });
+    let outer = interface.functions.iter().filter_map(|function| function.signature.effect.error());
+    let named = |ty: TyId| match interface.types[ty.index()] {
+        Ty::Named { def, .. } => Some(def),
+        _ => None,
     };
+    inner.chain(outer).filter_map(named).collect()
+}
+
+/// `from` and the types in it, where a generic type shows only the arguments for `params`, and a sequence
+/// shows its items only if `in_sequences`.
+fn shown<'a>(
+    interface: &'a Interface,
+    from: impl IntoIterator<Item = TyId>,
+    params: &'a Params,
+    in_sequences: bool,
+) -> impl Iterator<Item = &'a Ty> {
+    let mut pending = Vec::from_iter(from);
+    std::iter::from_fn(move || {
+        let ty = &interface.types[pending.pop()?.index()];
+        match ty {
+            Ty::Named { def, args } => {
+                let args = (0..).zip(args).filter(|(index, _)| params.contains(&(*def, *index)));
+                pending.extend(args.map(|(_, arg)| *arg));
+            }
+            Ty::Array(_) | Ty::List(_) if !in_sequences => {}
+            other => pending.extend(other.parts()),
+        }
+        Some(ty)
+    })
+}
+
+/// The type parameters that some field holds a value of.
+fn held_params(interface: &Interface, in_sequences: bool) -> Params {
+    let generic = || (0..).map(DefId).zip(&interface.defs).filter(|(_, def)| def.params > 0);
+    let mut known = Params::new();
+    loop {
+        let held = generic().flat_map(|(id, def)| {
+            shown(interface, field_types(def), &known, in_sequences).filter_map(
+                move |ty| match ty {
+                    Ty::Param(param) => Some((id, *param)),
+                    _ => None,
+                },
+            )
+        });
+        let held: Params = held.collect();
+        if held.len() == known.len() {
+            return known;
+        }
+        known = held;
+    }
+}
+
+/// For each type, those that its fields show.
+fn mentions(interface: &Interface, params: &Params, in_sequences: bool) -> Vec<Vec<usize>> {
+    let named = |ty: &Ty| if let Ty::Named { def, .. } = ty { Some(def.index()) } else { None };
+    let mentioned =
+        |def| shown(interface, field_types(def), params, in_sequences).filter_map(named).collect();
     interface.defs.iter().map(mentioned).collect()
 }
 
 impl<'a> Forms<'a> {
-    /// `kept` are the types under `handles`.
-    pub fn new(interface: &'a Interface, kept: &BTreeSet<DefId>) -> Self {
-        let mentioned = mentions(interface, |_| true);
+    /// `kept` are the types under `handles`. Unless `boxes_outside`, a generic type is taken to hold each
+    /// of its arguments by value.
+    pub fn new(interface: &'a Interface, kept: &BTreeSet<DefId>, boxes_outside: bool) -> Self {
+        let defs = (0..).map(DefId).zip(&interface.defs);
+        let all: Params =
+            defs.flat_map(|(id, def)| (0..def.params).map(move |it| (id, it))).collect();
+        let mentioned = mentions(interface, &all, true);
         let mut users = vec![Vec::new(); mentioned.len()];
         for (user, used) in (0..).map(DefId).zip(&mentioned) {
             used.iter().for_each(|used| users[*used].push(user));
         }
-        let embedded = mentions(interface, |ty| !matches!(ty, Ty::Array(_) | Ty::List(_)));
-        let [nests, embeds] = [mentioned, embedded].map(|edges| Components::new(&edges).of);
-        let (forms, floats) = Default::default();
-        let mut this = Forms { interface, forms, floats, users, nests, embeds };
-        let used = this.used_params();
+        let embedded = if boxes_outside { held_params(interface, false) } else { all };
+        let graphs = [mentioned, mentions(interface, &embedded, false)];
+        let [nests, embeds] = graphs.map(|edges| Components::new(&edges).of);
+        let ((forms, floats), thrown) = (Default::default(), thrown(interface));
+        let mut this = Forms { interface, forms, floats, users, nests, embeds, embedded, thrown };
+        let used = held_params(interface, true);
         let handles = this.spread(
             // A struct cannot have a type parameter that no field uses.
             |id, def| !def.plain || (0..def.params).any(|param| !used.contains(&(id, param))),
@@ -131,9 +199,17 @@ impl<'a> Forms<'a> {
         )
     }
 
-    /// Whether `inner`, held by value in `outer`, would give `outer` an infinite size.
-    pub fn needs_box(&self, inner: DefId, outer: DefId) -> bool {
-        self.embeds[inner.index()] == self.embeds[outer.index()]
+    /// Whether a `def`, held by value in `outer`, would give `outer` an infinite size. So might its `args`.
+    pub fn needs_box(&self, def: DefId, args: &[TyId], outer: DefId) -> bool {
+        let is_cycle = |def: &DefId| self.embeds[def.index()] == self.embeds[outer.index()];
+        let args = (0..).zip(args).filter(|(index, _)| self.embedded.contains(&(def, *index)));
+        let mut inside = shown(self.interface, args.map(|(_, arg)| *arg), &self.embedded, false);
+        is_cycle(&def) || inside.any(|ty| matches!(ty, Ty::Named { def, .. } if is_cycle(def)))
+    }
+
+    /// Whether some function fails with a `def`.
+    pub fn is_thrown(&self, def: DefId) -> bool {
+        self.thrown.contains(&def)
     }
 
     /// Whether values of `def` can nest without bound.
@@ -162,41 +238,8 @@ impl<'a> Forms<'a> {
         }
         found
     }
-
-    /// The type parameters that some field holds a value of.
-    fn used_params(&self) -> BTreeSet<(DefId, u32)> {
-        least_set(|known| {
-            let mut used = BTreeSet::new();
-            for (id, def) in self.defs() {
-                let mut pending: Vec<_> = field_types(def).collect();
-                while let Some(ty) = pending.pop() {
-                    match &self.interface.types[ty.index()] {
-                        Ty::Param(param) => _ = used.insert((id, *param)),
-                        Ty::Named { def, args } => {
-                            let args = (0..).zip(args).filter(|(i, _)| known.contains(&(*def, *i)));
-                            pending.extend(args.map(|(_, arg)| *arg));
-                        }
-                        other => pending.extend(other.parts()),
-                    }
-                }
-            }
-            used
-        })
-    }
 }
 
 pub fn is_named(ty: &Ty, wanted: DefId) -> bool {
     matches!(ty, Ty::Named { def, .. } if *def == wanted)
-}
-
-/// The least set to which the monotone `step` adds nothing.
-fn least_set<T: Ord>(step: impl Fn(&BTreeSet<T>) -> BTreeSet<T>) -> BTreeSet<T> {
-    let mut found = BTreeSet::new();
-    loop {
-        let next = step(&found);
-        if next.len() == found.len() {
-            return found;
-        }
-        found = next;
-    }
 }

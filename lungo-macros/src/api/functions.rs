@@ -1,27 +1,22 @@
 //! The Rust function for each export and for each constructor of a handle.
 
-use lungo_ir::interface::{Builtin, Effect, Function, Guard, Target, Ty, TyId};
+use lungo_ir::interface::{Builtin, DefId, Effect, Function, Guard, Target, Ty, TyId};
+use lungo_ir::naming::Item;
+use lungo_ir::section::edition2::Role;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::Api;
-use super::names::{Holder, Scope};
+use super::forms::{guards, is_checked, is_unsafe};
 use super::params::Argument;
 use super::types::{Site, generic, primitive};
 use super::values::{Value, local};
 use crate::rustdoc;
 
-fn guards(function: &Function) -> impl Iterator<Item = (usize, &Guard)> {
-    let params = function.signature.params.iter().enumerate();
-    params.filter_map(|(index, param)| Some((index, param.guard.as_ref()?)))
-}
-
-pub fn is_checked(function: &Function) -> bool {
-    guards(function).any(|(_, guard)| guard.check.is_some())
-}
-
-fn is_unsafe(function: &Function) -> bool {
-    function.is_unsafe || guards(function).any(|(_, guard)| guard.check.is_none())
+/// What keeps Clippy quiet about a function of `count` parameters. An `allow` where there is no need would
+/// clash with a user's `forbid`.
+pub fn allowance(count: usize) -> Option<TokenStream> {
+    (count > 7).then(|| quote!(#[allow(clippy::too_many_arguments)]))
 }
 
 /// The `# Errors` and `# Safety` sections.
@@ -52,63 +47,100 @@ fn conditions(function: &Function) -> TokenStream {
 }
 
 impl Api<'_> {
-    /// The path of the function at `index` in the interface.
+    /// The type that has the function at `index` among its associated functions.
+    pub fn method_of(&self, index: usize) -> Option<DefId> {
+        self.merged
+            .owner(&self.interface.functions[index])
+            .filter(|def| self.can_have_methods(*def))
+    }
+
+    /// The module that the function at `index` goes in.
+    fn home(&self, index: usize) -> Vec<Ident> {
+        let own = &self.interface.functions[index].name;
+        self.names.module(self.method_of(index).map_or(own, |def| &self.def(def).name))
+    }
+
+    /// How code at `site` names the function at `index`.
     pub fn function_path(&self, index: usize, site: Site) -> TokenStream {
-        let function = &self.interface.functions[index];
-        let name = self.names.value(&function.name.text, &function.name.stem);
-        if let Some(owner) = function.owner.map(|ty| self.rust(ty, site)) {
-            return quote!(<#owner>::#name);
+        let name = self.names.of(Item::Function(index));
+        match self.method_of(index).and(self.interface.functions[index].owner) {
+            Some(owner) => {
+                let owner = self.rust(owner, site);
+                quote!(<#owner>::#name)
+            }
+            None => {
+                let (root, module) = (site.root(), self.home(index));
+                quote!(#root #(::#module)* ::#name)
+            }
         }
-        let (root, module) = (site.root(), self.names.module(&function.name));
-        quote!(#root #(::#module)* ::#name)
+    }
+
+    fn function_docs(&self, index: usize) -> TokenStream {
+        let (function, source) =
+            (&self.interface.functions[index], self.merged.function_sources[index]);
+        let item = Item::Function(index);
+        let summary = match self.notes.functions[index].role {
+            Role::Export | Role::Constructor(_) => {
+                let (docs, bodies) = (
+                    self.item_docs(source, &function.name, item),
+                    self.unsupplied(source, &function.name.constant),
+                );
+                return quote!(#docs #bodies);
+            }
+            Role::Index(_) => {
+                format!("The index {} of its type.", rustdoc::inline_code(&function.name.stem))
+            }
+            Role::New => "A value with Lean's default for each field that has one.".to_owned(),
+            Role::Insert => {
+                "The collection with one more item. It is updated in place unless a clone is alive."
+                    .to_owned()
+            }
+            Role::Contains => "Whether the item is in the collection.".to_owned(),
+            _ => return quote!(),
+        };
+        let remark = self.names.remark(item).into_iter();
+        quote!(#[doc = #summary] #[doc = ""] #(#[doc = #remark] #[doc = ""])*)
     }
 
     /// The function at `index` in the interface, and the module that it goes in.
     pub fn function(&self, index: usize) -> (Vec<Ident>, TokenStream) {
-        let function = &self.interface.functions[index];
-        let owner = match function.owner.map(|ty| self.ty(ty)) {
-            Some(Ty::Named { def, .. }) => Some(*def),
-            _ => None,
-        };
-        let module = self.names.module(owner.map_or(&function.name, |def| &self.def(def).name));
-        let site = Site::at(module.len());
-        let name = self.names.value(&function.name.text, &function.name.stem);
-        let scope = owner.map_or(Scope::Functions(module.clone()), Scope::Members);
-        self.names.claim(scope, &name, Holder::Lean(function.name.text.clone()));
-
-        let (outer, own) = self.generics(function);
-        let arguments = self.arguments(function, site);
-        let mut declarations: Vec<_> =
-            arguments.iter().map(|argument| &argument.declaration).collect();
-        if let Some(receiver) = function.receiver {
-            declarations[..=receiver as usize].rotate_right(1);
-        }
-        let declarations = declarations.into_iter().flatten();
-        let docs =
-            rustdoc::attributes(self.merged.function_sources[index], &function.name.constant);
-        let (conditions, body) = (conditions(function), self.body(function, &arguments, site));
-        let (output, must_use) = self.output_of(function, site);
-        let keyword = is_unsafe(function).then(|| quote!(unsafe));
+        let (function, module) = (&self.interface.functions[index], self.home(index));
+        let (site, name) = (Site::at(module.len()), self.names.of(Item::Function(index)));
+        let owner = self.method_of(index).and(function.owner);
+        let (outer, own) = self.generics(index, owner);
+        let (arguments, order) = (self.arguments(index, site), self.rust_order(index));
+        let declarations = order.iter().map(|position| &arguments[*position].declaration);
+        let predicates = self.member_predicates(&[index], site);
+        let (body, (output, must_use)) =
+            (self.body(function, &arguments, site), self.output_of(function, site));
+        let (keyword, allowance) =
+            (is_unsafe(function).then(|| quote!(unsafe)), allowance(order.len()));
+        let public = self.names.public(Item::Function(index)).map(|_| {
+            let (docs, conditions) = (self.function_docs(index), conditions(function));
+            quote!(#docs #conditions #must_use pub)
+        });
         let item = quote! {
-            #docs #conditions #must_use
             #[inline]
-            pub #keyword fn #name<#(#own),*>(#(#declarations),*) #output { #body }
+            #allowance #public #keyword fn #name<#(#own),*>(#(#declarations),*) #output where #predicates { #body }
         };
-        let Some(owner) = function.owner.map(|ty| self.rust(ty, site)) else {
+        let Some(owner) = owner.map(|ty| self.rust(ty, site)) else {
             return (module, item);
         };
         (module, quote!(impl<#(#outer),*> #owner { #item }))
     }
 
-    /// The type parameters of the `impl` block, and those of the function itself.
-    fn generics(&self, function: &Function) -> (Vec<TokenStream>, Vec<TokenStream>) {
+    /// The type parameters of the `impl` block for `owner`, and those of the function itself.
+    fn generics(&self, index: usize, owner: Option<TyId>) -> (Vec<TokenStream>, Vec<TokenStream>) {
         let (rt, mut outer, mut own) = (self.rt, Vec::new(), Vec::new());
-        for index in 0..function.signature.generics {
+        let (signature, note) =
+            (&self.interface.functions[index].signature, &self.notes.functions[index]);
+        let bounded = || note.instances.iter().flat_map(|(_, bound)| bound.args.iter().copied());
+        for index in 0..signature.generics {
             let mentions = |ty: TyId| self.forms.mentions(ty, &mut |ty| *ty == Ty::Param(index));
             let name = generic(index);
-            if function.owner.is_some_and(mentions) {
+            if owner.is_some_and(mentions) {
                 outer.push(quote!(#name: #rt::LeanType));
-            } else if function.signature.types().any(mentions) {
+            } else if signature.types().chain(bounded()).any(mentions) {
                 own.push(quote!(#name: #rt::LeanType));
             }
         }
@@ -152,6 +184,7 @@ impl Api<'_> {
         }
         let is_scalar = |ty: TyId| match self.ty(ty) {
             Ty::Builtin(builtin) => *builtin == Builtin::Unit || primitive(*builtin).is_some(),
+            Ty::Named { def, .. } if self.is_leaf(*def) => false,
             _ => self.is_enumeration(ty),
         };
         let (private, guard) = (&self.private, local("_settle"));

@@ -8,14 +8,22 @@ use quote::{format_ident, quote};
 
 use super::Api;
 use super::forms::is_named;
-use super::spelling::snake;
 use super::types::Site;
 use super::values::{Value, local};
 
+/// How Rust passes a parameter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Passing {
+    Absent,
+    Value,
+    Reference,
+}
+
 /// One parameter, ready to be spliced.
 pub struct Argument {
-    /// Its place in the Rust signature, unless it is erased.
+    /// Its place in the Rust signature, unless it is erased or an instance.
     pub declaration: Option<TokenStream>,
+    pub passing: Passing,
     /// Statements that convert it.
     pub setup: TokenStream,
     /// Its Lean value after those.
@@ -24,33 +32,58 @@ pub struct Argument {
     pub moved: Option<TokenStream>,
 }
 
-/// Names for the parameters of `function`, all different.
-fn names(function: &Function) -> Vec<Ident> {
-    let (mut taken, mut position) = (HashSet::new(), 0_usize);
-    let name = |param: &Param| {
-        let mut name = param.name.as_deref().map_or_else(|| format_ident!("arg{position}"), snake);
-        while !taken.insert(name.clone()) {
-            name = format_ident!("{}_{position}", name);
-        }
-        position += usize::from(param.ty.is_some());
-        name
-    };
-    function.signature.params.iter().map(name).collect()
-}
-
 impl Api<'_> {
-    pub fn arguments(&self, function: &Function, site: Site) -> Vec<Argument> {
-        let params = function.signature.params.iter().zip(names(function)).zip(0..);
-        let argument = |((param, name), index): ((&Param, Ident), u32)| match param.ty {
-            Some(ty) => {
-                let name = (function.receiver != Some(index)).then_some(&name);
-                self.argument(function, ty, name, &local(format_args!("lean{index}")), site)
+    /// Names for the parameters of `function`, all different.
+    fn parameter_names(&self, function: &Function) -> Vec<Ident> {
+        let (mut taken, mut position) = (HashSet::new(), 0_usize);
+        let name = |param: &Param| {
+            let named = param.name.as_deref().map(|name| self.names.parameter(name));
+            let mut name = named.unwrap_or_else(|| format_ident!("arg{position}"));
+            while !taken.insert(name.clone()) {
+                name = format_ident!("{}_{position}", name);
             }
-            None => {
-                Argument { declaration: None, setup: quote!(), value: Value::Erased, moved: None }
-            }
+            position += usize::from(param.ty.is_some());
+            name
         };
-        params.map(argument).collect()
+        function.signature.params.iter().map(name).collect()
+    }
+
+    /// The parameter of the function at `index` that is its `self`.
+    fn receiver(&self, index: usize) -> Option<usize> {
+        self.method_of(index).and(self.interface.functions[index].receiver).map(|it| it as usize)
+    }
+
+    /// The positions of the parameters that Rust passes to the function at `index`, in Rust's order.
+    pub fn rust_order(&self, index: usize) -> Vec<usize> {
+        let (params, order) =
+            (&self.interface.functions[index].signature.params, &self.notes.functions[index].order);
+        let mut passed: Vec<_> = (0..params.len()).filter(|it| params[*it].ty.is_some()).collect();
+        let receiver = self.receiver(index);
+        passed.sort_by_key(|it| (receiver != Some(*it), order.get(*it)));
+        passed
+    }
+
+    /// Each parameter of the function at `index`, in Lean's order.
+    pub fn arguments(&self, index: usize, site: Site) -> Vec<Argument> {
+        let (function, instances) =
+            (&self.interface.functions[index], &self.notes.functions[index].instances);
+        let params = function.signature.params.iter().zip(self.parameter_names(function));
+        let argument = |(position, (param, name)): (usize, (&Param, Ident))| {
+            let lean = local(format_args!("lean{position}"));
+            if let Some(ty) = param.ty {
+                let name = (self.receiver(index) != Some(position)).then_some(&name);
+                return self.argument(function, ty, name, &lean, site);
+            }
+            let (setup, value) = match instances.iter().find(|(at, _)| *at as usize == position) {
+                Some((_, bound)) => {
+                    let dictionary = self.dictionary(bound, site);
+                    (quote!(let #lean = #dictionary;), Value::Own(quote!(#lean)))
+                }
+                None => (quote!(), Value::Erased),
+            };
+            Argument { declaration: None, passing: Passing::Absent, setup, value, moved: None }
+        };
+        params.enumerate().map(argument).collect()
     }
 
     /// Whether `function` takes the handle `ty` by value, as it does if the result can hold another.
@@ -77,7 +110,7 @@ impl Api<'_> {
         let (owned, repr) = (self.rust(ty, site), self.repr(ty, site));
         let by_value = |ty: &TokenStream| name.map_or(quote!(self), |name| quote!(#name: #ty));
         let by_reference = |ty: &TokenStream| name.map_or(quote!(&self), |name| quote!(#name: #ty));
-        let mut moved = None;
+        let (mut moved, mut passing) = (None, Passing::Value);
         let (declaration, value) = match (self.ty(ty), self.borrowed(ty, site)) {
             (Ty::Builtin(Builtin::Nat | Builtin::Int), _) => {
                 let converted = quote!(::core::convert::Into::<#owned>::into(#variable));
@@ -105,6 +138,7 @@ impl Api<'_> {
                     ),
                     _ => Value::Own(quote!(<#repr>::from_slice(#variable))),
                 };
+                passing = Passing::Reference;
                 (by_reference(&borrowed), value)
             }
             // The block moves it, so that a handle inside is released before the call.
@@ -117,6 +151,7 @@ impl Api<'_> {
         };
         Argument {
             declaration: Some(declaration),
+            passing,
             setup: quote!(let #lean = #converted;),
             value,
             moved,

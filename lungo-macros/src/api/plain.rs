@@ -19,7 +19,7 @@ pub fn is_enumeration(def: &TypeDef) -> bool {
     !def.structure && def.ctors.iter().all(|ctor| ctor.fields.is_empty())
 }
 
-fn is(path: &Path, name: &str) -> bool {
+pub fn is(path: &Path, name: &str) -> bool {
     path.segments.last().is_some_and(|last| last.ident == name)
 }
 
@@ -27,12 +27,16 @@ impl Api<'_> {
     /// Refuses an entry of `derive` that changes nothing.
     pub fn check_derives(&self) -> Result<()> {
         let any_plain = self.choice.defs.iter().any(|def| self.forms.of(*def) != Form::Handle);
+        let is_for_handles =
+            |path| self.edition.traits && (is(path, "Serialize") || is(path, "Deserialize"));
         for path in &self.options.derive {
             let fault = match DERIVED.iter().find(|name| is(path, name)) {
                 Some(name) => {
                     format!("each plain type derives `{name}` already, if its fields allow")
                 }
-                None if !any_plain => "there is no plain type to derive this for".to_owned(),
+                None if !any_plain && !is_for_handles(path) => {
+                    "there is no plain type to derive this for".to_owned()
+                }
                 None => continue,
             };
             return Err(Error::new_spanned(path, fault + "\nhelp: remove it from `derive`"));
@@ -42,7 +46,9 @@ impl Api<'_> {
 
     fn derives(&self, id: DefId) -> TokenStream {
         let copy = is_enumeration(self.def(id));
-        let extra = self.options.derive.iter().filter(|path| !(copy && is(path, "Copy")));
+        let has_default = self.forms.of(id) == Form::Plain && self.default_of(id).is_some();
+        let is_there = |path| (copy && is(path, "Copy")) || (has_default && is(path, "Default"));
+        let extra = self.options.derive.iter().filter(|path| !is_there(path));
         let copy = copy.then(|| quote!(::core::marker::Copy,));
         let exact =
             (!self.forms.has_float(id)).then(|| quote!(::core::cmp::Eq, ::core::hash::Hash,));
@@ -65,7 +71,7 @@ impl Api<'_> {
                 quote!(#[doc = #text])
             }
         };
-        let derives = self.derives(id);
+        let (derives, attributes) = (self.derives(id), self.attributes.of(&def.name.text));
         let declaration = self.declaration(id, &quote!(#name<#(#params),*>), site);
         let (value, object, path) = (local("value"), local("object"), self.plain_path(id, site));
         let arms = self.variants(id).into_iter().map(|variant| {
@@ -91,7 +97,7 @@ impl Api<'_> {
         let enter_decode = enter(quote!(#this::decode(#object)));
         let destructor = recursive.then(|| self.destructor(id, site));
         quote! {
-            #docs #derives #declaration
+            #docs #derives #attributes #declaration
 
             unsafe impl<#(#params: #private::boundary::Repr),*> #private::boundary::Repr for #path<#(#params),*> {
                 type Value = #path<#(#params::Value),*>;

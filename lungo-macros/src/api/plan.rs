@@ -2,6 +2,7 @@
 
 use lungo_compiler::Entries;
 use lungo_ir::interface::{Function, Map, Target, Ty};
+use lungo_ir::section::edition2::Kind;
 
 use super::Api;
 use super::externs::Supplied;
@@ -16,6 +17,12 @@ impl Api<'_> {
         }
         for &id in &self.choice.defs {
             let def = self.def(id);
+            if self.origins.of(id).is_some() {
+                continue;
+            }
+            if let Kind::Map { operations, .. } = self.note(id).kind {
+                entries.functions.extend(operations);
+            }
             entries.functions.extend(def.display);
             if self.forms.of(id) != Form::Handle {
                 entries.functions.extend(def.ctors.iter().filter_map(|ctor| ctor.make));
@@ -26,6 +33,8 @@ impl Api<'_> {
                 self.interface.maps[id.index()];
             entries.functions.extend([empty, insert, erase, get, size, list]);
         }
+        let instances = self.choice.instances.iter().map(|index| &self.notes.instances[*index]);
+        entries.functions.extend(instances.filter_map(|instance| instance.code));
         entries
     }
 

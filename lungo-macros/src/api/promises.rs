@@ -76,6 +76,8 @@ pub fn check<'a>(
             (Some(message), None) => {
                 return Err(Error::new_spanned(&entry.value.function, message));
             }
+            // It lets a generic function ask for `LeanType`.
+            (None, Some(_)) if same.iter().any(|supplied| supplied.signature.generics > 0) => {}
             (None, Some(promise)) => {
                 let message = format!(
                     "{:?} is an action, so it needs no promise\nhelp: remove this `unsafe`",

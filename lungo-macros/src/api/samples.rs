@@ -7,14 +7,15 @@ use std::collections::{HashMap, HashSet};
 
 use lungo_ir::Bundle;
 use lungo_ir::interface::{Effect, Function, Target};
+use lungo_ir::naming::Spelling;
 use lungo_ir::samples::{self, Call, Samples, TypeArgument};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Api;
-use super::functions::is_checked;
+use super::forms::is_checked;
 use super::params::Argument;
-use super::spelling::snake;
+use super::traits::Operand;
 use super::types::{Site, generic, primitive};
 use super::values::{Value, local};
 
@@ -35,8 +36,7 @@ fn lines(sampled: &samples::Function) -> String {
 /// A name for the test of `function` that is not yet `taken`.
 fn test_name(function: &Function, taken: &mut HashSet<String>) -> Ident {
     let parts = function.name.namespace.iter().chain([&function.name.stem]);
-    let stem =
-        Vec::from_iter(parts.map(|part| snake(part).to_string().replace("r#", ""))).join("_");
+    let stem = Vec::from_iter(parts.map(|part| Spelling::ByCase.snake(part))).join("_");
     let mut names = (1..).map(|n| if n == 1 { stem.clone() } else { format!("{stem}_{n}") });
     let is_free = |name: &String| {
         syn::parse_str::<Ident>(name).is_ok() && name != "gen" && taken.insert(name.clone())
@@ -64,7 +64,7 @@ impl Api<'_> {
 
     /// The module of tests. `all` has the samples of each of `dumps`.
     pub fn tests(&self, dumps: &[&Bundle], all: &[Samples]) -> syn::Result<TokenStream> {
-        let (private, edition) = (&self.private, 1);
+        let (private, edition) = (&self.private, self.options.edition.into());
         let (mut tables, mut tests, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
         for (position, (dump, samples)) in dumps.iter().zip(all).enumerate() {
             let table = format_ident!("SHAPES_{position}");
@@ -129,25 +129,23 @@ impl Api<'_> {
         let (generics, types) = ((0..).map(generic), types.collect::<Option<Vec<_>>>()?);
         let generics = generics.take(types.len());
         let (given, result) = (local("_given"), local("result"));
-        let (mut takes, mut passed) = (Vec::new(), Vec::new());
-        for ((param, argument), position) in
-            function.signature.params.iter().zip(self.arguments(function, site)).zip(0..)
-        {
-            let Some(ty) = param.ty else { continue };
-            let (name, repr) = (local(format_args!("arg{position}")), self.repr(ty, site));
-            takes.push(quote!(let #name = #given.take::<#repr>();));
-            let is_lent = argument.moved.is_none() && self.borrowed(ty, site).is_some();
-            let place = if function.receiver == Some(position) { 0 } else { passed.len() };
-            passed.insert(place, if is_lent { quote!(&#name) } else { quote!(#name) });
-        }
-        let (path, repr) =
-            (self.function_path(index, site), self.repr(function.signature.result, site));
+        let passed = function.signature.params.iter().enumerate();
+        let takes = passed.filter_map(|(position, param)| {
+            let (name, repr) = (local(format_args!("arg{position}")), self.repr(param.ty?, site));
+            Some(quote!(let #name = #given.take::<#repr>();))
+        });
+        let operands = self.rust_order(index).into_iter().map(|position| {
+            let name = local(format_args!("arg{position}"));
+            Operand::Given(quote!(#name))
+        });
+        let call = self.invoke(index, &Vec::from_iter(operands), site);
+        let repr = self.repr(function.signature.result, site);
         let checked = is_checked(function).then(|| quote!(?));
         Some(quote! {
             |mut #given| {
                 #(type #generics = #types;)*
                 #(#takes)*
-                let #result = #path(#(#passed),*) #checked;
+                let #result = #call #checked;
                 ::core::result::Result::Ok(<#repr as #private::boundary::Repr>::encode(&#result))
             }
         })

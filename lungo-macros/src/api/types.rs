@@ -1,14 +1,16 @@
 //! Lean types written in Rust, and the `Repr` that converts each.
 
 use lungo_ir::interface::{Builtin, DefId, Effect, Ty, TyId};
-use proc_macro2::{Ident, Span, TokenStream};
+use lungo_ir::naming::Item;
+use lungo_ir::section::edition2::Kind;
+use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::Api;
 use super::forms::Form;
 
 /// The longest tuple that the runtime converts.
-const MAX_TUPLE: usize = 12;
+pub const MAX_TUPLE: usize = 12;
 
 /// Where a type is being written.
 #[derive(Clone, Copy)]
@@ -23,11 +25,13 @@ pub struct Site {
     within: Option<DefId>,
     /// Behind a `Vec`, so that recursion needs no `Box`.
     indirect: bool,
+    /// In the signature of an extern, where bytes and floats stay in Lean's memory.
+    lending: bool,
 }
 
 impl Site {
     pub fn at(depth: usize) -> Self {
-        Site { depth, repr: false, exact: false, within: None, indirect: false }
+        Site { depth, repr: false, exact: false, within: None, indirect: false, lending: false }
     }
 
     /// In the plain form of `def`.
@@ -35,8 +39,16 @@ impl Site {
         Site { within: Some(def), ..self }
     }
 
+    pub fn is_within(self) -> bool {
+        self.within.is_some()
+    }
+
     pub fn exact(self) -> Self {
-        Site { exact: true, repr: false, ..self }
+        Site { exact: true, repr: false, lending: false, ..self }
+    }
+
+    pub fn lending(self) -> Self {
+        Site { lending: true, ..self }
     }
 
     /// The path from here to the module of the invocation.
@@ -48,7 +60,7 @@ impl Site {
 
 /// The name of a type parameter.
 pub fn generic(index: u32) -> Ident {
-    match char::from_u32(u32::from(b'A') + index).filter(char::is_ascii_uppercase) {
+    match char::from_u32(index.saturating_add(b'A'.into())).filter(char::is_ascii_uppercase) {
         Some(letter) => format_ident!("{letter}"),
         None => format_ident!("T{index}"),
     }
@@ -87,7 +99,7 @@ impl Api<'_> {
         let rt = self.rt;
         let part = |ty: &TyId| self.rust(*ty, site);
         let exact = |ty: &TyId| self.rust(*ty, site.exact());
-        let element = |ty: &TyId| self.rust(*ty, Site { indirect: true, ..site });
+        let element = |ty: &TyId| self.rust(*ty, Site { indirect: true, lending: false, ..site });
         let sequence =
             |repr: TokenStream, newtype: Option<TokenStream>, item: TokenStream| match newtype
                 .filter(|_| site.exact)
@@ -101,6 +113,8 @@ impl Api<'_> {
             Ty::Builtin(Builtin::Nat) => quote!(#rt::Nat),
             Ty::Builtin(Builtin::Int) => quote!(#rt::Int),
             Ty::Builtin(Builtin::String) => quote!(#rt::__private::alloc::string::String),
+            Ty::Builtin(Builtin::ByteArray) if site.lending => quote!(#rt::Buffer<u8>),
+            Ty::Builtin(Builtin::FloatArray) if site.lending => quote!(#rt::Buffer<f64>),
             Ty::Builtin(Builtin::ByteArray) => {
                 sequence(quote!(AsBytes), Some(quote!(ByteArray)), quote!(u8))
             }
@@ -142,9 +156,8 @@ impl Api<'_> {
                 quote!(#rt::Task<#value>)
             }
             Ty::Map { map, value } => {
-                let map = &self.interface.maps[map.index()];
-                let (root, name) = (site.root(), self.names.ty(&map.name));
-                let (key, value) = (exact(&map.key), exact(value));
+                let (root, name) = (site.root(), self.names.of(Item::Map(*map)));
+                let (key, value) = (exact(&self.interface.maps[map.index()].key), exact(value));
                 quote!(#root::#name<#key, #value>)
             }
             Ty::Fn { params, effect, result } => {
@@ -193,29 +206,84 @@ impl Api<'_> {
         parts
     }
 
-    fn named(&self, def: DefId, args: &[TyId], site: Site) -> TokenStream {
-        let plain = site.within.is_some() || self.forms.of(def) == Form::Plain;
-        let path = if plain { self.plain_path(def, site) } else { self.path(def, site) };
-        let args = args.iter().map(|arg| self.rust(*arg, if plain { site } else { site.exact() }));
-        let named = quote!(#path<#(#args),*>);
-        let private = &self.private;
-        if self.is_boxed(def, site) { quote!(#private::alloc::boxed::Box<#named>) } else { named }
+    /// Whether `def` is one of the runtime's checked numbers.
+    pub fn is_leaf(&self, def: DefId) -> bool {
+        matches!(self.note(def).kind, Kind::BitVec(_) | Kind::Fin(_))
     }
 
-    /// Whether the plain form of `def` is in a `Box` at `site`.
-    pub fn is_boxed(&self, def: DefId, site: Site) -> bool {
-        site.within.is_some_and(|outer| !site.indirect && self.forms.needs_box(def, outer))
+    /// Whether `def` is a struct or an enum of this invocation.
+    pub fn can_have_methods(&self, def: DefId) -> bool {
+        !self.is_leaf(def)
+            && self.origins.of(def).is_none()
+            && !matches!(self.note(def).kind, Kind::Map { .. })
+    }
+
+    /// A `BitVec` of a primitive's width is that primitive, except where that would mean `UInt8` or its like.
+    fn leaf(&self, def: DefId, site: Site) -> Option<TokenStream> {
+        let (rt, private) = (self.rt, &self.private);
+        let (name, bound, bits) = match self.note(def).kind {
+            Kind::BitVec(width @ (8 | 16 | 32 | 64 | 128)) if !site.exact => {
+                let integer = format_ident!("u{width}");
+                return Some(if site.repr {
+                    quote!(#private::boundary::AsBits<#integer>)
+                } else {
+                    quote!(#integer)
+                });
+            }
+            Kind::BitVec(width) => (quote!(BitVec), width.into(), width),
+            Kind::Fin(bound) => {
+                (quote!(Fin), bound, u128::BITS - bound.saturating_sub(1).leading_zeros())
+            }
+            _ => return None,
+        };
+        let digits = match bits {
+            0..=64 => quote!(),
+            65..=128 => quote!(, u128),
+            _ => quote!(, #rt::Nat),
+        };
+        let bound = Literal::u128_unsuffixed(bound);
+        Some(quote!(#rt::#name<#bound #digits>))
+    }
+
+    fn named(&self, def: DefId, args: &[TyId], site: Site) -> TokenStream {
+        if let Some(leaf) = self.leaf(def, site) {
+            return leaf;
+        }
+        let plain = site.within.is_some() || self.forms.of(def) == Form::Plain;
+        let (path, inner) = match plain {
+            true => {
+                let indirect = site.indirect || self.edition.boxes_outside;
+                (self.plain_path(def, site), Site { indirect, lending: false, ..site })
+            }
+            false => (self.path(def, site), site.exact()),
+        };
+        let (private, written) = (&self.private, args.iter().map(|arg| self.rust(*arg, inner)));
+        let named = quote!(#path<#(#written),*>);
+        if self.is_boxed(def, args, site) {
+            quote!(#private::alloc::boxed::Box<#named>)
+        } else {
+            named
+        }
+    }
+
+    /// Whether the plain form of `def`, at `args`, is in a `Box` at `site`.
+    pub fn is_boxed(&self, def: DefId, args: &[TyId], site: Site) -> bool {
+        let args = if self.edition.boxes_outside { args } else { &[] };
+        site.within.is_some_and(|outer| !site.indirect && self.forms.needs_box(def, args, outer))
     }
 
     /// The path of the type that stands for `def` in signatures.
     pub fn path(&self, def: DefId, site: Site) -> TokenStream {
-        self.beside(def, &self.names.ty(&self.def(def).name), site)
+        self.beside(def, &self.names.of(Item::Type(def)), site)
     }
 
     /// The name of the plain form of `def`.
     pub fn plain_name(&self, def: DefId) -> Ident {
-        let name = self.names.ty(&self.def(def).name);
-        if self.forms.of(def) == Form::Plain { name } else { format_ident!("{}Plain", name) }
+        self.names.of(if self.forms.of(def) == Form::Plain {
+            Item::Type(def)
+        } else {
+            Item::Plain(def)
+        })
     }
 
     pub fn plain_path(&self, def: DefId, site: Site) -> TokenStream {
@@ -227,7 +295,7 @@ impl Api<'_> {
         quote!(#root #(::#module)* ::#name)
     }
 
-    /// Whether `ty` is a plain enum without fields, which is `Copy`.
+    /// Whether `ty` is a plain enum without fields, or a checked number. These are passed by value.
     pub fn is_enumeration(&self, ty: TyId) -> bool {
         matches!(self.ty(ty), Ty::Named { def, .. }
             if self.forms.of(*def) == Form::Plain && super::plain::is_enumeration(self.def(*def)))

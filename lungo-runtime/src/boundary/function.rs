@@ -150,7 +150,8 @@ functions! {
     Fn8 8 (A a B b C c D d E e F f G g H h)
 }
 
-/// Stands in the user's `unsafe` block for the promise that an extern is pure.
+/// Stands in the user's `unsafe` block for the promise that an extern is pure, and that a generic one
+/// keeps nothing whose type has a type parameter in it.
 ///
 /// # Safety
 /// The extern beside it keeps that promise.

@@ -140,6 +140,15 @@ impl<T: Handle + fmt::Debug> fmt::Debug for Shared<T> {
 #[macro_export]
 macro_rules! __handle {
     ($name:expr, impl[$($generics:tt)*] $ty:ty) => {
+        $crate::__handle!(@bare [$($generics)*] $ty);
+
+        impl<$($generics)*> ::core::fmt::Debug for $ty {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.debug_struct($name).finish_non_exhaustive()
+            }
+        }
+    };
+    (@bare [$($generics:tt)*] $ty:ty) => {
         // SAFETY: the object is the value.
         unsafe impl<$($generics)*> $crate::__private::boundary::Repr for $ty {
             type Value = Self;
@@ -184,12 +193,6 @@ macro_rules! __handle {
             #[inline]
             fn clone(&self) -> Self {
                 Self(::core::clone::Clone::clone(&self.0))
-            }
-        }
-
-        impl<$($generics)*> ::core::fmt::Debug for $ty {
-            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.debug_struct($name).finish_non_exhaustive()
             }
         }
     };

@@ -31,6 +31,12 @@ pub struct Map<K, V, Kind>(Option<Object<(K, V, Kind)>>);
 
 const LOST: &str = "this map lost its entries to a panic during an update";
 
+impl<K, V, Kind> Map<K, V, Kind> {
+    fn vacate(&mut self) -> Own {
+        self.0.take().expect(LOST).into_own()
+    }
+}
+
 impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
     /// An empty map.
     pub fn new() -> Self {
@@ -66,10 +72,6 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
         unsafe { Kind::get(self.object(), K::Repr::encode(key)) }
     }
 
-    fn vacate(&mut self) -> Own {
-        self.0.take().expect(LOST).into_own()
-    }
-
     /// Sets the value for `key`.
     pub fn insert(&mut self, key: K, value: V) {
         let (key, value) = (K::Repr::encode(&{ key }), V::Repr::encode(&{ value }));
@@ -94,7 +96,7 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
 }
 
 // SAFETY: the object is the value.
-unsafe impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Repr for Map<K, V, Kind> {
+unsafe impl<K: LeanType, V: LeanType, Kind: 'static> Repr for Map<K, V, Kind> {
     type Value = Self;
 
     fn encode(map: &Self) -> Own {
@@ -113,12 +115,12 @@ unsafe impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Repr for Map<K, V, Kind> 
 }
 
 // SAFETY: `Kind` and `K` settle the instances, so this is one Lean type.
-unsafe impl<K: LeanType, V: LeanType, Kind: MapOps<K>> LeanType for Map<K, V, Kind> {
+unsafe impl<K: LeanType, V: LeanType, Kind: 'static> LeanType for Map<K, V, Kind> {
     type Repr = Self;
 }
 
 // SAFETY: it holds nothing but the object.
-unsafe impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Handle for Map<K, V, Kind> {
+unsafe impl<K: LeanType, V: LeanType, Kind: 'static> Handle for Map<K, V, Kind> {
     #[inline]
     fn object(&self) -> Ref<'_> {
         self.0.as_ref().expect(LOST).lend()
@@ -175,3 +177,13 @@ where
         f.debug_map().entries(self).finish()
     }
 }
+
+impl<K: LeanType, V: LeanType + PartialEq, Kind: MapOps<K>> PartialEq for Map<K, V, Kind> {
+    fn eq(&self, other: &Self) -> bool {
+        // SAFETY: the result of `find` is an `Option` of this map's values.
+        let value = |key: &K| unsafe { take::<Option<V::Repr>>(other.find(key)) };
+        self.len() == other.len() && self.iter().all(|(key, own)| value(&key) == Some(own))
+    }
+}
+
+impl<K: LeanType, V: LeanType + Eq, Kind: MapOps<K>> Eq for Map<K, V, Kind> {}

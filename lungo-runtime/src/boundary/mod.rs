@@ -6,8 +6,12 @@
 //!    a handle's type arguments, where a `Vec` means an `Array`.
 //! 2. Every way from an untyped object to a typed one is `unsafe`.
 
+mod agreement;
+mod bounded;
+mod buffer;
 mod builtin;
 mod deep;
+mod external;
 mod function;
 mod handle;
 mod map;
@@ -15,12 +19,16 @@ mod outcome;
 mod precondition;
 mod repr;
 mod sequence;
+#[cfg(feature = "serde")]
+mod serde;
 
 crate::platform::hosted! {
     mod task;
     pub use task::Task;
 }
 
+pub use buffer::Buffer;
+pub use external::Opaque;
 pub use function::{Action, BaseIo, Eio, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8, Io, Output};
 pub use handle::{Handle, Shared};
 pub use map::Map;
@@ -30,7 +38,10 @@ pub use sequence::{ByteArray, FloatArray, List};
 
 /// What the generated API uses.
 pub mod generated {
+    pub use super::agreement::{Described, agrees};
+    pub use super::bounded::AsBits;
     pub use super::deep::{dismantle, on_lean_stack};
+    pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;
     pub use super::handle::{Object, Settle};
     pub use super::map::MapOps;

@@ -11,6 +11,12 @@ pub struct OutOfRange {
     target: &'static str,
 }
 
+impl OutOfRange {
+    pub(super) fn of(target: &'static str) -> Self {
+        OutOfRange { target }
+    }
+}
+
 impl fmt::Display for OutOfRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the number is out of range for `{}`", self.target)

@@ -1,10 +1,14 @@
 //! Lean's `Nat` and `Int` as plain Rust values.
 
+mod bounded;
 mod convert;
+#[cfg(any(feature = "arbitrary", feature = "proptest"))]
+mod generate;
 mod operators;
 #[cfg(feature = "serde")]
 mod serde;
 
+pub use bounded::{BitVec, Digits, Fin};
 pub use convert::{OutOfRange, ParseNumberError};
 
 use crate::object::{self, Own, Ref};

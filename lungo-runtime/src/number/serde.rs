@@ -1,6 +1,6 @@
 //! A number where the format can tell one from a string and 64 bits are enough, else decimal text.
 
-use super::{Int, Nat};
+use super::{BitVec, Digits, Fin, Int, Nat};
 use core::fmt;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -63,3 +63,22 @@ impl<'de> Deserialize<'de> for Nat {
         Int::deserialize(deserializer)?.try_into().map_err(negative)
     }
 }
+
+macro_rules! bounded {
+    ($($name:ident<$P:ident: $kind:ty> $range:literal)*) => {$(
+        impl<const $P: $kind, T: Digits + Serialize> Serialize for $name<$P, T> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                self.get().serialize(serializer)
+            }
+        }
+
+        impl<'de, const $P: $kind, T: Digits + Deserialize<'de>> Deserialize<'de> for $name<$P, T> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let value = T::deserialize(deserializer)?;
+                Self::new(value.clone()).ok_or_else(|| de::Error::custom(format_args!($range, value, $P)))
+            }
+        }
+    )*};
+}
+
+bounded!(BitVec<W: u32> "{} does not fit in {} bits" Fin<N: u128> "{} is not below {}");

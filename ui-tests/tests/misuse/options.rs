@@ -22,8 +22,8 @@ mod unused_handle {
     lungo_rt::lean_module!("Api/Plain", only = ["Shop.Color"], handles = ["Shop.Ledger"]);
 }
 
-mod needless_handle {
-    lungo_rt::lean_module!("Api/Proofs", handles = ["Range"]);
+mod unknown_edition {
+    lungo_rt::lean_module!("Api/Proofs", edition = 2024);
 }
 
 mod unused_rename {

@@ -1,5 +1,6 @@
 module
-public import LungoWorker.Bridge.Interface
+public import LungoWorker.Bridge.Edition2
+public import LungoWorker.Interface.Edition
 public import LungoWorker.Reach
 
 /-! The interface while it is being built, and the small definitions that it compiles on the way. -/
@@ -17,90 +18,206 @@ inductive Check where
   | never
   deriving Inhabited
 
+/-- An index that a handle holds. -/
+structure Index where
+  /-- What the type claims that it is. -/
+  claimed : Expr
+  /-- Reads it from the packed value. -/
+  read : Expr
+  /-- Whether the packed value holds what is claimed. It may assume that of the earlier indices. -/
+  agrees : Check
+  /-- Whether its type mentions an earlier index. -/
+  dependent : Bool
+  deriving Inhabited
+
+/-- How a value crosses the boundary if there are handles with indices in it: each beside its indices. -/
+structure Packing where
+  /-- The type of the packed value. -/
+  type : Expr
+  pack : Expr
+  /-- Right only for a packed value that `agrees`. -/
+  unpack : Expr
+  agrees : Check
+  /-- Those of the value itself, if it is such a handle. -/
+  indices : Array Index := #[]
+  deriving Inhabited
+
 /-- A Lean type as Rust sees it. -/
 structure Shape where
   ty : Bridge.TyId
+  /-- Of the value once it is unpacked. -/
   check : Check := .always
-  /-- The constant at its head, if it is a `Ty::Named`. -/
+  packing : Option Packing := none
+  /-- The constant at its head, if it is a `Ty::Named` that can have methods. -/
   head : Name := .anonymous
   deriving Inhabited
 
-/-- A Lean type that gets a Rust type of its own. -/
-structure Definition where
-  /-- The type as a function of its type parameters, then of the values that Rust forgets. -/
-  abstraction : Expr
+/-- A type or a class with some of its arguments left open. -/
+structure Abstraction where
+  /-- It as a function of its type parameters, then of its instances, then of the values that Rust's type forgets. -/
+  function : Expr
   head : Name
   generics : Nat
+  /-- One for each instance. -/
+  bounds : Array Bridge.Bound
   forgotten : Nat
+  deriving Inhabited
+
+/-- A Lean type that gets a Rust type of its own. -/
+structure Definition extends Abstraction where
   /-- Whether the forgotten values can be checked. -/
   checkable : Bool := false
   /-- Filled in last, since its fields may mention it. -/
   description : Bridge.TypeDef := default
+  note : Bridge.DefNote := {}
   deriving Inhabited
 
+structure Class extends Abstraction where
+  description : Bridge.Class
+  deriving Inhabited
+
+/-- The instance for the types of `bound`. -/
+structure Rule where
+  generics : Nat
+  bound : Bridge.Bound
+  premises : Array Bridge.Bound
+  /-- A function of the generics and the premises. -/
+  value : Expr
+  deriving Inhabited
+
+/-- What is compiled so far, for either edition. It only grows. -/
+structure Compiled where
+  /-- The name of each term, or why it has no code. -/
+  terms : Std.HashMap Expr (Except String Name) := {}
+  /-- How many names were made from each hint. -/
+  counts : Std.HashMap Name Nat := {}
+
+/-- Its tables are persistent, since `attempt` keeps an old state beside the new. -/
 structure State where
-  types : Array Bridge.Ty := #[]
-  typeIds : Std.HashMap Bridge.Ty Bridge.TyId := {}
+  types : PArray Bridge.Ty := {}
+  typeIds : PHashMap Bridge.Ty Bridge.TyId := {}
   /-- The shapes of types without variables, each with whether it was asked for exactly. -/
-  shapes : Std.HashMap (Expr × Bool) Shape := {}
-  defs : Array Definition := #[]
-  defIds : Std.HashMap String Bridge.DefId := {}
+  shapes : PHashMap (Expr × Bool) Shape := {}
+  defs : PArray Definition := {}
+  defIds : PHashMap String Bridge.DefId := {}
+  /-- The definitions with each constant at their head. -/
+  defsByHead : NameMap (List Bridge.DefId) := {}
   /-- Each with the type that it stands for. -/
   maps : Array (Expr × Bridge.Map) := #[]
-  roots : Array Name := #[]
-  documented : Array Name := #[]
+  classes : Array Class := #[]
+  rules : PArray Rule := {}
+  /-- The outcome of each search for a rule. -/
+  searched : PHashMap Bridge.Bound (Option Rule) := {}
+  roots : List Name := []
+  documented : NameSet := {}
   checks : NameMap (Array Name) := {}
 
 structure Context where
   scope : Scope
+  edition : Edition
+  compiled : IO.Ref Compiled
   /-- The variables that are Rust type parameters, in order. -/
   generics : Array Expr := #[]
+  /-- The variables that Rust's trait bounds supply, in order. -/
+  instances : Array (Expr × Bridge.Bound) := #[]
+  /-- A type that has this shape here, whatever it would have elsewhere. -/
+  pinned : Option (Expr × Shape) := none
 
 abbrev BuildM := ReaderT Context <| StateRefT State MetaM
 
+def edition : BuildM Edition := return (← read).edition
+
 def withGenerics {α : Type} (generics : Array Expr) (action : BuildM α) : BuildM α :=
   withReader ({ · with generics }) action
+
+/-- Runs `action` on a new variable for each of `declarations`. -/
+def withVariables {α : Type} (declarations : Array (Name × Expr)) (action : Array Expr → BuildM α) : BuildM α :=
+  declarations.toList.foldr (β := Array Expr → BuildM α) (init := action) (fun (name, type) rest found => withLocalDeclD name type (rest <| found.push ·)) #[]
+
+/-- Runs `action` where there is no variable. -/
+def inIsolation {α : Type} (action : BuildM α) : BuildM α :=
+  withLCtx {} {} <| withReader ({ · with generics := #[], instances := #[], pinned := none }) action
+
+/-- Runs `action` on the forgotten variables and the body of `abstraction`, with its own generics and instances. -/
+def Abstraction.enter {α : Type} (abstraction : Abstraction) (action : Array Expr → Expr → BuildM α) : BuildM α :=
+  let known := abstraction.generics + abstraction.bounds.size
+  inIsolation <| lambdaBoundedTelescope abstraction.function (known + abstraction.forgotten) fun variables body =>
+    let instances := (variables.extract abstraction.generics known).zip abstraction.bounds
+    withReader ({ · with generics := variables.take abstraction.generics, instances }) <|
+      action (variables.extract known) body
+
+/-- The generics, then the instances. -/
+def staticParams : BuildM (Array Expr) := return (← read).generics ++ (← read).instances.map (·.1)
 
 def inToolchain (constant : Name) : BuildM Bool :=
   return (← read).scope.inToolchain (← getEnv) constant
 
 def intern (ty : Bridge.Ty) : BuildM Bridge.TyId := do
-  if let some id := (← get).typeIds[ty]? then return id
+  if let some id := (← get).typeIds.find? ty then return id
   modifyGet fun s =>
     (s.types.size, { s with typeIds := s.typeIds.insert ty s.types.size, types := s.types.push ty })
 
+def tyAt (id : Bridge.TyId) : BuildM Bridge.Ty := return (← get).types[id]!
+
+def defAt (id : Bridge.DefId) : BuildM Definition := return (← get).defs[id]!
+
+def modifyDef (id : Bridge.DefId) (change : Definition → Definition) : BuildM Unit :=
+  modify fun s => { s with defs := s.defs.modify id change }
+
+/-- The first `count` type parameters. -/
+def paramTys (count : Nat) : BuildM (Array Bridge.TyId) := (Array.range count).mapM (intern <| .Param ·)
+
+def document (constant : Name) : BuildM Unit := modify fun s => { s with documented := s.documented.insert constant }
+
+/-- Records that the item `hint` rests on what `term` uses. -/
+def restsOn (hint : Name) (term : Expr) : BuildM Unit :=
+  modify fun s => { s with checks := s.checks.insert hint (s.checks.getD hint #[] ++ term.getUsedConstants) }
+
 /-- Puts the IR declaration `decl` into the program. -/
 def reference (decl : Name) : BuildM Bridge.DeclRef :=
-  modifyGet fun s => (⟨decl⟩, { s with roots := s.roots.push decl })
+  modifyGet fun s => (⟨decl⟩, { s with roots := decl :: s.roots })
 
-/-- Runs `action`. If it fails, forgets what it added to the interface and gives the message. -/
-def attempt {α : Type} (action : BuildM α) : BuildM (Except String α) := do
+/-- Runs `action`. If it fails, forgets what it added to the interface and gives the error. -/
+def backtracking {α : Type} (action : BuildM α) : BuildM (Except Exception α) := do
   let saved ← get
   tryCatchRuntimeEx (.ok <$> action) fun error => do
     set saved
-    return .error (← error.toMessageData.toString)
+    return .error error
+
+/-- `backtracking`, with the message of the error. -/
+def attempt {α : Type} (action : BuildM α) : BuildM (Except String α) := do
+  match ← backtracking action with
+  | .ok value => return .ok value
+  | .error error => return .error (← error.toMessageData.toString)
+
+/-- `backtracking`, for a caller that needs no reason. -/
+def attempt? {α : Type} (action : BuildM α) : BuildM (Option α) := return (← backtracking action).toOption
 
 def arityOf? (decl : Name) : CoreM (Option Nat) :=
   return (IR.findEnvDecl (← getEnv) decl).map (·.params.size)
 
-private partial def freshName (env : Environment) (base : Name) (count : Nat := 0) : Name :=
+private def compileNew (hint : Name) (value : Expr) (arity : Nat) : BuildM (Except String Name) := do
+  let type ← inferType value
+  let base := (privateToUserName hint).eraseMacroScopes ++ `_lungo
+  let count ← (← read).compiled.modifyGet fun c =>
+    let count := c.counts.getD base 0
+    (count, { c with counts := c.counts.insert base (count + 1) })
   let name := base.appendIndexAfter count
-  if env.contains name then freshName env base (count + 1) else name
+  let levelParams := (collectLevelParams (collectLevelParams {} type) value).params.toList
+  addAndCompile (logCompileErrors := false) <|
+    .defnDecl { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
+  if let some reason ← obstacle? (← read).scope name then return .error reason
+  return if (← arityOf? name) == some arity then .ok name else .error "its compiled code takes arguments that its type hides"
 
 /-- Compiles `fun params => body` under a name made from `hint`, and gives a `reference` to it. -/
 def compile (hint : Name) (params : Array Expr) (body : Expr) : BuildM Bridge.DeclRef := do
   let value ← instantiateMVars (← mkLambdaFVars params body)
-  let type ← inferType value
-  let env ← getEnv
-  let base := (privateToUserName hint).eraseMacroScopes
-  let name := freshName env (base ++ `_lungo)
-  let levelParams := (collectLevelParams (collectLevelParams {} type) value).params.toList
-  addAndCompile (logCompileErrors := false) <|
-    .defnDecl { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
-  if let some reason ← obstacle? (← read).scope name then throwError reason
-  unless (← arityOf? name) == some params.size do
-    throwError "its compiled code takes arguments that its type hides"
-  reference name
+  let cache := (← read).compiled
+  let outcome ← (← cache.get).terms[value]?.getDM do
+    let outcome ← compileNew hint value params.size
+    cache.modify fun c => { c with terms := c.terms.insert value outcome }
+    return outcome
+  reference (← ofExcept outcome)
 
 /-- `e` as Lean prints it, on one line. -/
 def render (e : Expr) : MetaM String := return (← ppExpr e).pretty (width := 1000000)

@@ -27,7 +27,7 @@ def Check.every (check : Check) (type : Expr) (all : Expr → Expr → MetaM Exp
   let .test element := check | return check
   withLocalDeclD `items type fun items => return .test (← mkLambdaFVars #[items] (← all items element))
 
-private def conjunction (tests : Array Expr) : Expr :=
+def conjunction (tests : Array Expr) : Expr :=
   match (tests.filter (· != toExpr true)).toList.reverse with
   | [] => toExpr true
   | last :: others => others.foldl (fun rest test => mkApp2 (mkConst ``Bool.and) test rest) last

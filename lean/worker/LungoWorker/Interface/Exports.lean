@@ -40,12 +40,20 @@ private def isLocalHelper (name : Name) : MetaM Bool := do
     !inner.range.pos.lt outer.range.pos && !outer.range.endPos.lt inner.range.endPos
 
 /-- Whether `name` could be exported, going by the name alone. -/
-def isPublic (name : Name) : Bool := !isPrivateName name && !name.hasMacroScopes && !name.isInternal
+def isPublic (name : Name) : Bool := !isPrivateName name && !name.hasMacroScopes && name.isStr
+
+/-- Whether the source spells `name` where it is declared, as it does not for a helper of Lean's. -/
+private def isSpeltOut (name : Name) : MetaM Bool := do
+  let some { selectionRange := { pos, endPos, .. }, .. } := (← findDeclarationRangesCore? name) | return false
+  let lengths := name.components.reverse.scanl (· + ·.toString.length + 1) 0
+  return pos.line == endPos.line && lengths.contains (endPos.column - pos.column + 1) &&
+    (← findDeclarationRangesCore? name.getPrefix).all (·.selectionRange.pos != pos)
 
 /-- Whether Lean made `info` in the course of some other declaration, or it is an instance or syntax. -/
 def isIncidental (info : ConstantInfo) : MetaM Bool := do
   let env ← getEnv
   let name := info.name
+  if ← pure name.isInternal <&&> not <$> isSpeltOut name then return true
   if isAuxRecursor env name || isAuxRecursor env name.getPrefix || isNoConfusion env name
     || isMatcherCore env name || env.isProjectionFn name || syntaxTypes.any info.type.isConstOf then return true
   if (← isInstance name) || (← isInstance name.getPrefix) || (← isLocalHelper name) then return true

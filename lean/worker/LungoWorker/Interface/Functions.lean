@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Interface.Signature
+public import LungoWorker.Interface.Instantiate
 
 /-! Definitions and constructors as functions that Rust can call. -/
 
@@ -7,33 +7,57 @@ public section
 namespace LungoWorker.Interface
 open Lean Meta
 
-/-- A definition that fixes the first parameters of `info`, for which Lean then specialises it. -/
-private def specialisation (info : ConstantInfo) (params : Array Expr) : MetaM String := do
-  let mut arguments := ""
-  for param in params do
-    let decl ← param.fvarId!.getDecl
-    if (← isTypeFormerType decl.type) && !decl.userName.hasMacroScopes then
-      let choice := if ← isUniverse decl.type then "Nat" else if decl.type.getForallBody.isProp then "…" else "Id"
-      arguments := arguments ++ s!" ({decl.userName} := {choice})"
-  let suffix := if arguments.contains ":= Nat" then "Nat" else "'"
-  return s!"`def {info.name.appendAfter suffix} := {info.name}{arguments}`"
+structure Function where
+  description : Bridge.Function
+  note : Bridge.FunctionNote
+  deriving Inhabited
 
-private def elaboratorTypes : List Name :=
-  [``Core.Context, ``Elab.Command.Context, ``Macro.Context, ``Environment]
+/-- A Lean term that is to become a `Function`. -/
+structure Call where
+  name : Bridge.Name
+  role : Bridge.Role
+  /-- The world token is the last, if there is one. -/
+  params : Array Expr
+  body : Expr
+  /-- The shape of the result, if it is not that of its type. -/
+  result : Option Shape := none
+  /-- Finds the receiver among the parameters. -/
+  receiver : Array Slot → Option Nat := fun _ => none
+  /-- The owner, given the types of the result and the parameters. A receiver's type takes its place. -/
+  owner : Array Expr → BuildM (Option Bridge.TyId)
+  /-- What runs `body` without a wrapper, if the arguments are the parameters as they are. -/
+  direct : BuildM (Option Bridge.Target) := pure none
 
-/-- Fails if a parameter is of a kind that Rust cannot supply. -/
-private def requireCallable (info : ConstantInfo) (params : Array Expr) : MetaM Unit := do
-  for param in params do
-    let decl ← param.fvarId!.getDecl
-    if decl.binderInfo.isInstImplicit && !(← isProp decl.type) then
-      throwError "it needs an instance of `{← render decl.type}`; \
-        export a definition that supplies it, such as {← specialisation info params}"
-  for param in params do
-    let type ← inferType param
-    if (← isTypeFormerType type) && !(← isUniverse type) then
-      throwError "Rust has no form for its parameter `{← render param} : {← render type}`; \
-        export a definition that supplies it, such as {← specialisation info params}"
-    if elaboratorTypes.any (← whnf type).isConstOf then throwError "it runs inside Lean's elaborator"
+def Call.describe (call : Call) : BuildM Function := do
+  let hint := call.name.constant
+  let action ← actionOf call.params (← inferType call.body)
+  let token := call.params.extract action.params.size
+  let slots ← slotsOf action.params
+  let some effect ← effectOf? action readably? | throwError "the type of its error depends on an argument"
+  let result ← call.result.getDM (Interface.describe action.result)
+  let receiver := call.receiver slots
+  let owner ← match receiver with
+    | some index => pure (slots[index]!.shape.map (·.ty))
+    | none => call.owner (#[action.result] ++ (← action.params.mapM (inferType ·)))
+  let body ← match result.packing with
+    | none => pure call.body
+    | some { pack, type, .. } =>
+      if token.isEmpty then pure (pack.beta #[call.body]) else
+      let monad := action.error.elim (mkConst ``BaseIO) (mkApp (mkConst ``EIO))
+      pure (mkAppN (← mkAppOptM ``Functor.map #[monad, none, action.result, type, pack, call.body.appFn!]) token)
+  withPackedSlots slots receiver fun slots translate => do
+    let params := slots.map (·.variable) ++ token
+    let direct ← if params == call.params && result.packing.isNone then call.direct else pure none
+    let target ← direct.getDM (.Call <$> compile hint params (translate body))
+    let places := slots.map (·.place)
+    return {
+      description := {
+        name := call.name, owner, is_unsafe := false, target
+        receiver := slots.findIdx? fun slot => receiver == slot.place && slot.shape.isSome
+        signature := ← signatureOf (← paramsOf hint slots) effect result.ty }
+      note := {
+        role := call.role, order := if places == .range places.size then #[] else places
+        instances := slots.zipIdx.filterMap fun (slot, position) => slot.bound.map (position, ·) } }
 
 /-- Whether the compiler runs another definition in the place of `info`. -/
 private def isReplaced (info : ConstantInfo) : CoreM Bool := do
@@ -41,66 +65,69 @@ private def isReplaced (info : ConstantInfo) : CoreM Bool := do
   let call := mkConst info.name (info.levelParams.map .param)
   return (Compiler.getImplementedBy? env info.name).isSome || (← Compiler.CSimp.replaceConstant env call) != call
 
-/-- Compiled code with the whole telescope `params` that does what a call of `info` does. -/
-private def targetOf (info : ConstantInfo) (params : Array Expr) : BuildM Bridge.DeclRef := do
-  if (← isReplaced info) || (← arityOf? info.name) != some params.size then
-    return ← compile info.name params (mkAppN (mkConst info.name (info.levelParams.map .param)) params)
-  if let some reason ← obstacle? (← read).scope info.name then throwError reason
-  reference info.name
-
 /-- The use of the type `owner` that a function in its namespace without a receiver belongs to. -/
 private def ownerOf? (owner : Name) (types : Array Expr) : BuildM (Option Bridge.TyId) := do
   let some info := (← getEnv).find? owner | return none
   unless (← isTypeFormerType info.type) && !(← isPropFormerType info.type) do return none
   let arity ← forallTelescopeReducing info.type fun params _ => pure params.size
   let mention := types.findSome? (·.find? fun e => e.isAppOfArity owner arity && !e.hasLooseBVars)
-  if mention.isNone && (← inToolchain owner) then return none
-  let shape ← attempt <| match mention with
-    | some type => describe type
-    | none => do describe (← mkAppOptM owner (.replicate arity (mkConst ``Unit)))
-  return shape.toOption.filter (·.head == owner) |>.map (·.ty)
+  if mention.isNone && ((← inToolchain owner) || ((← edition).instances && isClass (← getEnv) owner)) then return none
+  let shape ← attempt? do
+    if let some type := mention then return ← describe type
+    if let some shape ← attempt? do describe (← mkAppOptM owner (.replicate arity (mkConst ``Unit))) then return shape
+    guard (← edition).instances
+    -- Its arguments are not all types. Any types will do for those that are.
+    let shape ← inIsolation (withCallOf info fun _ type => describe type)
+    let .Named id args ← tyAt shape.ty | failure
+    return { shape with ty := ← intern (.Named id (← args.mapM fun _ => intern (.Builtin .Unit))) }
+  return shape.filter (·.head == owner) |>.map (·.ty)
 
 /-- The `Function` for the definition `info`. Fails with the reason if there can be none. -/
-def describeDefinition (info : ConstantInfo) : BuildM Bridge.Function := forallTelescopeReducing info.type fun params body => do
+def describeDefinition (info : ConstantInfo) : BuildM Function := do
   let env ← getEnv
   if isMarkedMeta env info.name then throwError "it is `meta`, so it exists only at compile time"
   if isNoncomputable env info.name && !(← isReplaced info) then throwError "it is noncomputable"
-  requireCallable info params
-  let action ← actionOf params body
-  let target ← targetOf info params
-  withGenericsOf action.params do
-    let described ← describeParams info.name action.params
-    let effect ← effectOf? action fun error => return (← describe error).ty
-    let result ← describe action.result
+  if info.name.isInternal then throwError "a part of its name starts with `_`, which marks it as internal; rename it"
+  withCallOf info fun params body => do
     let space := info.name.getPrefix
-    let receiver := described.findIdx? fun (_, shape) => !space.isAnonymous && shape.any (·.head == space)
-    let owner ← match receiver with
-      | some index => pure (described[index]!.2.map (·.ty))
-      | none => ownerOf? space (#[action.result] ++ (← action.params.mapM (inferType ·)))
-    let signature ← signatureOf (described.map (·.1)) effect.get! result.ty
-    return { name := ← itemName info.name, owner, receiver, is_unsafe := info.isUnsafe, signature, target := .Call target }
+    let direct : BuildM (Option Bridge.Target) := do
+      if body.getAppArgs != params || (← isReplaced info) || (← arityOf? info.name) != some params.size then return none
+      if let some reason ← obstacle? (← read).scope info.name then throwError reason
+      return some (.Call (← reference info.name))
+    if body.getAppArgs != params then restsOn info.name body
+    let function ← Call.describe {
+      name := ← itemName info.name, role := .Export, params, body, direct, owner := ownerOf? space
+      receiver := fun slots => slots.findIdx? fun slot => !space.isAnonymous && slot.shape.any (·.head == space) }
+    return { function with description.is_unsafe := info.isUnsafe }
+
+/-- The shape of the definition `id` inside its own `enter`, with these values for what it forgets. -/
+def ownShape (id : Bridge.DefId) (forgotten : Array Expr) : BuildM Shape := do
+  let definition ← defAt id
+  shapeOfDef id (← paramTys definition.generics) (definition.function.beta (← staticParams)) forgotten
 
 /-- A `Function` for each constructor of the `TypeDef` `id` that Rust may use. -/
-def describeConstructors (id : Bridge.DefId) : BuildM (Array Bridge.Function) := do
-  (← get).defs[id]!.enter fun forgotten type => do
+def describeConstructors (id : Bridge.DefId) : BuildM (Array Function) := do
+  let definition ← defAt id
+  if definition.description.ctors.isEmpty then return #[]
+  definition.enter fun forgotten type => do
     let some (info, type) ← insideOf? type forgotten | return #[]
     if info.ctors.any isPrivateName && !isPrivateName info.name then return #[]
-    let generics := (← read).generics
-    let args ← generics.mapIdxM fun index _ => intern (.Param index)
-    let result ← intern (.Named id args)
-    let values := forgotten.filter fun x => !(type.getAppArgs.extract info.numParams).contains x
-    let functions ← info.ctors.toArray.mapIdxM fun tag ctor => attempt do
+    let indices := type.getAppArgs.extract info.numParams
+    let values := forgotten.filter (!indices.contains ·)
+    let known ← staticParams
+    let owner := (← ownShape id forgotten).ty
+    let functions ← info.ctors.toArray.mapIdxM fun tag ctor => attempt? do
       let applied := mkAppN (mkConst ctor type.getAppFn.constLevels!) (type.getAppArgs.take info.numParams)
-      forallBoundedTelescope (← inferType applied) (← getConstInfoCtor ctor).numFields fun fields _ => do
-        let params := generics ++ values ++ fields
+      forallBoundedTelescope (← inferType applied) (← getConstInfoCtor ctor).numFields fun fields built => do
+        let params := known ++ values ++ fields
         for param in values ++ fields do
           let type ← inferType param
           if (← isTypeFormerType type) && !(← isUniverse type) then failure
-        withGenericsOf params do
-          let signature ← signatureOf ((← describeParams ctor params).map (·.1)) .Pure result
-          return {
-            name := ← itemName ctor, owner := result, receiver := none, is_unsafe := false, signature
-            target := .Construct tag : Bridge.Function }
-    return functions.filterMap (·.toOption)
+        let actual := forgotten.map (·.replaceFVars indices (built.getAppArgs.extract info.numParams))
+        let result ← ownShape id actual
+        withGenericsOf params <| Call.describe {
+          name := ← itemName ctor, role := .Constructor tag, params, body := mkAppN applied fields, result
+          owner := fun _ => pure owner, direct := pure (some (.Construct tag)) }
+    return functions.reduceOption
 
 end LungoWorker.Interface

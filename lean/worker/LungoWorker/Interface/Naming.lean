@@ -20,8 +20,7 @@ def binderName? (name : Name) : Option String :=
 /-- The name of the item for `constant`, with `suffix` after its stem. -/
 def itemName (constant : Name) (text : Option String := none) (suffix : Array String := #[])
     (atRoot : Bool := false) : BuildM Bridge.Name := do
-  if (← getEnv).contains constant then
-    modify fun s => { s with documented := s.documented.push constant }
+  if (← getEnv).contains constant then document constant
   return {
     text := text.getD (toString (privateToUserName constant))
     constant

@@ -2,85 +2,114 @@ module
 public import LungoWorker.Interface.Naming
 
 /-!
-Splits a use of a type into a Rust type and its arguments.
+Splits a use of a type or a class into a Rust item and its arguments.
 
-Each argument becomes a Rust type argument, or is forgotten, or is fixed as part of the Rust type.
-Two uses that forget nothing have the same Rust type only if they are the same Lean type.
+Each argument becomes a Rust type argument, or is an instance that those determine, or is forgotten, or is
+fixed as part of the Rust item. Two uses that forget nothing have the same Rust type only if they are the
+same Lean type.
 -/
 
 public section
 namespace LungoWorker.Interface
 open Lean Meta
 
-structure Pattern where
-  /-- A closed function of `typeArgs` and then `forgotten`, which gives the type. -/
-  abstraction : Expr
-  head : Name
+structure Pattern extends Abstraction where
   typeArgs : Array Expr
-  forgotten : Array Expr
+  instanceArgs : Array Expr
+  forgottenArgs : Array Expr
+  deriving Inhabited
 
-/-- Whether `e` mentions a variable that is not a Rust type parameter. -/
+/-- Whether `e` mentions a variable that Rust's types do not determine. -/
 def isOpen (e : Expr) : BuildM Bool := do
-  let generics := (← read).generics
-  return e.hasAnyFVar fun id => !generics.contains (.fvar id)
+  let known ← staticParams
+  return e.hasAnyFVar fun id => !known.contains (.fvar id)
 
 /-- Whether a variable of this type could be a Rust type parameter. -/
 def isUniverse (type : Expr) : MetaM Bool := do
   let .sort level ← whnf type | return false
   return !level.isZero
 
+/-- `compare`, on `type` with the instance `ord`. -/
+def mkCompare (type ord : Expr) : MetaM Expr := mkAppOptM ``Ord.compare #[type, ord]
+
 private inductive Role where
-  | generic | forgotten | fixed
+  | generic | «instance» | comparison | forgotten | fixed
   deriving BEq, Inhabited
 
 /-- The variables of `e`, each after those of its type. -/
-private partial def variablesOf (e : Expr) (found : Array Expr := #[]) : MetaM (Array Expr) :=
+partial def variablesOf (e : Expr) (found : Array Expr := #[]) : MetaM (Array Expr) :=
   (collectFVars {} e).fvarIds.foldlM (init := found) fun found id => do
     if found.contains (.fvar id) then return found
     return (← variablesOf (← id.getType) found).push (.fvar id)
 
-private def rolesOf (head : Expr) (args : Array Expr) (forgetClosed : Bool)
-    (isExact : Expr → BuildM Bool) : BuildM (Array Role) := do
-  let params := (← getFunInfoNArgs head args.size).paramInfo
-  let mut roles ← args.mapIdxM fun index arg => do
-    let type ← inferType arg
-    if ← isUniverse type then
-      return if !arg.isConstOf ``IO.RealWorld && (← isExact arg) then Role.generic else .fixed
-    if params[index]?.all (·.isInstImplicit) || (← isTypeFormerType type) then return .fixed
-    return if forgetClosed || (← isOpen arg) then .forgotten else .fixed
-  for (param, index) in params.zipIdx.reverse do
-    if roles[index]! == .fixed then roles := param.backDeps.foldl (·.set! · .fixed) roles
-  return roles
+/-- What `patternOf` may leave open. -/
+structure Leeway where
+  /-- Whether a type has a Rust type that needs no check. -/
+  isExact : Expr → BuildM Bool
+  /-- Values without variables. -/
+  closed : Bool := false
+  /-- Instances, and `compare` of one. The caller must see that they are the ones that Rust would pick. -/
+  instances : Bool := false
 
-/--
-The pattern of `type`. Values without variables are forgotten only if `forgetClosed`.
-`isExact` tells whether a type has a Rust type that needs no check.
--/
-partial def patternOf (type : Expr) (forgetClosed : Bool) (isExact : Expr → BuildM Bool) : BuildM Pattern := do
+/-- Fixes all that the type of a fixed argument mentions. -/
+private def spreadFixed (params : Array ParamInfo) (roles : Array Role) : Array Role :=
+  params.zipIdx.foldr (init := roles) fun (param, index) roles =>
+    if roles[index]! == .fixed then param.backDeps.foldl (·.set! · .fixed) roles else roles
+
+private def rolesOf (head : Expr) (args : Array Expr) (leeway : Leeway) : BuildM (Array Role) := do
+  let params := (← getFunInfoNArgs head args.size).paramInfo
+  let mut roles : Array Role := #[]
+  for arg in args, index in 0...* do
+    let type ← inferType arg
+    let before := roles
+    let determined := leeway.instances && params[index]?.any fun param =>
+      !param.backDeps.isEmpty && param.backDeps.all fun dep => [.generic, .instance, .comparison].contains before[dep]!
+    let role : Role ←
+      if ← isUniverse type then
+        pure <| if !arg.isConstOf ``IO.RealWorld && (← leeway.isExact arg) then .generic else .fixed
+      else if params[index]?.all (·.isInstImplicit) then pure <| if determined then .instance else .fixed
+      else if ← isTypeFormerType type then pure .fixed
+      else if determined && arg.eta.isAppOfArity ``Ord.compare 2 then pure .comparison
+      else pure <| if leeway.closed || (← isOpen arg) then .forgotten else .fixed
+    roles := roles.push role
+  let settled := spreadFixed params roles
+  let isInstance (role : Role) : Bool := role == .instance || role == .comparison
+  -- An instance is open only if all that its type mentions is.
+  if (params.zip settled).all fun (param, role) => !isInstance role || param.backDeps.all (settled[·]! != .fixed) then
+    return settled
+  return spreadFixed params (settled.map fun role => if isInstance role then .fixed else role)
+
+/-- The pattern of `type`, without its `bounds`. -/
+partial def patternOf (type : Expr) (leeway : Leeway) : BuildM Pattern := do
   let head := type.getAppFn
   let args := type.getAppArgs
-  let roles ← if head.isConst then rolesOf head args forgetClosed isExact else pure (args.map fun _ => .fixed)
+  let roles ← if head.isConst then rolesOf head args leeway else pure (args.map fun _ => .fixed)
   let rec walk (skeleton : Expr) (index : Nat) (fresh : Array (Expr × Expr × Role)) : BuildM Pattern := do
     if let some arg := args[index]? then
-      if roles[index]! == .fixed then return ← walk (skeleton.app arg) (index + 1) fresh
+      let role := roles[index]!
+      if role == .fixed then return ← walk (skeleton.app arg) (index + 1) fresh
       let binder ← whnf (← inferType skeleton)
-      return ← withLocalDeclD binder.bindingName! binder.bindingDomain! fun stand =>
-        walk (skeleton.app stand) (index + 1) (fresh.push (stand, arg, roles[index]!))
-    let outer := (← read).generics
-    let (generics, forgotten) := (← variablesOf skeleton).partition fun x =>
-      outer.contains x || fresh.any fun (stand, _, role) => stand == x && role == .generic
+      if role == .comparison then
+        let compared := (← whnf binder.bindingDomain!).bindingDomain!
+        return ← withLocalDecl `ord .instImplicit (← mkAppM ``Ord #[compared]) fun stand => do
+          walk (skeleton.app (← mkCompare compared stand)) (index + 1) (fresh.push (stand, arg.eta.appArg!, .instance))
+      let info := if role == .instance then .instImplicit else .default
+      return ← withLocalDecl binder.bindingName! info binder.bindingDomain! fun stand =>
+        walk (skeleton.app stand) (index + 1) (fresh.push (stand, arg, role))
+    let outer ← read
+    let roleOf (x : Expr) : Role :=
+      if outer.generics.contains x then .generic
+      else if outer.instances.any (·.1 == x) then .instance
+      else (fresh.find? (·.1 == x)).elim .forgotten (·.2.2)
+    let variables ← variablesOf skeleton
+    let withRole (role : Role) : Array Expr := variables.filter (roleOf · == role)
+    let (generics, instances, forgotten) := (withRole .generic, withRole .instance, withRole .forgotten)
     let actual (x : Expr) : Expr := (fresh.find? (·.1 == x)).elim x (·.2.1)
     return {
-      abstraction := ← mkLambdaFVars (generics ++ forgotten) skeleton
+      function := ← mkLambdaFVars (generics ++ instances ++ forgotten) skeleton
       head := head.constName?.getD .anonymous
-      typeArgs := generics.map actual
-      forgotten := forgotten.map actual }
+      generics := generics.size, bounds := #[], forgotten := forgotten.size
+      typeArgs := generics.map actual, instanceArgs := instances.map actual, forgottenArgs := forgotten.map actual }
   walk head 0 #[]
-
-/-- Runs `action` on the forgotten variables and the body of `definition`, with its own generics. -/
-def Definition.enter {α : Type} (definition : Definition) (action : Array Expr → Expr → BuildM α) : BuildM α :=
-  withLCtx {} {} <| lambdaBoundedTelescope definition.abstraction (definition.generics + definition.forgotten)
-    fun variables type =>
-      withGenerics (variables.take definition.generics) (action (variables.extract definition.generics) type)
 
 end LungoWorker.Interface

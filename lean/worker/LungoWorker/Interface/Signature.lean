@@ -1,7 +1,7 @@
 module
 public import LungoWorker.Interface.Types
 
-/-! The Rust signature of a definition, with a guard for each thing that its Rust types leave unsaid. -/
+/-! The Rust signature of a call, with a guard for each thing that its Rust types leave unsaid. -/
 
 public section
 namespace LungoWorker.Interface
@@ -21,32 +21,111 @@ private def claimOf (name : Name) (type : Expr) : MetaM String := do
   | Subtype base predicate => if isRefinement (← whnf base) then typed else about base (pure <| predicate.beta #[·])
   | _ => typed
 
-/-- The `Guard` of the last of `params`. One whose test cannot be compiled has no check. -/
-private def guardOf (hint : Name) (params : Array Expr) (proposition : String) (test : Option Expr) :
-    BuildM Bridge.Guard := do
-  let check ← test.bindM fun test => return (← attempt (compile (hint ++ `check) params test)).toOption
-  if let (some test, some _) := (test, check) then
-    modify fun s => { s with checks := s.checks.insert hint (s.checks.getD hint #[] ++ test.getUsedConstants) }
-  return { proposition, check }
+/-- A parameter on its way to Rust. -/
+structure Slot where
+  «variable» : Expr
+  /-- Its position among Lean's parameters. -/
+  place : Nat
+  shape : Option Shape := none
+  bound : Option Bridge.Bound := none
+  /-- What must hold of it, in words. -/
+  claim : String := ""
+  /-- The test of that, which is `true` itself if there is nothing to test. -/
+  test : Option Expr := some (toExpr true)
+  deriving Inhabited
+
+def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
+  params.mapIdxM fun place param => do
+    let slot : Slot := { «variable» := param, place }
+    if let some (_, bound) := (← read).instances.find? (·.1 == param) then return { slot with bound }
+    let type := (← inferType param).cleanupAnnotations
+    if ← isProp type then return { slot with claim := ← render type, test := ← decide? type (params.extract place) }
+    if ← isTypeFormerType type then return slot
+    let callback ← if (← whnf type).isForall then describeFunction? type (onlyCalledByLean := true) else pure none
+    let shape ← callback.getDM (describe type)
+    if shape.check.isAlways && shape.packing.isNone then return { slot with shape }
+    return { slot with shape, claim := ← claimOf (← param.fvarId!.getUserName) type, test := shape.check.on? param }
+
+private def Slot.indices (slot : Slot) : Array Index := (slot.shape.bind (·.packing)).elim #[] (·.indices)
+
+/-- A parameter that Rust leaves out, since a handle holds it: as the index `position` of `holder`, less `offset`. -/
+private structure Source where
+  «variable» : Expr
+  holder : Expr
+  (position offset : Nat)
+
+/-- The parameters other than `receiver` that are an index of a later one. -/
+private def sourcesOf (slots : Array Slot) (receiver : Option Nat) : MetaM (Array Source) := do
+  let mut sources : Array Source := #[]
+  for slot in slots.reverse do
+    if sources.any (·.variable == slot.variable) then continue
+    let mut allTaken := true
+    for index in slot.indices, position in 0...* do
+      let (base, offset) := (← (isOffset? index.claimed).run).getD (index.claimed, 0)
+      let isParam := slots.any fun other => other.variable == base && other.shape.isSome && receiver != other.place
+      -- An index has the type that is claimed for it only if those that this mentions are as claimed.
+      let taken := isParam && (allTaken || !index.dependent) && !sources.any (·.variable == base)
+      if taken then sources := sources.push { «variable» := base, holder := slot.variable, position, offset }
+      allTaken := allTaken && taken && offset == 0
+  return sources
+
+/--
+Runs `action` on the parameters as they cross the boundary, and on what puts Lean's parameters in their terms.
+Handles with indices come right after the types and instances, so that each guard can read them.
+-/
+partial def withPackedSlots {α : Type} (slots : Array Slot) (receiver : Option Nat)
+    (action : Array Slot → (Expr → Expr) → BuildM α) : BuildM α := do
+  if slots.all (·.shape.all (·.packing.isNone)) then return ← action slots id
+  let sources ← sourcesOf slots receiver
+  let known ← staticParams
+  let (static, others) := slots.partition (known.contains ·.variable)
+  let others := others.filter fun slot => !sources.any (·.variable == slot.variable)
+  let holders := others.filter (!·.indices.isEmpty)
+  let declarations ← holders.mapM fun slot => return (← slot.variable.fvarId!.getUserName, slot.shape.get!.packing.get!.type)
+  withVariables declarations fun packed => do
+    let packedOf (holder : Expr) : Option Expr := (holders.findIdx? (·.variable == holder)).map (packed[·]!)
+    let rec walk (index : Nat) (done : Array Slot) (old new : Array Expr) : BuildM α := do
+      let translate (e : Expr) : Expr := e.replaceFVars old new
+      let some slot := others[index]? | action done translate
+      let packing := slot.shape.bind (·.packing)
+      let finish (crossing value : Expr) (agrees : Array Check) (add : Slot → Array Slot) : BuildM α := do
+        let (old, new) := (old.push slot.variable, new.push value)
+        let tests := (agrees.map (·.on? crossing)).push slot.test
+        let test := (tests.mapM id).map fun tests => (conjunction tests).replaceFVars old new
+        walk (index + 1) (add { slot with test }) old new
+      if let (some packing, some holder) := (packing, packedOf slot.variable) then
+        let isTaken (position : Nat) : Bool := sources.any fun it => it.holder == slot.variable && it.position == position && it.offset == 0
+        let agrees := packing.indices.zipIdx.filterMap fun (index, position) => if isTaken position then none else some index.agrees
+        withLocalDeclD (← mkFreshUserName `agrees) (mkConst ``True) fun proof =>
+          finish holder (translate (packing.unpack.beta #[holder])) agrees fun slot =>
+            if slot.test == some (toExpr true) then done else done.push { slot with «variable» := proof, shape := none }
+      else
+        let type ← packing.elim (inferType slot.variable) (pure ·.type)
+        withLocalDeclD (← slot.variable.fvarId!.getUserName) (translate type) fun crossing =>
+          finish crossing (packing.elim crossing fun packing => translate (packing.unpack.beta #[crossing]))
+            (packing.toArray.map (·.agrees)) fun slot => done.push { slot with «variable» := crossing }
+    let mut (old, new) := ((#[] : Array Expr), (#[] : Array Expr))
+    for source in sources do
+      let holder := holders.find? (·.variable == source.holder) |>.get!
+      let held := (holder.indices[source.position]!.read.beta #[(packedOf source.holder).get!]).replaceFVars old new
+      old := old.push source.variable
+      new := new.push (if source.offset == 0 then held else mkNatSub held (mkNatLit source.offset))
+    let holders := (holders.zip packed).map fun (slot, packed) => { slot with «variable» := packed, test := toExpr true }
+    walk 0 (static ++ holders) old new
 
 private def paramOf (param : Expr) (ty : Option Bridge.TyId) (guard : Option Bridge.Guard := none) :
     MetaM Bridge.Param :=
   return { name := binderName? (← param.fvarId!.getUserName), ty, guard }
 
-/-- The `Param` and shape of each of the `params` that Rust passes to the function `hint`. -/
-def describeParams (hint : Name) (params : Array Expr) : BuildM (Array (Bridge.Param × Option Shape)) :=
-  params.mapIdxM fun index param => do
-    let type := (← inferType param).cleanupAnnotations
-    let known := params.take (index + 1)
-    if ← isProp type then
-      let guard ← guardOf hint known (← render type) (← decide? type (params.extract index))
-      return (← paramOf param none guard, none)
-    if ← isTypeFormerType type then return (← paramOf param none, none)
-    let callback ← if (← whnf type).isForall then describeFunction? type (onlyCalledByLean := true) else pure none
-    let shape ← callback.getDM (describe type)
-    if shape.check.isAlways then return (← paramOf param shape.ty, shape)
-    let guard ← guardOf hint known (← claimOf (← param.fvarId!.getUserName) type) (shape.check.on? param)
-    return (← paramOf param shape.ty guard, shape)
+/-- The `Param` for each of the `slots` of the function `hint`. A guard whose test cannot be compiled has no check. -/
+def paramsOf (hint : Name) (slots : Array Slot) : BuildM (Array Bridge.Param) :=
+  slots.mapIdxM fun index slot => do
+    let ty := slot.shape.map (·.ty)
+    if slot.test == some (toExpr true) && (slot.claim.isEmpty || ty.isSome) then return ← paramOf slot.variable ty
+    let check ← slot.test.elim (pure none) fun test => attempt? do
+      restsOn hint test
+      compile (hint ++ `check) ((slots.take (index + 1)).map (·.variable)) test
+    paramOf slot.variable ty (some { proposition := slot.claim, check })
 
 def signatureOf (params : Array Bridge.Param) (effect : Bridge.Effect) (result : Bridge.TyId) :
     BuildM Bridge.Signature :=
@@ -62,13 +141,18 @@ def actionOf (params : Array Expr) (body : Expr) : MetaM Action := do
   return action
 
 /-- The `Signature` of a Rust function that implements the `@[extern]` declaration `info`. -/
-def externSignature (info : ConstantInfo) : BuildM Bridge.Signature := forallTelescopeReducing info.type fun params body => do
+def externSignature (info : ConstantInfo) : BuildM Bridge.Signature := forallTelescopeReducing info.type fun params body => withGenericsOf params do
   let action ← actionOf params body
   let inexact : MessageData := "its result has an invariant that depends on its arguments"
   let described ← action.params.mapM fun param => do
     let type ← inferType param
-    if ← isTypeFormerType type then throwError "it is generic over types"
-    paramOf param (← if ← isProp type then pure none else some <$> (·.ty) <$> describe type)
+    if ← isTypeFormerType type then
+      unless (← edition).instances do throwError "it is generic over types"
+      unless ← isUniverse type do throwError "it takes a monad, a family of types or a predicate"
+      return ← paramOf param none
+    if ← isProp type then return ← paramOf param none
+    let some ty ← readably? type | throwError "the type of a parameter depends on another"
+    paramOf param ty
   unless (← arityOf? info.name) == some params.size do throwError "its compiled code takes arguments that its type hides"
   let some effect ← effectOf? action exactly? | throwError inexact
   let some result ← exactly? action.result | throwError inexact

@@ -1,8 +1,9 @@
 module
-public import LungoWorker.Interface.Check
+public import LungoWorker.Interface.Instances
 public import LungoWorker.Interface.Layout
+public import LungoWorker.Interface.Library
 public import LungoWorker.Interface.Maps
-public import LungoWorker.Interface.Pattern
+public import LungoWorker.Interface.Packing
 
 /-! The Rust type of each Lean type. One that has no better is an opaque handle. -/
 
@@ -12,15 +13,6 @@ open Lean Meta
 
 /-- The most parameters that the runtime's function types have. -/
 def maxClosureParams : Nat := 8
-
-private def builtins : List (Name × Bridge.Builtin) := [(``Bool, .Bool), (``Char, .Char),
-  (``UInt8, .UInt8), (``UInt16, .UInt16), (``UInt32, .UInt32), (``UInt64, .UInt64), (``USize, .USize),
-  (``Int8, .Int8), (``Int16, .Int16), (``Int32, .Int32), (``Int64, .Int64), (``ISize, .ISize),
-  (``Float32, .Float32), (``Float, .Float), (``Nat, .Nat), (``Int, .Int), (``String, .String),
-  (``ByteArray, .ByteArray), (``FloatArray, .FloatArray), (``PUnit, .Unit)]
-
-/-- The structures that are one value and a proof, and that Rust sees as that value. -/
-def isRefinement (type : Expr) : Bool := [``Fin, ``Subtype, ``BitVec, ``Vector].any type.isAppOf
 
 /-- A function type split at its world token. -/
 structure Action where
@@ -56,12 +48,31 @@ def insideOf? (type : Expr) (forgotten : Array Expr) : MetaM (Option (InductiveV
 def isErased (type : Expr) : MetaM Bool := isProp type <||> isTypeFormerType type
 
 private def displayOf (head : Name) (type : Expr) : BuildM (Option Bridge.DeclRef) := do
-  let display ← attempt do
+  attempt? do
     let found ← synthInstance (← mkAppM ``ToString #[type])
     if (← inToolchain found.getAppFn.constName) || (← isUnreliable found) then failure
     withLocalDeclD `value type fun value => do
       compile (head ++ `display) ((← read).generics.push value) (← mkAppOptM ``toString #[type, found, value])
-  return display.toOption
+
+/-- Whether `abstraction` is a map with its key, its value and its instances left open. -/
+private def isAnyMap (abstraction : Abstraction) : Bool :=
+  let { function, generics, bounds, forgotten, .. } := abstraction
+  let body := function.getLambdaBody
+  let isOpen (arg : Expr) : Bool := arg.isBVar || (arg.isAppOfArity ``Ord.compare 2 && arg.appArg!.isBVar)
+  isMap body && generics == 2 && forgotten == 0 && !bounds.isEmpty && body.getAppArgs.all isOpen
+
+private def kindOf (abstraction : Abstraction) (type : Expr) : BuildM Bridge.Kind := do
+  if let some (kind, _) ← leafOf? type then return kind
+  if isAnyMap abstraction then return .Map (← mapOperations type (← staticParams)) #[]
+  unless (← edition).traits do return .Ordinary
+  if isCollection (← whnfR type) then return .Collection
+  return if ← isOpaque type then .Opaque else .Ordinary
+
+/-- The shape of the definition `id`, at these arguments. It has no check. -/
+def shapeOfDef (id : Bridge.DefId) (args : Array Bridge.TyId) (family : Expr) (forgotten : Array Expr) : BuildM Shape := do
+  let { head, note, .. } ← defAt id
+  let packing ← if note.indices == 0 then pure none else some <$> Packing.ofHandle family forgotten
+  return { ty := ← intern (.Named id args), packing, head := if note.kind matches .Ordinary | .Opaque | .Collection then head else .anonymous }
 
 mutual
 
@@ -71,7 +82,10 @@ type instead of a check, as it must where no check can run: inside a handle or a
 -/
 partial def describe (type : Expr) (exact : Bool := false) : BuildM Shape := do
   let type ← whnfCore (← instantiateMVars type).cleanupAnnotations
-  if let some shape := (← get).shapes[(type, exact)]? then return shape
+  if let some (pinned, shape) := (← read).pinned then
+    if pinned == type then return shape
+    if pinned.occurs type then return ← describeNew type exact
+  if let some shape := (← get).shapes.find? (type, exact) then return shape
   let shape ← describeNew type exact
   unless type.hasFVar do modify fun s => { s with shapes := s.shapes.insert (type, exact) shape }
   return shape
@@ -79,20 +93,24 @@ partial def describe (type : Expr) (exact : Bool := false) : BuildM Shape := do
 partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
   let unfolded ← whnf type
   let args := unfolded.getAppArgs
+  let head := unfolded.getAppFn.constName
   let leaf (builtin : Bridge.Builtin) (check : Check := .always) : BuildM Shape :=
     return { ty := ← intern (.Builtin builtin), check }
   let collection (ty : Bridge.TyId → Bridge.Ty) (all : Expr → Expr → MetaM Expr) : BuildM Shape := do
     let element ← describe args[0]! exact
-    return { ty := ← intern (ty element.ty), check := ← element.check.every unfolded all }
+    return {
+      ty := ← intern (ty element.ty), check := ← element.check.every unfolded all
+      packing := ← element.packing.mapM (Packing.ofCollection head args[0]! · all) }
   let pair (ty : Bridge.TyId → Bridge.TyId → Bridge.Ty) : BuildM Shape := do
     let (first, second) := (← describe args[0]! exact, ← describe args[1]! exact)
     let free := first.check.isAlways && second.check.isAlways
-    return { ty := ← intern (ty first.ty second.ty), check := ← if free then pure .always else checkFields unfolded exact }
+    return {
+      ty := ← intern (ty first.ty second.ty), check := ← if free then pure .always else checkFields unfolded exact
+      packing := ← Packing.ofPair unfolded first.packing second.packing }
   if let some index := (← read).generics.idxOf? unfolded then
     return { ty := ← intern (.Param index) }
   if unfolded.isForall then
     return ← (← describeFunction? unfolded).getDM (describeNamed type exact)
-  let head := unfolded.getAppFn.constName
   if let some builtin := builtins.lookup head then return ← leaf builtin
   match head with
   | ``Decidable => leaf .Bool .never
@@ -106,37 +124,62 @@ partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
     let some value ← exactly? args[0]! | describeNamed unfolded exact
     return { ty := ← intern (.Task value) }
   | _ =>
-    if isMap unfolded && !(← getEnv).hasUnsafe unfolded then
-      if let (some key, some value) := (← exactly? args[0]!, ← exactly? args[1]!) then
-        if let .ok map ← attempt (mapIdOf unfolded key) then
-          return { ty := ← intern (.Map map value) }
+    if let some shape ← describeMap? unfolded then return shape
+    if let some (_, leaf) ← leafOf? unfolded then return ← describeNamed leaf (exact := true)
+    if (← edition).traits then
+      if let some slice ← sliceName? unfolded then return ← describeNamed slice exact
     let written ← whnfR type
     let isAlias := !written.isAppOf head && written.getAppFn.isConst
     if isRefinement unfolded then
       if isAlias && !(← inToolchain written.getAppFn.constName) then describeNamed written exact
       else if exact then describeNamed unfolded exact
       else describeRefinement unfolded
-    else if (← getEnv).find? head matches some (.inductInfo _) || !isAlias then describeNamed unfolded exact
+    else if !isAlias then describeNamed unfolded exact
+    else if (← getEnv).find? head matches some (.inductInfo _) && !(← settlesIndices unfolded) then describeNamed unfolded exact
     else describeNamed written exact
+
+/-- Whether `type` has indices and gives each a fixed value. A definition that does so is a type of its own. -/
+partial def settlesIndices (type : Expr) : BuildM Bool := do
+  unless (← edition).indices && !(← isOpen type) && !isCollection type do return false
+  return (← boundedPattern exactly? type (forgetClosed := true)).forgotten > 0
+
+partial def describeMap? (type : Expr) : BuildM (Option Shape) := OptionT.run do
+  guard ((isClosedMap type || (isMap type && (← edition).instances)) && !(← getEnv).hasUnsafe type)
+  let (key, value) := (← OptionT.mk (exactly? (type.getArg! 0)), ← OptionT.mk (exactly? (type.getArg! 1)))
+  let pattern ← boundedPattern exactly? type (forgetClosed := false)
+  let map? ← OptionT.lift (m := BuildM) <| if isClosedMap type then attempt? (mapIdOf type key) else pure none
+  unless isAnyMap pattern.toAbstraction do return { ty := ← intern (.Map (← map?.getDM failure) value) }
+  let id ← define pattern
+  modifyDef id fun definition => match definition.note.kind, map? with
+    | .Map operations known, some map =>
+      { definition with note.kind := .Map operations (if known.contains map then known else known.push map) }
+    | _, _ => definition
+  return { ty := ← intern (.Named id #[key, value]) }
 
 /-- The `TyId` of `type`, if it has one that needs no check. -/
 partial def exactly? (type : Expr) : BuildM (Option Bridge.TyId) := do
   let shape ← describe type (exact := true)
-  return if shape.check.isAlways then shape.ty else none
+  return if shape.check.isAlways && shape.packing.isNone then shape.ty else none
 
-/-- Checks the fields of `type` that `suspect` picks out by their types, and its indices. -/
-partial def checkFields (type : Expr) (exact : Bool := false) (suspect : Expr → Bool := fun _ => true) :
-    BuildM Check :=
+/--
+Checks the fields of `type` that `suspect` picks out by their types, and its indices. Unless the value was
+`packed`, nothing has compared the indices of its fields.
+-/
+partial def checkFields (type : Expr) (exact : Bool := false) (suspect : Expr → Bool := fun _ => true)
+    (packed : Bool := true) : BuildM Check :=
   checkByCases type fun field unproved => do
     let fieldType ← inferType field
     if !suspect fieldType then return toExpr true
     if ← isProp fieldType then return ← decide? fieldType unproved
-    return (← describe fieldType exact).check.on? field
+    let shape ← describe fieldType exact
+    return if shape.packing.isSome && !packed then none else shape.check.on? field
 
 partial def describeRefinement (type : Expr) : BuildM Shape := do
   let ctor := getStructureCtor (← getEnv) type.getAppFn.constName!
   let ctorType ← inferType (mkAppN (mkConst ctor.name type.getAppFn.constLevels!) type.getAppArgs)
-  return { ty := (← describe (← whnf ctorType).bindingDomain!).ty, check := ← checkFields type }
+  let baseType := (← whnf ctorType).bindingDomain!
+  let base ← describe baseType
+  return { ty := base.ty, check := ← checkFields type, packing := ← base.packing.mapM (Packing.ofRefinement type baseType ·) }
 
 /-- The `Effect` of `action`, given the `TyId` of its error. -/
 partial def effectOf? (action : Action) (typeOf? : Expr → BuildM (Option Bridge.TyId)) :
@@ -156,83 +199,104 @@ partial def describeFunction? (type : Expr) (onlyCalledByLean : Bool := false) :
     let params ← action.params.mapM fun param => OptionT.mk do
       let type ← inferType param
       if ← isErased type then return none
-      if onlyCalledByLean then return (← describe type).ty else exactly? type
+      if onlyCalledByLean then readably? type else exactly? type
     let effect ← OptionT.mk (effectOf? action exactly?)
     let result ← OptionT.mk (exactly? action.result)
     return { ty := ← intern (.Fn params effect result) }
 
+/-- A `TyId` as which Rust can read a value of `type` that Lean passes as it is. -/
+partial def readably? (type : Expr) : BuildM (Option Bridge.TyId) := do
+  let shape ← describe type
+  if shape.packing.isNone then return shape.ty else exactly? type
+
 partial def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
-  let isExact (arg : Expr) : BuildM Bool := return (← exactly? arg).isSome
-  let mut pattern ← patternOf type (forgetClosed := false) isExact
+  -- An iterator's instances are about its state and its items together.
+  let isWhole := (← edition).traits && (isIterator type || type.isAppOf ``Std.IterM) && !(type.getArg! 0).isFVar
+  let tyOf? (arg : Expr) : BuildM (Option Bridge.TyId) := do
+    if isWhole && !(← whnf arg).isFVar then return none else exactly? arg
+  let mut pattern ← boundedPattern tyOf? type (forgetClosed := false)
   unless exact do
-    let general ← patternOf type (forgetClosed := true) isExact
-    if general.forgotten.size > pattern.forgotten.size then
-      let id ← define general
-      if (← get).defs[id]!.checkable then pattern := general
+    let general ← boundedPattern tyOf? type (forgetClosed := true)
+    if general.forgotten > pattern.forgotten then
+      if (← defAt (← define general)).checkable then pattern := general
   let id ← define pattern
   let args ← pattern.typeArgs.mapM fun arg => return (← describe arg (exact := true)).ty
-  let ty ← intern (.Named id args)
-  let definition := { (← get).defs[id]! with abstraction := pattern.abstraction }
-  let check ←
-    if pattern.forgotten.isEmpty then pure .always
-    else if !definition.checkable then pure .never
-    else match ← checkForgotten definition with
-      | .test test => pure (.test (test.beta (pattern.typeArgs ++ pattern.forgotten)))
-      | check => pure check
-  return { ty, check, head := pattern.head }
+  let known := pattern.typeArgs ++ pattern.instanceArgs
+  let shape ← shapeOfDef id args (pattern.function.beta known) pattern.forgottenArgs
+  if pattern.forgotten == 0 || shape.packing.isSome then return shape
+  unless (← defAt id).checkable do return { shape with check := .never }
+  match ← checkForgotten pattern.toAbstraction with
+  | .test test => return { shape with check := .test (test.beta (known ++ pattern.forgottenArgs)) }
+  | check => return { shape with check }
 
 /--
-The check of a `Definition`, as a function of all its variables. It is made with the forgotten values
+The check of a type, as a function of all its variables. It is made with the forgotten values
 unknown, so it holds whichever of them the value was really built with.
 -/
-partial def checkForgotten (definition : Definition) : BuildM Check := definition.enter fun forgotten type => do
+partial def checkForgotten (abstraction : Abstraction) : BuildM Check := abstraction.enter fun forgotten type => do
   let some (info, type) ← insideOf? type forgotten | return .never
   let params := type.getAppArgs.take info.numParams
   let suspects := forgotten.filter fun x => params.any (·.containsFVar x.fvarId!)
   if !suspects.isEmpty && (info.isRec || info.ctors.any isPrivateName) then return .never
-  match ← checkFields type (suspect := fun field => suspects.any (field.containsFVar ·.fvarId!)) with
-  | .test test => return .test (← mkLambdaFVars ((← read).generics ++ forgotten) test)
+  match ← checkFields type (suspect := fun field => suspects.any (field.containsFVar ·.fvarId!)) (packed := false) with
+  | .test test => return .test (← mkLambdaFVars ((← staticParams) ++ forgotten) test)
   | check => return check
 
 /-- The `DefId` of `pattern`. -/
 partial def define (pattern : Pattern) : BuildM Bridge.DefId := do
-  let { abstraction, head, typeArgs, forgotten } := pattern
-  -- With its argument forgotten, a generic type is another Rust type.
-  let mark := if ← forgotten.anyM (isType ·) then s!"/{typeArgs.size}" else ""
-  let identity := (← identityOf head abstraction) ++ mark
-  if let some id := (← get).defIds[identity]? then return id
-  let definition : Definition := { abstraction, head, generics := typeArgs.size, forgotten := forgotten.size }
-  let known ← (← get).defs.findIdxM? fun other =>
-    pure (other.head == head && other.generics == definition.generics && other.forgotten == definition.forgotten)
-      <&&> isDefEq other.abstraction abstraction
+  let abstraction := pattern.toAbstraction
+  let { function, head, generics, bounds, forgotten } := abstraction
+  -- With its argument forgotten, a generic type is another Rust type. So it is with its instance forgotten.
+  let mark := if ← pattern.forgottenArgs.anyM (isType ·) then s!"/{generics}" else ""
+  let identity := (← identityOf head function) ++ mark ++ (if bounds.isEmpty then "" else s!"+{bounds.size}")
+  if let some id := (← get).defIds.find? identity then return id
+  let known ← ((← get).defsByHead.getD head []).reverse.findM? fun id => do
+    let other ← defAt id
+    pure (other.generics == generics && other.bounds == bounds && other.forgotten == forgotten) <&&> isDefEq other.function function
   let id := known.getD (← get).defs.size
   modify fun s => { s with defIds := s.defIds.insert identity id }
   if known.isSome then return id
-  modify fun s => { s with defs := s.defs.push definition }
-  let checkable := !forgotten.isEmpty && !((← checkForgotten definition) matches .never)
-  modify fun s => { s with defs := s.defs.modify id ({ · with checkable }) }
-  let description ← definition.enter (describeTypeDef head identity)
-  modify fun s => { s with defs := s.defs.modify id ({ · with description }) }
+  modify fun s => { s with
+    defs := s.defs.push { abstraction with note := { bounds } }
+    defsByHead := s.defsByHead.insert head (id :: s.defsByHead.getD head []) }
+  abstraction.enter fun indices type => do
+    let held ← canHold indices
+    let kind ← kindOf abstraction type
+    modifyDef id ({ · with note.kind := kind, note.indices := if held then forgotten else 0 })
+    let checkable ← if held then indices.allM fun index => return (← equality? (← inferType index)).isSome
+      else pure (forgotten > 0) <&&> (return !(← checkForgotten abstraction) matches .never)
+    modifyDef id ({ · with checkable })
+    let (description, note) ← describeTypeDef head identity kind indices type
+    modifyDef id ({ · with description, note.handle := note.handle, note.module := note.module })
   return id
 
-partial def describeTypeDef (head : Name) (identity : String) (forgotten : Array Expr) (type : Expr) :
-    BuildM Bridge.TypeDef := do
+partial def describeTypeDef (head : Name) (identity : String) (kind : Bridge.Kind) (forgotten : Array Expr) (type : Expr) :
+    BuildM (Bridge.TypeDef × Bridge.DefNote) := do
+  let env ← getEnv
   let suffix := (← suffixOf type) ++ (if ← forgotten.anyM (isType ·) then #["Any"] else #[])
   let text ← if suffix.isEmpty && !head.isAnonymous then pure none else some <$> render type
-  let name ← itemName head text suffix (atRoot := !suffix.isEmpty && (← inToolchain head))
-  let inside ← insideOf? type forgotten
-  let ctors ← inside.elim (pure []) fun (info, type) => info.ctors.mapM (describeConstructor · type)
-  let env ← getEnv
-  let isStruct := inside.any fun (info, _) => isStructure env info.name
-  let hidden := !isStruct && inside.any (·.1.ctors.any isPrivateName)
-  return {
-    name, identity, params := (← read).generics.size, declared := false, «structure» := isStruct
-    plain := inside.isSome && forgotten.isEmpty && ctors.all (·.2)
-    ctors := if hidden && !inside.any (isPrivateName ·.1.name) then #[] else ctors.toArray.map (·.1)
-    display := ← if forgotten.isEmpty then displayOf head type else pure none }
+  let name ← itemName head text suffix (atRoot := (!suffix.isEmpty || !kind matches .Ordinary) && (← inToolchain head))
+  let inside ← if kind matches .Ordinary then insideOf? type forgotten else pure none
+  let ctors ← inside.elim (pure #[]) fun (info, type) => info.ctors.toArray.mapM (describeConstructor · type)
+  let declaredStruct := inside.any fun (info, _) => isStructure env info.name
+  let hidden := !declaredStruct && inside.any fun (info, _) => info.ctors.any isPrivateName && !isPrivateName info.name
+  let handle ← match kind, forgotten[0]?, inside with
+    | .BitVec _, _, _ | .Fin _, _, _ => pure none
+    | .Map .., _, _ | .Collection, _, _ => pure (some "Lean's library keeps an invariant in it")
+    | .Opaque, _, _ => pure (some "it is `opaque`")
+    | _, some index, _ => pure (some s!"its type depends on `{← render index}`")
+    | _, _, none => pure (some (if type.isForall then "it is a function that Rust has no type for" else "Lean does not show what is in it"))
+    | _, _, _ => pure (ctors.findSome? (·.2))
+  let description : Bridge.TypeDef := {
+    name, identity, params := (← read).generics.size, declared := false, plain := handle.isNone
+    «structure» := declaredStruct || ((← edition).structs && ctors.size == 1 && !hidden)
+    ctors := if hidden then #[] else ctors.map (·.1)
+    display := ← if forgotten.isEmpty && !(← edition).traits then displayOf head type else pure none }
+  let home := (← read).scope.moduleOf env head
+  return (description, { handle, «module» := if text.isNone then home else none })
 
-/-- The `Constructor` `name` of `type`, and whether it is fit for a plain type. -/
-partial def describeConstructor (name : Name) (type : Expr) : BuildM (Bridge.Constructor × Bool) := do
+/-- The `Constructor` `name` of `type`, and why it is unfit for a plain type if it is. -/
+partial def describeConstructor (name : Name) (type : Expr) : BuildM (Bridge.Constructor × Option String) := do
   let env ← getEnv
   let ctor ← getConstInfoCtor name
   let (layout, places) ← layoutOf ctor
@@ -242,13 +306,20 @@ partial def describeConstructor (name : Name) (type : Expr) : BuildM (Bridge.Con
     (fields.zip places).mapM fun (field, place) => do
       let decl ← field.fvarId!.getDecl
       let projection := if isStructure env ctor.induct then getProjFnForField? env ctor.induct decl.userName else none
-      let visible := place != .Erased && !projection.any isHidden && !(← isErased decl.type)
-      let shape ← if visible then some <$> describe decl.type else pure none
-      if visible then modify fun s => { s with documented := s.documented ++ projection.toArray }
-      let field : Bridge.Field := { name := binderName? decl.userName, projection, ty := shape.map (·.ty), place }
-      return (field, shape.any (·.check.isAlways))
+      let field : Bridge.Field := { name := binderName? decl.userName, projection, ty := none, place }
+      let which := field.name.elim s!"a field of `{stemOf name}`" (s!"its field `{·}`")
+      if projection.any isHidden then return (field, some s!"{which} is private")
+      if place == .Erased || (← isErased decl.type) then
+        return (field, some s!"{which} is {if ← isProp decl.type then "a proof" else "a type"}")
+      let shape ← describe decl.type
+      projection.forM document
+      if shape.check.isAlways && shape.packing.isNone then return ({ field with ty := shape.ty }, none)
+      -- A field is stored without its indices. It is shown once there is a function that packs it.
+      return ({ field with ty := if shape.packing.isNone then shape.ty else none },
+        some s!"Rust has no plain type for `{← render decl.type}`, the type of {which}")
   let make ← if (storedAs? env name).isSome && ctor.numFields > 0 then some <$> reference (name ++ `_override) else pure none
-  return ({ name := ← itemName name, layout, fields := fields.map (·.1), make }, !isHidden name && fields.all (·.2))
+  let unfit := if isHidden name then some s!"its constructor `{stemOf name}` is private" else fields.findSome? (·.2)
+  return ({ name := ← itemName name, layout, fields := fields.map (·.1), make }, unfit)
 
 end
 

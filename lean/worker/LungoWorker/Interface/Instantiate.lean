@@ -1,0 +1,124 @@
+module
+public import LungoWorker.Interface.Signature
+
+/-!
+The use of a definition that Rust gets.
+
+| Parameter | Argument |
+|---|---|
+| a type | a Rust type parameter |
+| an instance | a trait bound if it is about those, or else what Lean synthesises |
+| a monad, or the state of `ST` | that of `IO` |
+| a family of types | one Rust type parameter, whatever the index |
+| a decidable predicate | a function to `Bool` |
+| an implicit comparison on which a type depends | `compare` |
+-/
+
+public section
+namespace LungoWorker.Interface
+open Lean Meta
+
+/-- A definition that fixes the first parameters of `info`, for which Lean then specialises it. -/
+private def specialisation (info : ConstantInfo) : MetaM String := forallTelescopeReducing info.type fun params _ => do
+  let mut arguments := ""
+  for param in params do
+    let decl ← param.fvarId!.getDecl
+    if (← isTypeFormerType decl.type) && !decl.userName.hasMacroScopes then
+      let choice := if ← isUniverse decl.type then "Nat" else if decl.type.getForallBody.isProp then "…" else "Id"
+      arguments := arguments ++ s!" ({decl.userName} := {choice})"
+  let suffix := if arguments.contains ":= Nat" then "Nat" else "'"
+  return s!"export a definition that supplies it, such as `def {info.name.appendAfter suffix} := {info.name}{arguments}`"
+
+private def lacksInstance {α : Type} (info : ConstantInfo) (type : Expr) : MetaM α := do
+  throwError "it needs an instance of `{← render type}`; {← specialisation info}"
+
+private def lacksForm {α : Type} (info : ConstantInfo) (name : Name) (type : Expr) : MetaM α :=
+  withLocalDeclD name type fun param => do
+    throwError "Rust has no form for its parameter `{← render param} : {← render type}`; {← specialisation info}"
+
+private def elaboratorTypes : List Name :=
+  [``Core.Context, ``Elab.Command.Context, ``Macro.Context, ``Environment]
+
+/-- `info` with every type that it is about in `Type`. -/
+private def atLowestUniverses (info : ConstantInfo) : Expr :=
+  mkConst info.name <| info.levelParams.map fun name =>
+    let isSort (e : Expr) : Bool := e == .sort (.param name) || e == .const ``PUnit [.param name]
+    if (info.type.find? isSort).isSome then .one else .zero
+
+/-- Whether the type `rest`, which is under one binder, has a parameter that decides that binder's variable. -/
+private def isDecided (rest : Expr) (depth : Nat := 0) : Bool :=
+  match rest with
+  | .forallE _ type rest _ =>
+    ([``Decidable, ``DecidablePred, ``DecidableRel].any type.getForallBody.isAppOf && type.hasLooseBVar depth) || isDecided rest (depth + 1)
+  | _ => false
+
+/-- Applies `call` to all its arguments, and runs `action` on Rust's parameters and the result. -/
+private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (params : Array Expr)
+    (action : Array Expr → Expr → BuildM α) : BuildM α := do
+  let .forallE name type rest binder ← whnf (← inferType call) | action params call
+  let next (arg : Expr) (added : Array Expr) : BuildM α := do
+    let params := params ++ added
+    applyAll info (call.app arg) (params ++ ((← read).instances.map (·.1)).filter (!params.contains ·)) action
+  let withGeneric (name : Name) (type : Expr) (action : Expr → BuildM α) : BuildM α :=
+    withLocalDeclD name type fun generic => do withGenerics ((← read).generics.push generic) (action generic)
+  let ordinary : BuildM α := withLocalDecl name binder type fun param => next param #[param]
+  let bare := (← instantiateMVars type).cleanupAnnotations.headBeta
+  if ← isUniverse bare then
+    let isThread ← withLocalDeclD name type fun σ => forallTelescopeReducing (rest.instantiate1 σ) fun later _ =>
+      later.anyM fun param => return (← whnfR (← inferType param)) == mkApp (mkConst ``Void) σ
+    return ← if isThread then next (mkConst ``IO.RealWorld) #[] else withGeneric name type fun generic => next generic #[generic]
+  if ← isTypeFormerType bare then
+    if ← isDefEq bare (← inferType (mkConst ``IO)) then return ← next (mkConst ``IO) #[]
+    let (sort, predicate) ← forallTelescopeReducing bare fun indices sort => return (sort, ← mkForallFVars indices (mkConst ``Bool))
+    let family (body : Array Expr → MetaM Expr) : MetaM Expr :=
+      forallTelescopeReducing bare fun indices _ => do mkLambdaFVars indices (← body indices)
+    if ← isUniverse sort then
+      return ← withGeneric name sort fun generic => do next (← family fun _ => pure generic) #[generic]
+    unless isDecided rest do lacksForm info name type
+    return ← withLocalDeclD name predicate fun test => do
+      next (← family fun indices => mkEq (mkAppN test indices) (toExpr true)) #[test]
+  if binder.isInstImplicit || (!binder.isExplicit && (← isClass? bare).isSome) then
+    -- A failure after the instance is found is about a later parameter, and must not be taken for the lack of it.
+    let supply (source : (Expr → BuildM (Except Exception α)) → BuildM (Except Exception α)) : BuildM (Option α) := do
+      let some outcome ← attempt? (source fun found => backtracking (next found #[])) | return none
+      match outcome with
+      | .ok value => return value
+      | .error error => throw error
+    let asBound := supply fun continuation => do
+      let bound ← boundOf exactly? bare
+      assumingAll exactly? [bound] do
+        let found ← resolve exactly? bound
+        guard (← isDefEq (← inferType found) bare)
+        continuation found
+    let synthesised := supply (synthesising exactly? bare)
+    let (first, second) := if ← isAboutGeneric bare then (asBound, synthesised) else (synthesised, asBound)
+    if let some value ← first then return value
+    if let some value ← second then return value
+    if binder.isInstImplicit && !(← isProp bare) then lacksInstance info bare
+  if let .forallE _ compared (.forallE _ _ (.const ``Ordering _) _) _ := bare then
+    if rest.hasLooseBVars && (← read).generics.contains compared && (!binder.isExplicit || type.isAutoParam) then
+      let bound ← boundOf exactly? (← mkAppM ``Ord #[compared])
+      return ← assumingAll exactly? [bound] do next (← mkCompare compared (← resolve exactly? bound)) #[]
+  ordinary
+
+/--
+Runs `action` on the parameters that Rust passes to `info`, the world token among them, and on the call of
+`info` in their terms. Fails with the reason if it has a parameter that Rust cannot supply.
+-/
+def withCallOf {α : Type} (info : ConstantInfo) (action : Array Expr → Expr → BuildM α) : BuildM α := do
+  let outsideElaborator (params : Array Expr) : BuildM Unit := do
+    for param in params do
+      if elaboratorTypes.any (← whnf (← inferType param)).isConstOf then throwError "it runs inside Lean's elaborator"
+  if (← edition).instances then
+    forallTelescopeReducing info.type fun params _ => outsideElaborator params
+    return ← applyAll info (atLowestUniverses info) #[] action
+  forallTelescopeReducing info.type fun params _ => do
+    let decls ← params.mapM (·.fvarId!.getDecl)
+    for decl in decls do
+      if decl.binderInfo.isInstImplicit && !(← isProp decl.type) then lacksInstance info decl.type
+    for decl in decls do
+      if (← isTypeFormerType decl.type) && !(← isUniverse decl.type) then lacksForm info decl.userName decl.type
+    outsideElaborator params
+    withGenericsOf params (action params (mkAppN (mkConst info.name (info.levelParams.map .param)) params))
+
+end LungoWorker.Interface

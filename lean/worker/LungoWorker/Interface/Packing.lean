@@ -1,0 +1,122 @@
+module
+public import LungoWorker.Interface.Check
+public import LungoWorker.Interface.Pattern
+
+/-!
+Handles that hold their indices.
+
+Rust's handle for `T i j` is the Lean value `⟨i, j, value⟩`. The wrapper of a function packs its result, and
+unpacks an argument once it has compared the indices with those that the parameter's type claims.
+-/
+
+public section
+namespace LungoWorker.Interface
+open Lean Meta
+
+/-- `value` at `type`, which has the same representation. -/
+def reinterpret (type value : Expr) : MetaM Expr := do
+  if (← inferType value) == type then return value
+  mkAppOptM ``unsafeCast #[none, type, value]
+
+/-- Whether two values of `type` that are alike in memory are equal, as they are if only proofs are erased. -/
+private partial def isFaithful (type : Expr) (assumed : List Expr := []) : MetaM Bool := do
+  let type ← whnf type
+  if assumed.contains type || (← isProp type) then return true
+  if type.isForall then return ← forallTelescope type fun _ result => isFaithful result assumed
+  if [``Float, ``Float32].any type.isConstOf then return true
+  let .const name levels := type.getAppFn | return false
+  let some (.inductInfo info) := (← getEnv).find? name | return false
+  if assumed.length > 32 || info.numIndices > 0 then return false
+  info.ctors.allM fun ctor => do
+    forallTelescope (← inferType (mkAppN (mkConst ctor levels) type.getAppArgs)) fun fields _ =>
+      fields.allM fun field => do isFaithful (← inferType field) (type :: assumed)
+
+/-- A function that tests two values of `type` for equality, by identity first. -/
+def equality? (type : Expr) : BuildM (Option Expr) :=
+  withLocalDeclD `held type fun held => withLocalDeclD `claimed type fun claimed => OptionT.run do
+    if ← isProp type then return ← mkLambdaFVars #[held, claimed] (toExpr true)
+    let alike : OptionT BuildM Expr := do
+      guard (← isFaithful type)
+      let both ← mkAppM ``ShareCommon.shareCommon' #[← mkAppM ``Prod.mk #[held, claimed]]
+      withLetDecl `both (← inferType both) both fun both => do
+        mkLetFVars #[both] (← mkAppM ``ptrEq #[.proj ``Prod 0 both, .proj ``Prod 1 both])
+    let equal ← OptionT.mk (sameIndex? held claimed) <|> alike
+    mkLambdaFVars #[held, claimed] (mkApp2 (mkConst ``Bool.or) (← mkAppM ``ptrEq #[held, claimed]) equal)
+
+/-- Whether a handle can hold these variables: none is a type, a predicate or the world token. -/
+def canHold (forgotten : Array Expr) : BuildM Bool := do
+  unless (← edition).indices && !forgotten.isEmpty do return false
+  forgotten.allM fun index => do
+    let type ← inferType index
+    return !(← isTypeFormerType type) && !(← whnfR type).isAppOf ``Void
+
+/-- The conjunction of `checks`, which are about values of `type`. -/
+def Check.all (type : Expr) (checks : Array Check) : MetaM Check :=
+  if checks.all (·.isAlways) then return .always else
+  withLocalDeclD `value type fun value => do
+    let some tests := checks.mapM (·.on? value) | return .never
+    return .test (← mkLambdaFVars #[value] (conjunction tests))
+
+/-- The packing of `family` applied to the indices `claimed`. -/
+def Packing.ofHandle (family : Expr) (claimed : Array Expr) : BuildM Packing := do
+  let (type, dependent) ← lambdaBoundedTelescope family claimed.size fun indices body => do
+    let type ← indices.foldrM (init := body) fun index rest => do mkAppOptM ``PSigma #[none, ← mkLambdaFVars #[index] rest]
+    return (type, ← indices.mapM fun index => return (← inferType index).hasAnyFVar (indices.contains <| .fvar ·))
+  let pack ← withLocalDeclD `value (family.beta claimed) fun value => do
+    let rec pairs (type : Expr) : List Expr → Expr
+      | [] => value
+      | index :: rest =>
+        mkApp4 (mkConst ``PSigma.mk type.getAppFn.constLevels!) type.appFn!.appArg! type.appArg! index <|
+          pairs (type.appArg!.beta #[index]) rest
+    mkLambdaFVars #[value] (pairs type claimed.toList)
+  withLocalDeclD `packed type fun packed => do
+    let after (count : Nat) : Expr := count.repeat (.proj ``PSigma 1) packed
+    let indices ← claimed.mapIdxM fun position claimed => do
+      let indexType ← inferType claimed
+      let held ← reinterpret indexType (.proj ``PSigma 0 (after position))
+      let agrees ← (← equality? indexType).elim (pure .never) fun equal => .test <$> mkLambdaFVars #[packed] (equal.beta #[held, claimed])
+      return { claimed, read := ← mkLambdaFVars #[packed] held, agrees, dependent := dependent[position]! : Index }
+    let unpack ← mkLambdaFVars #[packed] (← reinterpret (family.beta claimed) (after claimed.size))
+    return { type, pack, unpack, agrees := ← Check.all type (indices.map (·.agrees)), indices }
+
+private def Packing.identity (type : Expr) : Packing :=
+  let same := Expr.lam `value type (.bvar 0) .default
+  { type, pack := same, unpack := same, agrees := .always }
+
+/-- The packing of `container` of `element`, given its `map` and its `all`. -/
+def Packing.ofCollection (container : Name) (elementType : Expr) (element : Packing)
+    (all : Expr → Expr → MetaM Expr) : MetaM Packing := do
+  let type ← mkAppM container #[element.type]
+  let lift (source function : Expr) : MetaM Expr := withLocalDeclD `items source fun items => do
+    mkLambdaFVars #[items] (← mkAppM (container ++ `map) #[function, items])
+  return {
+    type, pack := ← lift (← mkAppM container #[elementType]) element.pack, unpack := ← lift type element.unpack
+    agrees := ← element.agrees.every type all }
+
+/-- The packing of `type`, which is a `Prod` or an `Except`, if either of its arguments has one. -/
+def Packing.ofPair (type : Expr) (first second : Option Packing) : BuildM (Option Packing) := do
+  if first.isNone && second.isNone then return none
+  let first := first.getD (.identity type.appFn!.appArg!)
+  let second := second.getD (.identity type.appArg!)
+  let isProd := type.isAppOf ``Prod
+  let packed ← mkAppM type.getAppFn.constName! #[first.type, second.type]
+  let lift (source left right : Expr) : MetaM Expr := withLocalDeclD `pair source fun pair => do
+    mkLambdaFVars #[pair] <| ← if isProd then mkAppM ``Prod.map #[left, right, pair]
+      else do mkAppM ``Except.mapError #[left, ← mkAppM ``Except.map #[right, pair]]
+  let agrees ← withLocalDeclD `pair packed fun pair => do
+    let test? (part : Packing) : MetaM (Option Expr) := withLocalDeclD `part part.type fun value =>
+      (part.agrees.on? value).mapM (mkLambdaFVars #[value] ·)
+    let (some left, some right) := (← test? first, ← test? second) | return Check.never
+    let test ← if isProd then pure (conjunction #[left.beta #[.proj ``Prod 0 pair], right.beta #[.proj ``Prod 1 pair]])
+      else mkAppOptM ``Except.casesOn #[none, none, Expr.lam `pair packed (mkConst ``Bool) .default, pair, left, right]
+    return .test (← mkLambdaFVars #[pair] test)
+  return some { type := packed, pack := ← lift type first.pack second.pack, unpack := ← lift packed first.unpack second.unpack, agrees }
+
+/-- The packing of the refinement `type` of `baseType`, which Lean stores alike. -/
+def Packing.ofRefinement (type baseType : Expr) (base : Packing) : MetaM Packing := do
+  let pack ← withLocalDeclD `value type fun value => do mkLambdaFVars #[value] (base.pack.beta #[← reinterpret baseType value])
+  let unpack ← withLocalDeclD `packed base.type fun packed => do
+    mkLambdaFVars #[packed] (← reinterpret type (base.unpack.beta #[packed]))
+  return { base with pack, unpack }
+
+end LungoWorker.Interface
