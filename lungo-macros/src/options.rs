@@ -7,10 +7,11 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, ExprPath, Ident, LitBool, LitInt, LitStr, Path, Result, Token, Type};
 use syn::{braced, bracketed};
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 12] = [
     "edition",
     "only",
     "handles",
+    "keep",
     "rename",
     "externs",
     "opaque",
@@ -22,7 +23,7 @@ const NAMES: [&str; 11] = [
 ];
 
 /// The options that need the types of edition 2.
-const NEED_EDITION_2: [&str; 2] = ["opaque", "with"];
+const NEED_EDITION_2: [&str; 3] = ["keep", "opaque", "with"];
 
 /// The whole input. The wrapper in `lungo-rt` starts it with `@ $crate`.
 pub struct Invocation {
@@ -49,6 +50,7 @@ pub struct Options {
     pub edition: u8,
     pub only: Option<Vec<LitStr>>,
     pub handles: Vec<LitStr>,
+    pub keep: Vec<LitStr>,
     pub rename: Vec<Entry<Ident>>,
     pub externs: Vec<Entry<Implementation>>,
     pub opaque: Vec<Entry<Type>>,
@@ -132,6 +134,7 @@ impl Parse for Options {
         distinct(&options.modules, |name| lungo_ir::module_parts(&name.value()).join("/"))?;
         distinct(options.only.iter().flatten(), LitStr::value)?;
         distinct(&options.handles, LitStr::value)?;
+        distinct(&options.keep, LitStr::value)?;
         distinct(options.rename.iter().map(|entry| &entry.key), LitStr::value)?;
         distinct(options.externs.iter().map(|entry| &entry.key), LitStr::value)?;
         distinct(options.opaque.iter().map(|entry| &entry.key), LitStr::value)?;
@@ -157,6 +160,7 @@ impl Options {
             "attributes" => self.attributes = table(input)?,
             "only" => self.only = Some(list(input)?),
             "handles" => self.handles = list(input)?,
+            "keep" => self.keep = list(input)?,
             "rename" => self.rename = table(input)?,
             "externs" => self.externs = table(input)?,
             "derive" => self.derive = list(input)?,

@@ -24,7 +24,7 @@ platform::hosted! {
 
 pub use boundary::{
     Action, BaseIo, Buffer, ByteArray, Eio, FloatArray, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7,
-    Fn8, Handle, Io, LeanType, List, Map, Opaque, Output, Precondition, Shared,
+    Fn8, Handle, Io, Keep, Kept, LeanType, Lend, List, Map, Opaque, Output, Precondition, Shared,
 };
 pub use io::IoError;
 pub use number::{BitVec, Digits, Fin, Int, Nat, OutOfRange, ParseNumberError};

@@ -73,12 +73,13 @@ fn side_by_side(folder: &str, name: &str, dependencies: &str) -> Result<()> {
     Ok(())
 }
 
-/// The cost of crossing into Lean, which a program of its own measures.
+/// The cost of crossing into Lean, which programs of their own measure.
 fn calls() -> Result<()> {
     let sources = repository().join("lean/benches/boundary");
     let project = Project::new(tools!(), "boundary", &sources, Native::Quick)?;
-    let program = project.program("Calls")?;
-    project.dump(program)?;
-    println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);
+    for program in &project.programs {
+        project.dump(program)?;
+        println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);
+    }
     Ok(())
 }

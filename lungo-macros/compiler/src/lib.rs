@@ -18,6 +18,7 @@ mod passes;
 pub mod paths;
 mod pipeline;
 pub mod primitive;
+mod retention;
 mod ssa;
 
 pub use analysis::Components;
@@ -26,6 +27,7 @@ pub use entries::Entries;
 pub use error::Error;
 use lungo_ir::code::Code;
 pub use pipeline::Mode;
+pub use retention::{Retention, retention};
 
 /// Compiles what `entries` reach of `code`, which must be verified.
 pub fn compile(code: &Code, entries: &Entries, mode: Mode) -> Result<Compiled, Error> {

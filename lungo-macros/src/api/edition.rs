@@ -26,6 +26,8 @@ pub struct Edition {
     pub shares_types: bool,
     /// Whether an extern may take and return Lean's own buffers, and the values in opaque types.
     pub lends_to_externs: bool,
+    /// Whether a `Kept` value is accepted where a reference to a large one is.
+    pub keeps: bool,
 }
 
 impl Edition {
@@ -39,6 +41,7 @@ impl Edition {
             traits: second,
             shares_types: second,
             lends_to_externs: second,
+            keeps: second,
         }
     }
 

@@ -104,15 +104,26 @@ impl Api<'_> {
 
     /// The function at `index` in the interface, and the module that it goes in.
     pub fn function(&self, index: usize) -> (Vec<Ident>, TokenStream) {
-        let (function, module) = (&self.interface.functions[index], self.home(index));
-        let (site, name) = (Site::at(module.len()), self.names.of(Item::Function(index)));
+        let module = self.home(index);
+        let site = Site::at(module.len());
+        let mut items = self.function_at(index, site);
+        if self.is_kept_method(index) {
+            items.extend(self.function_at(index, site.on_kept()));
+        }
+        (module, items)
+    }
+
+    fn function_at(&self, index: usize, site: Site) -> TokenStream {
+        let (function, name) =
+            (&self.interface.functions[index], self.names.of(Item::Function(index)));
+        let result = self.result_site(index, site);
         let owner = self.method_of(index).and(function.owner);
         let (outer, own) = self.generics(index, owner);
         let (arguments, order) = (self.arguments(index, site), self.rust_order(index));
         let declarations = order.iter().map(|position| &arguments[*position].declaration);
         let predicates = self.member_predicates(&[index], site);
         let (body, (output, must_use)) =
-            (self.body(function, &arguments, site), self.output_of(function, site));
+            (self.body(function, &arguments, result), self.output_of(function, result));
         let (keyword, allowance) =
             (is_unsafe(function).then(|| quote!(unsafe)), allowance(order.len()));
         let public = self.names.public(Item::Function(index)).map(|_| {
@@ -124,9 +135,11 @@ impl Api<'_> {
             #allowance #public #keyword fn #name<#(#own),*>(#(#declarations),*) #output where #predicates { #body }
         };
         let Some(owner) = owner.map(|ty| self.rust(ty, site)) else {
-            return (module, item);
+            return item;
         };
-        (module, quote!(impl<#(#outer),*> #owner { #item }))
+        let root = site.root();
+        let owner = if site.is_on_kept() { quote!(#root::__Kept<#owner>) } else { owner };
+        quote!(impl<#(#outer),*> #owner { #item })
     }
 
     /// The type parameters of the `impl` block for `owner`, and those of the function itself.
@@ -163,6 +176,7 @@ impl Api<'_> {
         }
     }
 
+    /// `site` is that of the result.
     fn body(&self, function: &Function, arguments: &[Argument], site: Site) -> TokenStream {
         let signature = &function.signature;
         let start = self.start_of(function);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use lungo_compiler::Retention;
 use lungo_ir::code::DeclId;
 use lungo_ir::interface::{DefId, Map, MapId};
 use lungo_ir::naming::Item;
@@ -49,11 +50,22 @@ impl Api<'_> {
             let operations = self.operations(|index, args| {
                 self.operation(map.operations()[index].0, &[Value::Erased], args)
             });
-            quote!(unsafe impl #private::boundary::MapOps<#key> for self::#kind { #operations })
+            let is_transient = self.reads_are_transient(map);
+            quote! {
+                unsafe impl #private::boundary::MapOps<#key> for self::#kind {
+                    #operations
+                    fn reads_are_transient() -> bool { #is_transient }
+                }
+            }
         };
         let (alias, operations) = (self.map_alias(name), maps.iter().map(implement));
         let kind = kind_declaration(&kind);
         quote!(#[doc = #docs] #alias #kind #(#operations)*)
+    }
+
+    /// The only other argument of a read is the key, which the runtime sees to.
+    fn reads_are_transient(&self, map: &Map) -> bool {
+        self.retention([map.get, map.size, map.entries]) < Retention::Anything
     }
 
     fn map_alias(&self, name: &Ident) -> TokenStream {
@@ -91,11 +103,18 @@ impl Api<'_> {
             let call = self.operation(decls[index], &first, args);
             quote!(#(#shortcuts)* #(let #instances = #dictionaries;)* #call)
         });
+        let chosen = specialised.iter().filter(|map| self.choice.maps.contains(map));
+        let transient = (chosen.map(|map| &self.interface.maps[map.index()]))
+            .filter(|map| self.reads_are_transient(map))
+            .map(|map| self.rust(map.key, site.exact()));
         let (declaration, predicates) = (kind_declaration(&kind), self.predicates(bounds, site));
         quote! {
             #docs #alias #declaration
             unsafe impl<#key: #rt::LeanType> #private::boundary::MapOps<#key> for self::#kind where #predicates {
                 #operations
+                fn reads_are_transient() -> bool {
+                    #(::core::any::TypeId::of::<#key>() == ::core::any::TypeId::of::<#transient>() ||)* false
+                }
             }
         }
     }

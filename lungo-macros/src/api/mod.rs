@@ -11,6 +11,7 @@ mod externs;
 mod forms;
 mod functions;
 mod handles;
+mod keeping;
 mod maps;
 mod merge;
 mod names;
@@ -29,7 +30,7 @@ mod values;
 
 use std::cell::OnceCell;
 
-use lungo_compiler::{Mode, paths};
+use lungo_compiler::{Mode, Retention, paths};
 use lungo_ir::Bundle;
 use lungo_ir::code::{Code, DeclId};
 use lungo_ir::interface::{DefId, Interface, Ty, TyId, TypeDef};
@@ -69,6 +70,8 @@ struct Api<'a> {
     origins: &'a Origins,
     hosted: opaque::Hosted<'a>,
     choice: Choice,
+    /// For each declaration, what it may keep of its arguments.
+    retention: Vec<Retention>,
     names: Names<'a>,
     attributes: Attributes<'a>,
     placeholders: OnceCell<destructor::Placeholders>,
@@ -97,6 +100,7 @@ pub fn generate(
             Goal::Tests(samples) => return api.tests(dumps, samples),
         };
         api.check_derives()?;
+        api.check_keep()?;
         let mut items = api.origin_imports()?;
         let entries =
             lungo_compiler::Entries { lean: dumps[0].lean.clone(), ..api.entries(externs) };
@@ -174,6 +178,7 @@ fn with_api<T>(
         origins,
         hosted,
         choice,
+        retention: lungo_compiler::retention(code, &externs.iter().map(|it| it.decl).collect()),
         names: Names::new(options, (interface, notes), &settings, edition.resolves_clashes),
         attributes: Attributes::new(options),
         placeholders: OnceCell::new(),
@@ -262,6 +267,7 @@ impl<'a> Api<'a> {
             items.extend((form != Form::Plain).then(|| self.handle(id, site)));
             items.extend((form != Form::Handle).then(|| self.plain(id, site)));
             items.extend((form != Form::Plain).then(|| self.serde(id, site)));
+            items.extend(self.keeping(id, site));
             items.extend(self.display(id, site));
             items.extend(self.edition.traits.then(|| self.traits(id, site)));
         }
@@ -298,6 +304,7 @@ impl<'a> Api<'a> {
         tree.add(&[], instances.map(|instance| self.instance(instance)).collect());
         tree.add(&[], self.hosted.iter().map(|(id, entry)| self.host(*id, &entry.value)).collect());
         tree.add(&[], self.maps());
+        tree.add(&[], self.kept_methods().unwrap_or_default());
         for &index in &self.choice.functions {
             let (module, item) = self.function(index);
             tree.add(&module, item);

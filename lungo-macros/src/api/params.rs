@@ -49,7 +49,7 @@ impl Api<'_> {
     }
 
     /// The parameter of the function at `index` that is its `self`.
-    fn receiver(&self, index: usize) -> Option<usize> {
+    pub fn receiver(&self, index: usize) -> Option<usize> {
         self.method_of(index).and(self.interface.functions[index].receiver).map(|it| it as usize)
     }
 
@@ -67,12 +67,19 @@ impl Api<'_> {
     pub fn arguments(&self, index: usize, site: Site) -> Vec<Argument> {
         let (function, instances) =
             (&self.interface.functions[index], &self.notes.functions[index].instances);
-        let params = function.signature.params.iter().zip(self.parameter_names(function));
-        let argument = |(position, (param, name)): (usize, (&Param, Ident))| {
+        let names = self.parameter_names(function);
+        let name = |position| (self.receiver(index) != Some(position)).then(|| &names[position]);
+        let borrowed_handle = |(position, param): (usize, &Param)| {
+            param.ty.filter(|ty| self.forms.is_handle(*ty) && !self.updates(function, *ty))?;
+            Some(name(position).map_or(quote!(self), |name| quote!(#name)))
+        };
+        let params = function.signature.params.iter();
+        let handles = Vec::from_iter(params.clone().enumerate().map(borrowed_handle));
+        let argument = |(position, param): (usize, &Param)| {
             let lean = local(format_args!("lean{position}"));
             if let Some(ty) = param.ty {
-                let name = (self.receiver(index) != Some(position)).then_some(&name);
-                return self.argument(function, ty, name, &lean, site);
+                let transient = || self.is_transient((index, position), &handles, site);
+                return self.argument(function, ty, name(position), (&lean, &transient), site);
             }
             let (setup, value) = match instances.iter().find(|(at, _)| *at as usize == position) {
                 Some((_, bound)) => {
@@ -97,12 +104,13 @@ impl Api<'_> {
     }
 
     /// The parameter `name` of type `ty`, or without a name the receiver, converted into `lean`.
+    /// `transient` gives the condition under which the call keeps no part of it.
     fn argument(
         &self,
         function: &Function,
         ty: TyId,
         name: Option<&Ident>,
-        lean: &Ident,
+        (lean, transient): (&Ident, &dyn Fn() -> TokenStream),
         site: Site,
     ) -> Argument {
         let (rt, private) = (self.rt, &self.private);
@@ -127,19 +135,33 @@ impl Api<'_> {
                 moved = Some(owned.clone());
                 (by_value(&owned), Value::Own(quote!(#rt::Handle::into_object(#variable))))
             }
-            (_, Some(borrowed)) => {
-                let value = match self.ty(ty) {
-                    _ if self.forms.is_handle(ty) => {
-                        Value::Ref(quote!(#rt::Handle::object(#variable)))
-                    }
-                    Ty::Named { .. } => self.encode(ty, &quote!(*#variable), site),
-                    Ty::Builtin(Builtin::String) => Value::Own(
-                        quote!(#private::Own::<#private::Str>::from_text(#variable).any()),
-                    ),
-                    _ => Value::Own(quote!(<#repr>::from_slice(#variable))),
-                };
+            (_, Some(borrowed)) if self.forms.is_handle(ty) => {
                 passing = Passing::Reference;
-                (by_reference(&borrowed), value)
+                let transient = transient();
+                let object = quote!(unsafe { #private::boundary::read(#variable, #transient) });
+                (by_reference(&borrowed), Value::Ref(object))
+            }
+            (_, Some(borrowed)) => {
+                passing = Passing::Reference;
+                let encode = |value: &TokenStream| match self.ty(ty) {
+                    Ty::Named { .. } => self.own(&self.encode(ty, &quote!(*#value), site)),
+                    Ty::Builtin(Builtin::String) => {
+                        quote!(#private::Own::<#private::Str>::from_text(#value).any())
+                    }
+                    _ => quote!(<#repr>::from_slice(#value)),
+                };
+                if self.edition.keeps && (name.is_some() || site.is_on_kept()) {
+                    let (value, transient) = (local("value"), transient());
+                    let (lent, encode) =
+                        (name.map_or(quote!(&self.0), |_| variable), encode(&quote!(#value)));
+                    let object = quote!(unsafe { #private::boundary::lend::<#repr>(#lent, #transient, |#value| #encode) });
+                    (
+                        by_reference(&quote!(&(impl #rt::Lend<#owned> + ?::core::marker::Sized))),
+                        Value::Own(object),
+                    )
+                } else {
+                    (by_reference(&borrowed), Value::Own(encode(&variable)))
+                }
             }
             // The block moves it, so that a handle inside is released before the call.
             (_, None) => (by_value(&owned), self.encode(ty, &quote!({ #variable }), site)),

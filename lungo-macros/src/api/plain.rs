@@ -86,6 +86,8 @@ impl Api<'_> {
         let subject = if def.ctors.is_empty() { quote!(*#value) } else { quote!(#value) };
         let read = self.read(id, &path, &object, site);
         let this = quote!(<Self as #private::boundary::Repr>);
+        // The plain form of a handle may have handles in it.
+        let is_plain = self.forms.of(id) == Form::Plain;
         let recursive = self.forms.is_recursive(id);
         let enter = |again: TokenStream| match recursive {
             true => quote!(if !#private::boundary::on_lean_stack() {
@@ -101,6 +103,7 @@ impl Api<'_> {
 
             unsafe impl<#(#params: #private::boundary::Repr),*> #private::boundary::Repr for #path<#(#params),*> {
                 type Value = #path<#(#params::Value),*>;
+                const PLAIN: bool = #is_plain #(&& #params::PLAIN)*;
 
                 #[inline]
                 fn encode(#value: &<Self as #private::boundary::Repr>::Value) -> #private::Own {

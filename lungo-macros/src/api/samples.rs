@@ -139,7 +139,7 @@ impl Api<'_> {
             Operand::Given(quote!(#name))
         });
         let call = self.invoke(index, &Vec::from_iter(operands), site);
-        let repr = self.repr(function.signature.result, site);
+        let repr = self.repr(function.signature.result, self.result_site(index, site));
         let checked = is_checked(function).then(|| quote!(?));
         Some(quote! {
             |mut #given| {

@@ -27,11 +27,24 @@ pub struct Site {
     indirect: bool,
     /// In the signature of an extern, where bytes and floats stay in Lean's memory.
     lending: bool,
+    /// In the result of a function that is listed under `keep`.
+    keeping: bool,
+    /// In the copy of a method whose receiver is a `Kept`.
+    on_kept: bool,
 }
 
 impl Site {
     pub fn at(depth: usize) -> Self {
-        Site { depth, repr: false, exact: false, within: None, indirect: false, lending: false }
+        Site {
+            depth,
+            repr: false,
+            exact: false,
+            within: None,
+            indirect: false,
+            lending: false,
+            keeping: false,
+            on_kept: false,
+        }
     }
 
     /// In the plain form of `def`.
@@ -45,6 +58,18 @@ impl Site {
 
     pub fn exact(self) -> Self {
         Site { exact: true, repr: false, lending: false, ..self }
+    }
+
+    pub fn on_kept(self) -> Self {
+        Site { on_kept: true, ..self }
+    }
+
+    pub fn is_on_kept(self) -> bool {
+        self.on_kept
+    }
+
+    pub fn keeping(self, keeping: bool) -> Self {
+        Site { keeping, ..self }
     }
 
     pub fn lending(self) -> Self {
@@ -109,6 +134,14 @@ impl Api<'_> {
                 None => quote!(#rt::__private::alloc::vec::Vec<#item>),
             };
         match self.ty(ty) {
+            other if site.keeping && !matches!(other, Ty::Option(_) | Ty::Except { .. }) => {
+                let value = self.rust(ty, site.keeping(false));
+                if site.repr {
+                    quote!(#rt::__private::boundary::AsKept<#value>)
+                } else {
+                    quote!(#rt::Kept<#value>)
+                }
+            }
             Ty::Builtin(Builtin::Unit) => quote!(()),
             Ty::Builtin(Builtin::Nat) => quote!(#rt::Nat),
             Ty::Builtin(Builtin::Int) => quote!(#rt::Int),
@@ -143,7 +176,7 @@ impl Api<'_> {
                 quote!(::core::option::Option<#value>)
             }
             Ty::Except { error, ok } => {
-                let (error, ok) = (part(error), part(ok));
+                let (error, ok) = (self.rust(*error, site.keeping(false)), part(ok));
                 quote!(::core::result::Result<#ok, #error>)
             }
             Ty::Prod(..) => {
@@ -190,7 +223,7 @@ impl Api<'_> {
         let error = match effect {
             Effect::Pure | Effect::BaseIo => return result,
             Effect::Io => quote!(#rt::IoError),
-            Effect::Eio(error) => self.rust(error, site),
+            Effect::Eio(error) => self.rust(error, site.keeping(false)),
         };
         quote!(::core::result::Result<#result, #error>)
     }

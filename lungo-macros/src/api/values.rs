@@ -131,12 +131,12 @@ impl Api<'_> {
     }
 
     /// The `Repr` of the outcome of an action that can fail.
-    fn outcome_repr(&self, effect: Effect, ty: TyId, site: Site) -> Option<TokenStream> {
+    pub fn outcome_repr(&self, effect: Effect, ty: TyId, site: Site) -> Option<TokenStream> {
         let (private, value) = (&self.private, self.repr(ty, site));
         let error = match effect {
             Effect::Pure | Effect::BaseIo => return None,
             Effect::Io => quote!(#private::boundary::AsIoError),
-            Effect::Eio(error) => self.repr(error, site),
+            Effect::Eio(error) => self.repr(error, site.keeping(false)),
         };
         Some(quote!(#private::boundary::Outcome<#value, #error>))
     }

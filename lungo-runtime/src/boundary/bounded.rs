@@ -20,6 +20,7 @@ unsafe fn narrow<T: TryFrom<Nat>>(object: Ref<'_>) -> T {
 // SAFETY: every `T` is below two to the power of its width.
 unsafe impl<T: Copy + Into<Nat> + TryFrom<Nat> + 'static> Repr for AsBits<T> {
     type Value = T;
+    const PLAIN: bool = true;
 
     #[inline]
     fn encode(value: &T) -> Own {
@@ -38,6 +39,7 @@ macro_rules! bounded {
         // SAFETY: its private field is in range, which is all that the Lean type asks of the `Nat`.
         unsafe impl<const $P: $kind, S: Digits> Repr for $name<$P, S> {
             type Value = Self;
+            const PLAIN: bool = true;
 
             #[inline]
             fn encode(value: &Self) -> Own {

@@ -13,6 +13,7 @@ macro_rules! leaves {
         // SAFETY: each row below boxes as Lean's compiler does.
         unsafe impl Repr for $ty {
             type Value = $ty;
+            const PLAIN: bool = true;
 
             #[inline]
             fn encode($value: &$ty) -> Own {
@@ -65,6 +66,7 @@ leaves! {
 // SAFETY: a `Box` is only where a Rust type recurses. Lean sees what is in it.
 unsafe impl<R: Repr> Repr for Box<R> {
     type Value = Box<R::Value>;
+    const PLAIN: bool = R::PLAIN;
 
     #[inline]
     fn encode(value: &Self::Value) -> Own {
@@ -81,6 +83,7 @@ unsafe impl<R: Repr> Repr for Box<R> {
 // SAFETY: `none` is constructor 0 and `some` is constructor 1.
 unsafe impl<R: Repr> Repr for Option<R> {
     type Value = Option<R::Value>;
+    const PLAIN: bool = R::PLAIN;
 
     #[inline]
     fn encode(value: &Self::Value) -> Own {
@@ -102,6 +105,7 @@ unsafe impl<A: LeanType> LeanType for Option<A> {
 // SAFETY: `Except.error` is constructor 0 and `Except.ok` is constructor 1.
 unsafe impl<R: Repr, E: Repr> Repr for Result<R, E> {
     type Value = Result<R::Value, E::Value>;
+    const PLAIN: bool = R::PLAIN && E::PLAIN;
 
     #[inline]
     fn encode(value: &Self::Value) -> Own {
@@ -132,6 +136,7 @@ macro_rules! tuples {
         // SAFETY: `α × β × γ` is `α × (β × γ)`, and a pair is constructor 0.
         unsafe impl<$First: Repr, $($Rest: Repr),+> Repr for ($First, $($Rest),+) {
             type Value = ($First::Value, $($Rest::Value),+);
+            const PLAIN: bool = $First::PLAIN $(&& $Rest::PLAIN)+;
 
             #[inline]
             fn encode(($first, $($rest),+): &Self::Value) -> Own {

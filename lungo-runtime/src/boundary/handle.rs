@@ -1,7 +1,9 @@
 //! Typed references to Lean objects, and sharing them between threads.
 
 use super::repr::LeanType;
-use crate::object::{Own, Ref};
+use super::twin::Twin;
+use crate::object::{Frozen, Own, Ref};
+use crate::platform::SEES_THREADS;
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -15,18 +17,62 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 /// # Safety
 /// Only lungo implements it.
 pub unsafe trait Handle: LeanType + Clone {
-    /// The object, which is all that the handle holds.
     #[doc(hidden)]
-    fn object(&self) -> Ref<'_>;
+    #[inline]
+    fn object(&self) -> Ref<'_> {
+        self.held().object.lend()
+    }
 
     #[doc(hidden)]
     fn into_object(self) -> Own;
+
+    /// Its one field.
+    #[doc(hidden)]
+    fn held(&self) -> &Held;
+
+    /// Readies it for readers on several threads, after sharing it changed so many objects.
+    #[doc(hidden)]
+    fn ready_for_threads(&mut self, objects: usize);
+}
+
+/// What a handle holds, whatever its type.
+#[derive(Clone)]
+pub struct Held {
+    object: Own,
+    /// Only a handle that has been shared has one.
+    twin: Option<Twin>,
+}
+
+impl Held {
+    #[inline]
+    fn frozen(&self) -> Option<&Frozen> {
+        self.twin.as_ref()?.read(self.object.lend())
+    }
+}
+
+/// The object of `handle`, for a call that only reads it. This may be a copy that is not counted.
+///
+/// # Safety
+/// If `transient`, no reference to any part of the result outlives the borrow.
+#[inline]
+pub unsafe fn read(handle: &impl Handle, transient: bool) -> Ref<'_> {
+    match transient.then(|| handle.held().frozen()).flatten() {
+        // SAFETY: as required.
+        Some(frozen) => unsafe { frozen.lend() },
+        None => handle.object(),
+    }
+}
+
+/// Whether the value of `handle` is known to be only data.
+#[inline]
+pub fn is_inert(handle: &impl Handle) -> bool {
+    handle.held().frozen().is_some()
 }
 
 /// The one field of a handle: an object of the Lean type that `T` names.
 ///
 /// Code beside an expansion can reach that field, so only its type keeps two handles apart.
-pub struct Object<T>(Own, Settle, PhantomData<fn(T) -> T>);
+pub struct Object<T>(Held, Settle, PhantomData<fn(T) -> T>);
 
 /// Dropped after Lean objects, this lets the heap return what they freed.
 pub struct Settle;
@@ -43,20 +89,31 @@ impl<T> Object<T> {
     /// `object` has the Lean type that `T` names.
     #[inline]
     pub unsafe fn new(object: Own) -> Self {
-        Object(object, Settle, PhantomData)
+        Object(Held { object, twin: None }, Settle, PhantomData)
     }
 
     /// Lends the object.
     #[inline]
     pub fn lend(&self) -> Ref<'_> {
-        self.0.lend()
+        self.0.object.lend()
+    }
+
+    /// For [`Handle::held`].
+    #[inline]
+    pub fn held(&self) -> &Held {
+        &self.0
+    }
+
+    /// For [`Handle::ready_for_threads`].
+    pub fn ready_for_threads(&mut self, objects: usize) {
+        self.0.twin.get_or_insert_with(|| Twin::new(objects));
     }
 
     /// Gives up the object.
     #[inline]
     pub fn into_own(self) -> Own {
         core::mem::forget(self.1);
-        self.0
+        self.0.object
     }
 }
 
@@ -75,6 +132,9 @@ impl<T> RefUnwindSafe for Object<T> {}
 ///
 /// It dereferences to the handle. To keep changing state in a server, put it in a `Mutex` and call
 /// [`Shared::update`], which works in place as long as no clone is alive.
+///
+/// Once several threads have read one value for long enough to pay for it, they get a copy that they can
+/// read without slowing each other. That copy is freed with the value.
 #[derive(Clone)]
 pub struct Shared<T: Handle>(Option<T>);
 
@@ -87,9 +147,12 @@ const LOST: &str = "this `Shared` lost its value to a panic in `update`";
 
 impl<T: Handle> Shared<T> {
     /// Shares `handle`. This visits each object in it that is not yet shared.
-    pub fn new(handle: T) -> Self {
+    pub fn new(mut handle: T) -> Self {
         // SAFETY: the handle keeps its object alive.
-        unsafe { handle.object().raw().mark_shared() };
+        let shared = unsafe { handle.object().raw().mark_shared() };
+        if SEES_THREADS {
+            handle.ready_for_threads(shared);
+        }
         Shared(Some(handle))
     }
 
@@ -179,8 +242,12 @@ macro_rules! __handle {
         // SAFETY: it holds nothing but the object.
         unsafe impl<$($generics)*> $crate::Handle for $ty {
             #[inline]
-            fn object(&self) -> $crate::__private::Ref<'_> {
-                self.0.lend()
+            fn held(&self) -> &$crate::__private::boundary::Held {
+                self.0.held()
+            }
+
+            fn ready_for_threads(&mut self, objects: usize) {
+                self.0.ready_for_threads(objects)
             }
 
             #[inline]

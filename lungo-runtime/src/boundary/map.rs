@@ -1,6 +1,6 @@
 //! `Std.HashMap` and `Std.TreeMap`, through operations that Lean compiled for each type of key.
 
-use super::handle::{Handle, Object};
+use super::handle::{Handle, Held, Object, read};
 use super::repr::{LeanType, Repr, take};
 use super::sequence::ArrayOf;
 use crate::Nat;
@@ -14,6 +14,9 @@ use core::fmt;
 /// The operations are Lean's own, for one map type. Each needs arguments of the types that it takes.
 #[expect(missing_docs, clippy::missing_safety_doc, reason = "stated once, above")]
 pub unsafe trait MapOps<K>: 'static {
+    /// Whether `get`, `size` and `entries` keep nothing of a map that is only data, but in their results.
+    fn reads_are_transient() -> bool;
+
     unsafe fn empty() -> Own;
     unsafe fn insert(map: Own, key: Own, value: Own) -> Own;
     unsafe fn erase(map: Own, key: Own) -> Own;
@@ -38,6 +41,11 @@ impl<K, V, Kind> Map<K, V, Kind> {
 }
 
 impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
+    /// Whether a read is over, with all that it found released, when its method returns.
+    fn is_transient() -> bool {
+        K::Repr::PLAIN && V::Repr::PLAIN && Kind::reads_are_transient()
+    }
+
     /// An empty map.
     pub fn new() -> Self {
         // SAFETY: the result is such a map.
@@ -47,7 +55,7 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
     /// The number of entries.
     pub fn len(&self) -> usize {
         // SAFETY: this is such a map, and its size is a `Nat`.
-        let size = unsafe { take::<Nat>(Kind::size(self.object())) };
+        let size = unsafe { take::<Nat>(Kind::size(read(self, Kind::reads_are_transient()))) };
         usize::try_from(size).unwrap_or(usize::MAX)
     }
 
@@ -69,7 +77,7 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
 
     fn find(&self, key: &K) -> Own {
         // SAFETY: this is such a map, and that is one of its keys.
-        unsafe { Kind::get(self.object(), K::Repr::encode(key)) }
+        unsafe { Kind::get(read(self, Self::is_transient()), K::Repr::encode(key)) }
     }
 
     /// Sets the value for `key`.
@@ -91,7 +99,10 @@ impl<K: LeanType, V: LeanType, Kind: MapOps<K>> Map<K, V, Kind> {
     /// Copies of the entries, in Lean's order: for a `TreeMap`, by key.
     pub fn iter(&self) -> alloc::vec::IntoIter<(K, V)> {
         // SAFETY: the result is an `Array` of this map's pairs.
-        unsafe { take::<ArrayOf<(K::Repr, V::Repr)>>(Kind::entries(self.object())) }.into_iter()
+        unsafe {
+            take::<ArrayOf<(K::Repr, V::Repr)>>(Kind::entries(read(self, Self::is_transient())))
+        }
+        .into_iter()
     }
 }
 
@@ -122,8 +133,12 @@ unsafe impl<K: LeanType, V: LeanType, Kind: 'static> LeanType for Map<K, V, Kind
 // SAFETY: it holds nothing but the object.
 unsafe impl<K: LeanType, V: LeanType, Kind: 'static> Handle for Map<K, V, Kind> {
     #[inline]
-    fn object(&self) -> Ref<'_> {
-        self.0.as_ref().expect(LOST).lend()
+    fn held(&self) -> &Held {
+        self.0.as_ref().expect(LOST).held()
+    }
+
+    fn ready_for_threads(&mut self, objects: usize) {
+        self.0.as_mut().expect(LOST).ready_for_threads(objects);
     }
 
     #[inline]

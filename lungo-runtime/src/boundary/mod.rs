@@ -14,6 +14,8 @@ mod deep;
 mod external;
 mod function;
 mod handle;
+mod kept;
+mod lend;
 mod map;
 mod outcome;
 mod precondition;
@@ -21,6 +23,7 @@ mod repr;
 mod sequence;
 #[cfg(feature = "serde")]
 mod serde;
+mod twin;
 
 crate::platform::hosted! {
     mod task;
@@ -31,6 +34,8 @@ pub use buffer::Buffer;
 pub use external::Opaque;
 pub use function::{Action, BaseIo, Eio, Fn0, Fn1, Fn2, Fn3, Fn4, Fn5, Fn6, Fn7, Fn8, Io, Output};
 pub use handle::{Handle, Shared};
+pub use kept::Kept;
+pub use lend::{Keep, Lend};
 pub use map::Map;
 pub use precondition::Precondition;
 pub use repr::LeanType;
@@ -43,7 +48,9 @@ pub mod generated {
     pub use super::deep::{dismantle, on_lean_stack};
     pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;
-    pub use super::handle::{Object, Settle};
+    pub use super::handle::{Held, Object, Settle, is_inert, read};
+    pub use super::kept::AsKept;
+    pub use super::lend::{Loan, keep, lend};
     pub use super::map::MapOps;
     pub use super::outcome::{AsIoError, Outcome};
     pub use super::precondition::{refuse, started};

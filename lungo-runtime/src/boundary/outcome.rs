@@ -14,6 +14,7 @@ pub enum AsIoError {}
 // SAFETY: unlike in `Except`, success is constructor 0. Each constructor has one field.
 unsafe impl<R: Repr, E: Repr> Repr for Outcome<R, E> {
     type Value = Result<R::Value, E::Value>;
+    const PLAIN: bool = R::PLAIN && E::PLAIN;
 
     #[inline]
     fn encode(outcome: &Self::Value) -> Own {
@@ -36,6 +37,7 @@ unsafe impl<R: Repr, E: Repr> Repr for Outcome<R, E> {
 // SAFETY: `IoError` keeps to the layout of `IO.Error`.
 unsafe impl Repr for AsIoError {
     type Value = IoError;
+    const PLAIN: bool = true;
 
     fn encode(error: &IoError) -> Own {
         error.lay_out()

@@ -7,9 +7,13 @@ use core::mem::MaybeUninit;
 ///
 /// # Safety
 /// `encode` gives a valid value of that Lean type, and `encode_all` writes one for each value.
+/// `PLAIN` is set only if it is so.
 pub unsafe trait Repr: 'static {
     /// The Rust type.
     type Value;
+
+    /// Whether the Lean value is only data, and the Rust value refers to none of its objects.
+    const PLAIN: bool = false;
 
     /// The Lean value, boxed.
     fn encode(value: &Self::Value) -> Own;

@@ -58,6 +58,7 @@ macro_rules! sequences {
         // SAFETY: `from_slice` builds this kind of sequence.
         unsafe impl $(<$R: Repr>)? Repr for $repr $(<$R>)? {
             type Value = Vec<$item>;
+            const PLAIN: bool = true $(&& $R::PLAIN)?;
 
             #[inline]
             fn encode(items: &Self::Value) -> Own {
@@ -122,6 +123,7 @@ macro_rules! newtypes {
         // SAFETY: it is encoded as the `Vec` in it.
         unsafe impl $(<$A: LeanType>)? Repr for $name $(<$A>)? {
             type Value = Self;
+            const PLAIN: bool = <$repr>::PLAIN;
 
             fn encode(value: &Self) -> Own {
                 <$repr>::encode(value)

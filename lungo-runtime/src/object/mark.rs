@@ -10,17 +10,15 @@ use alloc::vec::Vec;
 const DRIFT: u32 = CROWDED.abs_diff(PINNED) / 2;
 
 impl Obj {
-    /// Lets other threads hold references to this value.
+    /// Lets other threads hold references to this value. Gives the number of objects that it changed.
     ///
     /// # Safety
     /// The value is live.
     #[inline]
-    pub unsafe fn mark_shared(self) {
+    pub unsafe fn mark_shared(self) -> usize {
         // SAFETY: a live value that is not tagged has a count, and all that it holds is live.
         unsafe {
-            if !self.is_tagged() && is_unmarked(self.count()) {
-                walk(self, share);
-            }
+            if !self.is_tagged() && is_unmarked(self.count()) { walk(self, share) } else { 0 }
         }
     }
 
@@ -30,7 +28,7 @@ impl Obj {
     /// The value is live.
     pub unsafe fn mark_persistent(self) {
         // SAFETY: the value is live, and so is all that it holds.
-        unsafe { walk(self, persist) }
+        unsafe { walk(self, persist) };
     }
 }
 
@@ -68,7 +66,7 @@ unsafe fn persist(object: Obj) -> bool {
         if is_unmarked(count) {
             object.set_count(0);
             if mutable {
-                for_each_child(object, &mut |child| child.mark_shared());
+                for_each_child(object, &mut |child| _ = child.mark_shared());
             }
         } else {
             object.atomic_count().store(PINNED, Ordering::Relaxed);
@@ -89,19 +87,21 @@ unsafe fn for_each_child(object: Obj, visit: &mut impl FnMut(Obj)) {
     }
 }
 
-/// Calls `mark` on `root`, and on the children of each object for which it says so.
+/// Calls `mark` on `root`, and on the children of each object for which it says so. It counts those.
 #[inline(never)]
-unsafe fn walk(root: Obj, mark: unsafe fn(Obj) -> bool) {
+unsafe fn walk(root: Obj, mark: unsafe fn(Obj) -> bool) -> usize {
     // SAFETY: all that a live value holds is live.
     unsafe {
         let mut next = (!root.is_tagged() && mark(root)).then_some(root);
-        let mut later = Vec::new();
+        let (mut later, mut marked) = (Vec::new(), 0);
         while let Some(object) = next.take().or_else(|| later.pop()) {
+            marked += 1;
             for_each_child(object, &mut |child| {
                 if !child.is_tagged() && mark(child) {
                     later.extend(next.replace(child));
                 }
             });
         }
+        marked
     }
 }

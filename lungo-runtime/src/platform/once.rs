@@ -1,4 +1,4 @@
-//! A static that is written once.
+//! A place that is written once.
 
 use super::atomic::{AtomicUsize, Ordering};
 use super::{holds, thread_token, wait_until};
@@ -8,7 +8,6 @@ use core::mem::{self, MaybeUninit};
 const EMPTY: usize = 0;
 const READY: usize = 1;
 
-/// Its value is never dropped.
 pub(crate) struct Once<T> {
     /// [`EMPTY`], [`READY`], or the [`thread_token`] of the one caller that may write `value`.
     state: AtomicUsize,
@@ -17,6 +16,15 @@ pub(crate) struct Once<T> {
 
 // SAFETY: the value is written before `READY` is released, and only read after that is acquired.
 unsafe impl<T: Send + Sync> Sync for Once<T> {}
+
+impl<T> Drop for Once<T> {
+    fn drop(&mut self) {
+        if *self.state.get_mut() == READY {
+            // SAFETY: it was written before it became ready.
+            unsafe { self.value.get_mut().assume_init_drop() }
+        }
+    }
+}
 
 impl<T> Once<T> {
     pub(crate) const fn new() -> Self {

@@ -5,6 +5,8 @@ use crate::object::kind::Function;
 use crate::object::{Own, Ref, Thunk, Var};
 
 primitives! {
+    all [Stores];
+
     "lean_mk_thunk" [Acts] => #[inline] fn thunk(closure: Own<Function<1>>) -> Own<Thunk> {
         Own::delayed(closure)
     }

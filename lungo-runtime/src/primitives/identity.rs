@@ -21,19 +21,19 @@ fn same_components<'a>(mut a: Ref<'a, Name>, mut b: Ref<'a, Name>) -> bool {
 primitives! {
     all [Acts];
 
-    "lean_name_eq" => #[inline] fn name_eq(a: Ref<'_, Name>, b: Ref<'_, Name>) -> bool {
+    "lean_name_eq" [Forgets] => #[inline] fn name_eq(a: Ref<'_, Name>, b: Ref<'_, Name>) -> bool {
         a.raw() == b.raw() || a.kept_hash() == b.kept_hash() && same_components(a, b)
     }
 
-    "lean_ptr_addr" => #[inline] fn address(value: Ref<'_>) -> usize {
+    "lean_ptr_addr" [Forgets] => #[inline] fn address(value: Ref<'_>) -> usize {
         value.raw().bits()
     }
 
-    "lean_is_scalar" => #[inline] fn is_tagged(value: Ref<'_>) -> bool {
+    "lean_is_scalar" [Forgets] => #[inline] fn is_tagged(value: Ref<'_>) -> bool {
         value.raw().is_tagged()
     }
 
-    "lean_is_exclusive_obj" => #[inline] fn is_exclusive(value: Ref<'_>) -> bool {
+    "lean_is_exclusive_obj" [Forgets] => #[inline] fn is_exclusive(value: Ref<'_>) -> bool {
         value.is_exclusive()
     }
 
@@ -50,5 +50,5 @@ primitives! {
     }
 
     /// The work is in the caller, which keeps the value until here, or releases it.
-    "lean_runtime_hold" | "lean_void_mk" => #[inline] fn hold(_value: Ref<'_>) {}
+    "lean_runtime_hold" | "lean_void_mk" [Forgets] => #[inline] fn hold(_value: Ref<'_>) {}
 }

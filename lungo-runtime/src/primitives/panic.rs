@@ -13,21 +13,21 @@ pub(super) fn out_of_bounds() {
 }
 
 primitives! {
-    "lean_panic_fn_borrowed" [Acts] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
+    "lean_panic_fn_borrowed" [Acts, Forgets] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
         report(message.as_str());
         default.to_own()
     }
 
-    "lean_sorry" [Acts] => #[cold] fn sorry(_synthetic: bool) -> Own {
+    "lean_sorry" [Acts, Forgets] => #[cold] fn sorry(_synthetic: bool) -> Own {
         fatal("executed 'sorry'")
     }
 
-    "lean_dbg_trace" => fn dbg_trace(message: Ref<'_, Str>, rest: Own<Function<1>>) -> Own {
+    "lean_dbg_trace" [Stores] => fn dbg_trace(message: Ref<'_, Str>, rest: Own<Function<1>>) -> Own {
         trace(message.as_str());
         rest.run()
     }
 
-    "lean_dbg_trace_if_shared" => fn dbg_trace_if_shared(message: Ref<'_, Str>, value: Own) -> Own {
+    "lean_dbg_trace_if_shared" [Forgets] => fn dbg_trace_if_shared(message: Ref<'_, Str>, value: Own) -> Own {
         if !value.raw().is_tagged() && !value.is_exclusive() {
             trace(&["shared RC ", message.as_str()].concat());
         }

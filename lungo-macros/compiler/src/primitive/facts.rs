@@ -44,6 +44,10 @@ pub(crate) enum Fact {
     /// It may have effects, but calls no closure on the stack that it was called on. This overrides
     /// `Computes`. With neither, it may call closures.
     Acts,
+    /// It keeps no part of an operand but in its result, and gives none to a closure. `Computes` implies this.
+    Forgets,
+    /// Like `Forgets`, but it may make a cell, put one operand into another, or run a closure in one.
+    Stores,
     /// Lean's compiler takes its result to live as long as this operand, and counts that itself.
     Lends(usize),
     /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
