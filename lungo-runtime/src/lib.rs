@@ -57,14 +57,14 @@ macro_rules! lean_module {
     };
 }
 
-/// What `lean_module!("Shop/Cart")` generates. This module exists in the documentation only.
+/// What `lean_module!("Shop/Cart", edition = 2)` generates. This module exists in the documentation only.
 ///
 /// Its source:
 ///
 #[doc = concat!("```lean\n", include_str!("../lean/Shop/Cart.lean"), "```")]
 #[cfg(doc)]
 pub mod sample {
-    lean_module!("Shop/Cart");
+    lean_module!("Shop/Cart", edition = 2);
 }
 
 #[cfg(doctest)]
