@@ -3,7 +3,7 @@
 //!
 //! `cargo run --release -p ui-tests --example soak`
 
-use lungo_rt::{IoError, Shared};
+use lungo_rt::{IoError, Kept, Shared};
 use std::process::ExitCode;
 use std::sync::{Barrier, Mutex};
 use std::time::Instant;
@@ -13,6 +13,15 @@ mod lean {
     lungo_rt::lean_module!("Hosting");
 }
 
+mod large {
+    lungo_rt::lean_module!(
+        "Second/Large",
+        edition = 2,
+        keep = ["load"],
+        only = ["load", "Site", "Index.of", "Index.limit"]
+    );
+}
+
 const THREADS: usize = 16;
 const STAGES: usize = 10;
 const WARM_UP: usize = 2;
@@ -20,8 +29,8 @@ const CALLS: usize = 10_000_000;
 /// Less than one byte for each call after the warm-up.
 const TOLERANCE_KIB: usize = 4096;
 
-/// Ledgers on their way to being dropped by whichever thread comes next.
-type Exchange = [Mutex<Option<Shared<lean::Ledger>>>; 64];
+/// Values on their way to being read and dropped by whichever thread comes next.
+type Exchange = [Mutex<Option<(Shared<lean::Ledger>, Kept<large::Site>)>>; 64];
 
 fn resident_kib() -> usize {
     let status = fs::read_to_string("/proc/self/status").expect("this needs Linux");
@@ -41,8 +50,15 @@ fn call(turn: usize, exchange: &Exchange) {
         5 | 6 => assert_eq!(lean::descend(size), size as u64),
         _ => {
             let ledger = Shared::new(lean::ledger_of(size));
-            let previous = exchange[turn / 8 % exchange.len()].lock().unwrap().replace(ledger);
-            drop(previous);
+            let site = large::load("soak", size % 8 + 1).unwrap();
+            assert_eq!(ledger.size(), size as u64);
+            let slot = &exchange[turn / 8 % exchange.len()];
+            let Some((ledger, site)) = slot.lock().unwrap().replace((ledger, site)) else { return };
+            assert!(ledger.size() < 100);
+            if size.is_multiple_of(10) {
+                let index = large::Index::of(&Kept::new(&site.to_rust().rules));
+                assert_eq!(index.limit("/0"), site.limit("/0"));
+            }
         }
     }
 }

@@ -4,10 +4,19 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use lungo_rt::{Fn1, Int, IoError, Nat, Shared};
+use lungo_rt::{Fn1, Int, IoError, Kept, Nat, Shared};
 
 mod lean {
     lungo_rt::lean_module!("Api/Builtin", "Api/Callbacks", "Api/Plain", "Api/Proofs");
+}
+
+mod large {
+    lungo_rt::lean_module!(
+        "Second/Large",
+        edition = 2,
+        keep = ["load"],
+        only = ["load", "Site", "Index.of", "lookup"]
+    );
 }
 
 thread_local! {
@@ -55,6 +64,10 @@ fn round() {
     let mut counts = lean::count_words(&words);
     counts.insert("c".into(), big.clone());
     assert_eq!((counts.remove("c"), counts.iter().count()), (Some(big), 2));
+    let site = large::load("shop", 3u8).unwrap();
+    let rules = Kept::new(&site.to_rust().rules);
+    let _counted = large::Index::of(&rules.clone());
+    assert_eq!(large::lookup(&rules, "/1").unwrap().limit, site.limit("/1"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Freeing an object and all that only it holds, in constant stack.
 
 use super::raw::tag;
+use super::scalar::aligned_among;
 use super::{Array, Buffer, Obj, big, external};
 use crate::heap;
 use alloc::vec::Vec;
@@ -227,12 +228,10 @@ unsafe fn split_chunk(array: Obj) -> (*mut Obj, u64) {
         loop {
             len -= CHUNK;
             let chunk = Array::data(array).add(len);
-            let values = &*chunk.cast::<[Obj; CHUNK]>();
-            let all_odd = values.iter().fold(1, |odd, value| odd & value.bits()) == 1;
-            if !all_odd || len <= CHUNK {
+            let objects = aligned_among(&*chunk.cast());
+            if objects != 0 || len <= CHUNK {
                 *array.buffer_len() = len;
-                let mark = |objects, value: &Obj| 2 * objects + u64::from(!value.is_tagged());
-                return (chunk, values.iter().rev().fold(0, mark));
+                return (chunk, objects);
             }
         }
     }

@@ -5,6 +5,7 @@
 //! the multiples of four in the upper half of the range, an eighth of all, are allocated.
 
 use super::{Obj, Own};
+use crate::heap::GRAIN;
 use core::mem::MaybeUninit;
 
 /// A number that Lean keeps unboxed where it knows the type.
@@ -51,20 +52,47 @@ pub(crate) fn box_words<T: Copy>(
     bits: impl Fn(T) -> u64,
     slots: &mut [MaybeUninit<Obj>],
 ) {
-    const CHUNK: usize = u64::BITS as usize;
-    for (values, slots) in values.chunks(CHUNK).zip(slots.chunks_mut(CHUNK)) {
-        let mut unfinished = 0u64;
-        for (&value, slot) in values.iter().zip(&mut *slots) {
-            let word = word_of(bits(value));
-            // SAFETY: a slot is a word, and one that is no value is replaced below.
-            unsafe { slot.as_mut_ptr().cast::<usize>().write(word) };
-            unfinished = 2 * unfinished + u64::from(Obj::from_unaligned(word).is_none());
-        }
+    let ((chunks, rest), (slots, last)) = (values.as_chunks::<64>(), slots.as_chunks_mut::<64>());
+    for (values, slots) in chunks.iter().zip(slots) {
+        // SAFETY: a slot is a word, and one that is no value is replaced below.
+        let words = unsafe {
+            let words = slots.as_mut_ptr().cast::<usize>();
+            (0..64).for_each(|index| words.add(index).write(word_of(bits(values[index]))));
+            &*words.cast()
+        };
+        let mut unfinished = aligned_among(words);
         while unfinished != 0 {
-            let index = values.len() - 1 - unfinished.trailing_zeros() as usize;
+            let index = unfinished.trailing_zeros() as usize;
             slots[index].write(allocated(bits(values[index])));
             unfinished &= unfinished - 1;
         }
+    }
+    for (&value, slot) in rest.iter().zip(last) {
+        slot.write(bits(value).boxed());
+    }
+}
+
+/// A bit for each of `words` that could be the address of an object, the first lowest.
+#[inline]
+pub(super) fn aligned_among(words: &[usize; 64]) -> u64 {
+    core::cfg_select! {
+        // LLVM does not find this, and one word at a time takes three times as long.
+        // SAFETY: the target has SSE2, and each load is of two of the words.
+        all(target_arch = "x86_64", target_feature = "sse2", target_pointer_width = "64") => unsafe {
+            use core::arch::x86_64::*;
+            let four = |at: usize| {
+                let pair = |at: usize| _mm_loadu_ps(words.as_ptr().add(at).cast());
+                let low = _mm_castps_si128(_mm_shuffle_ps::<0b10_00_10_00>(pair(at), pair(at + 2)));
+                _mm_and_si128(low, _mm_set1_epi32(GRAIN as i32 - 1))
+            };
+            let eight = |at: usize| _mm_packs_epi32(four(at), four(at + 4));
+            let sixteen = |at: usize| {
+                let tags = _mm_packs_epi16(eight(at), eight(at + 8));
+                (_mm_movemask_epi8(_mm_cmpeq_epi8(tags, _mm_setzero_si128())) as u64) << at
+            };
+            sixteen(0) | sixteen(16) | sixteen(32) | sixteen(48)
+        },
+        _ => words.iter().rfold(0, |bits, word| 2 * bits + u64::from(word.is_multiple_of(GRAIN))),
     }
 }
 

@@ -152,3 +152,13 @@ fn a_constructor_may_have_more_fields_than_a_byte_counts() {
     std::thread::spawn(|| drop(value)).join().unwrap();
     assert_eq!(Arc::strong_count(&alive), 1);
 }
+
+#[test]
+fn each_word_that_could_be_an_address_is_found_at_its_place() {
+    for place in 0..64 {
+        let mut words = std::array::from_fn(|index| index << 8 | (1 + index % 7));
+        assert_eq!(scalar::aligned_among(&words), 0);
+        words[place] = usize::MAX << 3;
+        assert_eq!(scalar::aligned_among(&words), 1 << place);
+    }
+}
