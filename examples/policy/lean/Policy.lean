@@ -58,6 +58,10 @@ structure Rule where
 def Rule.applies (rule : Rule) (request : Request) : Bool :=
   Condition.holds rule.groups request && Condition.holds rule.subnet request && Condition.holds rule.hours request
 
+/-- The places in `rules` of those that apply to `request`, for a log that says why. -/
+def explain (rules : List Rule) (request : Request) : List Nat :=
+  rules.zipIdx.filterMap fun (rule, place) => if rule.applies request then some place else none
+
 structure Policy where
   rules : List Rule
 

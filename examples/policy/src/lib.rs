@@ -17,6 +17,32 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A server loads its rules once and asks about them from many threads. A vector is
+//! [`Kept`](lungo_rt::Kept) for that, and a handle is [`Shared`](lungo_rt::Shared). No call converts
+//! either again, and the threads do not slow each other:
+//!
+//! ```
+//! use lungo_rt::{Kept, Shared};
+//! use policy::{Policy, Request, Rule, explain};
+//!
+//! let rules: Vec<Rule> = serde_json::from_str(r#"[
+//!     { "effect": "grant", "rights": 1 },
+//!     { "effect": "deny", "rights": 1, "hours": { "first": 0, "last": 5 } }
+//! ]"#)?;
+//! let rules = Kept::new(&rules);
+//! let policy = Shared::new(Policy::mk(&rules));
+//!
+//! let serve = |hour: u8| {
+//!     let request = Request { groups: vec![], address: 1, hour: hour.try_into().unwrap(), wanted: 1 };
+//!     if policy.allows(&request) { Ok(()) } else { Err(explain(&rules, &request)) }
+//! };
+//! let answers = std::thread::scope(|scope| {
+//!     [3, 9, 23].map(|hour| scope.spawn(move || serve(hour))).map(|thread| thread.join().unwrap())
+//! });
+//! assert_eq!(answers, [Err(vec![0u8.into(), 1u8.into()]), Ok(()), Ok(())]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
 //! What breaks an invariant does not get in:
 //!
 //! ```
