@@ -1,5 +1,5 @@
 module
-public import Lean
+public import LungoWorker.Releases.Imports
 public import LungoWorker.Bridge.Code
 
 /-! `Lean.IR` as Bridge IR. This is the file that changes when Lean's IR does. -/

@@ -1,5 +1,5 @@
 module
-public import Lean
+public import LungoWorker.Releases.Imports
 public import LungoWorker.Releases.Layout
 
 /-!

@@ -1,5 +1,5 @@
 module
-public import Lean
+public import LungoWorker.Releases.Imports
 
 /-! Where each imported module comes from, and which of them belong to the program. -/
 

@@ -1,6 +1,5 @@
 module
 public import Lean.Data.Json
-public import Lean.Elab.Deriving.FromToJson
 
 /-!
 The types of `lungo_ir::code`, which documents them.

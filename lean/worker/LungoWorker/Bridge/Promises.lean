@@ -1,6 +1,5 @@
 module
 public import Lean.Data.Json
-public import Lean.Elab.Deriving.FromToJson
 
 /-! The types of `lungo_ir::section::promises`, which documents them. -/
 

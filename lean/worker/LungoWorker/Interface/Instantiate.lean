@@ -37,7 +37,7 @@ private def lacksForm {α : Type} (info : ConstantInfo) (name : Name) (type : Ex
     throwError "Rust has no form for its parameter `{← render param} : {← render type}`; {← specialisation info}"
 
 private def elaboratorTypes : List Name :=
-  [``Core.Context, ``Elab.Command.Context, ``Macro.Context, ``Environment]
+  [``Core.Context, `Lean.Elab.Command.Context, ``Macro.Context, ``Environment]
 
 /-- `info` with every type that it is about in `Type`. -/
 private def atLowestUniverses (info : ConstantInfo) : Expr :=

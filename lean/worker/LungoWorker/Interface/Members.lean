@@ -1,4 +1,5 @@
 module
+import Lean.Meta.Structure
 public import LungoWorker.Interface.Functions
 
 /-! The functions that lungo adds to a type: getters that Rust cannot do alone, defaults, and Lean's instances. -/

@@ -1,5 +1,6 @@
 module
-public import Lean.Meta
+public import Lean.Meta.InferType
+public import Lean.Meta.WHNF
 
 /-!
 How the values that an action takes and gives lie in memory.

@@ -1,4 +1,5 @@
 module
+public import Lean
 public import LungoWorker.Scope
 
 /-!
