@@ -31,7 +31,7 @@ pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 
 fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let Invocation { runtime, options } = syn::parse2(input.clone())?;
-    let loaded = options.modules.iter().map(load::load).collect::<syn::Result<Vec<_>>>()?;
+    let loaded = load::load(&options.modules)?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
     let mode = mode().map_err(|message| options.error(message))?;
     let items = generate(&runtime, &options, &dumps, Goal::Code(mode));

@@ -72,8 +72,15 @@ pub fn staleness(loaded: &[Loaded]) -> Option<syn::Error> {
     Some(syn::Error::new(span, message))
 }
 
-pub fn load(name: &LitStr) -> syn::Result<Loaded> {
-    load_named(name).map_err(|message| syn::Error::new(name.span(), message))
+/// The dumps of one invocation.
+pub fn load(names: &[LitStr]) -> syn::Result<Vec<Loaded>> {
+    let mut all = Vec::<Loaded>::new();
+    for name in names {
+        let mut next = load_named(name).map_err(|message| syn::Error::new(name.span(), message))?;
+        all.iter().for_each(|earlier| crate::mend::across(&earlier.dump, &mut next.dump));
+        all.push(next);
+    }
+    Ok(all)
 }
 
 /// The folder of dumps in which to look for `file`, and whether that is the crate's own.

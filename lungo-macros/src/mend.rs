@@ -1,11 +1,11 @@
-//! Closes the holes in the guard that a dump of format 1 shows, as a newer worker would have.
+//! Closes the holes in the guard that no worker saw: those between dumps, and those that a dump of format 1 shows.
 //!
-//! Such a dump has no record of private declarations or of what a proof unfolds, so some stay open.
+//! A dump of format 1 has no record of private declarations or of what a proof unfolds, so some stay open.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use lungo_ir::Bundle;
-use lungo_ir::code::{Decl, DeclId, Def, Expr, Stmt};
+use lungo_ir::code::{Code, Decl, DeclId, Def, Expr, Stmt};
 use lungo_ir::facts::{Caveat, CaveatKind, Item};
 use lungo_ir::interface::{Function, Target};
 use lungo_ir::section::promises::{Promise, Promises};
@@ -20,6 +20,41 @@ pub fn mend(bundle: &mut Bundle) {
     dump.interface.functions.retain(|it| !is_unsafe_helper(it, items.get(&it.name.constant)));
     spread_sorry(bundle);
     bundle.sections.promises = Some(suspected_promises(bundle));
+}
+
+/// Gives `sorry` to the items of `later` that reach an extern which `earlier` answers with other code that has
+/// it. When the two are linked, the first answer serves both.
+pub fn across(earlier: &Bundle, later: &mut Bundle) {
+    let lungo_ir::Dump { code, facts, .. } = &mut later.dump;
+    let theirs = HashMap::<_, _>::from_iter(answers(&earlier.code));
+    for (external @ (_, name), answer) in answers(code) {
+        if theirs.get(&external).is_none_or(|other| other.is_none() || *other == answer) {
+            continue;
+        }
+        // A caveat has the name as it was written, without the prefix of a private one.
+        let is_it = |it: &Caveat| {
+            let prefix = name.strip_suffix(it.name.as_str());
+            it.kind == CaveatKind::Extern
+                && prefix.is_some_and(|it| it.is_empty() || it.ends_with(".0."))
+        };
+        let users = earlier.facts.items.values().filter(|item| item.caveats.iter().any(is_it));
+        let culprits: Option<Vec<_>> = users.map(Item::sorry).collect();
+        let Some(&[culprit, ..]) = culprits.as_deref() else { continue };
+        for item in facts.items.values_mut().filter(|item| item.caveats.iter().any(is_it)) {
+            item.caveats.push(Caveat { kind: CaveatKind::Sorry, name: culprit.to_owned() });
+        }
+    }
+}
+
+/// The module and name of each extern of the project, with the name of the Lean code that answers it.
+fn answers(code: &Code) -> impl Iterator<Item = ((&str, &str), Option<&str>)> {
+    code.decls.iter().filter_map(|decl| match &decl.def {
+        Def::Extern(external) if !external.toolchain => {
+            let answer = external.fallback.map(|id| code.decls[id.index()].name.as_str());
+            Some(((decl.module.as_str(), decl.name.as_str()), answer))
+        }
+        _ => None,
+    })
 }
 
 /// Whether `function` is one of the two declarations that Lean makes for an `unsafe` term.
@@ -110,7 +145,8 @@ mod tests {
         super::mend(&mut bundle);
         let options = syn::parse2(quote!("Format1/Holes", #options)).unwrap();
         let mode = lungo_compiler::Mode::Optimized;
-        let expanded = crate::generate(&quote!(rt), &options, &[&bundle], mode);
+        let expanded =
+            crate::generate(&quote!(rt), &options, &[&bundle], crate::api::Goal::Code(mode));
         expanded.map(|tokens| tokens.to_string()).map_err(|error| error.to_string())
     }
 

@@ -34,7 +34,7 @@ pub fn request(
 
 pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let Invocation { runtime, options } = syn::parse2(input)?;
-    let loaded = options.modules.iter().map(load::load).collect::<Result<Vec<_>>>()?;
+    let loaded = load::load(&options.modules)?;
     let mut watched = Vec::new();
     let read = |(name, loaded): (&LitStr, _)| {
         read(&name.value(), loaded, &mut watched)

@@ -59,6 +59,14 @@ fn the_project_cannot_take_a_symbol_of_the_library() {
 }
 
 #[test]
+fn a_dump_that_keeps_its_own_answer_to_an_extern_has_no_sorry() {
+    mod lean {
+        lungo_rt::lean_module!("Guard/Linked/Other", "Guard/Linked/Answering", only = ["viaLink"]);
+    }
+    assert_eq!(lean::via_link(&[]), 0);
+}
+
+#[test]
 fn actions_need_a_promise_only_where_a_proof_assumes_their_answer() {
     mod free {
         lungo_rt::lean_module!(

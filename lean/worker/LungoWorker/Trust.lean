@@ -59,9 +59,11 @@ def Graph.promises (graph : Graph) (scope : Scope) (items : Array Name) (partsOf
   actions.flatMapM fun action => do
     let running := graph.above #[action.name] (isProof env)
     let proofs ← (models.filter (running.contains ·.name)).flatMapM (witnessesOf ·.name)
+    let mentioning := graph.above #[action.name]
+    let axioms := (met.filter fun info => info.isAxiom && mentioning.contains info.name).map (·.name)
     let mut promises := #[]
     let mut covered : NameSet := {}
-    for witness in proofs ++ graph.copiers.qsort Name.lt do
+    for witness in proofs ++ axioms ++ graph.copiers.qsort Name.lt do
       let resting := graph.above #[witness]
       let items := items.filter fun item => !covered.contains item && (partsOf item).any resting.contains
       covered := items.foldl NameSet.insert covered

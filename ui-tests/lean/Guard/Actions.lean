@@ -41,3 +41,9 @@ def byHand (action : EIO Nat Nat) : EIO Nat Nat := fun token =>
 
 @[extern "host_small", tagged_return] private opaque small : BaseIO Nat
 def viaSmall : BaseIO Nat := small
+
+@[extern "host_assumed"] private opaque assumed : BaseIO Nat
+private axiom assumed_zero {n : Nat} : MonadAttach.CanReturn assumed n → n = 0
+def viaAxiom : BaseIO (Fin 1) := do
+  let ⟨n, h⟩ ← MonadAttach.attach assumed
+  return ⟨n, by simp [assumed_zero h]⟩

@@ -36,4 +36,12 @@ mod hidden_sorry {
     lungo_rt::lean_module!("Guard/Sorry", only = ["viaExport"]);
 }
 
+mod assumed {
+    lungo_rt::lean_module!("Guard/Actions", only = ["viaAxiom"], externs = { "host_assumed" => super::any });
+}
+
+mod linked_sorry {
+    lungo_rt::lean_module!("Guard/Linked/Answering", "Guard/Linked/Other", only = ["viaLink"]);
+}
+
 fn main() {}
