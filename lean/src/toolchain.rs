@@ -107,7 +107,8 @@ fn judge(version: &str, allow_untested: bool) -> Result<Option<String>> {
         _ => "not among",
     };
     Ok(Some(format!(
-        "Lean {version} is untested: it is {standing} the releases that lungo knows, {known}"
+        "Lean {version} is untested: it is {standing} the releases that lungo knows, {known}. \
+         To find out whether it works, run `cargo lungo sample` and test with `samples = true`"
     )))
 }
 
@@ -142,6 +143,7 @@ mod tests {
         }
         for early in ["4.30.0-rc1", "4.35.0-nightly-2026-09-08"] {
             assert!(judge(early, false).unwrap().unwrap().contains("untested"));
+            assert!(judge(early, false).unwrap().unwrap().contains("`cargo lungo sample`"));
         }
         for old in ["4.29.1", "4.4.0", "3.51.1"] {
             let refusal = judge(old, false).unwrap_err().to_string();

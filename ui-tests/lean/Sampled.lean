@@ -94,6 +94,16 @@ def pack (n : Nat) : (kind : Kind) × kind.type := if n % 2 = 0 then ⟨.number,
 def dot (a b : Vector Nat n) : Nat := (a.zipWith (· * ·) b).toList.sum
 end Indexed
 
+namespace Instances
+class Shaped (α : Type) where
+  area : α → Nat
+structure Square where
+  side : Nat
+instance : Shaped Square := ⟨fun square => square.side * square.side⟩
+def totalArea [Shaped α] (shapes : List α) : Nat := (shapes.map Shaped.area).sum
+def largest [Ord α] (first : α) (rest : Array α) : α := rest.foldl (fun a b => if (compare a b).isLT then b else a) first
+end Instances
+
 namespace Rare
 def nth (items : Array Int) (i : Nat) (h : i < items.size) : Int := items[i]
 def split (a b : Nat) (_ : a + b = 1000003) (_ : 3 * a > 2000000) : Nat := a - b

@@ -1,5 +1,53 @@
-//! `samples = true` on correct code. The tests are those that the macro makes.
+//! `samples = true` on correct code. Most of the tests are those that the macro makes.
+
+use lungo_ir::samples::Samples;
 
 mod lean {
     lungo_rt::lean_module!("Sampled", samples = true);
+}
+
+mod second {
+    lungo_rt::lean_module!("Sampled", edition = 2, samples = true);
+}
+
+#[test]
+fn only_what_the_kernel_cannot_answer_is_left_out_and_says_why() {
+    let samples = Samples::decode(include_bytes!("../lean-ir/Sampled.samples")).unwrap();
+    let skipped = samples.found.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason));
+    let expected = [
+        "Never.absurd: no input was found that meets its conditions",
+        "Never.adders: it gives a function, which cannot be compared",
+        "Never.endless: the kernel would need too much time or memory",
+        "Never.now: it is an action",
+        "Never.raw: it is `unsafe`",
+        "Never.scale: the kernel does not compute with floats",
+        "Never.secret: `Never.secret` is `opaque`",
+        "Never.spin: `Never.spin` is `partial`",
+        "Never.viaOpaque: `Never.secret` is `opaque`",
+        "Never.viaPartial: `Never.spin` is `partial`",
+    ];
+    assert_eq!(Vec::from_iter(skipped), expected);
+}
+
+#[test]
+fn inputs_have_the_edges_and_each_size_of_word() {
+    let samples = Samples::decode(include_bytes!("../lean-ir/Sampled.samples")).unwrap();
+    let of =
+        |name: &str| &samples.found.functions.iter().find(|it| it.name == name).unwrap().samples;
+    let has = |name, position: usize, text: &str| {
+        of(name).iter().any(|it| it.values[position].text == text)
+    };
+    for (position, bits) in
+        [0, 1].into_iter().flat_map(|at| [8, 16, 31, 32, 63, 64].map(|bits| (at, bits)))
+    {
+        for number in [1u128 << bits, (1 << bits) - 1] {
+            assert!(has("Numbers.mix", position, &number.to_string()), "{number}");
+        }
+    }
+    assert!(has("Numbers.halve", 0, "(-128)") && has("Numbers.halve", 0, "127"));
+    assert!(has("Text.greet", 0, "\"\"") && has("Text.greet", 0, "\"😀\""));
+    assert!(has("Text.isKeyword", 1, "true") && has("Data.sort", 0, "[]"));
+    for bits in [32, 64] {
+        assert!(of("Numbers.wrap").iter().any(|it| it.word_bits == Some(bits)));
+    }
 }

@@ -19,6 +19,8 @@ structure Plan where
   documented : Array Name
   /-- For a function or constructor, the constants that the checks of its arguments and its instances use. -/
   checks : NameMap (Array Name)
+  /-- The interface of each edition, with what it was built in. -/
+  editions : List (Bridge.Edition2 × Context × State)
 
 /--
 Describes the type that `info` declares, so that it is exported even if nothing mentions it.
@@ -112,11 +114,13 @@ private def build (infos : Array ConstantInfo) : BuildM Bridge.Edition2 := do
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := do
   let (infos, compiled) := (← candidates scope, ← IO.mkRef {})
-  let (first, state) ← (build infos { scope, compiled, edition := .first }).run {}
-  let { roots, documented, checks, .. } := state
-  let (edition2, state) ← (build infos { scope, compiled, edition := .second }).run { roots, documented, checks }
+  let under (edition : Edition) : Context := { scope, compiled, edition }
+  let (first, earlier) ← (build infos (under .first)).run {}
+  let { roots, documented, checks, .. } := earlier
+  let (edition2, state) ← (build infos (under .second)).run { roots, documented, checks }
   return {
     interface := first.interface, edition2, roots := state.roots.toArray.reverse
-    documented := state.documented.toArray.qsort Name.lt, checks := state.checks }
+    documented := state.documented.toArray.qsort Name.lt, checks := state.checks
+    editions := [(first, under .first, earlier), (edition2, under .second, state)] }
 
 end LungoWorker.Interface

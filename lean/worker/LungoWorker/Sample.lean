@@ -65,7 +65,7 @@ private def explore (subject : Subject) (call : Expr) (count : Nat) : GenM Tally
   let mut (dearest, fruitless) := (0, 0)
   for round in 0...3 * count do
     let used := (← spent.get) - start
-    let allowed := if tally.samples.size < fewest then max budget (5 * mostSteps / 2) else budget
+    let allowed := if tally.samples.size < min fewest (count / 4 + 1) then max budget (5 * mostSteps / 2) else budget
     if tally.samples.size ≥ count || used ≥ allowed || fruitless > (if tally.samples.isEmpty then 40 else 24) then break
     fruitless := fruitless + 1
     let edge ← if round < min (← read).hints.edgeCount (count / 2) && (3 * used < 2 * budget || round < 5) then pure (some round)
@@ -140,13 +140,20 @@ private def inSourceOrder (subjects : Array Subject) : CoreM (Array Subject) := 
     return ([(env.getModuleIdxFor? subject.name).elim 0 (·.toNat), line, index], subject)
   return (keyed.qsort (·.1 < ·.1)).map (·.2)
 
+/-- The subjects of both editions, and the exports that have none. -/
+private def subjectsOf (plan : Interface.Plan) (findings : Findings) : MetaM (Array Subject × Array Bridge.Omitted) := do
+  let mut (subjects, skipped) := ((#[] : Array Subject), #[])
+  for ({ interface, notes }, context, state) in plan.editions, edition in 1...* do
+    let instances ← (plainInstances notes context).run' state
+    for function in (findings.guard interface).functions, note in notes.functions do
+      unless note.role matches .Export do continue
+      match ← (Interface.attempt (subjectOf edition instances function note.order) context).run' state with
+      | .ok subject => subjects := subject.addTo subjects
+      | .error reason => skipped := skipped.push { name := function.name.constant, reason }
+  return (← inSourceOrder subjects, skipped)
+
 def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request : Request) : MetaM Found := do
-  let interface := findings.guard plan.interface
-  let mut (subjects, skipped) := (#[], #[])
-  for function in interface.functions.filter (·.target matches .Call _) do
-    try subjects := subjects.push (← subjectOf function)
-    catch error => skipped := skipped.push { name := function.name.constant, reason := ← error.toMessageData.toString }
-  subjects ← inSourceOrder subjects
+  let mut (subjects, skipped) ← subjectsOf plan findings
   let own ← request.calls.flatMapM fun (place, text) => readCall subjects place text
   let makers ← subjects.foldlM (init := {}) fun (makers : NameMap (Array Name)) subject =>
     return (← headsMadeBy subject.name).foldl (fun makers head => makers.insert head ((makers.getD head #[]).push subject.name)) makers
@@ -156,7 +163,7 @@ def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request :
   let generator : Generator := {
     state := ← IO.mkRef 0, recent := ← IO.mkRef #[], memory := ← Memory.new, binders := ← IO.mkRef {}, fits := ← IO.mkRef {}, makers }
   let literals ← IO.mkRef {}
-  let mut functions := #[]
+  let mut functions : Array Bridge.Samples.Function := #[]
   for subject in subjects, position in 0...* do
     let own := own.filter (·.subject == position)
     let generator := { generator with hints := ← hintsOf scope literals subject.name }
@@ -169,6 +176,10 @@ def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request :
     | .ok function =>
       if function.samples.isEmpty then skipped := skipped.push { name := subject.name, reason := function.unanswered[0]!.2 }
       else functions := functions.push function
-  return { shapes := ← evaluator.table.get, functions, skipped := skipped.qsort (·.name.lt ·.name) }
+  let mut listed := NameSet.ofArray (functions.map (·.name))
+  let mut unsampled := #[]
+  for entry in skipped do
+    unless listed.contains entry.name do (listed, unsampled) := (listed.insert entry.name, unsampled.push entry)
+  return { shapes := ← evaluator.table.get, functions, skipped := unsampled.qsort (·.name.lt ·.name) }
 
 end LungoWorker.Sample

@@ -9,6 +9,7 @@ use lungo_ir::Bundle;
 use lungo_ir::interface::{Effect, Function, Target};
 use lungo_ir::naming::Spelling;
 use lungo_ir::samples::{self, Call, Samples, TypeArgument};
+use lungo_ir::section::edition2::Role;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -77,7 +78,8 @@ impl Api<'_> {
             let calls: HashMap<_, _> = calls.collect();
             for &index in &self.choice.functions {
                 let function = &self.interface.functions[index];
-                let is_its = std::ptr::eq(self.merged.function_sources[index], *dump);
+                let is_its = std::ptr::eq(self.merged.function_sources[index], *dump)
+                    && self.notes.functions[index].role == Role::Export;
                 let Some(&(sampled, call)) =
                     calls.get(function.name.constant.as_str()).filter(|_| is_its)
                 else {

@@ -1,16 +1,12 @@
 module
 public import LungoWorker.Sample.Claims
+public import LungoWorker.Sample.Hints
 
 /-! Seeded choices, and the numbers, characters and strings that they lead to. -/
 
 public section
 namespace LungoWorker.Sample
 open Lean
-
-/-- The literals in the code under test. Inputs near them reach branches that chance would miss. -/
-structure Hints where
-  numbers : Array Nat := #[]
-  strings : Array String := #[]
 
 /-- What is known of a type that functions make. -/
 structure Pool where
@@ -166,19 +162,5 @@ def someString (wish : Wish) : GenM String := do
     if hinted.isEmpty then margin else return (← if ← oneIn 3 then margin else pure "") ++ (← pick hinted) ++ (← margin)
   | 3 => some' (← someLength wish) (return .ofNat ('0'.toNat + (← below 10)))
   | _ => some' (← someLength wish) (someChar wish)
-
-/-- The literals in `term`, in order. -/
-partial def Hints.collect (term : Expr) : StateM (Hints × Std.HashSet Expr) Unit := do
-  match term with
-  | .lit (.natVal n) => modify fun (hints, seen) =>
-    (if n < 2 || hints.numbers.contains n then hints else { hints with numbers := hints.numbers.push n }, seen)
-  | .lit (.strVal text) => modify fun (hints, seen) =>
-    (if text.length > 16 || hints.strings.contains text then hints else { hints with strings := hints.strings.push text }, seen)
-  | .app first second | .lam _ first second _ | .forallE _ first second _ | .letE _ _ first second _ =>
-    if ← modifyGet fun (hints, seen) => let (met, seen) := seen.containsThenInsert term; (met, hints, seen) then return
-    collect first
-    collect second
-  | .mdata _ inner | .proj _ _ inner => collect inner
-  | _ => return
 
 end LungoWorker.Sample

@@ -189,6 +189,8 @@ partial def someData (view : View) (wish : Wish) : GenM Value := do
 /-- Calls the functions that make values of this type, also on what they have made. -/
 partial def stock (view : View) : GenM Unit := do
   if (← poolOf view.type).isStocked then return
+  -- A type that is about some large value, as a position is about its string, is not met again.
+  if ← view.type.getAppArgs.anyM fun arg => pure (arg.approxDepth > 6) <&&> isConstructorApp arg then return
   modifyPool view.type ({ · with isStocked := true, isBeingStocked := true })
   let evaluator ← readThe Evaluator
   let head := view.type.getAppFn.constName
@@ -197,12 +199,15 @@ partial def stock (view : View) : GenM Unit := do
   let members ← if isUsual then pure #[] else (← membersOf head).filterM fun name =>
     return !names.contains name && (← headsMadeBy name).contains head
   let makers ← (names.take 24 ++ members).filterMapM (asMakerOf? evaluator.machine.scope view.type ·)
-  let deadline := (← evaluator.spent.get) + 6 * stepLimit
-  let work := withTheReader Generator ({ · with deadline }) (callMakers view (makers.insertionSort (·.2 < ·.2)))
+  let before ← evaluator.spent.get
+  let deadline := before + 6 * stepLimit
+  let work : GenM Unit := withTheReader Generator ({ · with deadline }) (callMakers view (makers.insertionSort (·.2 < ·.2)))
   tryCatchThe Stop work fun stop => do
     modifyPool view.type ({ · with isStocked := false, isBeingStocked := false })
     throwThe Stop stop
   modifyPool view.type ({ · with isBeingStocked := false })
+  -- This serves every export, so the first to need it does not pay.
+  evaluator.spent.set before
 
 partial def callMakers (view : View) (makers : Array (Expr × Nat)) : GenM Unit := do
   let machine := (← readThe Evaluator).machine
@@ -343,6 +348,10 @@ partial def vary (value : Value) (wish : Wish) (failure : Option Failure) : GenM
     let items := value.parts
     charge (20 * items.size)
     let place ← below (items.size + 1)
+    let resized (length : Nat) : GenM Value := do
+      view.ofItems (items.take length ++ (← someItems view (length - items.size) wish).parts)
+    if gap.natAbs ≤ 300 && sides.any (·.numeric == items.size) && (← oneIn 2) then
+      return ← resized (sides.foldl (· + ·.numeric) (-items.size : Int) + (← pick #[0, 0, 1, 2])).toNat
     let sorted (_ : Unit) : Array Value := items.insertionSort (·.order · |>.isLT)
     match ← below (if gap == 0 then 8 else if gap.natAbs > 300 then 9 else 12) with
     | 0 => view.ofItems (sorted ())
@@ -356,7 +365,7 @@ partial def vary (value : Value) (wish : Wish) (failure : Option Failure) : GenM
     | _ =>
       let length := (← nudged items.size).natAbs
       if length > items.size + gap.natAbs + 2 then throwThe Stop .costly
-      view.ofItems (items.take length ++ (← someItems view (length - items.size) wish).parts)
+      resized length
   | .Builtin .Char => view.ofNumber (Char.ofNat (← nudged value.number).natAbs).toNat
   | .Builtin _ => view.ofNumber (← nudged value.number)
   | .Data _ =>

@@ -30,7 +30,7 @@ structure Machine where
   constants : IO.Ref Kernel.Environment
   /-- For each prepared constant, the definitions of Lean's library below it that have `@[implemented_by]`. -/
   prepared : IO.Ref (Std.HashMap Name (Array Name))
-  /-- At least the number of steps that the kernel has taken on this thread, and not much more. -/
+  /-- The number of steps that the kernel had taken on this thread when it was last asked. -/
   clock : IO.Ref Nat
 
 namespace Machine
@@ -93,13 +93,25 @@ def prepare (machine : Machine) (term : Expr) : MetaM Expr := do
   Internal.setMaxHeartbeat 0
   return outcome
 
-/-- Lean does not tell the count of steps, only whether it is within a limit. -/
-private def isWithin (env : Environment) (last : Nat) : IO Bool := return (← whnfUntil env last (mkConst ``Nat)).isOk
-
-/-- How far the count is past `start`, to within a half, given that it is at most `most`. -/
-private partial def stepsSince (env : Environment) (start most : Nat) : IO Nat := do
-  let fewer := if most > 4096 && (← isWithin env (start + most / 8)) then most / 8 else most * 2 / 3
-  if most > 48 && (← isWithin env (start + fewer)) then stepsSince env start fewer else return most
+/--
+The thread's count of steps, which is likely to be `guess` or up to `spread` less. Lean does not tell it, only
+whether one more step would pass a limit. To hear no is slow, so this comes from above, in ever smaller strides.
+Gives the count afterwards, and how many of those steps the asking took.
+-/
+private def readClock (env : Environment) (guess spread : Nat) : IO (Nat × Nat) := do
+  let asked ← IO.mkRef 0
+  let wasAtMost (count : Nat) : IO Bool := do
+    let steps ← asked.modifyGet fun steps => (steps + 1, steps + 1)
+    return (← whnfUntil env (count + steps) (mkConst ``Nat)).isOk
+  let mut (most, stride) := (guess, max 1 (spread / 8))
+  while !(← wasAtMost most) do (most, stride) := (most + 8 * stride, 8 * stride)
+  let mut strides := 0
+  while stride > 0 do
+    if stride ≤ most && (← wasAtMost (most - stride)) then
+      (most, strides) := (most - stride, strides + 1)
+      if strides % 16 == 0 then stride := 8 * stride
+    else (stride, strides) := (if stride == 1 then 0 else max 1 (stride / 10), 0)
+  return (most + (← asked.get), ← asked.get)
 
 private def stopFor (culprit : Name) : CoreM Stop := do
   if culprit == tooLarge then return .costly
@@ -113,21 +125,15 @@ private def stopFor (culprit : Name) : CoreM Stop := do
     else if env.contains (Compiler.mkUnsafeRecName culprit) then s!"`{name}` is `partial`"
     else s!"`{name}` is `opaque`"
 
-/-- The weak head normal form of the prepared `term` if that takes about `limit` steps at most, and the steps taken. -/
+/-- The weak head normal form of the prepared `term` if that takes `limit` steps at most, and the steps taken. -/
 def reduce (machine : Machine) (term : Expr) (limit : Nat) : CoreM (Except Stop Expr × Nat) := do
   let env := Environment.ofKernelEnv (← machine.constants.get)
-  let mut start := (← machine.clock.get) + 16
-  -- The elaborator uses the kernel too.
-  unless ← isWithin env start do
-    let mut ahead := 64
-    while !(← isWithin env (start + ahead)) do ahead := ahead * 2
-    while ahead > 32 do
-      ahead := ahead / 2
-      unless ← isWithin env (start + ahead) do start := start + ahead
-    start := start + 64
+  -- The elaborator may have added to the count since, or reset it.
+  let (start, _) ← readClock env (← machine.clock.get) 0
   let outcome ← whnfUntil env (start + limit) term
-  let steps ← if outcome matches .error .deterministicTimeout then pure limit else stepsSince env start limit
-  machine.clock.set (start + steps - 16)
+  let (now, asked) ← readClock env (start + limit + 1) limit
+  machine.clock.set now
+  let steps := now - asked - start
   let outcome ← match outcome with
     | .ok value => pure (.ok value)
     | .error (.unknownConstant _ name) => .error <$> stopFor (name.replacePrefix stopPrefix .anonymous)

@@ -31,7 +31,7 @@ def asMakerOf? (scope : Scope) (target : Expr) (name : Name) : MetaM (Option (Ex
   if (← getConstInfo name).isUnsafe then return none
   let function ← mkConstWithFreshMVarLevels name
   let (args, binders, result) ← forallMetaTelescopeReducing (← inferType function)
-  unless ← (← contents result).anyM (isDefEq · target) do return none
+  unless ← (← contents result).anyM (withReducibleAndInstances <| isDefEq · target) do return none
   for arg in args, binder in binders do
     if ← arg.mvarId!.isAssigned then continue
     let type ← inferType arg

@@ -1,12 +1,14 @@
 module
+public import LungoWorker.Bridge.Samples
 public import LungoWorker.Interface
-public import LungoWorker.Sample.Chance
 
-/-! The call of an export that is sampled, and how Rust makes that call. -/
+/-! The call of an export that is sampled, and how the Rust function of each edition makes that call. -/
 
 public section
 namespace LungoWorker.Sample
-open Lean Meta
+open Lean Meta Interface
+open Bridge (TyId)
+open Bridge.Samples (TypeArgument)
 
 structure Subject where
   name : Name
@@ -16,60 +18,106 @@ structure Subject where
   /-- The text of the call around the parameters that are not proofs. -/
   words : Array String
   /-- What Rust passes or gets beyond those and the answer, as functions of the parameters and the answer. -/
-  extras : Array Expr := #[]
+  extras : Array Expr
   calls : Array Bridge.Samples.Call
+  deriving Inhabited
 
-private def wordsOf (name : Name) (params : Array Expr) : MetaM (Array String) := do
+/-- The types at which a generic function is sampled, the best first. The module's own come after them. -/
+private def preferred : List Bridge.Builtin :=
+  [.Nat, .Int, .UInt64, .UInt32, .UInt8, .Int64, .Int32, .String, .Char, .Bool, .UInt16, .Int16, .Int8]
+
+private def typeArgument? (id : TyId) : BuildM (Option (Nat × TypeArgument)) := do
+  match ← tyAt id with
+  | .Builtin builtin => return (preferred.idxOf? builtin).map (·, .Builtin builtin)
+  | .Named id #[] => return some (preferred.length, .Named (← defAt id).description.identity)
+  | _ => return none
+
+/-- Extends `chosen`, which has a type for some type parameters, until Rust has an instance for each of `bounds`. -/
+private def chooseTypes (known : Array Bridge.Bound) (chosen : Array (Option TyId)) :
+    List Bridge.Bound → BuildM (Option (Array (Option TyId)))
+  | [] => return chosen
+  | bound :: rest => known.findSomeM? fun other => do
+    unless other.class == bound.class do return none
+    let mut chosen := chosen
+    for wanted in bound.args, given in other.args do
+      match ← tyAt wanted with
+      | .Param index =>
+        if chosen[index]!.all (· == given) then chosen := chosen.set! index given else return none
+      | _ => if wanted != given then return none
+    chooseTypes known chosen rest
+
+/-- The instances that are about types for `typeArgument?` alone, the best first. -/
+def plainInstances (notes : Bridge.Notes) : BuildM (Array Bridge.Bound) := do
+  let ranked ← notes.instances.filterMapM fun { bound, .. } => do
+    let ranks ← bound.args.mapM typeArgument?
+    return (ranks.mapM id).map fun ranks => ((ranks.map (·.1)).sum, bound)
+  return (ranked.insertionSort (·.1 < ·.1)).map (·.2)
+
+/-- `term` with the lowest universes in which it takes `args`. -/
+private def lowered (terms args : Array Expr) : MetaM (Array Expr) := do
+  let names := (terms.foldl collectLevelParams {}).params.toList
+  let levels ← mkFreshLevelMVars names.length
+  let terms := terms.map (·.instantiateLevelParams names levels)
+  let (params, _, _) ← lambdaMetaTelescope terms[0]! args.size
+  unless ← (params.zip args).allM (fun (param, arg) => do isDefEq (← inferType param) (← inferType arg) <&&> isDefEq param arg) do
+    throwError "it is about types in a higher universe"
+  terms.mapM fun term => do
+    Core.betaReduce <| (← instantiateMVars (term.beta args)).replaceLevel fun level => if level.isMVar then some .zero else none
+
+/-- `pack`, in which a refinement is taken for its value by a projection, as the kernel needs, and not by a cast. -/
+private def withoutCasts (pack : Expr) : MetaM Expr := Meta.transform pack fun e => do
+  unless e.isAppOfArity ``unsafeCast 3 do return .continue
+  return .visit (.proj (← whnf e.getAppArgs[0]!).getAppFn.constName 0 e.appArg!)
+
+/-- The text of a call around its values. `given` has the arguments that are the same in every sample. -/
+private def wordsOf (name : Name) (params : Array Expr) (given : Array (Expr × Expr)) : MetaM (Array String) := do
   let mut words := #[toString (privateToUserName name)]
   for param in params do
     let decl ← param.fvarId!.getDecl
     let add (words : Array String) (text : String) : Array String := words.modify (words.size - 1) (· ++ text)
-    if ← isProp decl.type then words := if decl.binderInfo.isExplicit then add words " _" else words
-    else if decl.binderInfo.isExplicit then words := (add words " ").push ""
-    else words := (add words s!" ({decl.userName.eraseMacroScopes} := ").push ")"
+    let (before, after) := if decl.binderInfo.isExplicit then (" ", "") else (s!" ({decl.userName.eraseMacroScopes} := ", ")")
+    if let some (_, arg) := given.find? (·.1 == param) then
+      if decl.binderInfo.isInstImplicit || decl.userName.hasMacroScopes then continue
+      words := add words (before ++ (← render arg) ++ after)
+    else if ← isProp decl.type then words := if decl.binderInfo.isExplicit then add words " _" else words
+    else words := (add words before).push after
   return words
 
-/-- Applies `call` to all its arguments, with `Nat` for each type, and runs `action` on the others. -/
-private partial def applyAll {α : Type} (call : Expr) (params : Array Expr) (action : Array Expr → Expr → MetaM α) : MetaM α := do
-  let .forallE name type _ binder ← whnf (← inferType call) | action params call
-  if ← isTypeFormerType type then
-    unless ← isDefEq type (.sort .one) do throwError "it is about types in a higher universe"
-    applyAll (call.app (mkConst ``Nat)) params action
-  else withLocalDecl name binder type.cleanupAnnotations fun param => applyAll (call.app param) (params.push param) action
-
-/-- The subject for `function`. Fails with the reason if there is none. -/
-def subjectOf (function : Bridge.Function) : MetaM Subject := do
+/-- The subject for the export `function`, in the state that its interface was built in. Fails with the reason if there is none. -/
+def subjectOf (edition : Nat) (instances : Array Bridge.Bound) (function : Bridge.Function) (order : Array Nat) : BuildM Subject := do
   let name := function.name.constant
   unless function.signature.effect == .Pure do throwError "it is an action"
   if function.is_unsafe then throwError "it is `unsafe`"
-  applyAll (← mkConstWithFreshMVarLevels name) #[] fun params body => do
-    let call ← instantiateMVars (← mkLambdaFVars params body)
-    let call := call.replaceLevel fun level => if level.isMVar then some .zero else none
-    let words ← wordsOf name params
-    let count := words.size - 1
-    let generics := .replicate function.signature.generics (.Builtin .Nat)
-    return { name, call, arity := params.size, words, calls := #[{ edition := 1, generics, args := .range count, result := count }] }
+  withCallOf (← getConstInfo name) fun params body => do
+    let context ← read
+    let some chosen ← chooseTypes instances (context.generics.map fun _ => none) (context.instances.map (·.2)).toList
+      | throwError "no type without parameters has the instances that it needs"
+    let chosen ← chosen.mapM (·.getDM (intern (.Builtin .Nat)))
+    let bounds ← context.instances.mapM fun (_, bound) => do
+      return { bound with args := ← bound.args.mapM fun arg => do if let .Param index ← tyAt arg then pure chosen[index]! else pure arg }
+    let args ← inIsolation do return (← chosen.mapM (typeOf exactly?)) ++ (← bounds.mapM (resolve exactly?))
+    let static ← staticParams
+    let others := params.filter (!static.contains ·)
+    let values ← others.filterM (notM <| isProof ·)
+    withLocalDeclD `answer (← inferType body) fun answer => do
+      -- A handle with indices is passed beside them.
+      let mut (extras, positions) := (#[], #[])
+      let passed := function.signature.params.zipIdx.filterMap fun (param, index) => param.ty.map fun _ => params[order.getD index index]!
+      for value in passed.push answer do
+        if let some { pack, .. } := (← describe (← inferType value).cleanupAnnotations).packing then
+          positions := positions.push (values.size + 1 + extras.size)
+          extras := extras.push (← mkLambdaFVars (static ++ others.push answer) (← withoutCasts (pack.beta #[value])))
+        else positions := positions.push (values.idxOf value)
+      let terms ← lowered (#[← mkLambdaFVars (static ++ others) body] ++ extras) args
+      let generics ← chosen.filterMapM fun type => return (← typeArgument? type).map (·.2)
+      return {
+        name, call := terms[0]!, extras := terms.extract 1, arity := others.size, words := ← wordsOf name params (static.zip args)
+        calls := #[{ edition, generics, args := positions.pop, result := positions.back! }] }
 
-/-- The literals in `name` and in what it reaches of the project, the code that runs in its place included. -/
-partial def hintsOf (scope : Scope) (cache : IO.Ref (NameMap (Hints × Array Name))) (name : Name) : CoreM Hints := do
-  let env ← getEnv
-  let mut (all, queue, position) := (({} : Hints), #[name], 0)
-  while position < min queue.size 40 do
-    let current := queue[position]!
-    position := position + 1
-    let (own, used) ← (← cache.get).find? current |>.getDM do
-      let some info := env.find? current | pure ({}, #[])
-      let terms := #[info.type] ++ (info.value? (allowOpaque := true)).toArray
-      let others := (Compiler.getImplementedBy? env current).toArray ++ (match info with | .inductInfo type => type.ctors.toArray | _ => #[])
-      let used := (others ++ terms.flatMap (·.getUsedConstants)).filter fun used =>
-        !scope.inToolchain env used && !(env.find? used).any (·.isTheorem)
-      let found := (((terms.forM Hints.collect).run ({}, {})).2.1, used)
-      cache.modify (·.insert current found)
-      pure found
-    all := {
-      numbers := all.numbers ++ own.numbers.filter (!all.numbers.contains ·)
-      strings := all.strings ++ own.strings.filter (!all.strings.contains ·) }
-    queue := used.foldl (fun queue next => if queue.contains next then queue else queue.push next) queue
-  return all
+/-- `subjects` with `next`, which shares its samples with one that is the same call. -/
+def Subject.addTo (next : Subject) (subjects : Array Subject) : Array Subject :=
+  match subjects.findIdx? fun other => other.name == next.name && other.call == next.call && other.extras.isEmpty with
+  | some index => subjects.modify index fun other => { other with extras := next.extras, calls := other.calls ++ next.calls }
+  | none => subjects.push next
 
 end LungoWorker.Sample

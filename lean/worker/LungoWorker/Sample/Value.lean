@@ -119,6 +119,7 @@ def View.refuse {α : Type} (view : View) : EvalM α := do
     if [`Float, `Float32, `FloatArray].contains head then "the kernel does not compute with floats"
     else if head == ``Void then "it takes or gives an action"
     else if view.type.isForall then "it gives a function, which cannot be compared"
+    else if head.isAnonymous then "it takes or gives a value of an `opaque` type"
     else s!"the values of `{head}` are not in memory as its definition has them"
 
 private def stuck {α : Type} : EvalM α := throwThe Stop (.because "the kernel gets stuck on it")
