@@ -23,10 +23,12 @@ enum Refusal {
     Generator,
 }
 
-fn expand(bytes: &[u8]) -> Result<(), Refusal> {
+fn expand(bytes: &[u8], second: bool) -> Result<(), Refusal> {
     let dump = file::decode_bundle(bytes).map_err(|_| Refusal::Decoder)?;
     dump.verify().map_err(|_| Refusal::Verifier)?;
-    let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
+    let edition = 1 + u8::from(dump.sections.edition2.is_some() && second);
+    let Invocation { runtime, options } =
+        syn::parse2(quote!("Damaged", edition = #edition)).unwrap();
     crate::generate(&runtime, &options, &[&dump], crate::api::Goal::Code(Mode::Optimized))
         .map(drop)
         .map_err(|_| Refusal::Generator)
@@ -66,7 +68,7 @@ fn no_damage_panics() {
         let (mut bytes, path) = dumps[random.usize(..dumps.len())].clone();
         (0..random.u8(1..3)).for_each(|_| damage(&mut bytes, &mut random));
         file::seal(&mut bytes);
-        match panic::catch_unwind(|| expand(&bytes)) {
+        match panic::catch_unwind(|| expand(&bytes, seed % 2 == 0)) {
             Ok(outcome) => outcomes.push(outcome),
             Err(_) => panicked.push((seed, path)),
         }

@@ -38,11 +38,15 @@ pub use stack::set_stack_size;
 /// ```text
 /// lungo_rt::lean_module!(
 ///     "Shop/Cart", "Shop/Tax",                 // dumps under lean-ir/, linked into one program
+///     edition = 2,                             // which names and types to generate; the default is 1
 ///     only = ["Shop.total", "Shop.Ledger"],    // names or namespaces; the rest is not compiled
 ///     handles = ["Shop.Ledger"],               // keep this type on Lean's heap
 ///     rename = { "Shop.find?" => find },
 ///     externs = { "shop_now" => crate::now },  // an @[extern] declaration, written in Rust
-///     derive = [serde::Serialize],             // for every plain type
+///     opaque = { "Shop.Db" => crate::Db },     // an opaque Lean type that holds a Rust value
+///     with = { "Shop.Types" => crate::types }, // take that module's types from another invocation
+///     derive = [serde::Serialize],             // for every plain type; serde's for handles too
+///     attributes = { "Shop.Order" => #[serde(tag = "kind")] },
 ///     allow_sorry = true,
 ///     samples = true,                          // a test for each export, from `cargo lungo sample`
 /// );

@@ -3,7 +3,7 @@
 //!
 //! `cargo run --release -p ui-tests --example soak`
 
-use lungo_rt::{IoError, Kept, Shared};
+use lungo_rt::{Buffer, IoError, Kept, Opaque, Shared};
 use std::process::ExitCode;
 use std::sync::{Barrier, Mutex};
 use std::time::Instant;
@@ -19,6 +19,22 @@ mod large {
         edition = 2,
         keep = ["load"],
         only = ["load", "Site", "Index.of", "Index.limit"]
+    );
+}
+
+mod lent {
+    lungo_rt::lean_module!(
+        "Second/Externs",
+        "Second/Indices",
+        edition = 2,
+        only = ["invertShared", "sumTwice", "Scanner"],
+        opaque = { "Summer" => Vec<u64> },
+        externs = {
+            "invert" => super::invert,
+            "summer_new" => super::start,
+            "summer_add" => unsafe super::add,
+            "summer_total" => unsafe super::total,
+        },
     );
 }
 
@@ -38,6 +54,35 @@ fn resident_kib() -> usize {
     line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
+fn invert(mut bytes: Buffer<u8>) -> Buffer<u8> {
+    bytes.iter_mut().for_each(|byte| *byte = !*byte);
+    bytes
+}
+
+fn start(first: u64) -> Result<Vec<u64>, IoError> {
+    Ok(vec![first])
+}
+
+fn add(mut summer: lent::Summer, n: u64) -> lent::Summer {
+    summer.make_mut().push(n);
+    summer
+}
+
+#[expect(clippy::ptr_arg, reason = "it is the type that the opaque one holds")]
+fn total(numbers: &Vec<u64>) -> u64 {
+    numbers.iter().sum()
+}
+
+fn lend(size: usize) {
+    assert_eq!(lent::invert_shared(&vec![0; size]), (vec![255; size], vec![0; size]));
+    assert_eq!(lent::sum_twice(&[size as u64]).unwrap(), (100, 100 + size as u64));
+    let start = lent::Scanner::at_start(&"é".repeat(size));
+    assert_eq!(
+        start.clone().step().is_some_and(|(_, next)| start.distance(&next).is_ok()),
+        size > 0
+    );
+}
+
 fn call(turn: usize, exchange: &Exchange) {
     let size = turn / 8 % 100;
     match turn % 8 {
@@ -47,7 +92,8 @@ fn call(turn: usize, exchange: &Exchange) {
         3 => assert_eq!(lean::pick(&["only".to_owned()], size % 2).is_ok(), size.is_multiple_of(2)),
         4 => assert!(lean::caught(|| Err(IoError::new("from Rust"))).is_some()),
         5 if size == 0 => assert_eq!(lean::descend_later(50u32).wait(), 50),
-        5 | 6 => assert_eq!(lean::descend(size), size as u64),
+        6 => lend(size),
+        5 => assert_eq!(lean::descend(size), size as u64),
         _ => {
             let ledger = Shared::new(lean::ledger_of(size));
             let site = large::load("soak", size % 8 + 1).unwrap();

@@ -16,6 +16,22 @@ pub mod all {
     );
 }
 
+/// Everything under edition 2, without the prelude.
+#[no_implicit_prelude]
+pub mod second {
+    ::renamed::lean_module!(
+        "Second/Data", "Second/Indices", "Second/Instances", "Second/Names",
+        edition = 2,
+        handles = ["Net.Ledger"],
+    );
+}
+
+/// Eight parameters under edition 1, without the prelude.
+#[no_implicit_prelude]
+pub mod first {
+    ::renamed::lean_module!("Second/Names", only = ["eight", "Window"]);
+}
+
 // Private, so that most of it is unused.
 mod private {
     renamed::lean_module!(

@@ -70,17 +70,14 @@ impl Api<'_> {
         quote!(<#ty as #class>::#method())
     }
 
-    /// The trait for `id`.
+    /// The trait for `id`. It has the name of the class, so that rustc's own error names that:
+    /// `diagnostic::on_unimplemented` cannot be named under `no_implicit_prelude`.
     pub fn class(&self, id: ClassId) -> TokenStream {
         let (rt, private, class) = (self.rt, &self.private, &self.notes.classes[id.index()]);
         let (name, method) = (self.names.of(Item::Class(id)), self.method(id));
         let docs =
             self.item_docs(self.merged.class_sources[id.index()], &class.name, Item::Class(id));
         let params: Vec<_> = (1..class.params).map(generic).collect();
-        let text = class.name.text.replace('{', "{{").replace('}', "}}");
-        let others: String = params.iter().map(|param| format!(" and `{{{param}}}`")).collect();
-        let message = format!("Lean has no instance of `{text}` for `{{Self}}`{others}");
-        let label = format!("this needs an instance of `{text}`");
         let about = format!(
             "The types for which Lean has an instance of {}.",
             rustdoc::inline_code(&class.name.text)
@@ -91,11 +88,7 @@ impl Api<'_> {
             ///
             /// # Safety
             /// Only lungo implements it, since Lean's proofs rest on the instance.
-            #[diagnostic::on_unimplemented(
-                message = #message,
-                label = #label,
-                note = "declare or derive the instance in Lean, then run `cargo lungo dump`"
-            )]
+            #[allow(clippy::missing_safety_doc, reason = "Clippy reads no documentation from a macro")]
             pub unsafe trait #name<#(#params),*>: #rt::LeanType {
                 #[doc(hidden)]
                 fn #method() -> #private::Own;

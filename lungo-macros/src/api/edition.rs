@@ -85,3 +85,18 @@ fn bare_notes(interface: &Interface) -> Notes {
         ..Notes::default()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Edition;
+    use crate::options::Options;
+
+    #[test]
+    fn a_dump_of_format_1_serves_edition_1_alone() {
+        let bytes = std::fs::read("../ui-tests/frozen/Format1/Frozen.bir").unwrap();
+        let dump = lungo_ir::file::decode_bundle(&bytes).unwrap();
+        let edition = |edition| Edition::of(&Options { edition, ..Options::default() });
+        assert_eq!(edition(1).surface(&dump).unwrap().0, &dump.interface);
+        assert!(edition(2).surface(&dump).unwrap_err().ends_with("run `cargo lungo dump Frozen`"));
+    }
+}

@@ -95,6 +95,18 @@ unsafe impl<R: Repr> Repr for Option<R> {
         // SAFETY: `some` has one field.
         if object.tag() == 0 { None } else { Some(unsafe { R::decode(object.field(0)) }) }
     }
+
+    #[inline]
+    unsafe fn take(object: Own) -> Self::Value {
+        if object.lend().tag() == 0 {
+            return None;
+        }
+        // SAFETY: `some` has one field.
+        unsafe {
+            let [value] = object.into_fields();
+            Some(R::take(value))
+        }
+    }
 }
 
 // SAFETY: it stands for `Option`.
@@ -121,6 +133,15 @@ unsafe impl<R: Repr, E: Repr> Repr for Result<R, E> {
         unsafe {
             let field = object.field(0);
             if object.tag() == 0 { Err(E::decode(field)) } else { Ok(R::decode(field)) }
+        }
+    }
+
+    #[inline]
+    unsafe fn take(object: Own) -> Self::Value {
+        // SAFETY: each constructor has one field.
+        unsafe {
+            let (tag, [field]) = (object.lend().tag(), object.into_fields());
+            if tag == 0 { Err(E::take(field)) } else { Ok(R::take(field)) }
         }
     }
 }
@@ -151,6 +172,15 @@ macro_rules! tuples {
                     ($First::decode($first), $($Rest::decode($rest)),+)
                 }
             }
+
+            #[inline]
+            unsafe fn take(object: Own) -> Self::Value {
+                // SAFETY: each pair has two fields.
+                unsafe {
+                    tuples!(@take object $first $($rest)+);
+                    ($First::take($first), $($Rest::take($rest)),+)
+                }
+            }
         }
 
         // SAFETY: it stands for the product.
@@ -163,6 +193,11 @@ macro_rules! tuples {
     (@encode $Last:ident $last:ident) => { $Last::encode($last) };
     (@encode $First:ident $first:ident $($rest:ident)+) => {
         Own::ctor(0, [$First::encode($first), tuples!(@encode $($rest)+)])
+    };
+    (@take $object:ident $last:ident) => { let $last = $object; };
+    (@take $object:ident $first:ident $($rest:ident)+) => {
+        let [$first, tail] = $object.into_fields();
+        tuples!(@take tail $($rest)+);
     };
     (@split $object:ident $last:ident) => { let $last = $object; };
     (@split $object:ident $first:ident $($rest:ident)+) => {

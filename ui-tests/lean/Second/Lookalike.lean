@@ -2,3 +2,5 @@
 
 structure Shop.Order where
   items : List String
+
+def count (order : Shop.Order) : Nat := order.items.length

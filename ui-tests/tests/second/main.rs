@@ -1,9 +1,7 @@
 //! How generated code behaves under `edition = 2`, on the committed dumps of `lean/Second`.
 
 mod data;
-mod externs;
 mod handles;
-mod indices;
 mod instances;
 mod names;
 mod sharing;

@@ -9,6 +9,7 @@ The use of a definition that Rust gets.
 | a type | a Rust type parameter |
 | an instance | a trait bound if it is about those, or else what Lean synthesises |
 | a monad, or the state of `ST` | that of `IO` |
+| a pattern to search text for | a string |
 | a family of types | one Rust type parameter, whatever the index |
 | a decidable predicate | a function to `Bool` |
 | an implicit comparison on which a type depends | `compare` |
@@ -52,6 +53,22 @@ private def isDecided (rest : Expr) (depth : Nat := 0) : Bool :=
     ([``Decidable, ``DecidablePred, ``DecidableRel].any type.getForallBody.isAppOf && type.hasLooseBVar depth) || isDecided rest (depth + 1)
   | _ => false
 
+/-- The argument for a parameter of `type` before `rest`, if it is the type of a pattern or of a search for one. -/
+private def forPattern? (type rest : Expr) : MetaM (Option Expr) := do
+  let isSearch (e : Expr) : Bool := e.getAppFn.constName?.any (`String.Slice.Pattern).isPrefixOf
+  if (rest.find? isSearch).isNone then return none
+  let hole ← mkFreshExprMVar type
+  forallTelescope (rest.instantiate1 hole) fun later _ => do
+    for param in later do
+      let goal ← inferType param
+      unless isSearch goal && (← isClass? goal).isSome && goal.getAppArgs.contains hole do continue
+      if goal.getArg! 0 == hole then return mkConst ``String
+      discard <| withLocalDeclD `pattern (mkConst ``String) fun pattern =>
+        trySynthInstance (mkApp3 goal.getAppFn (mkConst ``String) pattern hole)
+      let state ← instantiateMVars hole
+      unless state.hasMVar || state.hasFVar do return state
+    return none
+
 /-- Applies `call` to all its arguments, and runs `action` on Rust's parameters and the result. -/
 private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (params : Array Expr)
     (action : Array Expr → Expr → BuildM α) : BuildM α := do
@@ -63,6 +80,8 @@ private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (pa
     withLocalDeclD name type fun generic => do withGenerics ((← read).generics.push generic) (action generic)
   let ordinary : BuildM α := withLocalDecl name binder type fun param => next param #[param]
   let bare := (← instantiateMVars type).cleanupAnnotations.headBeta
+  if ← isTypeFormerType bare then
+    if let some argument ← forPattern? bare rest then return ← next argument #[]
   if ← isUniverse bare then
     let isThread ← withLocalDeclD name type fun σ => forallTelescopeReducing (rest.instantiate1 σ) fun later _ =>
       later.anyM fun param => return (← whnfR (← inferType param)) == mkApp (mkConst ``Void) σ

@@ -101,7 +101,8 @@ def Packing.ofPair (type : Expr) (first second : Option Packing) : BuildM (Optio
   let isProd := type.isAppOf ``Prod
   let packed ← mkAppM type.getAppFn.constName! #[first.type, second.type]
   let lift (source left right : Expr) : MetaM Expr := withLocalDeclD `pair source fun pair => do
-    mkLambdaFVars #[pair] <| ← if isProd then mkAppM ``Prod.map #[left, right, pair]
+    -- `Prod.map` is not inlined, and would allocate a closure.
+    mkLambdaFVars #[pair] <| ← if isProd then mkAppM ``Prod.mk #[.app left (.proj ``Prod 0 pair), .app right (.proj ``Prod 1 pair)]
       else do mkAppM ``Except.mapError #[left, ← mkAppM ``Except.map #[right, pair]]
   let agrees ← withLocalDeclD `pair packed fun pair => do
     let test? (part : Packing) : MetaM (Option Expr) := withLocalDeclD `part part.type fun value =>

@@ -1,0 +1,41 @@
+mod with_needs_the_edition {
+    lungo_rt::lean_module!("Second/Cart", with = { "Second.Types" => super::types });
+}
+
+mod instance_needs_the_edition {
+    lungo_rt::lean_module!("Second/Instances", only = ["Tally.ofList"]);
+}
+
+mod every_clash_at_once {
+    lungo_rt::lean_module!("Second/Names");
+}
+
+mod internal_name {
+    lungo_rt::lean_module!("Second/Names", edition = 2, only = ["_twice"]);
+}
+
+mod unused_with {
+    lungo_rt::lean_module!("Second/Names", edition = 2, with = { "Second.Types" => super::types });
+}
+
+mod misplaced_attribute {
+    lungo_rt::lean_module!("Second/Names", edition = 2, attributes = { "Modifer" => #[repr(u8)] });
+}
+
+mod not_an_attribute {
+    lungo_rt::lean_module!("Second/Names", edition = 2, attributes = { "Modifier" => repr(u8) });
+}
+
+mod not_opaque {
+    lungo_rt::lean_module!("Second/Names", edition = 2, opaque = { "Window" => u64 });
+}
+
+mod unsupplied_opaque {
+    lungo_rt::lean_module!("Second/Externs", edition = 2, only = ["Summer.start"]);
+}
+
+mod unsupplied_generic {
+    lungo_rt::lean_module!("Second/Externs", edition = 2, only = ["rotate"]);
+}
+
+fn main() {}
