@@ -1,3 +1,9 @@
+#![cfg_attr(target_os = "none", no_std, no_main)]
+
+extern crate alloc;
+
+use alloc::{string::String, vec, vec::Vec};
+
 mod program {
     lungo_rt::lean_module!(
         "HostConstants",
@@ -47,6 +53,4 @@ fn float() -> f64 {
     -1.5
 }
 
-fn main() -> std::process::ExitCode {
-    program::run_main()
-}
+lungo_launch::main!(program::run_main);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// From the bottom up.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "platform",
     "heap",
     "stack",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 11] = [
     "program",
     "number",
     "boundary",
+    "samples",
 ];
 
 /// The path and text of each file under `folder`, less the tests and the lines of comment.

@@ -23,3 +23,7 @@ mod io_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/hosting.md")]
 mod hosting_page {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/targets.md")]
+mod targets_page {}

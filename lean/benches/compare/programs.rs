@@ -33,7 +33,7 @@ impl Best {
     }
 }
 
-/// The programs that match `words`, or all of them.
+/// The programs that match `words`, or all of them. The mean leaves out those tagged `extreme`.
 pub fn against_native(words: &[String]) -> Result<()> {
     let project = project()?;
     let mut programs = project.programs.clone();
@@ -75,7 +75,12 @@ pub fn against_native(words: &[String]) -> Result<()> {
             ours.cpu.as_secs_f64(),
             ours.wall.div_duration_f64(native.wall),
         );
-        ratios.push([cpu, memory]);
+        if !program.is("extreme") {
+            ratios.push([cpu, memory]);
+        }
+    }
+    if ratios.is_empty() {
+        return Ok(());
     }
     let [cpu, memory] = [0, 1].map(|column| {
         (ratios.iter().map(|row| row[column].ln()).sum::<f64>() / ratios.len() as f64).exp()

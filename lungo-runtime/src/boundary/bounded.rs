@@ -12,7 +12,7 @@ pub struct AsBits<T>(PhantomData<T>);
 /// `object` is a `Nat`.
 #[inline]
 unsafe fn narrow<T: TryFrom<Nat>>(object: Ref<'_>) -> T {
-    // SAFETY: the caller's promise.
+    // SAFETY: the object is a `Nat`, of whatever size.
     let value = unsafe { Nat::from_lean(object) };
     value.try_into().unwrap_or_else(|_| panic!("Lean gave a number that its type rules out"))
 }

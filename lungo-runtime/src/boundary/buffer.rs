@@ -104,13 +104,13 @@ unsafe impl<T: Element> Repr for Buffer<T> {
 
     #[inline]
     unsafe fn decode(object: Ref<'_>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: a new reference has the same Lean type as the lent one.
         unsafe { Self::take(object.to_own()) }
     }
 
     #[inline]
     unsafe fn take(object: Own) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes is a buffer of this kind.
         Buffer(unsafe { object.cast() })
     }
 }

@@ -75,7 +75,7 @@ unsafe impl<R: Repr> Repr for Box<R> {
 
     #[inline]
     unsafe fn decode(object: Ref<'_>) -> Self::Value {
-        // SAFETY: the caller's promise.
+        // SAFETY: a `Box<R>` stands for the same Lean type as `R`.
         Box::new(unsafe { R::decode(object) })
     }
 }

@@ -51,7 +51,7 @@ pub unsafe trait Opaque<T: Send + Sync + 'static>: Handle + From<T> {
         if !self.object().is_exclusive() {
             *self = self.value().clone().into();
         }
-        // SAFETY: as in `value_mut`.
+        // SAFETY: the object is exclusive now, and `&mut self` is the one way to it.
         unsafe { &mut *cell(self).get() }
     }
 }

@@ -57,7 +57,7 @@ impl Held {
 #[inline]
 pub unsafe fn read(handle: &impl Handle, transient: bool) -> Ref<'_> {
     match transient.then(|| handle.held().frozen()).flatten() {
-        // SAFETY: as required.
+        // SAFETY: `transient` says that no reference to the frozen copy outlives this borrow.
         Some(frozen) => unsafe { frozen.lend() },
         None => handle.object(),
     }
@@ -223,13 +223,13 @@ macro_rules! __handle {
 
             #[inline]
             unsafe fn decode(object: $crate::__private::Ref<'_>) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: what this decodes has the handle's Lean type.
                 Self(unsafe { $crate::__private::boundary::Object::new(object.to_own()) })
             }
 
             #[inline]
             unsafe fn take(object: $crate::__private::Own) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: what this decodes has the handle's Lean type.
                 Self(unsafe { $crate::__private::boundary::Object::new(object) })
             }
         }

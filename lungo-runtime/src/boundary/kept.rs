@@ -114,7 +114,7 @@ impl<T> Kept<T> {
             }
         }
         match &form.frozen {
-            // SAFETY: as required.
+            // SAFETY: `transient` says that no reference to the frozen copy outlives this borrow.
             Some(frozen) if transient => unsafe { frozen.lend() }.to_own(),
             _ => form.own_often(),
         }
@@ -168,7 +168,7 @@ unsafe impl<R: Repr> Repr for AsKept<R> {
     }
 
     unsafe fn decode(object: Ref<'_>) -> Self::Value {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes has the Lean type that `R` converts.
         unsafe { Kept::adopt::<R>(object.to_own()) }
     }
 }

@@ -66,7 +66,7 @@ pub unsafe fn lend<R: Repr<Value: Keep>>(
 ) -> Own {
     match value.loan() {
         Loan::Rust(value) => encode(value),
-        // SAFETY: as required.
+        // SAFETY: the result is `transient` only if no reference to it outlives the loan.
         Loan::Kept(kept) => unsafe { kept.object::<R>(transient) },
     }
 }

@@ -115,12 +115,12 @@ unsafe impl<K: LeanType, V: LeanType, Kind: 'static> Repr for Map<K, V, Kind> {
     }
 
     unsafe fn decode(object: Ref<'_>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes is a map of this kind, with these keys and values.
         Map(Some(unsafe { Object::new(object.to_own()) }))
     }
 
     unsafe fn take(object: Own) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes is a map of this kind, with these keys and values.
         Map(Some(unsafe { Object::new(object) }))
     }
 }

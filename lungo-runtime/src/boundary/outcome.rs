@@ -44,7 +44,7 @@ unsafe impl Repr for AsIoError {
     }
 
     unsafe fn decode(object: Ref<'_>) -> IoError {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes is an `IO.Error`.
         unsafe { IoError::from_lean(object) }
     }
 }

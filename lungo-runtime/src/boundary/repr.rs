@@ -38,7 +38,7 @@ pub unsafe trait Repr: 'static {
     /// As for `decode`.
     #[inline]
     unsafe fn take(object: Own) -> Self::Value {
-        // SAFETY: the caller's promise.
+        // SAFETY: `object` has the Lean type that `Self` converts.
         unsafe { Self::decode(object.lend()) }
     }
 }
@@ -64,6 +64,6 @@ pub unsafe trait LeanType: Sized + 'static {
 /// As for [`Repr::decode`].
 #[inline]
 pub unsafe fn take<R: Repr>(object: Own) -> R::Value {
-    // SAFETY: the caller's promise.
+    // SAFETY: `object` has the Lean type that `R` converts.
     unsafe { R::take(object) }
 }

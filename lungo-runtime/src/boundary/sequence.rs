@@ -130,7 +130,7 @@ macro_rules! newtypes {
             }
 
             unsafe fn decode(object: Ref<'_>) -> Self {
-                // SAFETY: the caller's promise.
+                // SAFETY: the newtype stands for the same Lean type as its representation.
                 Self(unsafe { <$repr>::decode(object) })
             }
         }

@@ -105,7 +105,7 @@ unsafe impl<T: LeanType> Repr for Task<T> {
     }
 
     unsafe fn decode(object: Ref<'_>) -> Self {
-        // SAFETY: the caller's promise.
+        // SAFETY: what this decodes is a `Task` of the Lean type that `A` stands for.
         Task::new(unsafe { object.cast() }.to_own())
     }
 }

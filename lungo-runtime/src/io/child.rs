@@ -121,7 +121,7 @@ impl Process {
             }
             std::cfg_select! {
                 // SAFETY: `info` is there to be written. The child is left for `try_wait` to reap.
-                unix => unsafe {
+                all(unix, not(target_os = "redox")) => unsafe {
                     let mut info = std::mem::MaybeUninit::uninit();
                     let options = libc::WEXITED | libc::WNOWAIT;
                     libc::waitid(libc::P_PID, self.id() as libc::id_t, info.as_mut_ptr(), options)
@@ -135,7 +135,7 @@ impl Process {
         #[cfg(unix)]
         if self.0 & 1 == 1 {
             // SAFETY: the call has no precondition.
-            let failed = unsafe { libc::killpg(self.id() as libc::pid_t, libc::SIGKILL) } < 0;
+            let failed = unsafe { libc::kill(-(self.id() as libc::pid_t), libc::SIGKILL) } < 0;
             return if failed { Err(io::Error::last_os_error().into()) } else { Ok(()) };
         }
         let gone = || IoError::of(Kind::NoSuchThing, 3, "No such process");

@@ -1,6 +1,7 @@
 //! What native Lean makes of each `errno`.
 
 use super::{IoError, Kind};
+use std::io;
 
 /// The code, the constructor of `IO.Error`, and libuv's words for it if it has any.
 type Row = (i32, Kind, &'static str);
@@ -93,6 +94,17 @@ const CODES: &[&[Row]] = &[
         (libc::EUNATCH, Kind::Other, "protocol driver not attached"),
     ],
 ];
+
+/// The system's code for `error`. On UEFI that is a whole word, which Lean has no room for.
+#[allow(clippy::useless_conversion, clippy::unnecessary_fallible_conversions)]
+pub(crate) fn of(error: &io::Error) -> Option<i32> {
+    error.raw_os_error()?.try_into().ok()
+}
+
+/// The system's error with this code.
+pub(crate) fn error(code: i32) -> io::Error {
+    io::Error::from_raw_os_error(code as _)
+}
 
 fn row(errno: i32) -> Option<&'static Row> {
     CODES.iter().copied().flatten().find(|row| row.0 == errno)

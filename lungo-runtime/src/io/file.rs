@@ -31,6 +31,13 @@ pub struct Open {
     buffers: Mutex<Buffers>,
 }
 
+// SAFETY: UEFI, whose files are not marked for sharing, has no second thread.
+#[cfg(target_os = "uefi")]
+unsafe impl Send for Open {}
+// SAFETY: UEFI has no second thread.
+#[cfg(target_os = "uefi")]
+unsafe impl Sync for Open {}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
     Read,

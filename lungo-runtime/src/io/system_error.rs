@@ -50,7 +50,7 @@ impl IoError {
     /// The nearest kind of [`std::io::Error`].
     pub fn kind(&self) -> ErrorKind {
         match self.raw_os_error() {
-            Some(errno) => io::Error::from_raw_os_error(errno).kind(),
+            Some(errno) => code::error(errno).kind(),
             None => NEAREST[self.0.kind as usize].1,
         }
     }
@@ -59,12 +59,12 @@ impl IoError {
     pub fn raw_os_error(&self) -> Option<i32> {
         // Errors that native Lean gets from libuv have the negated code.
         let errno = (self.0.code as i32).checked_abs().filter(|&errno| errno != 0)?;
-        (classify(&io::Error::from_raw_os_error(errno)) == self.0.kind).then_some(errno)
+        (classify(&code::error(errno)) == self.0.kind).then_some(errno)
     }
 
     /// `error` as native Lean reports it from libuv, which has its own codes and words.
     pub(crate) fn uv(error: io::Error) -> IoError {
-        match error.raw_os_error().filter(|_| cfg!(unix)) {
+        match code::of(&error).filter(|_| cfg!(unix)) {
             Some(errno) => IoError::of(classify(&error), -errno as u32, code::uv_text(errno)),
             None => error.into(),
         }
@@ -83,7 +83,7 @@ impl IoError {
         let errno = (self.0.code as i32).wrapping_abs();
         self.0.code = errno as u32;
         if let Some(words) = code::uv_words(errno)
-            && self.0.details == IoError::from(io::Error::from_raw_os_error(errno)).0.details
+            && self.0.details == IoError::from(code::error(errno)).0.details
         {
             self.0.details = words.to_owned();
         }
@@ -92,7 +92,7 @@ impl IoError {
 }
 
 fn classify(error: &io::Error) -> Kind {
-    error.raw_os_error().and_then(code::kind).unwrap_or_else(|| Kind::nearest(error.kind()))
+    code::of(error).and_then(code::kind).unwrap_or_else(|| Kind::nearest(error.kind()))
 }
 
 /// An operating system's error becomes the value that native Lean has for it. One of kind
@@ -101,7 +101,7 @@ impl From<io::Error> for IoError {
     fn from(error: io::Error) -> IoError {
         error.downcast().unwrap_or_else(|error: io::Error| {
             let text = error.to_string();
-            match (error.raw_os_error(), classify(&error)) {
+            match (code::of(&error), classify(&error)) {
                 (Some(code), kind) => {
                     let suffix = format!(" (os error {code})");
                     IoError::of(kind, code as u32, text.trim_end_matches(&suffix))

@@ -115,7 +115,7 @@ impl Obj {
     /// How many values this closure holds.
     #[inline]
     pub(super) unsafe fn capture_count(self) -> usize {
-        // SAFETY: as required.
+        // SAFETY: a live closure has a header, in which this byte never changes.
         usize::from(unsafe { (*self.header()).shape }.to_le_bytes()[0])
     }
 

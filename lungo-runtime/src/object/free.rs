@@ -118,7 +118,7 @@ impl Dead {
     #[cold]
     #[inline(never)]
     unsafe fn release_many(&mut self, slots: *const Obj, len: usize) {
-        // SAFETY: as required.
+        // SAFETY: each slot holds a reference that is ours to release.
         unsafe { self.spilled.extend((0..len).map(|at| *slots.add(at)).filter(|&it| release(it))) }
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Frozen {
 
 // SAFETY: nothing writes to the objects, and a block may be freed on any thread.
 unsafe impl Send for Frozen {}
-// SAFETY: as for `Send`.
+// SAFETY: nothing writes to the objects, not even to their counts.
 unsafe impl Sync for Frozen {}
 
 /// Why a value was not frozen.
@@ -150,7 +150,7 @@ impl Census {
 /// # Safety
 /// `object` is live while the result is used.
 unsafe fn slots(object: Obj) -> impl Iterator<Item = *mut Obj> {
-    // SAFETY: as required.
+    // SAFETY: the object is live, so the slots that `children` gives can be read.
     unsafe {
         let (first, len) = object.children();
         (0..len).map(move |index| first.add(index)).filter(|&slot| !(*slot).is_tagged())

@@ -46,9 +46,9 @@ macro_rules! both_ways {
 }
 
 both_ways! {
-    // SAFETY: as `Input::from_raw` requires.
+    // SAFETY: generated code gives up a live value of the kind that the signature declares.
     [K] Own<K>, Obj, |value| unsafe { Own::from_raw(value) }, Own::into_raw(value);
-    // SAFETY: as `Input::from_raw` requires.
+    // SAFETY: generated code keeps such a value alive for the whole call.
     [K] Ref<'_, K>, Obj, |value| unsafe { Ref::from_raw(value) }, value.raw();
     [] bool, u8, |value| value != 0, u8::from(value);
 }

@@ -12,6 +12,11 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{env, io};
 
+// Lean's paths have no `\\?\` before them.
+#[cfg(windows)]
+use dunce::canonicalize;
+#[cfg(not(windows))]
+use std::fs::canonicalize;
 #[cfg(unix)]
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 
@@ -60,6 +65,18 @@ fn set_mode(path: &str, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, permissions)
 }
 
+/// As in libuv, a read-only file is removed on Windows too.
+fn unlink(path: &str) -> io::Result<()> {
+    let protected = |file: Metadata| file.is_file() && file.permissions().readonly();
+    match fs::remove_file(path) {
+        Err(_) if cfg!(windows) && fs::symlink_metadata(path).is_ok_and(protected) => {
+            set_mode(path, 0o200)?;
+            fs::remove_file(path).inspect_err(|_| drop(set_mode(path, 0)))
+        }
+        result => result,
+    }
+}
+
 /// Calls `create` on new random names in the temporary folder until one is not taken.
 fn temporary<T>(create: impl Fn(&Path) -> io::Result<T>) -> Result<(T, Own<Str>), IoError> {
     let chosen = variables::temporary_folder();
@@ -71,7 +88,7 @@ fn temporary<T>(create: impl Fn(&Path) -> io::Result<T>) -> Result<(T, Own<Str>)
         let path = folder.join(format!("tmp.{:08x}", u32::from_ne_bytes(random)));
         // An empty name is not the working folder.
         let named = !folder.as_os_str().is_empty();
-        match if named { create(&path) } else { Err(io::Error::from_raw_os_error(code::NOT_FOUND)) } {
+        match if named { create(&path) } else { Err(code::error(code::NOT_FOUND)) } {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 return Err(IoError::uv(error).at(&folder.to_string_lossy()));
@@ -108,7 +125,7 @@ primitives! {
     }
 
     "lean_io_remove_file" => fn remove_file(release: &'static Release, path: Ref<'_, Str>) -> Own {
-        on_path(release, path, IoError::uv, fs::remove_file)
+        on_path(release, path, IoError::uv, unlink)
     }
 
     "lean_chmod" => fn chmod(release: &'static Release, path: Ref<'_, Str>, mode: u32) -> Own {
@@ -134,7 +151,7 @@ primitives! {
     }
 
     "lean_io_realpath" => fn real_path(release: &'static Release, path: Ref<'_, Str>) -> Own {
-        on_path(release, path, |_| code::not_found(), |path| fs::canonicalize(path).map(os_text))
+        on_path(release, path, |_| code::not_found(), |path| canonicalize(path).map(os_text))
     }
 
     "lean_io_app_path" => fn app_path(release: &'static Release) -> Own {

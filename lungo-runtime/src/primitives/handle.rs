@@ -6,6 +6,15 @@ use crate::io::{IoError, Release, code};
 use crate::object::{Bytes, Ext, Own, Ref, Str};
 use std::fs::{File, TryLockError};
 
+fn unlock_file(file: &File) -> std::io::Result<()> {
+    /// Rust unlocks twice on Windows, and this is Wine's code for a file that is not locked.
+    const LOCK_VIOLATION: i32 = 33;
+    match file.unlock() {
+        Err(error) if cfg!(windows) && code::of(&error) == Some(LOCK_VIOLATION) => Ok(()),
+        result => result,
+    }
+}
+
 primitives! {
     all [Feature(Std)];
 
@@ -17,7 +26,8 @@ primitives! {
             1 => (options.write(true).create(true).truncate(true), Access::Write),
             2 => (options.write(true).create_new(true), Access::Write),
             3 => (options.read(true).write(true), Access::Write),
-            _ => (options.append(true).create(true), Access::Append),
+            // Windows locks no file that is open only for appending.
+            _ => (options.read(cfg!(windows)).append(true).create(true), Access::Append),
         };
         release.attempt(|| {
             let path = code::without_nul(path.as_str())?;
@@ -74,6 +84,6 @@ primitives! {
     }
 
     "lean_io_prim_handle_unlock" => fn unlock(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {
-        release.result(handle.get().file().and_then(File::unlock))
+        release.result(handle.get().file().and_then(unlock_file))
     }
 }

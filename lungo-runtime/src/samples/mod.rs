@@ -111,21 +111,21 @@ impl Width {
     /// # Safety
     /// `value` is a boxed number of this width.
     unsafe fn unbox(self, value: Obj) -> u64 {
-        // SAFETY: the caller's promise.
+        // SAFETY: `Number` has the width that was boxed.
         at_width!(self, Number => unsafe { Number::unbox(value) as u64 })
     }
 
     /// # Safety
     /// `object` is a constructor with a number of this width there.
     unsafe fn load(self, object: Obj, words: usize, offset: usize) -> u64 {
-        // SAFETY: the caller's promise.
+        // SAFETY: the constructor has a number of this width there.
         at_width!(self, Number => unsafe { object.scalar::<Number>(words, offset) as u64 })
     }
 
     /// # Safety
     /// As for `load`, and nothing else refers to `object`.
     unsafe fn store(self, object: Obj, words: usize, offset: usize, bits: u64) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the constructor has room for this width there, and no one else sees it.
         at_width!(self, Number => unsafe { object.set_scalar(words, offset, bits as Number) })
     }
 

@@ -20,7 +20,7 @@ impl Arguments {
     /// # Safety
     /// `R` converts its type.
     pub unsafe fn take<R: Repr>(&mut self) -> R::Value {
-        // SAFETY: the caller's promise.
+        // SAFETY: the next argument has the Lean type that `R` converts.
         unsafe { R::take(self.0.next().expect("a sample has each argument")) }
     }
 }
@@ -53,7 +53,7 @@ pub fn share(args: &[(usize, Ref<'_>)]) {
 pub unsafe fn check(export: &Export, call: Call) {
     let samples = samples_of(export);
     assert!(!samples.is_empty(), "`{}` has no sample for this size of word", export.name);
-    // SAFETY: the caller's promise.
+    // SAFETY: the samples were made for `call`, so they have the types that it takes.
     let attempt = |trial: usize| unsafe { attempt(export, &samples[trial / 2], trial % 2 == 1, call) };
     let Some(Fault { trial, what }) = watch::first_fault(export, 2 * samples.len(), attempt) else {
         return;

@@ -23,7 +23,7 @@ struct Writer {
 pub(super) unsafe fn write(table: &'static [Shape], object: Ref<'_>, like: Written) -> String {
     let shapes = Vec::from_iter(like.shapes()).into_iter();
     let mut writer = Writer { table, like: like.text, shapes, text: String::new() };
-    // SAFETY: the caller's promise.
+    // SAFETY: `object` has the type of `like`, which `table` lays out.
     unsafe { writer.value(Shape::Dependent, object) };
     writer.text
 }

@@ -107,6 +107,7 @@ struct State {
     waiters: Option<Box<Waiters>>,
 }
 
+/// An external does not move, and this one calls [`Node::abandon`] before it goes, unless it was filled.
 struct Attached(NonNull<TaskObject>);
 
 // SAFETY: it is used only to fill in the object's atomic words.
@@ -142,33 +143,41 @@ impl State {
 }
 
 impl Node {
-    fn create(Step { function, source, shape }: Step, priority: Priority) -> Handle {
-        let (function, source) = (function.map(Own::share), source.map(Own::share));
-        let (phase, object, waiters) = (Phase::Waiting, None, None);
-        let state = State { phase, shape, generation: 0, object, function, source, waiters };
-        Own::external(Node { context: Context::child(priority), state: Mutex::new(state) }).share()
+    /// A node and its object. One that is `ready` counts as queued, and must be dispatched.
+    fn create(step: Step, priority: Priority, ready: bool) -> (Handle, Own<Task>) {
+        let task = TaskObject::unfinished();
+        let state = Mutex::new(State {
+            phase: if ready { Phase::Queued } else { Phase::Waiting },
+            shape: step.shape,
+            generation: fork::generation(),
+            object: Some(Attached(task.lend().get().into())),
+            function: step.function.map(Own::share),
+            source: step.source.map(Own::share),
+            waiters: None,
+        });
+        let node = Own::external(Node { context: Context::child(priority), state });
+        // It is counted while it is still local, which needs no atomic.
+        let (ours, objects) = (node.clone().share(), node.share());
+        task.lend().get().await_node(objects);
+        (ours, task)
     }
 
     pub(super) fn start(step: Step, priority: Priority) -> Own<Task> {
         let after = step.source.as_ref().and_then(|source| source.lend().get().node());
-        let node = Node::create(step, priority);
-        let task = TaskObject::awaiting(&node);
-        if let Some(ready) = enlist(node, after) {
-            proceed(Some(ready), Vec::new());
+        let (node, task) = Node::create(step, priority, after.is_none());
+        let mut sequels = Vec::new();
+        match after {
+            None => dispatch(node, &mut sequels),
+            after => sequels.extend(enlist(node, after).map(Sequel::Start)),
         }
+        proceed(sequels);
         task
     }
 
     /// A task that only [`Node::resolve`] ends.
     pub(super) fn promised() -> Own<Task> {
         let step = Step { function: None, source: None, shape: Shape::default() };
-        TaskObject::awaiting(&Node::create(step, Priority::Sync))
-    }
-
-    /// # Safety
-    /// `object` stays where it is, and calls [`Node::abandon`] before it goes, unless it was filled.
-    pub(super) unsafe fn attach(&self, object: &TaskObject) {
-        lock(&self.state).object = Some(Attached(object.into()));
+        Node::create(step, Priority::Sync, false).1
     }
 
     /// Its object is being dropped. Those who waited for it held that, so they have given up too.
@@ -194,7 +203,7 @@ impl Node {
     pub(super) fn resolve(&self, value: Shared) {
         let mut sequels = Vec::new();
         self.finish(value, &mut sequels);
-        proceed(None, sequels);
+        proceed(sequels);
     }
 
     fn finish(&self, value: Shared, sequels: &mut Vec<Sequel>) {
@@ -263,23 +272,28 @@ fn enlist(node: Handle, source: Option<Handle>) -> Option<Handle> {
     None
 }
 
-/// Starts `ready`, and then works off the sequels, last first, with those that they add.
-fn proceed(ready: Option<Handle>, mut sequels: Vec<Sequel>) {
-    let mut next = ready.map(Sequel::Start);
-    while let Some(sequel) = next.take().or_else(|| sequels.pop()) {
+/// Works off the sequels, last first, with those that they add.
+#[inline]
+fn proceed(mut sequels: Vec<Sequel>) {
+    while let Some(sequel) = sequels.pop() {
         match sequel {
             Sequel::Wake(waker) => waker.wake(),
             Sequel::Start(node) => {
                 let mut state = lock(&node.lend().get().state);
                 (state.phase, state.generation) = (Phase::Queued, fork::generation());
                 drop(state);
-                match node.lend().get().context.priority {
-                    Some(Priority::Pool(level)) => pool::enqueue(node, level),
-                    Some(Priority::Dedicated) => pool::dedicate(node),
-                    _ => perform(&node, &mut sequels),
-                }
+                dispatch(node, &mut sequels);
             }
         }
+    }
+}
+
+/// Hands a queued task to whoever runs it.
+fn dispatch(node: Handle, sequels: &mut Vec<Sequel>) {
+    match node.lend().get().context.priority {
+        Some(Priority::Pool(level)) => pool::enqueue(node, level),
+        Some(Priority::Dedicated) => pool::dedicate(node),
+        _ => perform(&node, sequels),
     }
 }
 
@@ -287,7 +301,7 @@ fn proceed(ready: Option<Handle>, mut sequels: Vec<Sequel>) {
 pub(super) fn run(node: &Handle) {
     let mut sequels = Vec::new();
     perform(node, &mut sequels);
-    proceed(None, sequels);
+    proceed(sequels);
 }
 
 /// Does the work, unless it was given up or another has done it. A panic becomes the outcome.

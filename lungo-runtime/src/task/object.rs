@@ -75,13 +75,13 @@ impl TaskObject {
         Own::external(TaskObject { value: word(value).into(), node: AtomicPtr::default() })
     }
 
-    /// The object of a new node.
-    pub(super) fn awaiting(node: &Handle) -> Own<Task> {
-        let word = word(node.clone().into_own());
-        let task = Own::external(TaskObject { value: AtomicPtr::default(), node: word.into() });
-        // SAFETY: an external does not move, and `retire` has the node forget it.
-        unsafe { node.lend().get().attach(task.lend().get()) };
-        task
+    /// The object for a new node, which must be given to [`TaskObject::await_node`] before it starts.
+    pub(super) fn unfinished() -> Own<Task> {
+        Own::external(TaskObject { value: AtomicPtr::default(), node: AtomicPtr::default() })
+    }
+
+    pub(super) fn await_node(&self, node: Handle) {
+        self.node.store(word(node.into_own()), Ordering::Release);
     }
 
     /// A task that calls `function` on `()`, or on the world if it is an action.

@@ -1,11 +1,11 @@
 //! The functions of floating-point numbers, under their names in C.
 
 core::cfg_select! {
-    any(target_os = "none", all(target_family = "wasm", target_os = "unknown")) => {
-        pub(crate) use libm::*;
-    }
-    _ => {
+    any(unix, windows, target_os = "wasi") => {
         mod system;
         pub(crate) use system::*;
+    }
+    _ => {
+        pub(crate) use libm::*;
     }
 }
