@@ -19,15 +19,15 @@ fn name() -> String {
     "host".into()
 }
 
-fn join(first: String, second: String) -> String {
-    first + &second
+fn join(first: &str, second: &str) -> String {
+    [first, second].concat()
 }
 
 fn mix(word: u64) -> u64 {
     word.wrapping_mul(6364136223846793005).wrapping_add(4)
 }
 
-fn length(bytes: Vec<u8>) -> Result<lungo_rt::Nat, lungo_rt::IoError> {
+fn length(bytes: &[u8]) -> Result<lungo_rt::Nat, lungo_rt::IoError> {
     Ok(bytes.len().into())
 }
 

@@ -130,7 +130,7 @@ class Program:
             names.append(f"try_{name}")
         return text + (
             "def report (seeds : UInt32) : IO String := do\n"
-            '  let mut text := ""\n'
+            '  let mut text := hostJoin hostName s!"{hostMix 1} {← hostLength (make 3)}"\n'
             "  for seed in [:seeds.toNat] do\n"
             f"    for trial in [{', '.join(names)}] do\n"
             '      text := s!"{text} {← tryCatch (toString <$> trial seed) (pure ·.toString)}"\n'

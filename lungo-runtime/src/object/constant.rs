@@ -49,6 +49,12 @@ impl<T: Value> Constant<T> {
         }
     }
 
+    /// Whether it has been computed.
+    #[inline]
+    pub fn is_ready(&self) -> bool {
+        self.0.get().is_some()
+    }
+
     #[cold]
     #[inline(never)]
     unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {

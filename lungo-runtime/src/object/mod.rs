@@ -46,7 +46,7 @@ pub use number::{Int, Nat, Number, big_literal};
 pub use raw::{MAX_SMALL_NAT, Obj, tag};
 pub use scalar::Scalar;
 pub(crate) use scalar::box_words;
-pub use statics::{StaticArray, StaticBox, StaticClosure, StaticCtor, StaticStr};
+pub use statics::{StaticArray, StaticBox, StaticBytes, StaticClosure, StaticCtor, StaticStr};
 pub use string::Str;
 pub(crate) use string::to_char;
 pub use typed::{Any, Own, Ref, Shared};

@@ -44,6 +44,15 @@ pub struct StaticArray<const N: usize> {
     elements: [Obj; N],
 }
 
+/// A `ByteArray` of `N` bytes.
+#[repr(C)]
+pub struct StaticBytes<const N: usize> {
+    header: Header,
+    len: usize,
+    capacity: usize,
+    bytes: [u8; N],
+}
+
 /// A string of `N` bytes.
 #[repr(C)]
 pub struct StaticStr<const N: usize> {
@@ -122,6 +131,13 @@ impl<const N: usize> StaticArray<N> {
         }
         // SAFETY: each is tagged or static.
         unsafe { Self::new(elements) }
+    }
+}
+
+impl<const N: usize> StaticBytes<N> {
+    /// An array of these bytes.
+    pub const fn new(bytes: [u8; N]) -> Self {
+        Self { header: header(tag::BYTES, 0, 0, 0), len: N, capacity: N, bytes }
     }
 }
 

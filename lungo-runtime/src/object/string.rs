@@ -126,7 +126,7 @@ impl Own<Str> {
             string
         }
 
-        if code >= 0x80 || !self.has_room() {
+        if code >= 0x80 || !self.lend().has_room() {
             return slow(self, code);
         }
         // SAFETY: it has room, and an ASCII byte is one character.
@@ -141,7 +141,7 @@ impl Own<Str> {
     #[inline]
     pub(crate) fn with(self, offset: usize, code: u32) -> Self {
         let ascii = code < 0x80 && self.lend().items().get(offset).is_some_and(u8::is_ascii);
-        if !ascii || !self.is_sole() {
+        if !ascii || !self.lend().is_sole() {
             return self.with_any(offset, to_char(code));
         }
         // SAFETY: the string is exclusive, and one ASCII character replaces another.

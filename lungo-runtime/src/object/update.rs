@@ -6,24 +6,54 @@
 use super::{Array, Buffer, Bytes, Floats, Obj, Own, Ref};
 use core::mem::{ManuallyDrop, MaybeUninit};
 
-impl<B: Buffer> Own<B> {
-    /// [`Own::is_exclusive`] without the test for a tag.
+impl<B: Buffer> Ref<'_, B> {
+    /// [`Ref::is_exclusive`] without the test for a tag.
     #[inline]
-    pub(crate) fn is_sole(&self) -> bool {
+    pub(crate) fn is_sole(self) -> bool {
         // SAFETY: a buffer is an object.
         unsafe { self.raw().is_exclusive() }
     }
 
-    /// Whether [`Own::append`] may be called.
+    /// Whether its owner may call [`Own::append`].
     #[inline]
-    pub(super) fn has_room(&self) -> bool {
-        self.is_sole() && self.lend().len() < self.lend().capacity()
+    pub(crate) fn has_room(self) -> bool {
+        self.is_sole() && self.len() < self.capacity()
+    }
+}
+
+impl<B: Buffer> Own<B> {
+    /// # Safety
+    /// The items make a valid value: an array takes over the references.
+    #[inline]
+    unsafe fn filled(items: impl ExactSizeIterator<Item = B::Item>) -> Self {
+        let (room, mut len) = (items.len(), 0);
+        let mut buffer = Self::with_capacity(room);
+        // SAFETY: the new buffer has so many slots, and its length covers those that are written.
+        unsafe {
+            let slots = core::slice::from_raw_parts_mut(B::data(buffer.raw()).cast(), room);
+            slots
+                .iter_mut()
+                .zip(items)
+                .for_each(|(slot, item)| (*slot, len) = (MaybeUninit::new(item), len + 1));
+            buffer.set_len(len);
+        }
+        buffer
+    }
+
+    /// Puts `item` in the place of another, which is not released.
+    ///
+    /// # Safety
+    /// The buffer is exclusive and has this index, and stays a valid value.
+    #[inline]
+    pub(crate) unsafe fn write(&mut self, index: usize, item: B::Item) {
+        // SAFETY: the slot is within the length, and no one else sees it.
+        unsafe { B::data(self.raw()).add(index).write(item) }
     }
 
     /// # Safety
     /// The buffer is exclusive and has room, and stays a valid value.
     #[inline]
-    pub(super) unsafe fn append(&mut self, item: B::Item) {
+    pub(crate) unsafe fn append(&mut self, item: B::Item) {
         let len = self.lend().len();
         // SAFETY: the slot is within the capacity, and is written before the length covers it.
         unsafe {
@@ -34,6 +64,13 @@ impl<B: Buffer> Own<B> {
 }
 
 impl Own<Array> {
+    /// An array of these elements.
+    #[inline]
+    pub(crate) fn collected(elements: impl ExactSizeIterator<Item = Own>) -> Self {
+        // SAFETY: it takes over each reference.
+        unsafe { Self::filled(elements.map(Own::into_raw)) }
+    }
+
     /// An array of `len` times `value`.
     #[inline]
     pub(crate) fn repeated(value: Ref<'_>, len: usize) -> Self {
@@ -71,7 +108,7 @@ impl Own<Array> {
             array
         }
 
-        if !self.has_room() {
+        if !self.lend().has_room() {
             return slow(self, value);
         }
         // SAFETY: it has room, and takes over the reference.
@@ -89,7 +126,7 @@ impl Own<Array> {
         }
 
         match self.lend().items().split_last() {
-            Some((&last, rest)) if self.is_sole() => {
+            Some((&last, rest)) if self.lend().is_sole() => {
                 let len = rest.len();
                 // SAFETY: the array is exclusive, and its reference to `last` is released once.
                 unsafe {
@@ -125,9 +162,19 @@ impl Own<Array> {
 
         // SAFETY: the index is in bounds, and only an exclusive array is written.
         unsafe {
-            if !self.is_sole() {
+            if !self.lend().is_sole() {
                 return slow(self, index, value);
             }
+            self.overwritten(index, value)
+        }
+    }
+
+    /// # Safety
+    /// The array is exclusive, and `index` is in bounds.
+    #[inline]
+    pub(crate) unsafe fn overwritten(self, index: usize, value: Own) -> Self {
+        // SAFETY: no one else sees the slot, and the array gives up what was there.
+        unsafe {
             let old = Array::data(self.raw()).add(index).replace(value.into_raw());
             self.releasing(old)
         }
@@ -159,7 +206,7 @@ impl Own<Array> {
 
         // SAFETY: the indices are in bounds, and only an exclusive array is written.
         unsafe {
-            if !self.is_sole() {
+            if !self.lend().is_sole() {
                 return slow(self, first, second);
             }
             let data = Array::data(self.raw());
@@ -173,13 +220,11 @@ impl Own<Array> {
 macro_rules! packed {
     ($($kind:ident of $item:ty),*) => {$(
         impl Own<$kind> {
-            /// A buffer with what `convert` makes of each of `sources`.
+            /// A buffer of these items.
             #[inline]
-            pub(crate) fn mapped<T: Copy>(sources: &[T], convert: impl Fn(T) -> $item) -> Self {
-                let mut buffer = Self::with_capacity(sources.len());
-                // SAFETY: the new buffer has room for all.
-                sources.iter().for_each(|&source| unsafe { buffer.append(convert(source)) });
-                buffer
+            pub(crate) fn collected(items: impl ExactSizeIterator<Item = $item>) -> Self {
+                // SAFETY: any items are valid.
+                unsafe { Self::filled(items) }
             }
 
             #[inline]
@@ -191,7 +236,7 @@ macro_rules! packed {
                     buffer
                 }
 
-                if !self.has_room() {
+                if !self.lend().has_room() {
                     return slow(self, item);
                 }
                 // SAFETY: it has room.
@@ -209,7 +254,7 @@ macro_rules! packed {
             /// # Safety
             /// `index` is in bounds.
             #[inline]
-            pub(crate) unsafe fn with_unchecked(self, index: usize, item: $item) -> Self {
+            pub(crate) unsafe fn with_unchecked(mut self, index: usize, item: $item) -> Self {
                 #[cold]
                 #[inline(never)]
                 fn slow(mut buffer: Own<$kind>, index: usize, item: $item) -> Own<$kind> {
@@ -217,11 +262,11 @@ macro_rules! packed {
                     buffer
                 }
 
-                if !self.is_sole() {
+                if !self.lend().is_sole() {
                     return slow(self, index, item);
                 }
                 // SAFETY: the index is in bounds, and the buffer is ours alone.
-                unsafe { $kind::data(self.raw()).add(index).write(item) };
+                unsafe { self.write(index, item) };
                 self
             }
         }

@@ -102,7 +102,7 @@ macro_rules! operations {
                     }
                 }
 
-                (concat!($symbol, ".own")) => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                (concat!($symbol, ".own")) [Internal] => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
                     let a = core::mem::ManuallyDrop::new(a);
                     match super::$name::small(a.lend(), b) {
                         Some(word) => Own::from_word(word),

@@ -149,7 +149,7 @@ primitives! {
     }
 
     "lean_array_to_list" => fn to_list(mut array: Own<Array>) -> Own {
-        if !array.is_sole() {
+        if !array.lend().is_sole() {
             return Own::list(array.lend().elements().iter().map(|element| element.to_own()));
         }
         let mut list = Own::UNIT;

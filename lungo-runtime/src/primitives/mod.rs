@@ -28,6 +28,7 @@ pub mod sharing;
 pub mod stream;
 pub mod string;
 pub mod term;
+pub mod words;
 
 // These declare the fact `Feature(Std)` or `Feature(Net)`.
 crate::platform::hosted! {

@@ -50,6 +50,13 @@ fn exponent(value: &IBig, operation: &str) -> usize {
     }
 }
 
+/// A power, if it fits a word.
+#[inline]
+pub(super) fn small_power(base: usize, power: usize) -> Option<usize> {
+    let power = u32::try_from(power).ok()?;
+    if base == 2 { 1usize.checked_shl(power) } else { base.checked_pow(power) }
+}
+
 #[cold]
 #[inline(never)]
 fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
@@ -114,8 +121,7 @@ primitives! {
 
     "lean_nat_pow" => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
         if let (Some(base), Some(power)) = (base.small(), power.small())
-            && let Ok(power) = u32::try_from(power)
-            && let Some(result) = if base == 2 { 1usize.checked_shl(power) } else { base.checked_pow(power) }
+            && let Some(result) = small_power(base, power)
         {
             return result.into();
         }

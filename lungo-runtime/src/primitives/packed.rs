@@ -6,7 +6,7 @@ use crate::object::kind::{Items, Slice, Unboxes};
 use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar};
 
 macro_rules! packed {
-    ($name:ident: $kind:ident of $item:ty, $($more:tt)*) => {
+    ($name:ident: $kind:ident of $item:ty, [$($empty:tt)*] [$($packs:tt)*], $($more:tt)*) => {
         #[doc = concat!("Arrays of `", stringify!($item), "`.")]
         pub mod $name {
             use super::*;
@@ -20,7 +20,7 @@ macro_rules! packed {
             primitives! {
                 all [Computes];
 
-                (concat!("lean_mk_empty_", stringify!($name))) => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<$kind> {
+                (concat!("lean_mk_empty_", stringify!($name))) [$($empty)*] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<$kind> {
                     with_hint(capacity)
                 }
 
@@ -28,12 +28,18 @@ macro_rules! packed {
                     size_of(array)
                 }
 
-                (symbol!(mk)) => fn of_boxed(boxed: Ref<'_, Items<Unboxes<$item>>>) -> Own<$kind> {
-                    Own::<$kind>::mapped(boxed.elements(), |item| item.unbox())
+                (symbol!(mk)) [$($packs)*] => fn of_boxed(boxed: Ref<'_, Items<Unboxes<$item>>>) -> Own<$kind> {
+                    Own::<$kind>::collected(boxed.elements().iter().map(|item| item.unbox()))
                 }
 
                 (symbol!(data)) => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
-                    array.items().iter().map(|item| item.to_own()).collect()
+                    Own::<Array>::collected(array.items().iter().map(|item| item.to_own()))
+                }
+
+                (concat!(stringify!($name), ".replicate"))
+                [Internal, Combines("lean_mk_array", concat!("lean_", stringify!($name), "_mk"))] =>
+                fn replicate(len: Ref<'_, Nat>, item: Ref<'_, Unboxes<$item>>) -> Own<$kind> {
+                    Own::<$kind>::collected(core::iter::repeat_n(item.unbox(), len.index()))
                 }
 
                 (symbol!(push)) => #[inline] fn push(array: Own<$kind>, item: $item) -> Own<$kind> {
@@ -85,9 +91,9 @@ macro_rules! packed {
     };
 }
 
-packed! { float_array: Floats of f64, }
+packed! { float_array: Floats of f64, [] [], }
 
-packed! { byte_array: Bytes of u8,
+packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [Folds(PackBytes)],
     "lean_sarray_dec_eq" => #[inline] fn eq(a: Ref<'_, Bytes>, b: Ref<'_, Bytes>) -> bool {
         a.items() == b.items()
     }

@@ -13,12 +13,12 @@ pub(super) fn out_of_bounds() {
 }
 
 primitives! {
-    "lean_panic_fn_borrowed" [Acts, Forgets] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
+    "lean_panic_fn_borrowed" [Acts, Fails, Forgets] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
         report(message.as_str());
         default.to_own()
     }
 
-    "lean_sorry" [Acts, Forgets] => #[cold] fn sorry(_synthetic: bool) -> Own {
+    "lean_sorry" [Acts, Fails, Forgets] => #[cold] fn sorry(_synthetic: bool) -> Own {
         fatal("executed 'sorry'")
     }
 

@@ -17,13 +17,13 @@ fn get_slow(string: Ref<'_, Str>, offset: usize) -> u32 {
 
 /// The character at `offset`, where the byte is `first`.
 #[inline]
-fn decode(string: Ref<'_, Str>, offset: usize, first: u8) -> u32 {
+pub(super) fn decode(string: Ref<'_, Str>, offset: usize, first: u8) -> u32 {
     if first.is_ascii() { first.into() } else { get_slow(string, offset) }
 }
 
 /// How far `next` moves from a byte: the length of the character that it starts, or else 1.
 #[inline]
-fn step(byte: u8) -> usize {
+pub(super) fn step(byte: u8) -> usize {
     if byte.is_ascii() { 1 } else { byte.leading_ones() as usize }
 }
 
@@ -38,6 +38,12 @@ fn order(a: Ref<'_, Str>, b: Ref<'_, Str>) -> Ordering {
         None if common <= EARLY => a.len().cmp(&b.len()),
         None => a.cmp(b),
     }
+}
+
+/// The character that starts at `offset`, or else the default.
+#[inline]
+pub(super) fn get_at(string: Ref<'_, Str>, offset: usize) -> u32 {
+    string.items().get(offset).map_or(DEFAULT, |&first| decode(string, offset, first))
 }
 
 primitives! {
@@ -110,10 +116,7 @@ primitives! {
     }
 
     "lean_string_utf8_get" => #[inline] fn get(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
-        match below(position, string.len()) {
-            Some(offset) => decode(string, offset, string.items()[offset]),
-            None => DEFAULT,
-        }
+        get_at(string, super::array::position(position))
     }
 
     "lean_string_utf8_get_opt" => fn get_opt(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own {
@@ -174,7 +177,7 @@ primitives! {
         Own::list(string.as_str().chars().map(|each| u32::from(each).to_own()))
     }
 
-    "lean_string_to_utf8" => fn to_utf8(string: Ref<'_, Str>) -> Own<Bytes> {
+    "lean_string_to_utf8" [Folds(Utf8)] => fn to_utf8(string: Ref<'_, Str>) -> Own<Bytes> {
         Own::<Bytes>::from_slice(string.items())
     }
 

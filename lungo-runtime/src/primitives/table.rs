@@ -71,6 +71,8 @@ described! {
     usize, isize => "Scalar(USize)";
     f32 => "Scalar(F32)";
     f64 => "Scalar(F64)";
+    super::words::Small => "Small";
+    super::words::Wide => "Wide";
     () => "Own(Any)";
     &'static Release => "Release";
 }

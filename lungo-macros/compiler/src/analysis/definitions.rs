@@ -1,12 +1,15 @@
 //! What a variable is, by the instruction that binds it.
 
-use crate::ssa::{Atom, Function, Op, Table, Var};
+use crate::primitive::{Kind, Operand};
+use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 
 #[derive(Clone, Copy)]
 enum Definition {
     Other,
     Field(Atom, u32),
     Token(Atom),
+    /// A new reference to a `Nat` or an `Int`.
+    Number,
 }
 
 pub struct Definitions(Table<Var, Definition>);
@@ -24,6 +27,9 @@ impl Definitions {
                         }
                     }
                     Op::Open { .. } => all[inst.outs[0]] = Definition::Token(inst.args[0]),
+                    Op::Primitive(primitive) if primitive.result == Operand::Own(Kind::Number) => {
+                        all[inst.outs[0]] = Definition::Number;
+                    }
                     _ => {}
                 }
             }
@@ -37,6 +43,19 @@ impl Definitions {
             Definition::Field(of, index) if of == parent => Some(index),
             _ => None,
         }
+    }
+
+    /// Whether a reference to `atom` may as well be added after `inst` as before it.
+    pub fn can_wait(&self, atom: Atom, inst: &Inst) -> bool {
+        let of = |atom: Atom| atom.var().map(|var| self.0[var]);
+        // A number has no fields, so it is not what keeps one alive.
+        let is_apart = || {
+            matches!(
+                (of(atom), of(inst.args[0])),
+                (Some(Definition::Field(..)), Some(Definition::Number))
+            )
+        };
+        inst.op.only_reads() || (matches!(inst.op, Op::Dec(_)) && is_apart())
     }
 
     /// The object whose memory the token `atom` is.

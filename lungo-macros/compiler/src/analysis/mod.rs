@@ -3,15 +3,23 @@
 mod definitions;
 mod depth;
 mod dominance;
+mod failing;
 mod graph;
+mod head;
+mod inner_loops;
 mod last_calls;
 mod liveness;
 mod loops;
+mod rarity;
 
 pub use definitions::Definitions;
 pub use depth::Depth;
 pub use dominance::{Dominance, Visit};
+pub use failing::Failing;
 pub use graph::Components;
+pub use head::Head;
+pub use inner_loops::inner_loops;
 pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
 pub use loops::loops;
+pub use rarity::rare_blocks;

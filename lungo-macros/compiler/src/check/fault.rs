@@ -21,6 +21,10 @@ pub enum Fault {
     WrongSort(Atom),
     /// It may be tagged.
     NoPointer(Atom),
+    /// It may be a number that no tagged word holds, or no number.
+    NotSmall(Atom),
+    /// A primitive is called without the test that it needs.
+    Untested,
     /// It may have another layout, at one word size or both.
     NoLayout(Atom),
     /// It may not be the field that it is taken for.
@@ -75,6 +79,8 @@ impl fmt::Display for Failure {
             Fault::WrongSort(atom) => {
                 write!(f, "{atom} is the wrong one of value, token and chain")
             }
+            Fault::NotSmall(atom) => write!(f, "{atom} is not known to be a small number"),
+            Fault::Untested => f.write_str("its condition is not known to hold"),
             Fault::NoPointer(atom) => write!(f, "{atom} is not known to be a pointer"),
             Fault::NoLayout(atom) => {
                 write!(f, "{atom} is not known to have this layout at both word sizes")

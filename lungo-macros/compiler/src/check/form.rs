@@ -185,6 +185,15 @@ impl<'a> Checker<'a> {
             Op::SetScalar(slot) => self.args(args, &[WORD, slot.ty], 0).map(|()| Vec::new())?,
             Op::SetField(_) => words(2).map(|()| Vec::new())?,
             Op::AllOdd => words(args.len().max(1)).map(|()| one(Type::U8))?,
+            Op::Ready(constants) => {
+                let is_constant = |&id| self.callee(id).is_ok_and(|it| it.role == Role::Constant);
+                require(constants.iter().all(is_constant), "a function is read as a constant")?;
+                words(args.len()).map(|()| one(Type::U8))?
+            }
+            Op::Untag => words(1).map(|()| one(Type::USize))?,
+            Op::Tag => self.args(args, &[Type::USize], 0).map(|()| one(WORD))?,
+            Op::Fits => self.args(args, &[Type::USize], 0).map(|()| one(Type::U8))?,
+            Op::Rare => words(0).map(|()| Vec::new())?,
             Op::Box(ty) => {
                 let is_tagged = |out: &Var| self.function.vars.get(*out) == Some(&Type::Tagged);
                 let always_fits = matches!(ty, Type::U8 | Type::U16);
@@ -219,8 +228,7 @@ impl<'a> Checker<'a> {
                 self.passed(args, callee, callee.params()).map(|()| callee.results.clone())?
             }
             Op::Primitive(primitive) => {
-                let ty =
-                    |operand: &Operand| if let Operand::Scalar(ty) = operand { *ty } else { WORD };
+                let ty = |operand: &Operand| operand.scalar().unwrap_or(WORD);
                 let params: Vec<_> = primitive.params().iter().map(ty).collect();
                 self.args(args, &params, 0).map(|()| one(ty(&primitive.result)))?
             }

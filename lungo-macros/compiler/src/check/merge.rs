@@ -19,6 +19,8 @@ pub struct Edge {
     names: Vec<(Option<usize>, Evidence)>,
     /// Each with the condition, over these accounts, under which it lives.
     accounts: Vec<(Account, Condition)>,
+    /// Whether each name is a small number.
+    small: Vec<bool>,
     /// The names that are known bytes, with their values.
     constants: Vec<(usize, u64)>,
     /// A name that is a byte, an account, and the values of the one for which the other is uncounted.
@@ -62,7 +64,8 @@ pub fn leave(state: &State, live: &[Var], args: &[Atom], exits: bool) -> Result<
         let mut search = Search { state, owners: &owners, asking: Vec::new(), fuel: FUEL };
         (state.account(Atom::Var(owner)), search.condition(owner))
     });
-    Ok(Edge { names, accounts: accounts.collect(), constants, guards })
+    let small = atoms.iter().map(|&atom| state.is_small(atom)).collect();
+    Ok(Edge { names, small, accounts: accounts.collect(), constants, guards })
 }
 
 /// Follows keepers as far as the accounts that have names.
@@ -185,6 +188,11 @@ pub fn enter(state: &mut State, names: &[Var], edges: &[Edge], exits: bool) -> R
                 state.bind(var, Account { held: held[class], ..account }, evidence);
                 conditions.extend(condition.map(|condition| (var, condition)));
             }
+        }
+    }
+    for (name, &var) in names.iter().enumerate() {
+        if edges.iter().all(|edge| edge.small[name]) {
+            state.learn_small(Atom::Var(var));
         }
     }
     for (var, condition) in conditions {

@@ -6,7 +6,7 @@
 //! because a live object that others can see never changes. So keepers are only ever added.
 
 use super::fault::Fault;
-use crate::ssa::{Atom, Function, Table, Var};
+use crate::ssa::{Atom, Function, PORTABLE, Table, Var};
 use lungo_ir::code::Ctor;
 
 /// How many keepers are looked at to answer one question. Giving up means "may be dead".
@@ -82,6 +82,8 @@ struct Entry {
     owner: Var,
     account: Account,
     evidence: Evidence,
+    /// It is an odd word, or a `usize` that fits one.
+    is_small: bool,
     /// For a byte, its place in [`State::guards`].
     guards: Option<usize>,
 }
@@ -108,6 +110,7 @@ impl State {
             owner: Var(0),
             account: Account::BORROWED,
             evidence: Evidence::Nothing,
+            is_small: false,
             guards: None,
         };
         let (trail, keepers, guards) = Default::default();
@@ -141,12 +144,13 @@ impl State {
     /// Gives `var` an account of its own.
     pub fn bind(&mut self, var: Var, account: Account, evidence: Evidence) {
         self.total += u64::from(account.held);
-        *self.entry(var) = Entry { owner: var, account, evidence, guards: None };
+        *self.entry(var) = Entry { owner: var, account, evidence, is_small: false, guards: None };
     }
 
     /// Lets `var` share the account of `owner`.
     pub fn bind_alias(&mut self, var: Var, owner: Var, evidence: Evidence) {
-        *self.entry(var) = Entry { owner, account: Account::BORROWED, evidence, guards: None };
+        *self.entry(var) =
+            Entry { owner, account: Account::BORROWED, evidence, is_small: false, guards: None };
     }
 
     pub fn owner(&self, var: Var) -> Var {
@@ -176,6 +180,21 @@ impl State {
             (Evidence::Layout(one), Evidence::Layout(other)) if one != other => Evidence::Layouts,
             _ => return,
         };
+    }
+
+    pub fn is_small(&self, atom: Atom) -> bool {
+        match atom {
+            Atom::Var(var) => self.entries[var].is_small,
+            Atom::Num(_, number) => number < PORTABLE,
+            Atom::Tagged(_) => true,
+            Atom::Static(_) => false,
+        }
+    }
+
+    pub fn learn_small(&mut self, atom: Atom) {
+        if let Atom::Var(var) = atom {
+            self.entry(var).is_small = true;
+        }
     }
 
     pub fn learn_uncounted(&mut self, atom: Atom) {

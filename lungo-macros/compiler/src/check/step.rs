@@ -18,6 +18,8 @@ pub struct Step<'a> {
     function: &'a Function,
     /// The instruction that binds each variable seen so far.
     binders: Table<Var, Option<&'a Inst>>,
+    /// The primitive that has just answered true, until the next instruction.
+    passed: Option<&'a Inst>,
 }
 
 fn is_tagged(ty: Type) -> bool {
@@ -94,6 +96,10 @@ fn give(state: &mut State, atom: Atom, sort: Sort) -> Check {
     }
 }
 
+fn need_small(state: &State, atom: Atom) -> Check {
+    if state.is_small(atom) { Ok(()) } else { Err(Fault::NotSmall(atom)) }
+}
+
 /// `args` go into the object `container`.
 fn store(state: &mut State, args: &[Atom], container: Var) -> Check {
     for &arg in args {
@@ -150,7 +156,7 @@ fn call(state: &mut State, callee: &Function, args: &[Atom]) -> Check {
 
 impl<'a> Step<'a> {
     pub fn new(program: &'a Program, function: &'a Function) -> Self {
-        Step { program, function, binders: function.vars.beside(None) }
+        Step { program, function, binders: function.vars.beside(None), passed: None }
     }
 
     fn bind(&self, state: &mut State, var: Var, account: Account, evidence: Evidence) {
@@ -194,9 +200,10 @@ impl<'a> Step<'a> {
         match (atom, self.program.data.of(atom)) {
             (Atom::Var(var), _) => state.evidence(var),
             (_, Some(Static::Ctor { ctor, .. })) => Evidence::Layout(*ctor),
-            (_, Some(Static::Str(_) | Static::Closure { .. } | Static::Array(_))) => {
-                Evidence::Pointer
-            }
+            (
+                _,
+                Some(Static::Str(_) | Static::Bytes(_) | Static::Closure { .. } | Static::Array(_)),
+            ) => Evidence::Pointer,
             _ => Evidence::Nothing,
         }
     }
@@ -261,6 +268,8 @@ impl<'a> Step<'a> {
         for (param, &arg) in params.iter().zip(args) {
             if param.kind() == Some(Kind::Pointer) {
                 state.learn(arg, Evidence::Pointer);
+            } else if *param == Operand::Small {
+                need_small(state, arg)?;
             }
         }
         match (primitive.result, primitive.lender()) {
@@ -275,6 +284,8 @@ impl<'a> Step<'a> {
         }
         if primitive.result.kind() == Some(Kind::Pointer) {
             state.learn(Atom::Var(out), Evidence::Pointer);
+        } else if primitive.result == Operand::Small {
+            state.learn_small(Atom::Var(out));
         }
         Ok(())
     }
@@ -283,6 +294,13 @@ impl<'a> Step<'a> {
         let (args, outs) = (&inst.args[..], &inst.outs[..]);
         for &out in outs {
             self.binders[out] = Some(inst);
+        }
+        let passed = self.passed.take();
+        if let Op::Primitive(primitive) = inst.op
+            && let Some(test) = primitive.condition()
+            && passed.is_none_or(|passed| passed.op != Op::Primitive(test) || passed.args != args)
+        {
+            return Err(Fault::Untested);
         }
         match &inst.op {
             Op::Alloc(ctor) => self.made(state, outs[0], args, Evidence::Layout(*ctor))?,
@@ -354,7 +372,13 @@ impl<'a> Step<'a> {
             }
             Op::SetScalar(_) => return Err(Fault::NotExclusive(args[0])),
             Op::SetField(_) | Op::SetTag(_) => return Err(Fault::RawUpdate),
-            Op::Is { .. } | Op::AllOdd | Op::Unbox(_) => {
+            Op::Untag | Op::Tag => {
+                need_small(state, args[0])?;
+                self.bind_all(state, outs, Account::UNCOUNTED);
+                state.learn_small(Atom::Var(outs[0]));
+            }
+            Op::Rare => {}
+            Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Unbox(_) => {
                 args.iter().try_for_each(|&arg| read(state, arg))?;
                 if let Op::Unbox(Type::U8 | Type::U16) = inst.op {
                     state.learn_uncounted(args[0]);
@@ -396,7 +420,8 @@ impl<'a> Step<'a> {
         Ok(())
     }
 
-    pub fn end(&self, state: &mut State, end: &End) -> Check {
+    pub fn end(&mut self, state: &mut State, end: &End) -> Check {
+        self.passed = None;
         let function = self.function;
         match end {
             End::Jump(target, args) => {
@@ -422,7 +447,8 @@ impl<'a> Step<'a> {
     }
 
     /// What is learnt by taking the arm at `index` of the switch that ends `from`.
-    pub fn arm(&self, state: &mut State, from: Label, index: usize) {
+    pub fn arm(&mut self, state: &mut State, from: Label, index: usize) {
+        self.passed = None;
         let End::Switch(switch) = &self.function.blocks[from].end else { return };
         let Some(&(ctor, _)) = switch.arms.get(index) else { return };
         if !self.function.type_of(switch.on).is_scalar() {
@@ -438,9 +464,13 @@ impl<'a> Step<'a> {
             }
         }
         match self.binders[byte].filter(|_| ctor.tag == 1) {
-            Some(Inst { op: Op::AllOdd, args, .. }) => {
-                args.iter().for_each(|&arg| state.learn_uncounted(arg))
+            Some(Inst { op: Op::AllOdd | Op::Ready(_) | Op::Fits, args, .. }) => {
+                for &arg in args {
+                    state.learn_uncounted(arg);
+                    state.learn_small(arg);
+                }
             }
+            Some(test @ Inst { op: Op::Primitive(_), .. }) => self.passed = Some(test),
             Some(&Inst { op: Op::Is { ctor, padding }, ref args, .. }) => {
                 let evidence = if identifies(ctor, padding) {
                     Evidence::Layout(ctor)

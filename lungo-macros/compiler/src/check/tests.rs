@@ -239,3 +239,40 @@ fn a_function_is_well_formed() {
          b3() \n - x4: tobj = field[0] x3 \n return x0",
     );
 }
+
+#[test]
+fn only_a_small_number_becomes_a_word_or_is_tagged() {
+    in_body(
+        "x0 is not known to be a small number",
+        "+ x3: u8 = all_odd x0
+         - x3: u8 = all_odd x1
+         switch x3 0/0:b1 1/0:b2
+         b1() \n return x0
+         b2() \n x4: usize = untag x0 \n return x0",
+    );
+    in_body(
+        "x4 is not known to be a small number",
+        "dec x0
+         x3: usize = array.size x1
+         x4: usize = nat.add x3 x3
+         x5: u8 = fits x4
+         + switch x5 0/0:b1 1/0:b2
+         - switch x5 0/0:b2 1/0:b1
+         b1() \n return #0
+         b2() \n x6: tagged = tag x4 \n return x6",
+    );
+}
+
+#[test]
+fn a_twin_comes_straight_after_its_test() {
+    let tested = |lines: &str| {
+        let start =
+            "x3: u8 = array.can_set x0 0:usize #0 \n switch x3 0/0:b1 1/0:b2 \n b1() \n return x0";
+        in_body(
+            "its condition is not known to hold",
+            &format!("{start} \n b2() \n {lines} \n return x4"),
+        );
+    };
+    tested("+ x4: obj = array.set x0 0:usize #0 \n - x4: obj = array.set x0 1:usize #0");
+    tested("- inc x0 \n x4: obj = array.set x0 0:usize #0 \n - dec x0");
+}

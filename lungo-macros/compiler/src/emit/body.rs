@@ -4,20 +4,43 @@ use super::inst;
 use super::nesting::Nesting;
 use super::output::{Output, put, tuple};
 use super::registers::{Bank, Register, Registers};
-use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch};
+use crate::analysis::{Head, rare_blocks};
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table};
 
 pub struct Body<'a> {
     id: FnId,
     function: &'a Function,
     nesting: Nesting,
+    /// The test at the start of its loop, if turns may skip that.
+    head: Option<Head>,
+    rare: Table<Label, bool>,
     pub registers: Registers,
+}
+
+/// What holds where a block is written.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// The stack has been checked.
+    checked: bool,
+    /// It is inside the loop that skips the head.
+    past_head: bool,
 }
 
 impl<'a> Body<'a> {
     pub fn new(out: &Output<'a>, id: FnId) -> Self {
         let function = &out.program.functions[id];
         let nesting = Nesting::new(function);
-        Body { id, function, registers: Registers::new(function, &nesting.order), nesting }
+        let loops = function.tail_callees().any(|callee| callee == id) && !nesting.dispatched;
+        let head = Head::of(function).filter(|head| loops && !nesting.is_merge[head.body]);
+        let pinned = head.as_ref().map_or(&[][..], |head| &head.bound);
+        Body {
+            id,
+            function,
+            rare: rare_blocks(function, &nesting.order),
+            registers: Registers::new(function, &nesting.order, pinned),
+            nesting,
+            head,
+        }
     }
 
     /// Whether rustc cannot see that its registers are set before they are read.
@@ -28,17 +51,17 @@ impl<'a> Body<'a> {
     /// Statements that never complete: they return, or continue the function's loop.
     pub fn write(&self, out: &mut Output) {
         if !self.nesting.dispatched {
-            return self.blocks(out, Label::ENTRY, false);
+            return self.blocks(out, Label::ENTRY, Context::default());
         }
         put!(out, "let mut next = 0;\n'dispatch: loop {{ match next {{\n");
         for &label in self.nesting.order.iter().rev().filter(|&&label| self.nesting.is_merge[label])
         {
             put!(out, "{} => {{\n", label.0);
-            self.blocks(out, label, false);
+            self.blocks(out, label, Context::default());
             put!(out, "}}\n");
         }
         put!(out, "_ => {{\n");
-        self.blocks(out, Label::ENTRY, false);
+        self.blocks(out, Label::ENTRY, Context::default());
         put!(out, "}} }} }}\n");
     }
 
@@ -46,29 +69,29 @@ impl<'a> Body<'a> {
         out.atom(atom, |var| self.registers.of(var).name())
     }
 
-    /// The block `start` and all that it dominates. `checked`: the stack has been checked already.
-    fn blocks(&self, out: &mut Output, start: Label, mut checked: bool) {
+    /// The block `start` and all that it dominates.
+    fn blocks(&self, out: &mut Output, start: Label, mut context: Context) {
         // The merges to write once the present block is done, the nearest last.
-        let mut later: Vec<(Label, bool)> = Vec::new();
+        let mut later: Vec<(Label, Context)> = Vec::new();
         let mut next = Some(start);
         while let Some(label) = next {
             let block = &self.function.blocks[label];
             for inst in &block.insts {
-                if !checked && out.depth.recurs(self.id, &inst.op) {
+                if !context.checked && out.depth.recurs(self.id, &inst.op) {
                     put!(out, "stack::check();\n");
-                    checked = true;
+                    context.checked = true;
                 }
-                inst::write(out, inst, &self.registers);
+                inst::write(out, inst, &self.registers, self.rare[label]);
             }
             for &merge in
                 self.nesting.merges[label].iter().rev().filter(|_| !self.nesting.dispatched)
             {
                 put!(out, "'{merge}: {{\n");
-                later.push((merge, checked));
+                later.push((merge, context));
             }
-            next = self.end(out, &block.end, checked).or_else(|| {
+            next = self.end(out, label, context).or_else(|| {
                 let merge;
-                (merge, checked) = later.pop()?;
+                (merge, context) = later.pop()?;
                 put!(out, "}}\n");
                 Some(merge)
             });
@@ -97,8 +120,25 @@ impl<'a> Body<'a> {
     }
 
     /// Writes a terminator. Gives the block that control falls into, if any.
-    fn end(&self, out: &mut Output, end: &End, checked: bool) -> Option<Label> {
+    fn end(&self, out: &mut Output, from: Label, context: Context) -> Option<Label> {
+        let end = &self.function.blocks[from].end;
         match end {
+            End::Jump(body, _) if self.head.as_ref().is_some_and(|head| head.body == *body) => {
+                put!(out, "'past_head: loop {{\n");
+                self.blocks(out, *body, Context { past_head: true, ..context });
+                put!(out, "}}\n");
+            }
+            End::Become(callee, args)
+                if context.past_head
+                    && *callee == self.id
+                    && let Some(words) =
+                        self.head.as_ref().and_then(|head| head.shortcut(self.function, from)) =>
+            {
+                let params = self.function.params().iter().copied().zip(args.iter().copied());
+                let (targets, args): (Vec<_>, Vec<_>) = params.chain(words).unzip();
+                self.assign(out, targets.into_iter().map(|var| self.registers.of(var)), &args);
+                put!(out, "continue 'past_head;\n");
+            }
             End::Jump(target, args) => {
                 self.assign(
                     out,
@@ -117,7 +157,7 @@ impl<'a> Body<'a> {
             End::Switch(switch) => {
                 let largest = self.nesting.largest(end);
                 if switch.arms.len() + usize::from(switch.default.is_some()) > 1 {
-                    self.switch(out, switch, largest, checked);
+                    self.switch(out, switch, largest, context);
                 }
                 return largest;
             }
@@ -143,7 +183,7 @@ impl<'a> Body<'a> {
     }
 
     /// Reads no more of the subject than tells the arms apart. The last arm takes all other values.
-    fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>, checked: bool) {
+    fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>, context: Context) {
         let on = self.atom(out, switch.on);
         let mut arms = switch.arms.clone();
         arms.sort_by_key(|arm| !arm.0.is_fieldless());
@@ -167,7 +207,7 @@ impl<'a> Body<'a> {
         for (pattern, arm) in arms.iter().map(|&(ctor, arm)| (pattern(ctor.tag), arm)).chain(last) {
             put!(out, "{pattern} => {{\n");
             if Some(arm) != after {
-                self.blocks(out, arm, checked);
+                self.blocks(out, arm, context);
             }
             put!(out, "}}\n");
         }

@@ -80,7 +80,11 @@ pub fn single(out: &mut Output, id: FnId) {
     }
     open(
         out,
-        if function.role == Role::Entry { "#[inline] pub(super) " } else { "" },
+        match function.role {
+            Role::Entry => "#[inline] pub(super) ",
+            _ if out.inlined[id] => "#[cfg_attr(not(debug_assertions), inline(always))] ",
+            _ => "",
+        },
         &name,
         &params,
         function,
@@ -91,6 +95,18 @@ pub fn single(out: &mut Output, id: FnId) {
     put!(out, "{}", if loops { "'again: loop {\n" } else { "" });
     body[0].write(out);
     put!(out, "{}}} }}\n", if loops { "} " } else { "" });
+}
+
+pub fn apart(out: &mut Output, id: FnId) {
+    let (function, name) = (&out.program.functions[id], out.name(id));
+    let registers = Bank::of_params(function).0;
+    let params: Vec<_> = registers.iter().copied().map(declared).collect();
+    open(out, "#[cold] #[inline(never)] ", &format!("a{}", id.0), &params, function);
+    put!(
+        out,
+        "{name}({})\n}} }}\n",
+        registers.iter().map(|it| it.name() + ",").collect::<String>()
+    );
 }
 
 pub fn group(out: &mut Output, group: usize) {

@@ -77,7 +77,7 @@ fn release(x: &str, taken: &[u32], fields: &[String], layout: Option<Ctor>) -> S
     format!("if {x}.is_exclusive() {{ {free} }} else {{ {} }}", release_shared(x, fields))
 }
 
-pub fn write(out: &mut Output, inst: &Inst, registers: &Registers) {
+pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool) {
     let args: Vec<_> =
         inst.args.iter().map(|&arg| out.atom(arg, |var| registers.of(var).name())).collect();
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
@@ -141,6 +141,17 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers) {
         Op::SetTag(tag) => format!("{x}.set_tag({tag})"),
         Op::IsShared => format!("!{x}.is_exclusive() as u8"),
         Op::AllOdd => format!("({}.is_odd()) as u8", args.join(".is_odd() && ")),
+        Op::Ready(ref constants) => {
+            constants.iter().for_each(|&id| out.need(Item::Constant(id)));
+            let odd = args.iter().map(|arg| format!("{arg}.is_odd()"));
+            let tests: Vec<_> =
+                odd.chain(constants.iter().map(|id| format!("C{}.is_ready()", id.0))).collect();
+            if tests.is_empty() { "1".to_owned() } else { format!("({}) as u8", tests.join(" & ")) }
+        }
+        Op::Untag => format!("{x}.untag()"),
+        Op::Tag => format!("Obj::tagged({x})"),
+        Op::Fits => format!("({x} <= MAX_SMALL_NAT) as u8"),
+        Op::Rare => "cold_path()".to_owned(),
         Op::Box(_) => format!("Scalar::boxed({x})"),
         Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
         Op::Nat(ref digits) => {
@@ -165,6 +176,10 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers) {
         Op::Initialize(id) => {
             out.need(Item::Initialized(id));
             format!("I{}.set({x})", id.0)
+        }
+        Op::Call(callee) if is_rare && out.inlined[callee] => {
+            out.need(Item::Apart(callee));
+            format!("a{}({})", callee.0, args.join(", "))
         }
         Op::Call(callee) => format!("{}({})", out.name(callee), args.join(", ")),
         Op::Primitive(primitive) => {

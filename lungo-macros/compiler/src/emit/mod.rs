@@ -1,7 +1,7 @@
 //! Writes SSA form as Rust source text, which is far cheaper to build than tokens.
 //!
-//! Names: `f1` is function 1, `g1` the loop of a group of functions that tail-call one another, `S1` a
-//! static value and `P1` its word, `T1` a tagged scalar, `C1` the cell of the constant that `f1` computes,
+//! Names: `f1` is function 1, `g1` the loop of a group of functions that tail-call one another, `a1`
+//! a call to `f1` that is kept out of line, `S1` a static value and `P1` its word, `T1` a tagged scalar, `C1` the cell of the constant that `f1` computes,
 //! `I1` that of an initialiser, `x1` a register. Lean's own text appears only as escaped bytes, or reduced
 //! to letters and digits.
 
@@ -25,6 +25,7 @@ pub fn module(program: &Program) -> String {
     while let Some(item) = out.next_needed() {
         match item {
             Item::Function(id) => function::single(&mut out, id),
+            Item::Apart(id) => function::apart(&mut out, id),
             Item::Group(group) => function::group(&mut out, group),
             Item::Static(id) => statics::object(&mut out, id),
             Item::Word(id) => {

@@ -1,8 +1,8 @@
 //! The text so far, and the items that it names and so must be followed by.
 
-use crate::analysis::{Components, Depth, loops};
+use crate::analysis::{Components, Depth, inner_loops, loops};
 use crate::primitive::rust_type;
-use crate::ssa::{Atom, FnId, Program, StaticId};
+use crate::ssa::{Atom, FnId, Program, StaticId, Table};
 use lungo_ir::code::{DeclId, Type};
 use std::collections::HashSet;
 
@@ -19,6 +19,8 @@ pub(super) use put;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Item {
     Function(FnId),
+    /// A function that is never inlined, and calls one that always is.
+    Apart(FnId),
     Group(usize),
     Static(StaticId),
     /// A call would give a static or tagged operand a place of its own in a debug build's frame. So each
@@ -36,6 +38,8 @@ pub struct Output<'a> {
     /// The functions that tail-call one another.
     pub groups: Components,
     pub depth: Depth,
+    /// The functions that are inlined by force.
+    pub inlined: Table<FnId, bool>,
     pub text: String,
     seen: HashSet<Item>,
     pending: Vec<Item>,
@@ -58,6 +62,7 @@ impl<'a> Output<'a> {
             program,
             groups: loops(&program.functions),
             depth: Depth::new(program),
+            inlined: inner_loops(program),
             text,
             seen,
             pending,

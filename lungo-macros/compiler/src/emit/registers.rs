@@ -45,12 +45,13 @@ impl Bank {
     /// The registers of a function's parameters, and the bank of just those.
     pub fn of_params(function: &Function) -> (Vec<Register>, Bank) {
         let mut bank = Bank::default();
-        let next = |&param: &Var| {
-            let class = class(function.vars[param]);
-            bank.0[class] += 1;
-            Register { class, number: bank.0[class] - 1 }
-        };
-        (function.params().iter().map(next).collect(), bank)
+        (function.params().iter().map(|&param| bank.add(function.vars[param])).collect(), bank)
+    }
+
+    fn add(&mut self, ty: Type) -> Register {
+        let class = class(ty);
+        self.0[class] += 1;
+        Register { class, number: self.0[class] - 1 }
     }
 
     pub fn union(self, other: Bank) -> Bank {
@@ -74,10 +75,16 @@ pub struct Registers {
 
 impl Registers {
     /// `order` is the function's. No result shares a register with an argument of its instruction.
-    pub fn new(function: &Function, order: &[Label]) -> Registers {
+    /// Each of `pinned` has a register to itself.
+    pub fn new(function: &Function, order: &[Label], pinned: &[Var]) -> Registers {
         let live = Liveness::new(function, order);
         let mut of = function.vars.beside(Register { class: 0, number: 0 });
         let mut taken: [Vec<bool>; TYPES.len()] = Default::default();
+        let mut bank = Bank::of_params(function).1;
+        for &var in pinned {
+            of[var] = bank.add(function.vars[var]);
+        }
+        taken.iter_mut().zip(bank.0).for_each(|(taken, count)| taken.resize(count, false));
         // The block in which each variable was last seen used, and the position after that use.
         let mut last_use = function.vars.beside((Label::ENTRY, 0));
         for &label in order {
@@ -94,12 +101,16 @@ impl Registers {
                 live.at(next).iter().for_each(|&var| last_use[var] = (label, usize::MAX));
             }
             taken.iter_mut().for_each(|taken| taken.fill(false));
-            live.at(label).iter().for_each(|&var| taken[of[var].class][of[var].number] = true);
+            pinned.iter().for_each(|&var| last_use[var] = (label, usize::MAX));
+            live.at(label)
+                .iter()
+                .chain(pinned)
+                .for_each(|&var| taken[of[var].class][of[var].number] = true);
             let steps = block.insts.iter().map(|inst| (&inst.args[..], &inst.outs[..]));
             for (position, (args, outs)) in
                 [(&[][..], &block.params[..])].into_iter().chain(steps).enumerate()
             {
-                for &out in outs {
+                for &out in outs.iter().filter(|out| !pinned.contains(out)) {
                     let class = class(function.vars[out]);
                     let number =
                         taken[class].iter().position(|&taken| !taken).unwrap_or(taken[class].len());

@@ -84,6 +84,13 @@ pub fn object(out: &mut Output, id: StaticId) {
         Static::Array(_) => {
             ("StaticArray", count.to_string(), format!("[{}]", words(out, &children)))
         }
+        Static::Bytes(bytes) => {
+            let (count, bytes) = (bytes.len(), bytes.escape_ascii());
+            return put!(
+                out,
+                "static {name}: StaticBytes<{count}> = StaticBytes::new(*b\"{bytes}\");\n"
+            );
+        }
         Static::Str(text) => {
             let args =
                 format!("*b\"{}\", {}", text.as_bytes().escape_ascii(), text.chars().count());

@@ -43,12 +43,28 @@ pub fn function<'b>(
     }
     let mut function = lowering.function;
     reuse::recover(&mut function);
+    retain_result(&mut function.blocks[Label::ENTRY]);
     for label in function.blocks.ids() {
         let mut insts = std::mem::take(&mut function.blocks[label].insts);
         insts.retain(|inst| !matches!(inst.op, Op::Inc(..)) || function.is_counted(inst.args[0]));
         function.blocks[label].insts = insts;
     }
     Ok(function)
+}
+
+/// Lean's boxed wrapper of a primitive that lends its result returns that with no reference of its own.
+fn retain_result(block: &mut Block) {
+    let End::Return(result) = &block.end else { return };
+    let is_lent = |inst: &Inst| {
+        matches!(inst.op, Op::Primitive(primitive) if primitive.lender().is_some())
+            && *result == [Atom::Var(inst.outs[0])]
+    };
+    let retains = |inst: &Inst| matches!(inst.op, Op::Inc(..)) && inst.args == *result;
+    if let Some(at) = block.insts.iter().position(is_lent)
+        && !block.insts.iter().any(retains)
+    {
+        block.insts.insert(at + 1, Inst { op: Op::INC, args: result.clone(), outs: Vec::new() });
+    }
 }
 
 fn label(block: BlockId) -> Label {

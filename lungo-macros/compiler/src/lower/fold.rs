@@ -112,10 +112,10 @@ fn expression(
             Static::Closure { code, arity, captures: all(args)? }
         }
         Expr::Fap { decl, ref args } if args.is_empty() => return *selection.folded.get(&decl)?,
-        Expr::Fap { decl, ref args } if !ty.is_scalar() && !selection.foreign.contains(&decl) => {
+        Expr::Fap { decl, ref args } if !selection.foreign.contains(&decl) => {
             let Def::Extern(external) = &selection.decl(decl).def else { return None };
             let fold = Primitive::named(&external.symbol)?.fold()?;
-            return primitive(&mut selection.program.data, fold, &all(args)?);
+            return primitive(&mut selection.program.data, fold, &all(args)?, ty);
         }
         _ => return None,
     };
@@ -123,7 +123,7 @@ fn expression(
 }
 
 /// `args` has the erased arguments too.
-fn primitive(data: &mut Data, fold: Fold, args: &[Atom]) -> Option<Atom> {
+fn primitive(data: &mut Data, fold: Fold, args: &[Atom], ty: Type) -> Option<Atom> {
     // A small `Int` gives one bit to its sign.
     let is_small_int = |n: u32| u64::from(n) < PORTABLE / 2;
     let value = match (fold, args) {
@@ -132,6 +132,20 @@ fn primitive(data: &mut Data, fold: Fold, args: &[Atom]) -> Option<Atom> {
             Fold::ArrayPush,
             &[_, earlier @ Atom::Static(id), last @ (Atom::Tagged(_) | Atom::Static(_))],
         ) if matches!(data.of(earlier), Some(Static::Array(_))) => Static::Array(Some((id, last))),
+        (Fold::Truncate, &[Atom::Tagged(n), ..]) => {
+            let unused = ty.fixed_size().map_or(0, |bytes| 64 - 8 * bytes);
+            return Some(Atom::Num(ty, u64::from(n) << unused >> unused));
+        }
+        (Fold::EmptyBytes, [Atom::Tagged(_)]) => Static::Bytes(Vec::new()),
+        (Fold::PackBytes, &[array @ Atom::Static(id)])
+            if matches!(data.of(array), Some(Static::Array(_))) =>
+        {
+            let byte = |atom| if let Atom::Tagged(n) = atom { u8::try_from(n).ok() } else { None };
+            Static::Bytes(data.children(id).into_iter().map(byte).collect::<Option<_>>()?)
+        }
+        (Fold::Utf8, &[text]) if let Some(Static::Str(text)) = data.of(text) => {
+            Static::Bytes(text.clone().into())
+        }
         (Fold::NatToInt, &[same @ Atom::Tagged(n)]) if is_small_int(n) => return Some(same),
         (Fold::IntNeg, &[Atom::Tagged(n @ 1..)]) if is_small_int(n) => Static::Negative(n),
         _ => return None,

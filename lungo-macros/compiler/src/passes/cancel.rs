@@ -1,17 +1,19 @@
 //! Removes an `Inc` and a later `Dec` of one value, if it cannot be freed and then used in between.
 
+use crate::analysis::Definitions;
 use crate::ssa::{Function, Inst, Op};
 
 /// How far apart two instructions may be and still be paired.
 const WINDOW: usize = 48;
 
 pub fn run(function: &mut Function) {
+    let definitions = Definitions::new(function);
     for block in function.blocks.values_mut() {
         let mut removed = vec![false; block.insts.len()];
         for at in 0..block.insts.len() {
             let Op::Inc(mut count, kind) = block.insts[at].op else { continue };
             while count > 0
-                && let Some(release) = release_of(&block.insts, &removed, at)
+                && let Some(release) = release_of(&block.insts, &removed, at, &definitions)
             {
                 (removed[release], count) = (true, count - 1);
             }
@@ -26,13 +28,18 @@ pub fn run(function: &mut Function) {
 }
 
 /// A `Dec` that undoes the `Inc` at `at`. Between them may be reads, and after those other releases.
-fn release_of(insts: &[Inst], removed: &[bool], at: usize) -> Option<usize> {
+fn release_of(
+    insts: &[Inst],
+    removed: &[bool],
+    at: usize,
+    definitions: &Definitions,
+) -> Option<usize> {
     let mut releasing = false;
     for later in (at + 1..insts.len()).take(2 * WINDOW).filter(|&later| !removed[later]) {
         match &insts[later].op {
             Op::Dec(_) if insts[later].args == insts[at].args => return Some(later),
+            _ if !releasing && definitions.can_wait(insts[at].args[0], &insts[later]) => {}
             Op::Dec(_) | Op::Del => releasing = true,
-            op if op.only_reads() && !releasing => {}
             _ => return None,
         }
     }

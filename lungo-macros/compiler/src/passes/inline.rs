@@ -1,51 +1,83 @@
-//! Inlines short functions without branches, such as the wrappers that box and release arguments.
-//! LLVM would too, but too late for their counting to cancel their callers'.
+//! Inlines two kinds of function. LLVM would too, but too late for our passes to gain from it.
+//!
+//! A *trivial* one is short and has no branch, such as a wrapper that boxes and releases arguments. Its
+//! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
+//! so that the numbers of a loop stay in machine words.
 
-use crate::analysis::Components;
+use crate::analysis::{Components, Failing};
 use crate::ssa::{Atom, Block, End, FnId, Function, Id, Label, Op, Program, Role, Table, Var};
 
-/// The size of the largest function that is inlined.
+/// The size of the largest trivial function.
 const MAX_TRIVIAL: usize = 12;
-
-fn callees(function: &Function) -> impl Iterator<Item = FnId> {
-    function
-        .insts()
-        .filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
-}
+/// The size of the largest helper, without the blocks in which it panics.
+const MAX_HELPER: usize = 80;
+/// The same, if it does no arithmetic.
+const MAX_OTHER_HELPER: usize = 16;
+/// The size up to which a function takes in helpers.
+const MAX_CALLER: usize = 400;
 
 pub fn run(program: &mut Program) {
+    let failing = Failing::new(program);
     let functions = &mut program.functions;
     let edges: Vec<_> =
-        functions.values().map(|function| callees(function).map(Id::index).collect()).collect();
+        functions.values().map(|function| function.callees().map(Id::index).collect()).collect();
     let order = Components::new(&edges);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
+    let mut helpers = trivial.clone();
     for &index in order.members.iter().flatten() {
-        let function = &mut functions[FnId::new(index)];
-        if function.role != Role::Constant
-            && edges[index].iter().any(|&callee| trivial[FnId::new(callee)].is_some())
-        {
-            inline_all(function, &trivial);
+        let (id, function) = (FnId::new(index), &mut functions[FnId::new(index)]);
+        if function.role == Role::Constant {
+            continue;
         }
-        let straight = function
-            .blocks
-            .values()
-            .all(|block| !matches!(block.end, End::Switch(_) | End::Become(..)));
-        let recurs = callees(function).any(|callee| order.of[callee.index()] == order.of[index]);
-        if straight && !recurs && function.role == Role::Inner && function.size() <= MAX_TRIVIAL {
-            trivial[FnId::new(index)] = Some(function.clone());
+        inline_all(function, &trivial, usize::MAX);
+        if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
+            inline_all(function, &helpers, MAX_CALLER);
+        } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
+            let branches =
+                function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
+            if !branches && function.size() <= MAX_TRIVIAL {
+                trivial[id] = Some(function.clone());
+            } else if function.size() <= MAX_CALLER {
+                let mut whole = function.clone();
+                inline_all(&mut whole, &helpers, MAX_CALLER);
+                helpers[id] = is_helper(&whole, &failing).then_some(whole);
+            }
         }
     }
 }
 
-/// Replaces each call for which `bodies` has a function. Calls within those stay.
-fn inline_all(function: &mut Function, bodies: &Table<FnId, Option<Function>>) {
+fn is_helper(function: &Function, failing: &Failing) -> bool {
+    let order = function.order();
+    let failing = failing.blocks(function, &order);
+    let usual =
+        || order.iter().filter(|&&label| !failing[label]).map(|&label| &function.blocks[label]);
+    let mut ops = usual().flat_map(|block| &block.insts).map(|inst| &inst.op);
+    let counts = ops
+        .clone()
+        .any(|op| matches!(op, Op::Primitive(primitive) if primitive.on_words().is_some()));
+    let size: usize = usual()
+        .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
+        .sum();
+    size <= if counts { MAX_HELPER } else { MAX_OTHER_HELPER }
+        && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
+}
+
+/// Replaces each call for which `bodies` has a function. Calls within those stay, and so do all
+/// once the size is past `limit`.
+fn inline_all(function: &mut Function, bodies: &Table<FnId, Option<Function>>, limit: usize) {
+    if function.callees().all(|callee| bodies[callee].is_none()) {
+        return;
+    }
+    let mut size = function.size();
     for mut label in function.blocks.ids() {
         let Block { insts, end, .. } = &mut function.blocks[label];
         let (insts, end) = (std::mem::take(insts), std::mem::take(end));
         for inst in insts {
             if let Op::Call(callee) = inst.op
                 && let Some(callee) = &bodies[callee]
+                && size <= limit
             {
+                size += callee.size();
                 let after = function.new_block();
                 function.blocks[after].params = inst.outs;
                 function.blocks[label].end = End::Jump(append(function, callee, after), inst.args);
@@ -58,7 +90,7 @@ fn inline_all(function: &mut Function, bodies: &Table<FnId, Option<Function>>) {
     }
 }
 
-/// Adds a copy of `callee`, which has no branch, that jumps to `after` to return. Gives its entry.
+/// Adds a copy of `callee`, which is no loop, that jumps to `after` to return. Gives its entry.
 fn append(function: &mut Function, callee: &Function, after: Label) -> Label {
     let entry = function.blocks.next();
     let vars: Table<Var, Var> = callee.vars.values().map(|&ty| function.vars.push(ty)).collect();
@@ -79,7 +111,11 @@ fn append(function: &mut Function, callee: &Function, after: Label) -> Label {
         match &mut block.end {
             End::Jump(target, _) => target.0 += entry.0,
             End::Return(results) => block.end = End::Jump(after, std::mem::take(results)),
-            End::Switch(_) | End::Become(..) | End::Unreachable => {}
+            End::Switch(switch) => {
+                let arms = switch.arms.iter_mut().map(|arm| &mut arm.1);
+                arms.chain(&mut switch.default).for_each(|arm| arm.0 += entry.0);
+            }
+            End::Become(..) | End::Unreachable => {}
         }
         function.blocks.push(block);
     }

@@ -1,6 +1,8 @@
 //! The passes, in the order in which they run. Each takes valid code to valid code.
 
 mod cancel;
+mod closed;
+mod combine;
 mod consume;
 mod expose;
 mod forward;
@@ -8,12 +10,16 @@ mod fuse;
 mod hints;
 mod inline;
 mod loops;
+mod parameters;
 mod returns;
+mod sink;
 mod specialize;
 mod stores;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod unpack;
+mod words;
 
 use crate::ssa::{Function, Program};
 pub use unpack::OutOfBudget;
@@ -42,16 +48,22 @@ const fn required(name: &'static str, run: Run) -> Pass {
 
 pub const PASSES: &[Pass] = &[
     optional("specialize", Run::Whole(specialize::run)),
+    optional("closed", Run::Whole(closed::run)),
     optional("inline", Run::Whole(inline::run)),
     required("returns", Run::EachFunction(returns::run)),
     required("expose", Run::Whole(expose::run)),
     required("loops", Run::Whole(loops::run)),
+    optional("parameters", Run::Whole(parameters::run)),
     optional("unpack", Run::Bounded(unpack::run)),
+    optional("tokens", Run::EachFunction(tokens::run)),
+    optional("sink", Run::EachFunction(sink::run)),
     optional("cancel", Run::EachFunction(cancel::run)),
-    optional("fuse", Run::EachFunction(fuse::run)),
-    optional("consume", Run::EachFunction(consume::run)),
+    optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(loops::run)),
     optional("forward", Run::Whole(forward::run)),
+    optional("words", Run::Whole(words::run)),
+    optional("fuse", Run::EachFunction(fuse::run)),
+    optional("consume", Run::EachFunction(consume::run)),
     optional("stores", Run::EachFunction(stores::run)),
     optional("hints", Run::EachFunction(hints::run)),
 ];

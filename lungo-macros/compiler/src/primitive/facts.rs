@@ -22,6 +22,10 @@ pub(crate) enum Operand {
     Own(Kind),
     /// A reference that is lent.
     Ref(Kind),
+    /// A `Nat` in a machine word, small enough to be tagged.
+    Small,
+    /// A result in a machine word: a `Small`, or else it says only that the twin has no answer.
+    Wide,
     /// The program's `Release`, which comes first and which Lean does not pass.
     Release,
 }
@@ -37,7 +41,7 @@ pub(crate) enum Kind {
 }
 
 /// What a declaration states in brackets. Stating nothing is always safe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {
     /// It runs no Lean code and has no effect. It looks at no count but those of operands that it owns.
     Computes,
@@ -52,6 +56,21 @@ pub(crate) enum Fact {
     Lends(usize),
     /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
     InPlace(&'static str),
+    /// It does what the primitive of this symbol does, with a `Small` for each `Nat`. It may lend the result
+    /// that that one gives.
+    OnWords(&'static str),
+    /// The same, for a result that is an index. It may give up, with a `Wide`, on what an index seldom is.
+    OnIndices(&'static str),
+    /// The same, where the last operand is a number that is most likely tagged.
+    OnNumbers(&'static str),
+    /// It is that twin only if the primitive of this symbol, given the same operands, says so.
+    If(&'static str),
+    /// It gives what the second primitive makes of the result of the first, whose operands it takes.
+    Combines(&'static str, &'static str),
+    /// Lean code cannot name it.
+    Internal,
+    /// It reports a panic, so code that calls it is seldom run.
+    Fails,
     /// It can be evaluated at compile time.
     Folds(Fold),
     /// It exists only with this feature of `lungo-rt`.
@@ -59,15 +78,20 @@ pub(crate) enum Fact {
 }
 
 /// The operations that the compiler can evaluate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fold {
     EmptyArray,
     ArrayPush,
     NatToInt,
     IntNeg,
+    /// A `Nat` to a fixed width.
+    Truncate,
+    EmptyBytes,
+    PackBytes,
+    Utf8,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Feature {
     Net,
     /// No Cargo feature, but a target that has `std`.
@@ -78,7 +102,16 @@ impl Operand {
     pub(crate) fn kind(self) -> Option<Kind> {
         match self {
             Operand::Own(kind) | Operand::Ref(kind) => Some(kind),
-            Operand::Scalar(_) | Operand::Release => None,
+            Operand::Scalar(_) | Operand::Small | Operand::Wide | Operand::Release => None,
+        }
+    }
+
+    /// Its type, if it is a plain number.
+    pub(crate) fn scalar(self) -> Option<Type> {
+        match self {
+            Operand::Scalar(ty) => Some(ty),
+            Operand::Small | Operand::Wide => Some(Type::USize),
+            Operand::Own(_) | Operand::Ref(_) | Operand::Release => None,
         }
     }
 }
@@ -104,11 +137,17 @@ impl Primitive {
         self.facts.iter().any(|fact| matches!(fact, Fact::Feature(_)))
     }
 
+    pub(crate) fn is_pure(&self) -> bool {
+        self.facts.contains(&Fact::Computes) && !self.facts.contains(&Fact::Acts)
+    }
+
     /// Whether it neither releases a reference nor looks at a count.
     pub(crate) fn only_reads(&self) -> bool {
-        self.facts.contains(&Fact::Computes)
-            && !self.facts.contains(&Fact::Acts)
-            && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
+        self.is_pure() && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
+    }
+
+    pub(crate) fn fails(&self) -> bool {
+        self.facts.contains(&Fact::Fails)
     }
 
     /// Whether it may call Lean code on the caller's stack.

@@ -9,6 +9,8 @@ pub use facts::Primitive;
 pub(crate) use facts::{Fact, Fold, Kind, Operand};
 pub use lacking::lacking;
 use lungo_ir::code::{Decl, Type};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// The Rust type in which generated code holds a `ty`.
 pub(crate) fn rust_type(ty: Type) -> &'static str {
@@ -28,15 +30,30 @@ fn type_name(ty: Type) -> &'static str {
     if ty.is_scalar() { rust_type(ty) } else { "object" }
 }
 
+/// The primitive that declares this fact about another.
+fn twin(fact: Fact) -> Option<&'static Primitive> {
+    static TWINS: LazyLock<HashMap<Fact, &Primitive>> = LazyLock::new(|| {
+        table::TABLE
+            .iter()
+            .flat_map(|twin| twin.facts.iter().map(move |&fact| (fact, twin)))
+            .collect()
+    });
+    TWINS.get(&fact).copied()
+}
+
 impl Primitive {
     /// Every primitive that Lean code can name, in the order of their symbols.
     pub fn all() -> impl Iterator<Item = &'static Primitive> {
-        let twins: Vec<_> = table::TABLE.iter().filter_map(Primitive::in_place).collect();
-        table::TABLE.iter().filter(move |primitive| !twins.contains(primitive))
+        table::TABLE.iter().filter(|primitive| !primitive.facts.contains(&Fact::Internal))
     }
 
     /// The primitive for `@[extern symbol]`.
     pub fn named(symbol: &str) -> Option<&'static Primitive> {
+        Primitive::any(symbol).filter(|primitive| !primitive.facts.contains(&Fact::Internal))
+    }
+
+    /// The primitive of this symbol, even if Lean code cannot name it.
+    pub(crate) fn any(symbol: &str) -> Option<&'static Primitive> {
         let found = table::TABLE.binary_search_by_key(&symbol, |primitive| primitive.symbol);
         found.ok().map(|index| &table::TABLE[index])
     }
@@ -44,9 +61,36 @@ impl Primitive {
     /// The twin that takes over the first operand.
     pub(crate) fn in_place(&self) -> Option<&'static Primitive> {
         self.facts.iter().find_map(|fact| match fact {
-            Fact::InPlace(symbol) => Primitive::named(symbol),
+            Fact::InPlace(symbol) => Primitive::any(symbol),
             _ => None,
         })
+    }
+
+    /// The twin that takes each `Nat` as a machine word.
+    pub(crate) fn on_words(&self) -> Option<&'static Primitive> {
+        twin(Fact::OnWords(self.symbol))
+    }
+
+    /// A better one where the result is an index.
+    pub(crate) fn on_indices(&self) -> Option<&'static Primitive> {
+        twin(Fact::OnIndices(self.symbol))
+    }
+
+    /// A better one where the last operand is a narrow number.
+    pub(crate) fn on_numbers(&self) -> Option<&'static Primitive> {
+        twin(Fact::OnNumbers(self.symbol))
+    }
+
+    /// The primitive that does what `first` does, and then this.
+    pub(crate) fn after(&self, first: &Primitive) -> Option<&'static Primitive> {
+        twin(Fact::Combines(first.symbol, self.symbol))
+    }
+
+    /// The test that must pass before this twin is called.
+    pub(crate) fn condition(&self) -> Option<&'static Primitive> {
+        self.facts
+            .iter()
+            .find_map(|fact| if let Fact::If(test) = fact { Primitive::any(test) } else { None })
     }
 
     /// The types of its result and of its parameters, ownership apart: `object`, `u8` and so on.

@@ -9,6 +9,7 @@ use std::collections::HashMap;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Static {
     Str(String),
+    Bytes(Vec<u8>),
     Ctor {
         ctor: Ctor,
         fields: Vec<Atom>,
@@ -59,7 +60,9 @@ impl Data {
     /// The values that an object holds.
     pub fn children(&self, id: StaticId) -> Vec<Atom> {
         match &self.values[id] {
-            Static::Str(_) | Static::Boxed(..) | Static::Negative(_) => Vec::new(),
+            Static::Str(_) | Static::Bytes(_) | Static::Boxed(..) | Static::Negative(_) => {
+                Vec::new()
+            }
             Static::Ctor { fields: atoms, .. } | Static::Closure { captures: atoms, .. } => {
                 atoms.clone()
             }

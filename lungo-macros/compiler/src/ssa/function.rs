@@ -156,6 +156,12 @@ impl Function {
         self.blocks.values().flat_map(|block| &block.insts)
     }
 
+    /// The functions that it calls, tail calls of a loop aside.
+    pub fn callees(&self) -> impl Iterator<Item = FnId> {
+        self.insts()
+            .filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
+    }
+
     /// The functions that it becomes.
     pub fn tail_callees(&self) -> impl Iterator<Item = FnId> {
         self.blocks.values().filter_map(|block| block.end.callee())
@@ -218,6 +224,10 @@ impl Function {
         args: Vec<Atom>,
         types: &[Type],
     ) -> Vec<Atom> {
+        if types.is_empty() {
+            self.run(block, op, args);
+            return Vec::new();
+        }
         let outs: Vec<_> = types.iter().map(|&ty| self.vars.push(ty)).collect();
         let atoms = outs.iter().copied().map(Atom::Var).collect();
         self.blocks[block].insts.push(Inst { op, args, outs });

@@ -86,6 +86,16 @@ pub enum Op {
     IsShared,
     /// Whether every argument is a small `Nat` or `Int`, or another odd word.
     AllOdd,
+    /// [`Op::AllOdd`], and whether the constants of these functions have been computed.
+    Ready(Vec<FnId>),
+    /// The `Nat` in an odd word, as a `usize` that is *small*: it fits a tagged word.
+    Untag,
+    /// The odd word for a small `usize`.
+    Tag,
+    /// Whether a `usize` is small.
+    Fits,
+    /// Does nothing. It tells rustc that this path is seldom taken.
+    Rare,
     /// Adds references, in the way that suits a word of this kind. A `Number` is only a guess.
     Inc(u32, Kind),
     Dec(Kind),
@@ -123,7 +133,7 @@ impl Op {
     pub fn only_reads(&self) -> bool {
         match self {
             Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Unbox(_) | Op::Box(_) => true,
-            Op::Inc(..) | Op::Nat(_) | Op::Uncounted => true,
+            Op::Inc(..) | Op::Nat(_) | Op::Uncounted | Op::Untag | Op::Tag | Op::Rare => true,
             Op::Primitive(primitive) => primitive.only_reads(),
             _ => false,
         }

@@ -81,6 +81,11 @@ fn op(word: &str) -> Op {
         "set_tag" => Op::SetTag(number(a)),
         "is_shared" => Op::IsShared,
         "all_odd" => Op::AllOdd,
+        "ready" => Op::Ready(list(a, |word| FnId(id(word)))),
+        "untag" => Op::Untag,
+        "tag" => Op::Tag,
+        "fits" => Op::Fits,
+        "rare" => Op::Rare,
         "inc" => Op::Inc(if b.is_empty() { 1 } else { number(b) }, kind),
         "dec" => Op::Dec(kind),
         "uncounted" => Op::Uncounted,
@@ -94,7 +99,7 @@ fn op(word: &str) -> Op {
         "captures" => Op::Captures,
         "apply" => Op::Apply,
         _ => Op::Primitive(
-            Primitive::named(name).unwrap_or_else(|| panic!("`{name}` is no operation")),
+            Primitive::any(name).unwrap_or_else(|| panic!("`{name}` is no operation")),
         ),
     }
 }

@@ -71,6 +71,11 @@ impl Display for Op {
             Op::SetTag(tag) => ("set_tag", vec![tag.to_string()]),
             Op::IsShared => ("is_shared", vec![]),
             Op::AllOdd => ("all_odd", vec![]),
+            Op::Ready(constants) => ("ready", vec![joined(constants, ".")]),
+            Op::Untag => ("untag", vec![]),
+            Op::Tag => ("tag", vec![]),
+            Op::Fits => ("fits", vec![]),
+            Op::Rare => ("rare", vec![]),
             Op::Inc(count, of) => ("inc", vec![kind(*of), flag(*count != 1, &count.to_string())]),
             Op::Dec(of) => ("dec", vec![kind(*of)]),
             Op::Uncounted => ("uncounted", vec![]),
@@ -164,6 +169,7 @@ impl Display for Static {
             Static::Closure { code, arity, captures } => {
                 format!("closure[{code}|{arity}] {}", joined(captures, " "))
             }
+            Static::Bytes(bytes) => format!("bytes {}", joined(bytes, " ")),
             Static::Array(None) => "empty".to_owned(),
             Static::Array(Some((earlier, last))) => format!("push {earlier} {last}"),
             Static::Boxed(ty, bits) => format!("box {bits}:{ty}"),

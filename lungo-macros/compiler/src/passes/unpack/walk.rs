@@ -205,10 +205,6 @@ impl Walk<'_, '_> {
     /// Emits an instruction as it is, with its arguments allocated.
     fn copy(&mut self, inst: &Inst, args: &[Binding]) -> Vec<Binding> {
         let args = args.iter().map(|&arg| self.writer.materialize(arg)).collect();
-        if inst.outs.is_empty() {
-            self.writer.run(inst.op.clone(), args);
-            return Vec::new();
-        }
         let types: Vec<_> = inst.outs.iter().map(|&out| self.source.vars[out]).collect();
         self.writer.compute(inst.op.clone(), args, &types).into_iter().map(Binding::Plain).collect()
     }

@@ -1,0 +1,93 @@
+import Language.Basic
+
+/-! Loops that run on machine words, at the places where they must stop doing so. -/
+
+/-- Just below each size at which a `Nat` needs an object, or a word wraps, on some target. -/
+def borders : List Nat := [0, 30, 31, 32, 62, 63, 64, 70].map (2 ^ · - 3)
+
+/-- Runs `step` on every pair of a few numbers around two borders, in a loop of its own. -/
+@[specialize] def around (step : Nat → Nat → Nat) (first second : Nat) : Nat := Id.run do
+  let mut sum := 0
+  for a in [first:first + 6] do
+    let mut b := second
+    while b < second + 6 do
+      sum := (sum * 31 + step a b % 1000003) % 1000000007
+      b := b + 1
+  return sum
+
+@[noinline] def operations (x y : Nat) : List Nat := [
+  around (· + ·) x y, around (· - ·) x y, around (· * ·) x y, around (· / ·) x y, around (· % ·) x y,
+  around (· &&& ·) x y, around (· ||| ·) x y, around (· ^^^ ·) x y, around (· >>> ·) x y,
+  around (fun a b => a <<< (b % 70)) x y, around (fun a b => (a % 5) <<< (b % 70)) x y,
+  around (fun a b => (a % 5) ^ (b % 70)) x y, around (fun a b => a.log2 + b.pred) x y,
+  around (fun a b => if a < b then 1 else if a ≤ b then 2 else if a = b + 1 then 3 else 4) x y,
+  around (fun a b => a.toUInt8.toNat + b.toUInt16.toNat) x y,
+  around (fun a b => (a.toUInt32 - b.toUInt32).toNat) x y,
+  around (fun a b => (a.toUInt64 - b.toUInt64).toNat) x y]
+
+/-- The sum grows big and shrinks again, after the array has been updated in the same turn. -/
+@[noinline] def swings (items : Array Nat) (step : Nat) : Array Nat × Nat := Id.run do
+  let mut (items, sum) := (items, 0)
+  for i in [:3 * items.size] do
+    let old := items[i % items.size]!
+    items := items.set! (i % items.size) sum
+    sum := if i % 4 < 2 then sum + step + old else sum / (step + 1)
+    if i % 5 == 0 then items := items.push (sum - old)
+  return (items, sum)
+
+/-- Each update finds the arrays shared in some turns, and its index out of range in others. -/
+@[noinline] def snapshots (size : Nat) : List (Array UInt32 × List UInt8 × Array String) := Id.run do
+  let mut words : Array UInt32 := .replicate size 7
+  let mut bytes : ByteArray := ⟨.replicate size 9⟩
+  let mut texts := Array.replicate size "text"
+  let mut kept := #[]
+  for i in [:2 * size] do
+    words := words.set! (i - 2) (words[i - 3]! * 0x9E3779BC + i.toUInt32)
+    bytes := (bytes.set! (2 * i) (bytes[i - 1]! + 1)).push i.toUInt8
+    texts := texts.setIfInBounds i (texts[i / 2]!.push 'x')
+    if i % 3 == 0 then kept := kept.push (words, bytes, texts)
+  return kept.toList.map fun (words, bytes, texts) => (words, bytes.toList, texts)
+
+/-- The state is boxed, and on a 32-bit target some of the boxes are objects. -/
+@[noinline] def narrow (seeds : Array UInt32) : UInt32 × UInt32 × UInt8 := Id.run do
+  let mut (a, b, c) := (seeds[0]!, seeds[1]!, (3 : UInt8))
+  for i in [:40] do
+    (a, b, c) := (b, a * 0x9E3779BC + c.toUInt32 * 4, c + i.toUInt8)
+  return (a, b, c)
+
+@[noinline] def positions (text : String) (start : Nat) : List Nat := Id.run do
+  let mut (position, text, found) := (String.Pos.Raw.mk start, text, [])
+  for _ in [:8] do
+    found := (position.get text).toNat :: position.byteIdx :: found
+    unless position.atEnd text do text := position.set text (if start % 2 == 0 then 'é' else 'e')
+    position := position.next text
+  return found
+
+@[noinline] def ackermann : Nat → Nat → Nat → Nat
+  | base, 0, n => n + 1 + base - base
+  | base, m + 1, 0 => ackermann base m 1
+  | base, m + 1, n + 1 => ackermann base m (ackermann base (m + 1) n)
+
+def squares : Array Nat := (Array.range 9).map (2 ^ · * 2 ^ 58)
+
+/-- A constant and a literal float that every turn reads, and that none has read before the first. -/
+@[noinline] def constants (count : Nat) : Nat × Float := Id.run do
+  let mut (sum, level) := (0, 0.0)
+  for i in [:count] do
+    sum := sum / 2 + squares[i % 9]!
+    level := level * 0.75 + i.toFloat
+  return (sum, level)
+
+def main : IO Unit := do
+  for x in hide borders do
+    for y in hide borders do
+      IO.println (operations x y)
+    report "swings" (swings (hide #[1, x, 2]) x)
+    report "ackermann" (ackermann x 2 3)
+  report "snapshots" (snapshots (hide 4))
+  report "narrow" (narrow (hide #[0xFFFFFFFC, 5]))
+  for start in hide ([0, 1, 2, 3] ++ borders) do
+    report "positions" (positions (hide "añb€c") start)
+  report "constants" (constants (hide 0), constants (hide 20))
+  report "filled" (ByteArray.toList ⟨.replicate (hide 3) (hide 200)⟩, FloatArray.toList ⟨.replicate (hide 2) (hide (-1e80))⟩ |>.map (·.toBits))
+  report "static" (("añ".toUTF8.push (hide 1)).toList, ((⟨#[1, 255]⟩ : ByteArray).set! (hide 0) 9).toList)

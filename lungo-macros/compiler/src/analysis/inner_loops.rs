@@ -1,0 +1,42 @@
+//! The short loops that belong inside the loop that runs them.
+//!
+//! LLVM inlines a function that has one caller, but a quick copy and its general copy make two.
+
+use super::rarity::rare_blocks;
+use crate::ssa::{FnId, Op, Program, Role, Table};
+
+/// The size of the largest such loop, without its rare blocks.
+const MAX_SIZE: usize = 120;
+/// From how many places it may be called, rare ones aside.
+const MAX_CALLS: usize = 2;
+
+/// Whether each function is a short loop that calls nothing, and is called only by loops or seldom.
+pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
+    let (mut is_short, mut calls) =
+        (program.functions.beside(false), program.functions.beside((0, false)));
+    for id in program.reachable() {
+        let (function, mut size) = (&program.functions[id], Some(0));
+        let (order, loops) = (function.order(), function.tail_callees().next().is_some());
+        let rare = rare_blocks(function, &order);
+        for block in
+            order.into_iter().filter(|&label| !rare[label]).map(|label| &function.blocks[label])
+        {
+            size = size.map(|size| size + 1 + block.insts.len());
+            for inst in &block.insts {
+                if let Op::Call(callee) = inst.op {
+                    (calls[callee], size) = ((calls[callee].0 + 1, calls[callee].1 || loops), None);
+                }
+            }
+        }
+        let is_alone = function.tail_callees().all(|callee| callee == id)
+            && function.callees().all(|callee| callee != id);
+        is_short[id] = function.role == Role::Inner
+            && loops
+            && is_alone
+            && size.is_some_and(|size| size <= MAX_SIZE);
+    }
+    calls
+        .iter()
+        .map(|(id, &(count, by_loop))| is_short[id] && by_loop && count <= MAX_CALLS)
+        .collect()
+}

@@ -1,0 +1,90 @@
+//! Replaces a parameter by the constant that every call passes for it, such as the bounds of a range.
+
+use crate::ssa::{Atom, End, FnId, Label, Op, Program, Role, Table, Var};
+
+/// What is passed for a parameter.
+#[derive(Clone, Copy, PartialEq)]
+enum Passed {
+    Nothing,
+    Always(Atom),
+    Anything,
+}
+
+/// The calls that a block makes, with their arguments.
+fn calls(block: &crate::ssa::Block) -> impl Iterator<Item = (FnId, &[Atom])> {
+    let plain = block.insts.iter().filter_map(|inst| match inst.op {
+        Op::Call(callee) => Some((callee, &inst.args[..])),
+        _ => None,
+    });
+    plain.chain(block.end.callee().map(|callee| (callee, block.end.args())))
+}
+
+/// What each variable of each function is known to be. Only parameters are known.
+fn solve(program: &Program, reachable: &[FnId]) -> Table<FnId, Table<Var, Passed>> {
+    let mut known = program.functions.beside(Table::default());
+    for &id in reachable {
+        let function = &program.functions[id];
+        known[id] = function.vars.beside(Passed::Anything);
+        if function.role == Role::Inner && function.param_guards.is_empty() {
+            function.params().iter().for_each(|&param| known[id][param] = Passed::Nothing);
+        }
+    }
+    let (mut pending, mut is_pending): (Vec<_>, _) =
+        (reachable.iter().rev().copied().collect(), known.beside(true));
+    while let Some(id) = pending.pop() {
+        is_pending[id] = false;
+        for (callee, args) in program.functions[id].blocks.values().flat_map(calls) {
+            for (&param, &arg) in program.functions[callee].params().iter().zip(args) {
+                let before = known[callee][param];
+                known[callee][param] =
+                    match (before, arg.var().map_or(Passed::Always(arg), |var| known[id][var])) {
+                        (Passed::Nothing, only) | (only, Passed::Nothing) => only,
+                        (one, other) if one == other => one,
+                        _ => Passed::Anything,
+                    };
+                if known[callee][param] != before
+                    && !std::mem::replace(&mut is_pending[callee], true)
+                {
+                    pending.push(callee);
+                }
+            }
+        }
+    }
+    known
+}
+
+pub fn run(program: &mut Program) {
+    let reachable = program.reachable();
+    let known = solve(program, &reachable);
+    let mut stays: Table<FnId, Vec<bool>> = known.beside(Vec::new());
+    for &id in &reachable {
+        let params = program.functions[id].params().iter();
+        stays[id] = params.map(|&param| !matches!(known[id][param], Passed::Always(_))).collect();
+    }
+    fn keep<T>(items: &mut Vec<T>, stays: &[bool]) {
+        let mut stays = stays.iter();
+        items.retain(|_| stays.next() == Some(&true));
+    }
+    for id in reachable {
+        let function = &mut program.functions[id];
+        keep(&mut function.modes, &stays[id]);
+        keep(&mut function.blocks[Label::ENTRY].params, &stays[id]);
+        let substitute = |arg: &mut Atom| {
+            if let Some(Passed::Always(constant)) = arg.var().map(|var| known[id][var]) {
+                *arg = constant;
+            }
+        };
+        for block in function.blocks.values_mut() {
+            for inst in &mut block.insts {
+                inst.args.iter_mut().for_each(substitute);
+                if let Op::Call(callee) = inst.op {
+                    keep(&mut inst.args, &stays[callee]);
+                }
+            }
+            block.end.args_mut().iter_mut().for_each(substitute);
+            if let End::Become(callee, args) = &mut block.end {
+                keep(args, &stays[*callee]);
+            }
+        }
+    }
+}

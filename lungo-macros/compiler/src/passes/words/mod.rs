@@ -1,0 +1,33 @@
+//! Gives a function that does arithmetic a *quick* copy of its body, in which each `Nat` is a machine word.
+//!
+//! The quick copy tests each number where it is bound and each result that may overflow. Where a test
+//! fails, or Lean would panic, it *exits* to the *general* copy, which is the body as it was, and does not
+//! come back before the next turn of the loop. So nothing is guessed about ranges, and LLVM sees plain
+//! arithmetic with no way back from the rare case, from which it removes the tests that cannot fail.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `survey` | Which variables are numbers, which blocks are rare, and whether a copy is worth it |
+//! | `general` | The general copy, with a way in for each exit |
+//! | `quick` | The quick copy |
+
+mod general;
+mod quick;
+mod survey;
+
+use crate::analysis::Failing;
+use crate::ssa::Program;
+use survey::Survey;
+
+pub fn run(program: &mut Program) {
+    let failing = Failing::new(program);
+    for id in program.reachable() {
+        let survey = Survey::new(program, id, &failing);
+        if survey.is_worthwhile {
+            let source = &program.functions[id];
+            let (mut out, exits) = quick::write(program, id, &survey);
+            general::write(source, &survey, &mut out, exits);
+            program.functions[id] = out;
+        }
+    }
+}

@@ -1,0 +1,411 @@
+//! The quick copy of a body.
+//!
+//! An exit does not go on where the test failed, but at the last *checkpoint*: the position after the last
+//! instruction that had an effect. The general copy does the rest again. So many tests share one exit. To
+//! keep checkpoints few, an `Inc` waits until the next effect, and often meets its `Dec` first.
+
+use super::general::Way;
+use super::survey::{Position, Survey, Treatment};
+use crate::primitive::{Operand, Primitive};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Table, Var};
+use lungo_ir::code::Type;
+use std::collections::HashMap;
+
+/// The forms in which the quick copy has a value of the source.
+#[derive(Clone, Copy)]
+enum Value {
+    Plain(Atom),
+    Word(Atom),
+    /// As it was bound, and as a word.
+    Both(Atom, Atom),
+}
+
+struct Checkpoint {
+    position: Position,
+    /// The first variable of the output that is bound after it.
+    later: Var,
+    exit: Option<Label>,
+}
+
+/// The end of a path: a block of the output that has no terminator yet, and what it owes.
+#[derive(Clone)]
+struct Path {
+    at: Label,
+    /// A place in [`Quick::checkpoints`].
+    checkpoint: usize,
+    /// One for each reference that has been added since, but not yet in the output.
+    waiting: Vec<Atom>,
+}
+
+struct Quick<'a> {
+    source: &'a Function,
+    survey: &'a Survey,
+    out: Function,
+    values: Table<Var, Value>,
+    /// The constants that have been read ahead.
+    constants: HashMap<FnId, Atom>,
+    checkpoints: Vec<Checkpoint>,
+    path: Path,
+}
+
+/// A function with the head and the quick copy, and the ways from those into the general copy.
+pub fn write(
+    program: &Program,
+    id: FnId,
+    survey: &Survey,
+) -> (Function, HashMap<Position, Vec<Way>>) {
+    let source = &program.functions[id];
+    let blank = Function::new(&source.name, source.role, Vec::new());
+    let mut quick = Quick {
+        source,
+        survey,
+        out: Function {
+            vars: blank.vars,
+            blocks: blank.blocks,
+            modes: Vec::new(),
+            ..source.clone()
+        },
+        values: source.vars.beside(Value::Plain(Atom::UNIT)),
+        constants: HashMap::new(),
+        checkpoints: Vec::new(),
+        path: Path { at: Label::ENTRY, checkpoint: 0, waiting: Vec::new() },
+    };
+    let mut ways = HashMap::from([((Label::ENTRY, 0), vec![quick.head(program)])]);
+    let mut incoming = source.blocks.beside(Vec::new());
+    incoming[Label::ENTRY].push((quick.path.clone(), Vec::new()));
+    for &label in &survey.order {
+        if quick.enter(label, std::mem::take(&mut incoming[label])) {
+            for (index, inst) in source.blocks[label].insts.iter().enumerate() {
+                quick.inst(inst, (label, index + 1));
+            }
+            quick.end(&source.blocks[label].end, &mut incoming);
+        }
+    }
+    for Checkpoint { position, later, exit } in std::mem::take(&mut quick.checkpoints) {
+        let Some(exit) = exit else { continue };
+        quick.path.at = exit;
+        // A word that was made after the checkpoint may not be there.
+        let atoms = survey.live(source, position).into_iter().map(|var| match quick.values[var] {
+            Value::Both(atom, Atom::Var(made)) if made >= later => atom,
+            value => quick.leaving(value),
+        });
+        ways.entry(position).or_default().push((exit, atoms.collect()));
+    }
+    (quick.out, ways)
+}
+
+impl Value {
+    fn word(self) -> Option<Atom> {
+        match self {
+            Value::Word(word) | Value::Both(_, word) => Some(word),
+            Value::Plain(Atom::Tagged(number)) => Some(Atom::Num(Type::USize, number.into())),
+            Value::Plain(_) => None,
+        }
+    }
+}
+
+/// Whether the general copy may do it again, and nothing is to be undone if it does not.
+fn is_repeatable(op: &Op, result: Option<Type>) -> bool {
+    match op {
+        Op::Field(_)
+        | Op::Scalar(_)
+        | Op::Parts(..)
+        | Op::Is { .. }
+        | Op::AllOdd
+        | Op::Unbox(_) => true,
+        Op::Nat(_) | Op::Constant(_) | Op::Initialized(_) | Op::Box(Type::U8 | Type::U16) => true,
+        Op::Primitive(primitive) => {
+            let owns = matches!(primitive.result, Operand::Own(_)) && result != Some(Type::Tagged);
+            primitive.only_reads() && !owns
+        }
+        _ => false,
+    }
+}
+
+impl Quick<'_> {
+    /// Tests the parameters, reads the constants, and continues after that. Gives the way on if the test fails.
+    fn head(&mut self, program: &Program) -> Way {
+        let (source, survey) = (self.source, self.survey);
+        for (&param, &mode) in source.params().iter().zip(&source.modes) {
+            self.values[param] = Value::Plain(self.out.new_param(source.vars[param], mode));
+        }
+        let given = |this: &mut Self, var: Var| this.plain(this.values[var]);
+        let all = survey
+            .live(source, (Label::ENTRY, 0))
+            .into_iter()
+            .map(|var| given(self, var))
+            .collect();
+        let numbers: Vec<_> =
+            source.params().iter().copied().filter(|&it| survey.numbers[it]).collect();
+        let args: Vec<_> = numbers.iter().map(|&var| given(self, var)).collect();
+        let is_ready = self.compute(Op::Ready(survey.constants.clone()), args.clone(), Type::U8);
+        let (no, yes) = self.out.branch(Label::ENTRY, is_ready);
+        self.out.run(no, Op::Rare, Vec::new());
+        self.path.at = yes;
+        for (param, arg) in numbers.into_iter().zip(args) {
+            let word = self.compute(Op::Untag, vec![arg], Type::USize);
+            self.values[param] =
+                if survey.changing[param] { Value::Word(word) } else { Value::Both(arg, word) };
+        }
+        for &id in &survey.constants {
+            let value =
+                self.compute(Op::Constant(id), Vec::new(), program.functions[id].results[0]);
+            self.constants.insert(id, value);
+        }
+        self.path.at = self.out.new_block();
+        self.out.blocks[yes].end = End::Jump(self.path.at, Vec::new());
+        self.checkpoint((Label::ENTRY, 0));
+        (no, all)
+    }
+
+    fn compute(&mut self, op: Op, args: Vec<Atom>, ty: Type) -> Atom {
+        self.out.compute(self.path.at, op, args, ty)
+    }
+
+    fn value(&self, atom: Atom) -> Value {
+        atom.var().map_or(Value::Plain(atom), |var| self.values[var])
+    }
+
+    fn plain(&mut self, value: Value) -> Atom {
+        match value {
+            Value::Plain(atom) | Value::Both(atom, _) => atom,
+            Value::Word(word) => self.compute(Op::Tag, vec![word], Type::Tagged),
+        }
+    }
+
+    /// A value for an exit or the next turn. Tagging the word again frees a register, and shows that the
+    /// turn need not test it. But a parameter that never changes must be seen not to.
+    fn leaving(&mut self, value: Value) -> Atom {
+        match value {
+            Value::Both(Atom::Var(var), word) if !self.out.params().contains(&var) => {
+                self.plain(Value::Word(word))
+            }
+            _ => self.plain(value),
+        }
+    }
+
+    fn all_plain(&mut self, atoms: &[Atom]) -> Vec<Atom> {
+        atoms.iter().map(|&atom| self.plain(self.value(atom))).collect()
+    }
+
+    fn checkpoint(&mut self, position: Position) {
+        self.path.checkpoint = self.checkpoints.len();
+        self.checkpoints.push(Checkpoint { position, later: self.out.vars.next(), exit: None });
+    }
+
+    /// Adds the references that are waiting. That is an effect.
+    fn pay(&mut self) {
+        for atom in std::mem::take(&mut self.path.waiting) {
+            self.out.run(self.path.at, Op::INC, vec![atom]);
+        }
+    }
+
+    /// Ends `from` with a jump to the exit of the present checkpoint.
+    fn exit(&mut self, from: Label) {
+        let exit = &mut self.checkpoints[self.path.checkpoint].exit;
+        self.out.blocks[from].end =
+            End::Jump(*exit.get_or_insert_with(|| self.out.new_block()), Vec::new());
+    }
+
+    /// Goes on if this test passes, and else exits.
+    fn require(&mut self, test: Op, args: Vec<Atom>) {
+        let holds = self.compute(test, args, Type::U8);
+        let (no, yes) = self.out.branch(self.path.at, holds);
+        self.out.run(no, Op::Rare, Vec::new());
+        self.exit(no);
+        self.path.at = yes;
+    }
+
+    /// Makes a word of `var`, which has just been bound, if it will be used as one.
+    fn narrow(&mut self, var: Var) {
+        if let (true, Value::Plain(atom @ Atom::Var(_))) =
+            (self.survey.numbers[var], self.values[var])
+        {
+            self.require(Op::AllOdd, vec![atom]);
+            self.values[var] = Value::Both(atom, self.compute(Op::Untag, vec![atom], Type::USize));
+        }
+    }
+
+    /// Continues at the start of a block of the source. False if the quick copy does not have it.
+    fn enter(&mut self, label: Label, mut paths: Vec<(Path, Vec<Value>)>) -> bool {
+        let treatment = self.survey.treatment[label];
+        if paths.is_empty() || treatment == Treatment::Rare {
+            for (path, _) in paths {
+                self.path = path;
+                self.out.run(self.path.at, Op::Rare, Vec::new());
+                self.exit(self.path.at);
+            }
+            return false;
+        }
+        let params =
+            if label == Label::ENTRY { &[] } else { &self.source.blocks[label].params[..] };
+        let first = paths[0].0.clone();
+        let agree =
+            |path: &Path| (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting);
+        let goes_on = treatment == Treatment::Copy && paths.iter().all(|(path, _)| agree(path));
+        let are_words = |at: usize| paths.iter().all(|(_, args)| args[at].word().is_some());
+        let words: Vec<_> =
+            (0..params.len()).map(|at| self.survey.numbers[params[at]] && are_words(at)).collect();
+        let join =
+            if paths.len() == 1 && params.is_empty() { first.at } else { self.out.new_block() };
+        for (path, args) in paths.drain(..) {
+            self.path = path;
+            if !goes_on {
+                self.pay();
+            }
+            let pass = |(arg, &is_word): (Value, _)| {
+                arg.word().filter(|_| is_word).unwrap_or_else(|| self.plain(arg))
+            };
+            let args = args.into_iter().zip(&words).map(pass).collect();
+            if self.path.at != join {
+                self.out.blocks[self.path.at].end = End::Jump(join, args);
+            }
+        }
+        self.path.at = join;
+        for (&param, is_word) in params.iter().zip(words) {
+            self.values[param] = match is_word {
+                true => Value::Word(self.out.new_block_param(join, Type::USize)),
+                false => Value::Plain(self.out.new_block_param(join, self.source.vars[param])),
+            };
+        }
+        if !goes_on {
+            self.checkpoint((label, 0));
+        }
+        match treatment {
+            Treatment::Copy => params.iter().for_each(|&param| self.narrow(param)),
+            _ => self.exit(join),
+        }
+        treatment == Treatment::Copy
+    }
+
+    /// `after` is the position that follows `inst`.
+    fn inst(&mut self, inst: &Inst, after: Position) {
+        let subject = inst.args.first().map(|&arg| self.value(arg));
+        match (&inst.op, subject) {
+            (Op::Inc(..) | Op::Dec(_) | Op::Uncounted, Some(Value::Word(_) | Value::Both(..))) => {}
+            (Op::AllOdd, _) if inst.args.iter().all(|&arg| self.value(arg).word().is_some()) => {
+                self.values[inst.outs[0]] = Value::Plain(Atom::Num(Type::U8, 1));
+            }
+            (&Op::Inc(count @ ..8, _), Some(Value::Plain(atom))) => {
+                self.path.waiting.extend(std::iter::repeat_n(atom, count as usize));
+            }
+            (Op::Dec(_), Some(Value::Plain(atom)))
+                if let Some(at) = self.path.waiting.iter().position(|&it| it == atom) =>
+            {
+                self.path.waiting.remove(at);
+            }
+            (Op::Constant(id), _) if let Some(&value) = self.constants.get(id) => {
+                self.values[inst.outs[0]] = Value::Plain(value);
+                self.narrow(inst.outs[0]);
+            }
+            (&Op::Primitive(primitive), _)
+                if let Some(twin) = self.twin(primitive, inst)
+                    && let Some(args) = self.operands(twin, &inst.args) =>
+            {
+                self.on_words(primitive, twin, args, inst.outs[0], after);
+            }
+            _ => {
+                let args = self.all_plain(&inst.args);
+                let types: Vec<_> = inst.outs.iter().map(|&var| self.source.vars[var]).collect();
+                self.bind(inst.op.clone(), args, &inst.outs, &types, after);
+                // A variable may hold a number on one path and an object on another.
+                if !matches!(inst.op, Op::Alloc(_) | Op::Reuse { .. } | Op::Closure { .. }) {
+                    inst.outs.iter().for_each(|&var| self.narrow(var));
+                }
+            }
+        }
+    }
+
+    /// Appends an instruction, whose results are the source's `outs`.
+    fn bind(&mut self, op: Op, args: Vec<Atom>, outs: &[Var], types: &[Type], after: Position) {
+        let has_effect = !is_repeatable(&op, types.first().copied());
+        if has_effect {
+            self.pay();
+        }
+        let results = self.out.compute_all(self.path.at, op, args, types);
+        outs.iter().zip(results).for_each(|(&var, result)| self.values[var] = Value::Plain(result));
+        if has_effect {
+            self.checkpoint(after);
+        }
+    }
+
+    fn twin(&self, primitive: &Primitive, inst: &Inst) -> Option<&'static Primitive> {
+        let is_narrow = |&arg: &Atom| {
+            self.value(arg).word().is_some() || arg.var().is_some_and(|var| self.survey.narrow[var])
+        };
+        let on_indices = primitive.on_indices().filter(|_| self.survey.indices[inst.outs[0]]);
+        let on_numbers = primitive.on_numbers().filter(|_| inst.args.last().is_some_and(is_narrow));
+        on_indices.or(on_numbers).or_else(|| primitive.on_words())
+    }
+
+    /// The arguments for `twin`, unless a number among them is not a word.
+    fn operands(&mut self, twin: &Primitive, args: &[Atom]) -> Option<Vec<Atom>> {
+        let operand = |(param, &arg): (&Operand, _)| match param {
+            Operand::Small => self.value(arg).word(),
+            _ => Some(self.plain(self.value(arg))),
+        };
+        twin.params().iter().zip(args).map(operand).collect()
+    }
+
+    fn on_words(
+        &mut self,
+        primitive: &Primitive,
+        twin: &'static Primitive,
+        args: Vec<Atom>,
+        out: Var,
+        after: Position,
+    ) {
+        if let Some(condition) = twin.condition() {
+            // The test may look at a count.
+            if !twin.only_reads() && !self.path.waiting.is_empty() {
+                self.pay();
+                self.checkpoint((after.0, after.1 - 1));
+            }
+            self.require(Op::Primitive(condition), args.clone());
+        }
+        let ty = twin.result.scalar().unwrap_or(self.source.vars[out]);
+        self.bind(Op::Primitive(twin), args, &[out], &[ty], after);
+        let result = self.plain(self.values[out]);
+        if twin.result == Operand::Wide {
+            self.require(Op::Fits, vec![result]);
+        }
+        match twin.result {
+            Operand::Small | Operand::Wide => self.values[out] = Value::Word(result),
+            _ => self.narrow(out),
+        }
+        // The twin may lend what the primitive gave.
+        if let (Operand::Own(_), Operand::Ref(_), Value::Plain(_)) =
+            (primitive.result, twin.result, self.values[out])
+        {
+            self.path.waiting.push(result);
+        }
+    }
+
+    fn end(&mut self, end: &End, incoming: &mut Table<Label, Vec<(Path, Vec<Value>)>>) {
+        let mut end = end.clone();
+        if let End::Jump(target, args) = &end {
+            let args = args.iter().map(|&arg| self.value(arg)).collect();
+            return incoming[*target].push((self.path.clone(), args));
+        }
+        if let End::Switch(switch) = &mut end {
+            if let Value::Plain(Atom::Num(_, number)) = self.value(switch.on)
+                && let Some(arm) = switch.arms.iter().find(|arm| u64::from(arm.0.tag) == number)
+            {
+                return incoming[arm.1].push((self.path.clone(), Vec::new()));
+            }
+            for arm in switch.arms.iter_mut().map(|arm| &mut arm.1).chain(&mut switch.default) {
+                let at = self.out.new_block();
+                incoming[std::mem::replace(arm, at)]
+                    .push((Path { at, ..self.path.clone() }, Vec::new()));
+            }
+        } else {
+            self.pay();
+        }
+        let turns = matches!(end, End::Become(..));
+        for arg in end.args_mut() {
+            *arg =
+                if turns { self.leaving(self.value(*arg)) } else { self.plain(self.value(*arg)) };
+        }
+        self.out.blocks[self.path.at].end = end;
+    }
+}

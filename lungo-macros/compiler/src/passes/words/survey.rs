@@ -1,0 +1,210 @@
+//! What is found out about a function before it is copied.
+
+use crate::analysis::{Dominance, Failing, Liveness};
+use crate::primitive::{Kind, Operand};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Role, Table, Var};
+use lungo_ir::code::Type;
+
+/// The size of the largest function that is copied.
+const MAX_SIZE: usize = 700;
+/// By how many instructions the program may grow for each one that gets quicker. Outside a loop, by half as many.
+const GROWTH: usize = 8;
+/// The most that is copied of what leads out of a loop and has no arithmetic.
+const MAX_TAIL: usize = 12;
+/// How many constants are read ahead of a loop.
+const MAX_CONSTANTS: usize = 6;
+
+/// A place between instructions: a block, and how many of its instructions come before.
+pub type Position = (Label, usize);
+
+/// What the quick copy does with a block.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Treatment {
+    Copy,
+    /// It is seldom reached, so the quick copy exits.
+    Rare,
+    /// It has nothing to gain, so the two copies share it.
+    Share,
+}
+
+pub struct Survey {
+    pub order: Vec<Label>,
+    liveness: Liveness,
+    pub treatment: Table<Label, Treatment>,
+    /// The variables that are sooner or later used as a `Nat`.
+    pub numbers: Table<Var, bool>,
+    /// Those that are used as an index.
+    pub indices: Table<Var, bool>,
+    /// The boxes of numbers of up to 32 bits.
+    pub narrow: Table<Var, bool>,
+    /// The parameters that some turn of the loop changes.
+    pub changing: Table<Var, bool>,
+    /// Constants that every turn of the loop reads.
+    pub constants: Vec<FnId>,
+    pub is_worthwhile: bool,
+}
+
+/// The arguments that `inst` could take as words.
+fn word_args(inst: &Inst) -> Option<impl Iterator<Item = Atom>> {
+    let Op::Primitive(primitive) = inst.op else { return None };
+    let params = primitive.on_words()?.params().iter().zip(&inst.args);
+    Some(params.filter(|(param, _)| **param == Operand::Small).map(|(_, &arg)| arg))
+}
+
+/// The constants that are read in blocks through which every turn goes.
+fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec<FnId> {
+    let mut passes = function.blocks.beside(0);
+    for &turn in turns {
+        std::iter::successors(Some(turn), |&it| dominance.parent[it])
+            .for_each(|it| passes[it] += 1);
+    }
+    let mut constants = Vec::new();
+    for &label in dominance.order.iter().filter(|&&it| passes[it] == turns.len().max(1)) {
+        for inst in &function.blocks[label].insts {
+            if let Op::Constant(id) = inst.op
+                && !constants.contains(&id)
+                && constants.len() < MAX_CONSTANTS
+            {
+                constants.push(id);
+            }
+        }
+    }
+    constants
+}
+
+impl Survey {
+    pub fn new(program: &Program, id: FnId, failing: &Failing) -> Survey {
+        let function = &program.functions[id];
+        let dominance = Dominance::new(function);
+        let is_turn = |label: &Label| function.blocks[*label].end.callee() == Some(id);
+        let turns: Vec<_> = dominance.order.iter().copied().filter(is_turn).collect();
+        let mut survey = Survey {
+            liveness: Liveness::new(function, &dominance.order),
+            treatment: function.blocks.beside(Treatment::Copy),
+            numbers: function.vars.beside(false),
+            indices: function.vars.beside(false),
+            narrow: function.vars.beside(false),
+            changing: function.vars.beside(false),
+            constants: constants(function, &dominance, &turns),
+            order: dominance.order,
+            is_worthwhile: false,
+        };
+        let recurs = function.insts().any(|inst| inst.op == Op::Call(id));
+        // A field that is taken must be known by the name that it was read into.
+        let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
+        if function.role != Role::Inner
+            || (turns.is_empty() && !recurs)
+            || function.size() > MAX_SIZE
+            || function.insts().any(takes)
+        {
+            return survey;
+        }
+        for &turn in &turns {
+            for (&param, &arg) in function.params().iter().zip(function.blocks[turn].end.args()) {
+                survey.changing[param] |= arg != Atom::Var(param);
+            }
+        }
+        // A narrow number is boxed as a `Nat` is, so the state of a loop can hold that in a word too.
+        let mut unboxed = 0;
+        for inst in function.insts() {
+            if let (Op::Unbox(Type::U8 | Type::U16 | Type::U32), &[Atom::Var(var)]) =
+                (&inst.op, &inst.args[..])
+                && survey.changing[var]
+            {
+                (survey.numbers[var], unboxed) = (true, unboxed + 1);
+            }
+        }
+        survey.choose_treatments(function, id, failing);
+        while survey.find_numbers(function, id) {}
+        let copied = survey.copied(function);
+        let size: usize = copied.iter().map(|&it| function.blocks[it].insts.len()).sum();
+        let insts = copied.iter().flat_map(|&it| &function.blocks[it].insts);
+        let gains = insts.filter_map(word_args).count() + survey.constants.len() + unboxed;
+        let (least, growth) = if turns.is_empty() { (4, GROWTH / 2) } else { (2, GROWTH) };
+        survey.is_worthwhile = gains >= least && gains * growth >= size;
+        for inst in function.insts() {
+            if let Op::Box(Type::U8 | Type::U16 | Type::U32) = inst.op {
+                survey.narrow[inst.outs[0]] = true;
+            } else if let Op::Primitive(primitive) = inst.op
+                && primitive.params().iter().any(|param| param.kind() == Some(Kind::Pointer))
+            {
+                word_args(inst)
+                    .into_iter()
+                    .flatten()
+                    .filter_map(Atom::var)
+                    .for_each(|var| survey.indices[var] = true);
+            }
+        }
+        survey
+    }
+
+    fn choose_treatments(&mut self, function: &Function, id: FnId, failing: &Failing) {
+        let failing = failing.blocks(function, &self.order);
+        // The size of the longest path from each block, unless one has something to gain.
+        let mut tails: Table<Label, Option<usize>> = function.blocks.beside(None);
+        for &label in self.order.iter().rev() {
+            let block = &function.blocks[label];
+            let gains = block.insts.iter().any(|inst| word_args(inst).is_some());
+            if failing[label] {
+                (self.treatment[label], tails[label]) = (Treatment::Rare, Some(0));
+            } else if !gains && block.end.callee() != Some(id) {
+                let mut rest = block.end.successors().into_iter().map(|next| tails[next]);
+                let longest = rest.try_fold(0, |longest, tail| Some(tail?.max(longest)));
+                tails[label] = longest.map(|longest| longest + 1 + block.insts.len());
+                if tails[label].is_some_and(|size| size > MAX_TAIL) {
+                    self.treatment[label] = Treatment::Share;
+                }
+            }
+        }
+    }
+
+    /// The blocks that the quick copy has.
+    fn copied(&self, function: &Function) -> Vec<Label> {
+        let mut reached = function.blocks.beside(false);
+        reached[Label::ENTRY] = true;
+        let mut copied = self.order.clone();
+        copied.retain(|&label| {
+            let is_copied = reached[label] && self.treatment[label] == Treatment::Copy;
+            let next = function.blocks[label].end.successors().into_iter();
+            next.for_each(|next| reached[next] |= is_copied);
+            is_copied
+        });
+        copied
+    }
+
+    /// True if it has found more.
+    fn find_numbers(&mut self, function: &Function, id: FnId) -> bool {
+        let mut grew = false;
+        for &label in self.order.iter().rev().filter(|&&it| self.treatment[it] == Treatment::Copy) {
+            let block = &function.blocks[label];
+            let params = match block.end {
+                End::Jump(target, _) => &function.blocks[target].params[..],
+                End::Become(callee, _) if callee == id => function.params(),
+                _ => &[],
+            };
+            let passed =
+                params.iter().zip(block.end.args()).filter(|(param, _)| self.numbers[**param]);
+            let mut found: Vec<_> = passed.map(|(_, &arg)| arg).collect();
+            found.extend(block.insts.iter().filter_map(word_args).flatten());
+            for var in found.into_iter().filter_map(Atom::var) {
+                grew |= !std::mem::replace(&mut self.numbers[var], true);
+            }
+        }
+        grew
+    }
+
+    /// The variables that are bound before `position`, and used after it.
+    pub fn live(&self, function: &Function, (label, done): Position) -> Vec<Var> {
+        let block = &function.blocks[label];
+        let (before, after) = block.insts.split_at(done);
+        let mut used: Vec<_> =
+            after.iter().flat_map(|inst| &inst.args).filter_map(|it| it.var()).collect();
+        used.extend(block.end.args().iter().filter_map(|it| it.var()));
+        block.end.successors().into_iter().for_each(|next| used.extend(self.liveness.at(next)));
+        let mut live = [self.liveness.at(label), &block.params].concat();
+        live.extend(before.iter().flat_map(|inst| &inst.outs));
+        // A parameter stays, since its type may be what says that its argument needs no counting.
+        live.retain(|var| used.contains(var) || (done == 0 && block.params.contains(var)));
+        live
+    }
+}
