@@ -5,6 +5,7 @@
 
 mod builds;
 mod daily;
+mod debug;
 mod exports;
 mod idiomatic;
 mod programs;
@@ -53,6 +54,12 @@ fn main() -> Result<()> {
     }
     if wanted("exports") {
         exports::growth()?;
+    }
+    if wanted("tables") {
+        debug::tables()?;
+    }
+    if wanted("frames") {
+        debug::frames()?;
     }
     if wanted("daily") {
         daily::table()?;

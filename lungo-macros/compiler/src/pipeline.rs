@@ -74,3 +74,31 @@ pub fn optimized(mut program: Program, strict: bool) -> Result<Program, String> 
         .map(|()| program)
         .map_err(|reason| format!("lungo's check of its own work failed after {stage}: {reason}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use lungo_ir::code::{Arg, Block, Body, Decl, DeclId, Def, Param, Terminator, Type};
+
+    #[test]
+    fn code_that_the_checker_rejects_is_left_unoptimised() {
+        let block = Block { stmts: Vec::new(), end: Terminator::Ret(Arg::Erased) };
+        let leaking = Decl {
+            name: "leaking".into(),
+            module: "Test".into(),
+            params: vec![Param { ty: Type::Object, borrowed: false }],
+            result: Type::TObject,
+            def: Def::Body(Body { vars: vec![Type::Object], blocks: vec![block] }),
+        };
+        let code =
+            Code { decls: vec![leaking], initializers: vec![], callbacks: vec![], main: None };
+        let entries = Entries { functions: [DeclId(0)].into(), ..Entries::default() };
+
+        let (plain, silence) = program(&code, &entries, Mode::Unoptimized).unwrap();
+        let (fallback, reason) = program(&code, &entries, Mode::Optimized).unwrap();
+        assert_eq!((fallback.to_string(), silence), (plain.to_string(), None));
+        assert!(reason.unwrap().ends_with("is never given up"));
+        let strict = program(&code, &entries, Mode::Strict).err().unwrap().to_string();
+        assert!(strict.contains("after lowering: in `leaking`"), "{strict}");
+    }
+}

@@ -1,0 +1,75 @@
+//! What a debug build costs in memory: rustc's for a literal table, and the stack's for a call.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use lungo_harness::{Native, Project, output_of, repository, tools};
+
+use crate::builds::cost;
+
+/// Builds literal tables of full-width `UInt64`.
+pub fn tables() -> Result<()> {
+    const SIZES: [usize; 2] = [5_000, 10_000];
+    let (sources, mut random) = (tempfile::tempdir()?, fastrand::Rng::with_seed(0));
+    for size in SIZES {
+        let numbers: Vec<_> = (0..size).map(|_| random.u64(..).to_string()).collect();
+        let lean = format!(
+            "set_option maxRecDepth 1000000\nset_option maxHeartbeats 0\n\
+             def table : Array UInt64 := #[{}]\n\
+             def main (args : List String) : IO Unit := IO.println table[args.length]!\n",
+            numbers.join(", ")
+        );
+        fs::write(sources.path().join(format!("Table{size}.lean")), lean)?;
+    }
+    let project = Project::new(tools!(), "tables", sources.path(), Native::Optimised)?;
+    println!("| A table of UInt64 | Build s | Peak MB |");
+    println!("|------------------:|--------:|--------:|");
+    for size in SIZES {
+        // A first build keeps our dependencies out of the measurement.
+        let program = project.program(&format!("Table{size}"))?;
+        project.dump(program)?;
+        let mut cargo = project.cargo_build();
+        output_of(cargo.args(["--bin", &program.name]).env("CARGO_INCREMENTAL", "0"))?;
+        let source = project.root.join(format!("src/{}.rs", program.name));
+        fs::write(&source, fs::read(&source)?)?;
+        let build = cost(&mut cargo)?;
+        let (seconds, megabytes) = (build.cpu.as_secs_f64(), build.peak_memory as f64 / 1e6);
+        println!("| {size:17} | {seconds:7.1} | {megabytes:7.0} |");
+    }
+    println!();
+    Ok(())
+}
+
+/// The size of the frame of each generated function, from the unwinding tables of an x86-64 executable.
+fn frames_of(executable: &Path) -> Result<Vec<u64>> {
+    let symbols = output_of(Command::new("nm").arg("--demangle").arg(executable))?;
+    let generated = symbols.lines().filter(|line| line.contains("::__lungo::"));
+    let starts: HashSet<_> = generated.filter_map(|line| line.split(' ').next()).collect();
+    let tables =
+        output_of(Command::new("readelf").arg("--debug-dump=frames-interp").arg(executable))?;
+    let frame = |table: &str| {
+        starts.get(table.split_once("pc=")?.1.split_once("..")?.0)?;
+        table.split_whitespace().filter_map(|word| word.strip_prefix("rsp+")?.parse().ok()).max()
+    };
+    Ok(tables.split("\n\n").filter_map(frame).collect())
+}
+
+/// Measures the frames of all the benchmark's programs.
+pub fn frames() -> Result<()> {
+    let sources = repository().join("lean/benches/programs");
+    let project = Project::new(tools!(), "bench", &sources, Native::Optimised)?;
+    let mut frames = Vec::new();
+    for program in &project.programs {
+        project.dump(program)?;
+        frames.extend(frames_of(&project.build_one(program, &[])?)?);
+    }
+    let largest = frames.iter().max().context("no generated function is found")?;
+    let (count, mean) = (frames.len(), frames.iter().sum::<u64>() / frames.len() as u64);
+    println!(
+        "Debug frames of {count} functions: {mean} bytes on average, and at most {largest}.\n"
+    );
+    Ok(())
+}
