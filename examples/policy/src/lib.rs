@@ -74,6 +74,7 @@ lungo_rt::lean_module!(
     attributes = {
         "Policy" => #[serde(transparent)],
         "Effect" => #[serde(rename_all = "lowercase")] #[cfg_attr(test, derive(proptest_derive::Arbitrary))],
+        "Request" => #[cfg_attr(test, derive(arbitrary::Arbitrary))],
         "Subnet" => #[cfg_attr(test, derive(proptest_derive::Arbitrary))],
     },
 );

@@ -69,3 +69,15 @@ proptest! {
         prop_assert_eq!(policy.allows(&request), allows(&rules, &request));
     }
 }
+
+/// A fuzzer's bytes make requests, and no byte makes an hour that the type rules out.
+#[test]
+fn a_request_can_be_made_from_any_bytes() {
+    let hour = |byte: u8| {
+        // The first byte ends the list of groups.
+        let bytes = [&[0][..], &[byte; 64]].concat();
+        arbitrary::Unstructured::new(&bytes).arbitrary::<Request>().unwrap().hour.get()
+    };
+    let hours: std::collections::BTreeSet<_> = (0..=u8::MAX).map(hour).collect();
+    assert_eq!((hours.first(), hours.last()), (Some(&0), Some(&23)));
+}
