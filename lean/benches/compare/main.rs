@@ -73,7 +73,7 @@ fn side_by_side(folder: &str, name: &str, dependencies: &str) -> Result<()> {
     let project = Project::new(tools!(), folder, &sources, Native::Quick)?;
     let manifest = project.root.join("Cargo.toml");
     fs::write(&manifest, fs::read_to_string(&manifest)? + dependencies)?;
-    write_if_changed(&project.root.join("src/timing.rs"), include_str!("../timing.rs"))?;
+    write_if_changed(&project.root.join("src/timing.rs"), include_str!("timing.rs"))?;
     let program = project.program(name)?;
     project.dump(program)?;
     println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);

@@ -1,4 +1,4 @@
-//! What the programs that time Lean against Rust in one process share.
+//! What the programs that time Lean against Rust in one process share. It is copied into each.
 
 use std::hint::black_box;
 use std::time::Instant;
