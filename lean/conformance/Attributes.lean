@@ -57,6 +57,7 @@ def doubleFast (n : Nat) : Nat := dbgTrace "doubleFast" fun _ => 2 * n
 
 /-- A primitive, under a name of the program's own. -/
 @[extern "lean_nat_gcd"] opaque commonDivisor (a b : @& Nat) : Nat
+@[extern "lean_uint8_of_nat"] opaque lowByte (α : Type) (n : @& Nat) : UInt8
 
 inductive Term where
   | leaf (name : String)
@@ -89,6 +90,7 @@ def main : IO Unit := do
   report "macro_inline" (unless' (hide true) (dbgTrace "never" fun _ => hide 1))
   report "extern" (repeatImported (hide 3) "ab", hide repeatImported 2 "c")
   report "extern" (commonDivisor (hide (6 ^ 40)) (10 ^ 30))
+  report "extern of constants" (lowByte Unit 300)
   let term := hide (Term.app (.app (.leaf "f") .hole) .hole)
   for term in [term, .fill term term, .fill (.leaf "x") (.fill term term)] do
     report "computed fields" (term.digest, term.size)

@@ -39,7 +39,10 @@ fn body(argument: Type, equal: DeclId, add: DeclId) -> Body {
         } else {
             jump(BlockId(join.0 - 3), sum)
         };
-        blocks.push(Block { stmts: vec![literal(one, 1), call(sum, add, [count, one])], end });
+        let unused = if level == 0 { sum } else { count };
+        let release = Stmt::Dec { var: unused, check: true, persistent: false };
+        let stmts = vec![literal(one, 1), call(sum, add, [count, one]), release];
+        blocks.push(Block { stmts, end });
         blocks.push(Block { stmts: vec![literal(zero, 0)], end: jump(join, zero) });
     }
     blocks.push(Block { stmts: Vec::new(), end: Terminator::Unreachable });
@@ -52,6 +55,7 @@ fn main() {
         DeclId(dump.code.decls.iter().position(|decl| decl.name == name).unwrap() as u32)
     });
     let function = &mut dump.code.decls[function.index()];
+    function.params[0].borrowed = true;
     function.def = Def::Body(body(function.params[0].ty, equal, add));
 
     let out = env::var("OUT_DIR").unwrap();

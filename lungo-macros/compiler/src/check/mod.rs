@@ -84,7 +84,7 @@ fn paths(
                 .map_err(|fault| (Place::Start(root), fault))?;
         }
         // The tree of branches from `root`. An arm comes with its switch and the state before that.
-        let mut pending: Vec<(Label, Option<(Label, usize, Mark)>)> = vec![(root, None)];
+        let mut pending = vec![(root, None::<(Label, usize, Mark)>)];
         while let Some((label, arm)) = pending.pop() {
             if let Some((from, index, mark)) = arm {
                 state.undo(mark);

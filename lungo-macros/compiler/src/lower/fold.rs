@@ -113,26 +113,28 @@ fn expression(
         }
         Expr::Fap { decl, ref args } if args.is_empty() => return *selection.folded.get(&decl)?,
         Expr::Fap { decl, ref args } if !selection.foreign.contains(&decl) => {
-            let Def::Extern(external) = &selection.decl(decl).def else { return None };
-            let fold = Primitive::named(&external.symbol)?.fold()?;
-            return primitive(&mut selection.program.data, fold, &all(args)?, ty);
+            let decl = selection.decl(decl);
+            let Def::Extern(external) = &decl.def else { return None };
+            let named = Primitive::named(&external.symbol).filter(|it| it.check(decl).is_ok())?;
+            let passed = args.iter().zip(&decl.params).filter(|(_, it)| !it.ty.is_irrelevant());
+            let operands = all(&passed.map(|(&arg, _)| arg).collect::<Vec<_>>())?;
+            return primitive(&mut selection.program.data, named.fold()?, &operands, ty);
         }
         _ => return None,
     };
     Some(selection.program.data.intern(value))
 }
 
-/// `args` has the erased arguments too.
 fn primitive(data: &mut Data, fold: Fold, args: &[Atom], ty: Type) -> Option<Atom> {
     // A small `Int` gives one bit to its sign.
     let is_small_int = |n: u32| u64::from(n) < PORTABLE / 2;
     let value = match (fold, args) {
-        (Fold::EmptyArray, [_, Atom::Tagged(_)]) => Static::Array(None),
+        (Fold::EmptyArray, [Atom::Tagged(_)]) => Static::Array(None),
         (
             Fold::ArrayPush,
-            &[_, earlier @ Atom::Static(id), last @ (Atom::Tagged(_) | Atom::Static(_))],
+            &[earlier @ Atom::Static(id), last @ (Atom::Tagged(_) | Atom::Static(_))],
         ) if matches!(data.of(earlier), Some(Static::Array(_))) => Static::Array(Some((id, last))),
-        (Fold::Truncate, &[Atom::Tagged(n), ..]) => {
+        (Fold::Truncate, &[Atom::Tagged(n)]) => {
             let unused = ty.fixed_size().map_or(0, |bytes| 64 - 8 * bytes);
             return Some(Atom::Num(ty, u64::from(n) << unused >> unused));
         }
