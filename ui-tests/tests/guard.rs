@@ -37,13 +37,14 @@ fn sorry_follows_the_code_that_runs_and_no_other() {
         ("Scoped.viaMacro", "Scoped.same_eq_next"),
         ("viaCaller", "Scoped.same_eq_next"),
         ("viaLibrary", "log2_eq"),
+        ("viaMatcher", "agree"),
         ("viaImplementedBy", "fast"),
         ("viaProof", "viaProof"),
     ];
     for (name, culprit) in unsound {
         assert_eq!(dump.facts.items[name].sorry(), Some(culprit), "{name}");
     }
-    for name in ["Before", "After", "Loop", "Sharing", "Unchecked", "Trim"] {
+    for name in ["Before", "After", "Loop", "Matcher", "Sharing", "Unchecked", "Trim"] {
         assert_eq!(dump.facts.items[&format!("sound{name}")].sorry(), None, "{name}");
     }
     let unchecked = dump.interface.exports().find(|it| it.name.text == "soundUnchecked").unwrap();
@@ -79,7 +80,10 @@ fn actions_need_a_promise_only_where_a_proof_assumes_their_answer() {
         lungo_rt::lean_module!(
             "Guard/Actions",
             only = ["chosen"],
-            externs = { "host_slot" => unsafe super::zero },
+            externs = {
+                // SAFETY: it answers as the Lean body does.
+                "host_slot" => unsafe super::zero,
+            },
         );
     }
     mod by_its_body {

@@ -36,6 +36,14 @@ section
 def viaLibrary (n : Nat) : Nat := n.log2
 end
 
+-- The second `match` reuses the first one's matcher, which is all that its term names.
+def soundMatcher (text : String) : Nat := match text with | "a" => 1 | _ => 2
+section
+@[inline] private def agree (a b : String) : Decidable (a = b) := isTrue sorry
+@[local csimp] private theorem decEq_eq : @instDecidableEqString = @agree := sorry
+def viaMatcher (text : String) : Nat := match text with | "a" => 3 | _ => 4
+end
+
 @[implemented_by fast] def viaImplementedBy (xs : Array Nat) (i : Nat) : Nat := xs.getD i 0
 
 -- These two share a closed term, and nothing else.
