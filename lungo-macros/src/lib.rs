@@ -9,6 +9,7 @@ mod mend;
 mod options;
 mod rustdoc;
 mod samples;
+mod stale;
 
 use api::Goal;
 use lungo_compiler::Mode;
@@ -30,14 +31,19 @@ pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand(input: TokenStream) -> syn::Result<TokenStream> {
-    let Invocation { runtime, options } = syn::parse2(input.clone())?;
+    let Invocation { runtime, mut options } = syn::parse2(input.clone())?;
     let loaded = load::load(&options.modules)?;
     let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
     let mode = mode().map_err(|message| options.error(message))?;
     let items = generate(&runtime, &options, &dumps, Goal::Code(mode));
     let items = match load::staleness(&loaded).map(syn::Error::into_compile_error) {
-        // With the old items beside it, the error is not followed by one for each of their uses.
-        Some(error) => items.into_iter().chain([error]).collect(),
+        Some(error) => {
+            let old = items.or_else(|_| {
+                stale::forget_unknown(&mut options, &dumps);
+                generate(&runtime, &options, &dumps, Goal::Code(mode))
+            });
+            old.into_iter().chain([error]).collect()
+        }
         None => items?
             .into_iter()
             .chain(samples::request(&runtime, &options, &dumps, &input)?)

@@ -127,7 +127,7 @@ impl Parse for Options {
             return Err(input.error("expected the name of a Lean module, such as \"Shop/Cart\""));
         }
         let is_early =
-            |name: &&Ident| options.edition < 2 && NEED_EDITION_2.iter().any(|it| name == &it);
+            |name: &&Ident| options.edition < 2 && NEED_EDITION_2.iter().any(|it| **name == it);
         if let Some(name) = given.iter().find(is_early) {
             return Err(Error::new(name.span(), format!("`{name}` needs `edition = 2`")));
         }

@@ -1,0 +1,35 @@
+//! What is expanded beside the error for a stale dump, so that it is not followed by one for each use.
+
+use lungo_ir::Bundle;
+use lungo_ir::code::Def;
+use syn::LitStr;
+
+use crate::options::Options;
+
+/// Drops the entries of `options` that name nothing in `dumps`, as those for a new definition do.
+pub fn forget_unknown(options: &mut Options, dumps: &[&Bundle]) {
+    let later = dumps.iter().filter_map(|it| Some(&it.sections.edition2.as_ref()?.interface));
+    let interfaces = dumps.iter().map(|it| &it.dump.interface).chain(later);
+    let names = interfaces.flat_map(|interface| {
+        let functions = interface.functions.iter().map(|function| &function.name.text);
+        functions.chain(interface.defs.iter().map(|def| &def.name.text))
+    });
+    let symbols = dumps.iter().flat_map(|it| &it.dump.code.decls).filter_map(|decl| {
+        if let Def::Extern(external) = &decl.def { Some(&external.symbol) } else { None }
+    });
+    let known = Vec::from_iter(names.chain(symbols).map(|name| format!("{name}.")));
+    let is_known = |key: &LitStr| {
+        let key = key.value() + ".";
+        key == "main." || known.iter().any(|name| name.starts_with(&key))
+    };
+    // These may also name a field or a constructor.
+    let is_inside = |key: &LitStr| known.iter().any(|name| key.value().starts_with(name));
+
+    for keys in options.only.iter_mut().chain([&mut options.handles, &mut options.keep]) {
+        keys.retain(is_known);
+    }
+    options.externs.retain(|entry| is_known(&entry.key));
+    options.opaque.retain(|entry| is_known(&entry.key));
+    options.rename.retain(|entry| is_known(&entry.key) || is_inside(&entry.key));
+    options.attributes.retain(|entry| is_known(&entry.key) || is_inside(&entry.key));
+}
