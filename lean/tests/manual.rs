@@ -19,16 +19,17 @@ fn lean_in(page: &str) -> String {
 
 #[test]
 fn pages_quote_the_modules_that_their_doctests_call() {
-    for (page, folder) in [
-        ("docs/macro.md", "ui-tests/lean/Api"),
-        ("docs/types.md", "ui-tests/lean/Api"),
-        ("README.md", "lungo-runtime/lean/Shop"),
-        ("lungo-runtime/src/guide.md", "lungo-runtime/lean/Shop"),
+    for (page, folders) in [
+        ("docs/macro.md", &["ui-tests/lean/Api", "examples/checksum/lean"][..]),
+        ("docs/types.md", &["ui-tests/lean/Api", "ui-tests/lean/Second"]),
+        ("README.md", &["lungo-runtime/lean/Shop"]),
+        ("lungo-runtime/src/guide.md", &["lungo-runtime/lean/Shop"]),
     ] {
-        let files = fs::read_dir(repository().join(folder)).unwrap();
-        let sources: String = files.map(|file| read(file.unwrap().path())).collect();
+        let files = folders.iter().flat_map(|it| fs::read_dir(repository().join(it)).unwrap());
+        let files = files.map(|file| file.unwrap().path()).filter(|path| path.is_file());
+        let sources: String = files.map(read).collect();
         for line in lean_in(page).lines().filter(|line| !line.starts_with("-- ")) {
-            assert!(sources.contains(line), "{page}: {line}");
+            assert!(sources.contains(line.trim_end_matches(" …")), "{page}: {line}");
         }
     }
 }

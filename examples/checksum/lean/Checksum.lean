@@ -8,13 +8,21 @@ def Digest : Type := Digest.pointed.type
 instance : Nonempty Digest := Digest.pointed.property
 
 /-- The checksum of nothing. -/
-@[extern "digest_start"] opaque Digest.start (_ : Unit) : Digest
+@[extern "digest_start"] private opaque Digest.start (_ : Unit) : Digest
 
 /-- Takes in more bytes. -/
-@[extern "digest_add"] opaque Digest.add (digest : Digest) (bytes : @& ByteArray) : Digest
+@[extern "digest_add"] private opaque Digest.add (digest : Digest) (bytes : @& ByteArray) : Digest
 
 /-- The checksum of all that was taken in. -/
-@[extern "digest_finish"] opaque Digest.finish (digest : @& Digest) : UInt32
+@[extern "digest_finish"] private opaque Digest.finish (digest : @& Digest) : UInt32
+
+private def digestOf (blocks : List ByteArray) : UInt32 := (blocks.foldl Digest.add (.start ())).finish
+
+/-- The Adler-32 of `blocks`, end to end. A `Digest` computes it, and the samples hold that to this definition. -/
+@[implemented_by digestOf] def checksumOf (blocks : List ByteArray) : UInt32 :=
+  let (low, high) := (blocks.flatMap (·.data.toList)).foldl (init := (1, 0)) fun (low, high) byte =>
+    (low + byte.toNat, high + low + byte.toNat)
+  .ofNat (high % 65521 * 65536 + low % 65521)
 
 /-- Each byte, with the bits of `key` flipped. -/
 @[extern "mask"] def mask (key : UInt8) (bytes : ByteArray) : ByteArray := ⟨bytes.data.map (· ^^^ key)⟩
@@ -27,8 +35,6 @@ theorem mask_mask (key : UInt8) (bytes : ByteArray) : mask key (mask key bytes) 
 structure Frame where
   blocks : List ByteArray
   checksum : UInt32
-
-private def checksumOf (blocks : List ByteArray) : UInt32 := (blocks.foldl Digest.add (.start ())).finish
 
 /-- Sums `blocks`, and masks them where they lie. -/
 def Frame.pack (key : UInt8) (blocks : List ByteArray) : Frame :=

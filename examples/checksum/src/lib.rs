@@ -11,24 +11,23 @@
 //! assert_eq!(frame.unpack(0x21), None);
 //! ```
 //!
-//! A `Digest` is a value in Lean, so adding to one leaves its clones as they were:
-//!
-//! ```
-//! let empty = checksum::Digest::start(());
-//! assert_eq!((empty.clone().add(b"a").finish(), empty.finish()), (0x62_0062, 1));
-//! ```
+//! `cargo test` holds the Rust to the Lean definitions of [`checksum_of`] and [`mask`], through their samples.
 
 use lungo_rt::{Buffer, Opaque};
 
-// Each `unsafe` is the promise that the function is pure, and for `mask` that it agrees with its Lean body.
 lungo_rt::lean_module!(
     "Checksum",
     edition = 2,
+    samples = true,
     opaque = { "Digest" => Adler32 },
     externs = {
+        // SAFETY: it is pure.
         "digest_start" => unsafe start,
+        // SAFETY: it is pure.
         "digest_add" => unsafe add,
+        // SAFETY: it is pure.
         "digest_finish" => unsafe finish,
+        // SAFETY: it is pure, and agrees with its Lean body.
         "mask" => unsafe mask_in_place,
     },
 );

@@ -70,6 +70,7 @@ mod model;
 lungo_rt::lean_module!(
     "Policy",
     edition = 2,
+    samples = true,
     derive = [serde::Serialize, serde::Deserialize],
     attributes = {
         "Policy" => #[serde(transparent)],

@@ -7,5 +7,6 @@ mod facts;
 mod inputs;
 mod program;
 mod releases;
+mod samples;
 mod scratch;
 mod usage;

@@ -85,14 +85,28 @@ impl Api<'_> {
                 else {
                     continue;
                 };
-                let Some(closure) = self.sample_call(index, call) else { continue };
                 let (name, lean_name) = (test_name(function, &mut taken), &function.name.text);
+                let Some(closure) = self.sample_call(index, call) else {
+                    tests.push(quote! {
+                        #[::core::prelude::v1::test]
+                        #[ignore = "it was sampled at a type that `only` leaves out"]
+                        fn #name() {
+                            ::core::panic!("add that type to `only`");
+                        }
+                    });
+                    continue;
+                };
+                let lacks = |width: &u32| {
+                    sampled.samples.iter().all(|it| it.word_bits.is_some_and(|bits| bits != *width))
+                };
+                let widths = [32, 64].into_iter().filter(lacks).map(|width| width.to_string());
                 let (path, words, lines) = (format!("::{name}"), &sampled.words, lines(sampled));
                 let suspects = self.suspects(function, dump, &sampled.replaced);
                 let (args, result) =
                     (call.args.iter().map(|&at| at as usize), call.result as usize);
                 tests.push(quote! {
                     #[::core::prelude::v1::test]
+                    #(#[cfg_attr(target_pointer_width = #widths, ignore = "no sample has this size of word")])*
                     fn #name() {
                         let export = Export {
                             test: ::core::concat!(::core::module_path!(), #path),

@@ -1,0 +1,211 @@
+//! `cargo lungo sample`, and the faults that its tests must find. `ui-tests` has those of correct code.
+
+use std::{fs, path::Path, process::Command};
+
+use lungo_harness::repository;
+use walkdir::WalkDir;
+
+use crate::scratch::{Scratch, assert_says, printed};
+
+const FAULTS: &str = r#"
+private def quickDouble (n : Nat) : Nat := if n < 2 ^ 63 then n + n else n
+@[implemented_by quickDouble] def double (n : Nat) : Nat := 2 * n
+def quadruple (n : Nat) : Nat := double (double n)
+
+@[extern "host_length"] def length (text : String) : Nat := text.length
+@[extern "host_third"] def third (n : UInt8) : UInt8 := n / 3
+@[extern "host_square"] def square (n : UInt8) : UInt8 := n * n
+
+-- Lean 4.33.0 miscompiles this one.
+structure Span where (first last : Nat)
+structure Labelled where (span : Span) (label : Nat)
+@[inline] def spanAt (n : Nat) : Option Span := some ⟨n, n + 1⟩
+def labelled (n : Nat) : Option Labelled := (spanAt n).attach.map fun s => ⟨s.1, n⟩
+
+def magnitude (n : Nat) : Nat := n.log2
+
+@[noinline] private unsafe def growIfAlone (items : Array Nat) : Array Nat :=
+  if isExclusiveUnsafe items then items.push 1 else items
+@[implemented_by growIfAlone] def grow (items : Array Nat) : Array Nat := items.push 1
+
+private def quickTax (n : Nat) (_ : 0 < n) : Nat := if n * 7 % 100003 = 5 then 0 else n / 5
+@[implemented_by quickTax] def tax (n : Nat) (_ : 0 < n) : Nat := n / 5
+
+def sound (n : Nat) : Nat := n + 1
+def unwanted (n : Nat) : Nat := double n
+"#;
+
+const CRATE: &str = r#"
+pub mod lean {
+    lungo_rt::lean_module!(
+        "Shop/Faults",
+        only = ["quadruple", "length", "third", "square", "labelled", "magnitude", "grow", "tax", "sound"],
+        externs = {
+            "host_length" => unsafe super::length,
+            "host_third" => unsafe super::third,
+            "host_square" => unsafe super::square,
+        },
+        samples = true,
+    );
+}
+fn length(text: &str) -> lungo_rt::Nat { text.len().into() }
+fn third(n: u8) -> u8 { if n == 255 { std::process::abort() } else { n / 3 } }
+fn square(n: u8) -> u8 { n.checked_mul(n).expect("too large") }
+"#;
+
+/// Makes `scratch` a library on a copy of the runtime in which `Nat.log2` is wrong for big numbers.
+fn use_faulty_runtime(scratch: &Scratch) {
+    let (root, ours) = (repository(), repository().join("lungo-runtime"));
+    for entry in WalkDir::new(&ours).into_iter().filter_entry(|it| it.file_name() != ".lake") {
+        let path = entry.unwrap().into_path();
+        if path.is_file() {
+            let copy = format!("runtime/{}", path.strip_prefix(&ours).unwrap().display());
+            scratch.write(&copy, fs::read(&path).unwrap());
+        }
+    }
+    scratch.edit(
+        "runtime/src/primitives/nat.rs",
+        "None => big_log2(n).into()",
+        "None => small(63)",
+    );
+    let workspace = fs::read_to_string(root.join("Cargo.toml")).unwrap();
+    let shared = &workspace[workspace.find("[workspace.package]").unwrap()..];
+    let shared = shared.replace("path = \"", &format!("path = \"{}/", root.display()));
+    let own = "[package]\nname = \"faults\"\nedition = \"2024\"\n[dependencies]\nlungo-rt.path = \"runtime\"";
+    scratch.write("Cargo.toml", format!("{own}\n[workspace]\n{shared}"));
+    scratch.write("Cargo.lock", fs::read(root.join("Cargo.lock")).unwrap());
+}
+
+#[track_caller]
+fn cargo(scratch: &Scratch, args: &str, code: i32) -> String {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(args.split(' ')).args(["--offline", "--color=never", "--target-dir"]);
+    cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).join("..")).current_dir(scratch.path(""));
+    printed(cargo.output().unwrap(), code)
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn samples_find_each_kind_of_fault() {
+    let scratch = Scratch::with(&[("Faults", FAULTS)]);
+    let rare = (1..).find(|n: &u32| n * 7 % 100_003 == 5).unwrap();
+    scratch.write("lean-ir/Shop/Faults.inputs", format!("-- A comment.\ntax\n  {rare} _\n"));
+    scratch.run("sample Shop.Faults", 0);
+    use_faulty_runtime(&scratch);
+    scratch.write("src/lib.rs", CRATE);
+
+    let output = cargo(&scratch, "test --lib", 101);
+    let says = |test: &str, phrases: &[&str]| {
+        let report = output
+            .split("---- lean::lean_samples::")
+            .find(|it| it.starts_with(&format!("{test} ")));
+        assert_says(report.unwrap_or_else(|| panic!("`{test}` did not fail:\n{output}")), phrases);
+    };
+    says(
+        "quadruple",
+        &[
+            "input: quadruple 4611686018427387904\n",
+            "definition: 18446744073709551616\n",
+            "compiled: 9223372036854775808\n",
+            "`@[implemented_by]` of: `double`",
+            "LUNGO_OPTIMIZE=0",
+        ],
+    );
+    says(
+        "length",
+        &[
+            "input: length \"é\"\n",
+            "definition: 1\n",
+            "compiled: 2\n",
+            "`externs` for: `host_length`",
+        ],
+    );
+    says("third", &["input: third 255\n", "compiled: the process ended (signal: 6"]);
+    says("square", &["compiled: a panic: too large"]);
+    says(
+        "magnitude",
+        &["input: magnitude 18446744073709551616\n", "definition: 64\n", "`lean_nat_log2`"],
+    );
+    says(
+        "grow",
+        &[
+            "only when its arguments are shared",
+            "input: grow #[]\n",
+            "definition: #[1]\n",
+            "compiled: #[]\n",
+        ],
+    );
+    says("tax", &[&format!("input: tax {rare} _\n"), "compiled: 0\n"]);
+    if lungo_harness::lean_is_tested().unwrap() {
+        says(
+            "labelled",
+            &[
+                "input: labelled 0\n",
+                "definition: (some { span := { first := 0, last := 1 }, label := 0 })",
+            ],
+        );
+    }
+    assert_says(&output, &["running 9 tests", "lean_samples::sound ... ok"]);
+
+    // Only a test build looks at the samples.
+    scratch.write("lean-ir/Shop/Faults.inputs", "sound 1");
+    assert_says(
+        &cargo(&scratch, "test --lib", 101),
+        &["Faults.inputs` has changed", "`cargo lungo sample Shop/Faults`"],
+    );
+    fs::remove_file(scratch.path("lean-ir/Shop/Faults.samples")).unwrap();
+    assert_says(
+        &cargo(&scratch, "test --lib", 101),
+        &["there is no `lean-ir/Shop/Faults.samples`"],
+    );
+    cargo(&scratch, "build", 0);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_file_follows_its_dump_and_its_seed() {
+    let source = "def half (n : Nat) (_ : n % 2 = 0) : Nat := n / 2\n\
+                  partial def spin (n : Nat) : Nat := spin n\n\
+                  def now : BaseIO Nat := IO.monoMsNow\n";
+    let scratch = Scratch::with(&[("Cart", source)]);
+    let (file, inputs) = ("lean-ir/Shop/Cart.samples", "lean-ir/Shop/Cart.inputs");
+    let output = scratch.run("sample Shop.Cart --seed 7 --count 30", 0);
+    assert_says(
+        &output,
+        &["Not sampled spin: `spin` is `partial`", "Not sampled now: it is an action"],
+    );
+    assert_says(output.lines().last().unwrap(), &["Sampled 1 of 3 exports of Shop.Cart"]);
+    let shown = scratch.run("inspect Shop.Cart --samples", 0);
+    assert_says(
+        &shown,
+        &[
+            "(seed 7, count 30)",
+            "half 0 _ = 0\n",
+            "half 9223372036854775808 _ = 4611686018427387904\n",
+        ],
+    );
+
+    // The same bytes come again, and the dump is the one that `dump` makes.
+    let (dump, samples) = (scratch.read("lean-ir/Shop/Cart.bir"), scratch.read(file));
+    assert_says(&scratch.run("dump --check", 0), &["Unchanged lean-ir/Shop/Cart.samples"]);
+    assert_says(
+        &scratch.run("sample --seed 8 --check", 1),
+        &["Outdated lean-ir/Shop/Cart.samples"],
+    );
+    fs::remove_file(scratch.path(file)).unwrap();
+    scratch.run("dump", 0);
+    assert!(scratch.read("lean-ir/Shop/Cart.bir") == dump && !scratch.path(file).exists());
+
+    scratch.write(file, &samples);
+    scratch.write(inputs, "half 2 _\n\nhalf 3 _\n");
+    assert_says(&scratch.run("inspect Shop.Cart", 0), &["STALE"]);
+    assert_says(&scratch.run("dump", 1), &["Cart.inputs:3: `3 % 2 = 0` is false"]);
+    assert!(scratch.read(file) == samples);
+    scratch.write(inputs, "half (1000 + 234) (by decide)\n");
+    scratch.edit("lean/Shop/Cart.lean", "n / 2", "n / 2 + 1");
+    assert_says(&scratch.run("dump", 0), &["Wrote lean-ir/Shop/Cart.samples"]);
+    assert_says(
+        &scratch.run("inspect lean-ir/Shop/Cart.samples --samples", 0),
+        &["(seed 7, count 30)\n", "half 1234 _ = 618\n"],
+    );
+}
