@@ -67,9 +67,22 @@ mod interrupts {
 
 fn run() -> lungo_launch::ExitCode {
     calls().unwrap();
-    lungo_rt::set_stack_size(50_000);
     lungo_launch::expect_panic("Lean code overflowed");
-    unreachable!("{} came back", lean::runaway(0u8))
+    unreachable!("{} came back", runaway())
+}
+
+#[cfg(any(target_os = "none", target_family = "wasm"))]
+fn runaway() -> lungo_rt::Nat {
+    lungo_rt::set_stack_size(50_000);
+    lean::runaway(0u8)
+}
+
+/// Where the stack cannot be switched, the thread's own ends first.
+#[cfg(not(any(target_os = "none", target_family = "wasm")))]
+fn runaway() -> lungo_rt::Nat {
+    lungo_rt::set_stack_size(4 << 20);
+    let thread = std::thread::Builder::new().stack_size(512 << 10);
+    thread.spawn(|| lean::runaway(0u8)).unwrap().join().unwrap()
 }
 
 lungo_launch::main!(run);

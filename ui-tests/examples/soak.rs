@@ -32,7 +32,9 @@ mod lent {
         externs = {
             "invert" => super::invert,
             "summer_new" => super::start,
+            // SAFETY: it is pure.
             "summer_add" => unsafe super::add,
+            // SAFETY: it is pure.
             "summer_total" => unsafe super::total,
         },
     );

@@ -8,6 +8,12 @@ pub mod markup {
     lungo_rt::lean_module!("Markup");
 }
 
+/// Types that a test takes from this crate, through `with`.
+#[allow(missing_docs)]
+pub mod types {
+    lungo_rt::lean_module!("Second/Types", edition = 2);
+}
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/macro.md")]
 mod macro_page {}

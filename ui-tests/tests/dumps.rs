@@ -23,7 +23,9 @@ fn bad_dumps_are_refused() {
     };
 
     // trybuild compiles this crate's library too.
-    write("lean-ir/Markup.bir", &fs::read("lean-ir/Markup.bir").unwrap());
+    for path in ["lean-ir/Markup.bir", "lean-ir/Second/Types.bir"] {
+        write(path, &fs::read(path).unwrap());
+    }
     write("lean-ir/Shop/Cart.bir", &good);
     write("lean-ir/Copied.bir", &good);
     write("lean-ir/Empty.bir", b"");

@@ -89,11 +89,15 @@ fn what_a_call_keeps_outlives_the_kept_value() {
     let kept = Kept::new(&rules);
     let (drawer, (sender, offered)) = (Drawer::make().unwrap(), mpsc::channel());
     let (index, task, matcher) = (Index::of(&kept), lean::later(&kept), lean::matcher(&kept));
-    let handles = Kept::new(&[index.clone()]);
+    let handles = Kept::new(std::slice::from_ref(&index));
     let inner = lean::first(&handles).unwrap();
     lean::remember(&kept).unwrap();
     drawer.put(&kept).unwrap();
-    lean::offer(&kept, move |index| Ok(sender.send(Shared::new(index)).unwrap())).unwrap();
+    lean::offer(&kept, move |index| {
+        sender.send(Shared::new(index)).unwrap();
+        Ok(())
+    })
+    .unwrap();
     drop((kept, handles));
     churn();
     for index in [&index, &inner, &offered.recv().unwrap()] {

@@ -26,6 +26,45 @@ pub mod second {
     );
 }
 
+/// The options of edition 2, without the prelude.
+#[no_implicit_prelude]
+pub mod options {
+    /// Kept results, and an extern that runs its Lean body.
+    pub mod kept {
+        ::renamed::lean_module!("Second/Large", edition = 2, keep = ["load"]);
+        /// Rust-backed values.
+        pub mod hosted {
+            ::renamed::lean_module!(
+                "Second/Externs",
+                edition = 2,
+                only = ["pickLength", "Summer.start", "countWords"],
+                opaque = { "Summer" => crate::Sum },
+                externs = { "summer_new" => crate::start, "count_words" => crate::count },
+            );
+        }
+    }
+    /// Types for the next module.
+    pub mod types {
+        ::renamed::lean_module!("Second/Types", edition = 2);
+    }
+    /// It takes those.
+    pub mod cart {
+        ::renamed::lean_module!("Second/Cart", edition = 2, with = { "Second.Types" => super::types });
+    }
+}
+
+/// What a `Summer` holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Sum(pub u64);
+
+fn start(first: u64) -> Result<Sum, renamed::IoError> {
+    first.checked_add(1).map(Sum).ok_or_else(|| renamed::IoError::new("too large"))
+}
+
+fn count(text: &str) -> Result<u64, renamed::IoError> {
+    text.parse().map_err(|_| renamed::IoError::new("no number"))
+}
+
 /// Eight parameters under edition 1, without the prelude.
 #[no_implicit_prelude]
 pub mod first {
@@ -80,6 +119,13 @@ fn expansions_are_clean() {
             cargo.env("LUNGO_IR_DIR", here.join("lean-ir")).current_dir(&root);
             let output = cargo.output().unwrap();
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        }
+        for (page, text) in [
+            ("second/net/struct.Firewall.html", "It is one because its field"),
+            ("options/kept/hosted/fn.pick_length.html", "Externs that run their Lean body"),
+        ] {
+            let page = root.join(format!("../../doc/strict{edition}/{page}"));
+            assert!(fs::read_to_string(&page).unwrap().contains(text), "{}", page.display());
         }
     }
 }

@@ -45,6 +45,13 @@ with @[computed_field] size : Tree → UInt64
   | .leaf => 1
   | .node left right => left.size + right.size
 def pair (tree : Tree) : UInt64 := (Tree.node tree tree).size
+
+initialize started : Nat ← pure hole
+def viaInitialiser (n : Nat) : Nat := n + started
+structure Unfinished where
+  value : Nat
+  bound : value < (sorry : Nat)
+def viaType (it : Unfinished) : Nat := it.value
 "#;
 
 fn caveats(item: &Item) -> Vec<(lungo_ir::facts::CaveatKind, &str)> {
@@ -82,6 +89,8 @@ fn facts_are_the_same_with_and_without_the_module_header() {
             ("viaTermination", "viaTermination"),
             ("slow", "slow_is_fast"),
             ("spinWithHole", "hole"),
+            ("viaInitialiser", "hole"),
+            ("viaType", "Unfinished"),
         ] {
             assert_eq!(facts.items[name].sorry(), Some(culprit), "{name} in {module}");
         }
@@ -170,4 +179,32 @@ fn a_proof_that_skipped_the_kernel_is_for_leanchecker_to_find() {
     let mut lake = std::process::Command::new("lake");
     lake.args(["env", "leanchecker", "Shop.Skipped"]).current_dir(krate.path("lean"));
     assert_says(&crate::scratch::printed(lake.output().unwrap(), 1), &["wrong"]);
+}
+
+const INVARIANTS: &str = "
+partial def isShort (n : Nat) : Bool := n == 0 || n < 10 && isShort (n - 1)
+structure Short where (value : Nat) (short : isShort value)
+structure Bounded where (value : Nat) (below : value < 18446744073709551616)
+partial def isEven (n : Nat) : Bool := n == 0 || !isEven (n - 1)
+structure Even where (value : Nat) (even : isEven value)
+";
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_types_print_follows_partial_code_and_whole_numbers() {
+    let krate = Scratch::with(&[("Types", INVARIANTS)]);
+    let prints = || {
+        krate.run("dump Shop.Types", 0);
+        let bundle = lungo_ir::file::decode_bundle(&krate.read("lean-ir/Shop/Types.bir")).unwrap();
+        let described = bundle.sections.edition2.unwrap();
+        ["Short", "Bounded", "Even"].map(|name| {
+            let index = described.interface.defs.iter().position(|def| def.name.text == name);
+            described.notes.defs[index.unwrap()].print.unwrap()
+        })
+    };
+    let before = prints();
+    krate.edit("lean/Shop/Types.lean", "n < 10", "n < 20");
+    krate.edit("lean/Shop/Types.lean", "18446744073709551616", "36893488147419103232");
+    let after = prints();
+    assert_eq!([0, 1, 2].map(|index| before[index] == after[index]), [false, false, true]);
 }

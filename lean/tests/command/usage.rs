@@ -55,6 +55,21 @@ fn a_committed_dump_is_found_by_any_spelling() {
 }
 
 #[test]
+fn inspect_explains_handles_names_and_externs() {
+    let krate = Scratch::empty();
+    let dumps = lungo_harness::repository().join("ui-tests/lean-ir/Second");
+    for (module, line) in [
+        ("Data", "Net.Firewall, because its field `rules` holds a handle"),
+        ("Names", "`Pair.both.value` is `value_1`, not `value`"),
+        ("Externs", "run their Lean body unless Rust supplies them\n  pick"),
+    ] {
+        let bytes = fs::read(dumps.join(format!("{module}.bir"))).unwrap();
+        krate.write(&format!("lean-ir/Second/{module}.bir"), bytes);
+        assert_says(&krate.run(&format!("inspect Second.{module}"), 0), &[line]);
+    }
+}
+
+#[test]
 #[ignore = "needs Lean"]
 fn init_makes_a_project_that_dumps_and_inspects() {
     let krate = Scratch::empty();

@@ -79,3 +79,40 @@ generable! {
     [const W: u32, S: Digits] BitVec<W, S>, |seed: Seed| below(&Nat::from(2u8).pow(W), seed);
     [const N: u128, S: Digits] Fin<N, S>, |seed: Seed| below(&Nat::from(N), seed);
 }
+
+#[cfg(all(test, feature = "arbitrary", feature = "proptest"))]
+mod tests {
+    use super::*;
+    use proptest::strategy::{Strategy, ValueTree};
+
+    /// A thousand values from each library.
+    fn draws<T>() -> [Vec<T>; 2]
+    where
+        T: for<'a> arbitrary::Arbitrary<'a> + proptest::arbitrary::Arbitrary,
+    {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let bytes = Vec::from_iter((0..50_000).map(|_| rng.u8(..)));
+        let mut input = arbitrary::Unstructured::new(&bytes);
+        let mut runner = proptest::test_runner::TestRunner::deterministic();
+        let mut draw = || proptest::arbitrary::any::<T>().new_tree(&mut runner).unwrap().current();
+        [
+            (0..1000).map(|_| input.arbitrary().unwrap()).collect(),
+            (0..1000).map(|_| draw()).collect(),
+        ]
+    }
+
+    #[test]
+    fn small_large_and_last_values_all_come() {
+        for nats in draws::<Nat>() {
+            assert!(nats.contains(&Nat::ZERO) && nats.contains(&Nat::from(1u64 << 63)));
+            assert!(nats.iter().any(|nat| nat.bits() > 128));
+        }
+        for ints in draws::<Int>() {
+            assert!(ints.contains(&Int::from(-1)) && ints.contains(&Int::from(1)));
+        }
+        for vectors in draws::<BitVec<3>>() {
+            let seen = std::collections::BTreeSet::from_iter(vectors.into_iter().map(Nat::from));
+            assert_eq!(Vec::from_iter(seen), Vec::from_iter((0..8u8).map(Nat::from)));
+        }
+    }
+}

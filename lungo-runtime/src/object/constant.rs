@@ -58,8 +58,8 @@ impl<T: Value> Constant<T> {
     #[cold]
     #[inline(never)]
     unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {
-        // SAFETY: the caller of `get` vouches for `compute`, whose result is live.
         let make = || {
+            // SAFETY: the caller of `get` vouches for `compute`, whose result is live.
             stack::enter(|| unsafe {
                 let value = compute();
                 value.persist();

@@ -33,10 +33,12 @@ unsafe impl<T: Opaque> External for T {}
 /// The kind of an object that holds a `T`.
 pub struct Ext<T>(PhantomData<T>);
 
+type Visit<'a> = &'a mut dyn FnMut(Ref<'_>);
+
 /// What is known of an external's type. The body is a reference to this, and a grain on, the value.
 struct Class {
     id: TypeId,
-    trace: unsafe fn(Obj, &mut dyn FnMut(Ref<'_>)),
+    trace: unsafe fn(Obj, Visit<'_>),
     destroy: unsafe fn(Obj),
 }
 

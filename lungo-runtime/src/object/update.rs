@@ -184,8 +184,8 @@ impl Own<Array> {
     #[inline]
     pub(crate) fn swapped(self, first: usize, second: usize) -> Self {
         let len = self.lend().len();
-        // SAFETY: both are in bounds.
         if first < len && second < len {
+            // SAFETY: both are in bounds.
             unsafe { self.swapped_unchecked(first, second) }
         } else {
             self

@@ -12,12 +12,16 @@ mod lean {
         externs = {
             "address" => super::address,
             "invert" => super::invert,
+            // SAFETY: it is pure.
             "scale" => unsafe super::scale,
             "count_words" => super::count_words,
             "rotate" => super::rotate,
+            // SAFETY: it is pure.
             "pick" => unsafe super::pick,
             "summer_new" => super::start,
+            // SAFETY: it is pure.
             "summer_add" => unsafe super::add,
+            // SAFETY: it is pure.
             "summer_total" => unsafe super::total,
         },
     );

@@ -30,6 +30,28 @@ mod not_opaque {
     lungo_rt::lean_module!("Second/Names", edition = 2, opaque = { "Window" => u64 });
 }
 
+mod opaque_elsewhere {
+    lungo_rt::lean_module!(
+        "Second/Cart",
+        edition = 2,
+        with = { "Second.Types" => ui_tests::types },
+        opaque = { "Shop.Item" => u64 },
+    );
+}
+
+mod indexed_opaque {
+    lungo_rt::lean_module!("Second/Lookalike", edition = 2, opaque = { "Slot" => u64 });
+}
+
+mod rests_on_an_extern {
+    lungo_rt::lean_module!(
+        "Second/Lookalike",
+        edition = 2,
+        only = ["room"],
+        with = { "Second.Lookalike" => ui_tests::types },
+    );
+}
+
 mod unsupplied_opaque {
     lungo_rt::lean_module!("Second/Externs", edition = 2, only = ["Summer.start"]);
 }

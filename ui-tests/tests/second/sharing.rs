@@ -1,12 +1,8 @@
 use cart::shop::{Cart, Shelf};
-use types::shop::{Item, Order, Size, Sorted};
-
-mod types {
-    lungo_rt::lean_module!("Second/Types", edition = 2);
-}
+use ui_tests::types::shop::{Item, Order, Size, Sorted};
 
 mod cart {
-    lungo_rt::lean_module!("Second/Cart", edition = 2, with = { "Second.Types" => super::types });
+    lungo_rt::lean_module!("Second/Cart", edition = 2, with = { "Second.Types" => ui_tests::types });
 }
 
 fn order(size: Size) -> Order {

@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Interface.Types
+public import LungoWorker.Interface.Print
 
 /-! What can be said only once every type is known: why one is a handle, its instances, and its print. -/
 
@@ -65,25 +65,6 @@ def searchInstances : BuildM Unit := do
   while next < (← get).classes.size do
     searchClass next
     next := next + 1
-
-private abbrev PrintM := StateRefT (Std.HashMap Name (Option UInt64)) BuildM
-
-/-- A hash of `terms` and of the project's declarations that they rest on. None if one depends on its program. -/
-private partial def printOf (terms : Array Expr) (group : List Name := []) : PrintM (Option UInt64) := OptionT.run do
-  let env ← getEnv
-  let mut print := terms.foldl (mixHash · ·.hash) 7
-  for name in terms.flatMap (·.getUsedConstants) do
-    let some info := env.find? name | continue
-    let info := if let .ctorInfo ctor := info then (env.find? ctor.induct).getD info else info
-    if group.contains info.name || info.isTheorem || (← inToolchain name) then continue
-    unless (← getThe (Std.HashMap Name (Option UInt64))).contains info.name do
-      let members := info.all.flatMap fun name => name :: if let some (.inductInfo type) := env.find? name then type.ctors else []
-      let terms := (members.filterMap env.find?).toArray.flatMap fun info => #[info.type] ++ (info.value? (allowOpaque := true)).toArray
-      let isFixed := members.all fun name => !isExtern env name && (getInitFnNameFor? env name).isNone
-      let found ← if isFixed then (printOf terms (info.name :: members) : PrintM _) else pure none
-      modifyThe (Std.HashMap Name (Option UInt64)) (·.insert info.name found)
-    print := mixHash print (← OptionT.mk (m := PrintM) (return (← getThe (Std.HashMap Name (Option UInt64)))[info.name]!))
-  return print
 
 private def instanceOf (rule : Rule) : PrintM (Option Bridge.Instance) := do
   let code? ← attempt? <| lambdaBoundedTelescope rule.value (rule.generics + rule.premises.size) fun params value => do
