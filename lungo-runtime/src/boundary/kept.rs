@@ -15,8 +15,8 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 /// at any size.
 ///
 /// Under `edition = 2`, a function that takes a reference to a `T` also takes one to a `Kept<T>`, and
-/// the methods of `T` can be called on it. Any number of threads can pass it at once without slowing each other. Clones share the value, and the
-/// last one frees it.
+/// the methods of `T` can be called on it. Threads that pass it at once do not slow each other, unless
+/// the function could keep a part of it. Clones share the value, and the last one frees it.
 ///
 /// ```
 /// use lungo_rt::Kept;
