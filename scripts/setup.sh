@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 readonly lean_version=4.33.0
 readonly tools=${XDG_CACHE_HOME:-$HOME/.cache}/lungo/tools
+readonly target=${CARGO_TARGET_DIR:-$PWD/target}
+readonly unstable=$target/unstable
 failed_steps=()
 # Checks after every pass, and makes a fall back on unoptimised code an error.
 export LUNGO_OPTIMIZE=${LUNGO_OPTIMIZE:-strict}
@@ -73,6 +75,11 @@ need_rust_source() {
   prefix=$(from_conda_forge "rust-src=$version") ||
     { echo "This needs Rust's source: rustup component add rust-src" >&2; exit 1; }
   export __CARGO_TESTS_ONLY_SRC_ROOT=$prefix/lib/rustlib/src/rust/library
+}
+
+# unstable_cargo ARGS...: Cargo with `-Z` flags. It has a folder of its own, since allowing them rebuilds everything.
+unstable_cargo() {
+  RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$unstable cargo "$@"
 }
 
 # conformance NAME=VALUE...: runs the conformance suite with these settings; see docs/testing.md.

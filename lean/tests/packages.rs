@@ -32,7 +32,8 @@ impl Home {
         command.current_dir(folder).env("CARGO_INSTALL_ROOT", self.0.path());
         command.env("CARGO_TARGET_DIR", self.join("target"));
         command.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join(".."));
-        command.env("CARGO_PROFILE_DEV_DEBUG", "line-tables-only");
+        let debug = env::var_os("CARGO_PROFILE_DEV_DEBUG");
+        command.env("CARGO_PROFILE_DEV_DEBUG", debug.unwrap_or("line-tables-only".into()));
         command
     }
 

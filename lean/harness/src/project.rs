@@ -184,7 +184,9 @@ impl Project {
             cargo.env("RUSTFLAGS", flags.join(" "));
         }
         if args.iter().chain(&flags).any(|word| word.starts_with("-Z")) {
-            cargo.env("RUSTC_BOOTSTRAP", "1");
+            // Allowing these rebuilds everything, so they get the folder that the scripts use too.
+            let unstable = self.tools.scratch.with_file_name("unstable");
+            cargo.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", unstable);
         }
         cargo
     }

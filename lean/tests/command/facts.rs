@@ -90,7 +90,7 @@ fn facts_are_the_same_with_and_without_the_module_header() {
             ("slow", "slow_is_fast"),
             ("spinWithHole", "hole"),
             ("viaInitialiser", "hole"),
-            ("viaType", "Unfinished"),
+            ("viaType", "Unfinished.mk"),
         ] {
             assert_eq!(facts.items[name].sorry(), Some(culprit), "{name} in {module}");
         }

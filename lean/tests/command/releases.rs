@@ -1,6 +1,8 @@
 //! A dump behaves as its own Lean does. What is expected of later releases is from their notes and source.
 
-use lungo_ir::code::{Arg, Def, Expr, Stmt, Terminator};
+use std::collections::HashMap;
+
+use lungo_ir::code::{Arg, Def, Expr, Stmt, Terminator, Type, VarId};
 use lungo_ir::{Dump, file};
 
 use crate::scratch::{Scratch, assert_says};
@@ -49,19 +51,36 @@ fn the_version_in_a_dump_chooses_the_behaviour() {
 }
 
 /// Gives the one constructor of twelve fields another 300 in the middle, which Lean 4.33 would refuse.
+/// They are read, counted and copied wherever the eighth is.
 fn widen(dump: &mut Dump) {
     let shift = |index: &mut u32| *index += if *index >= 8 { 300 } else { 0 };
     for decl in &mut dump.code.decls {
         let Def::Body(body) = &mut decl.def else { continue };
+        let mut twins: HashMap<VarId, Vec<VarId>> = HashMap::new();
         for block in &mut body.blocks {
             if let Terminator::Case { arms, .. } = &mut block.end {
                 arms.iter_mut().for_each(|arm| shift(&mut arm.ctor.objects));
             }
-            for stmt in &mut block.stmts {
-                match stmt {
+            for mut stmt in std::mem::take(&mut block.stmts) {
+                match &mut stmt {
                     Stmt::Let { expr: Expr::Ctor { ctor, args }, .. } if ctor.objects == 12 => {
                         shift(&mut ctor.objects);
-                        args.splice(8..8, [Arg::Erased; 300]);
+                        let read = twins.iter().find(|(var, _)| args[7] == Arg::Var(**var));
+                        let arg = |at: usize| read.map_or(Arg::Erased, |it| Arg::Var(it.1[at]));
+                        args.splice(8..8, (0..300).map(arg));
+                    }
+                    &mut Stmt::Let { var: eighth, expr: Expr::Proj { index: 7, var } } => {
+                        for index in 8..308 {
+                            let twin = VarId(body.vars.len() as u32);
+                            body.vars.push(Type::TObject);
+                            twins.entry(eighth).or_default().push(twin);
+                            let expr = Expr::Proj { index, var };
+                            block.stmts.push(Stmt::Let { var: twin, expr });
+                        }
+                    }
+                    &mut Stmt::Inc { var, count, .. } => {
+                        let inc = |&var| Stmt::Inc { var, count, check: true, persistent: false };
+                        block.stmts.extend(twins.get(&var).into_iter().flatten().map(inc));
                     }
                     Stmt::Let {
                         expr: Expr::Proj { index, .. } | Expr::SProj { words: index, .. },
@@ -71,6 +90,7 @@ fn widen(dump: &mut Dump) {
                     | Stmt::SSet { words: index, .. } => shift(index),
                     _ => {}
                 }
+                block.stmts.push(stmt);
             }
         }
     }
