@@ -48,7 +48,7 @@ pub fn example() -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let [lake, target] = ["lean", "target"].map(|name| scratch.path().join(name));
     let example = repository().join("examples/lrat-check/lean");
-    for file in ["Lrat.lean", "Lrat/Dimacs.lean"] {
+    for file in ["Lrat.lean", "Lrat/Dimacs.lean", "Lrat/Proof.lean"] {
         write_if_changed(&lake.join(file), fs::read(example.join(file))?)?;
     }
     let lakefile = fs::read_to_string(example.join("lakefile.toml"))?;
