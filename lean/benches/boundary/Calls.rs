@@ -7,6 +7,8 @@ use std::time::Instant;
 lungo_rt::lean_module!("Calls");
 
 const MILLION: u64 = 1_000_000;
+/// The two sides of a row take turns, so that a slow spell of the machine does not fall on one alone.
+const TURNS: usize = 5;
 
 /// The nanoseconds that one of the `count` operations in `batch` takes, at best.
 fn best<T>(count: u64, mut batch: impl FnMut() -> T) -> f64 {
@@ -55,8 +57,11 @@ fn buffers() {
     let (small, any): (Vec<u64>, Vec<u64>) = (0..MILLION).map(|i| (i, hash(i))).unzip();
     for (what, words) in [("small", small), ("any bits", any)] {
         assert_eq!(Some(&calls::last_word(&words)), words.last());
-        let ours = best(1, || calls::last_word(black_box(&words)));
-        let clone = best(1, || black_box(&words).clone());
+        let (mut ours, mut clone) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..TURNS {
+            ours = ours.min(best(1, || calls::last_word(black_box(&words))));
+            clone = clone.min(best(1, || black_box(&words).clone()));
+        }
         row(&format!("Passing a million u64, {what}"), ours, "a Vec clone", clone);
     }
 }
@@ -68,9 +73,8 @@ fn handles() {
         let time = best(INSERTS, || slot = slot.take().map(change));
         (time, slot.as_ref().map(calls::Index::total))
     };
-    // The two take turns, so that a slow spell of the machine does not fall on one alone.
     let (mut ours, mut inside) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..5 {
+    for _ in 0..TURNS {
         let (time, total) = update(|index| index.insert_many(INSERTS, 7, 1));
         assert_eq!(total, Some(INSERTS));
         inside = inside.min(time);

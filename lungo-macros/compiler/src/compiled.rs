@@ -18,6 +18,16 @@ pub struct Compiled {
     pub fallback: Option<String>,
 }
 
+/// Inside a macro, `proc_macro2` would read the text once itself, unoptimised, before rustc does.
+fn lex(text: &str) -> Result<TokenStream, String> {
+    extern crate proc_macro;
+    if proc_macro::is_available() {
+        text.parse::<proc_macro::TokenStream>().map(Into::into).map_err(|error| error.to_string())
+    } else {
+        text.parse::<TokenStream>().map_err(|error| error.to_string())
+    }
+}
+
 impl Compiled {
     pub(crate) fn new(program: Program, fallback: Option<String>) -> Compiled {
         let (text, externs) = (emit::module(&program), program.foreign.into_keys().collect());
@@ -31,7 +41,7 @@ impl Compiled {
 
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.
     pub fn tokens(&self, runtime: &TokenStream) -> TokenStream {
-        let items: TokenStream = self.text.parse().unwrap_or_else(|error| {
+        let items = lex(&self.text).unwrap_or_else(|error| {
             let message = format!("lungo generated invalid Rust ({error}); please report this");
             quote!(::core::compile_error!(#message);)
         });

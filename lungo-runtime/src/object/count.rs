@@ -56,6 +56,13 @@ impl Obj {
         unsafe { self.count() > 0 }
     }
 
+    /// False for a constructor only if it and its fields are all persistent, so that none needs counting.
+    #[inline]
+    pub unsafe fn is_counted(self) -> bool {
+        // SAFETY: the caller's reference keeps the object live.
+        unsafe { self.count() != 0 }
+    }
+
     /// Whether this object is thread-shared, and yet the caller's reference is the only one.
     #[inline]
     pub(super) unsafe fn is_last_shared(self) -> bool {

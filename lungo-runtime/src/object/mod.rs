@@ -9,7 +9,8 @@
 //!
 //! 1. Its tag says what its body is, and each object field or element holds a counted reference.
 //! 2. It is *local*, *shared* or *persistent* (see `count`). A local object is reachable from one
-//!    thread only. Shared and persistent objects never point to local ones.
+//!    thread only. Shared and persistent objects never point to local ones, and a constructor
+//!    whose count is zero points only to persistent ones.
 //! 3. It is changed only through its sole reference, except cells and externals, which synchronise.
 
 mod big;

@@ -27,6 +27,22 @@ pub(super) fn step(byte: u8) -> usize {
     if byte.is_ascii() { 1 } else { byte.leading_ones() as usize }
 }
 
+/// Two words that may overlap cover a short string, with no loop and no call to `memcmp`.
+#[inline]
+fn same_bytes(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        (a.first_chunk::<N>() == b.first_chunk()) & (a.last_chunk::<N>() == b.last_chunk())
+    }
+    match a.len() {
+        len if len != b.len() => false,
+        0 => true,
+        len @ 1..4 => (a[len / 2] == b[len / 2]) & ends::<1>(a, b),
+        4..8 => ends::<4>(a, b),
+        8..=16 => ends::<8>(a, b),
+        _ => a == b,
+    }
+}
+
 /// Most strings that are compared differ early, or are short. Those are not worth a call to `memcmp`.
 #[inline]
 fn order(a: Ref<'_, Str>, b: Ref<'_, Str>) -> Ordering {
@@ -67,7 +83,7 @@ primitives! {
     }
 
     "lean_string_dec_eq" => #[inline] fn eq(a: Ref<'_, Str>, b: Ref<'_, Str>) -> bool {
-        a.raw() == b.raw() || a.len() == b.len() && order(a, b).is_eq()
+        a.raw() == b.raw() || same_bytes(a.items(), b.items())
     }
 
     /// UTF-8 sorts as its characters do.
@@ -91,7 +107,8 @@ primitives! {
         b_start: Ref<'_, Nat>,
         len: Ref<'_, Nat>,
     ) -> bool {
-        a.items()[proved(a_start)..][..proved(len)] == b.items()[proved(b_start)..][..proved(len)]
+        let len = proved(len);
+        same_bytes(&a.items()[proved(a_start)..][..len], &b.items()[proved(b_start)..][..len])
     }
 
     /// # Safety
@@ -194,5 +211,19 @@ primitives! {
 
     "lean_string_of_usize" => fn of_usize(n: usize) -> Own<Str> {
         Own::decimal(n)
+    }
+}
+
+#[test]
+fn any_changed_byte_or_length_is_a_difference() {
+    let text: Vec<u8> = (0..20).collect();
+    for len in 0..text.len() {
+        assert!(same_bytes(&text[..len], &text.clone()[..len]));
+        assert!(!same_bytes(&text[..len], &text[..=len]));
+        for at in 0..len {
+            let mut other = text[..len].to_vec();
+            other[at] ^= 0x80;
+            assert!(!same_bytes(&text[..len], &other), "{at} of {len}");
+        }
     }
 }

@@ -51,11 +51,11 @@ fn release_others(x: &str, objects: u32, taken: &[u32]) -> String {
 
 /// Trades a reference to the shared `x` for references to `fields`.
 fn release_shared(x: &str, fields: &[String]) -> String {
-    fields
-        .iter()
-        .map(|field| format!("{field}.inc(1); "))
-        .chain([format!("{x}.dec_object(); ")])
-        .collect()
+    let retain: String = fields.iter().map(|field| format!("{field}.inc(1); ")).collect();
+    match fields {
+        [] => format!("{x}.dec_object(); "),
+        _ => format!("if {x}.is_counted() {{ {retain}{x}.dec_object(); }} "),
+    }
 }
 
 /// An unshared object is freed without touching the `taken` fields, whose values are `fields`.
