@@ -1,4 +1,4 @@
--- tags: os unix
+-- tags: os unix respawns
 
 /-! A script without `#!` is given to the shell. -/
 

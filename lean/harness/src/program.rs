@@ -89,6 +89,7 @@ impl Run {
             .env("LEAN_BACKTRACE", "0")
             .env_remove("RUST_BACKTRACE")
             .envs(self.env.iter().cloned());
-        measure(command, &self.stdin, 120)
+        let emulated = !crate::env_words("LUNGO_RUNNER").is_empty();
+        measure(command, &self.stdin, if emulated { 900 } else { 120 })
     }
 }
