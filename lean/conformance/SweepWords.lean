@@ -16,7 +16,6 @@ def main : IO Unit := do
     [i.toInt8.toISize, i.toInt16.toISize, i.toInt32.toISize, i.toInt64.toISize, .ofInt i]
   unary "from floats" floats fun x => shown[x.toUSize, x.toISize, x.toFloat32.toUSize, x.toFloat32.toISize]
   unary "digits" (List.range 20) fun n => [(10 ^ n - 1).toUSize.repr, (10 ^ n).toUSize.repr]
-  IO.println [System.Platform.isWindows, System.Platform.isOSX, System.Platform.isEmscripten]
   IO.println shown[Lean.version.major, Lean.version.minor, Lean.version.patch, Lean.version.isRelease,
     Lean.version.specialDesc, Lean.versionString, Lean.githash, Lean.Internal.isStage0 (),
     Lean.Internal.hasLLVMBackend ()]

@@ -19,9 +19,14 @@ through_std! {
     asin asinf asin(x); acos acosf acos(x); atan atanf atan(x); atan2 atan2f atan2(y x);
     sinh sinhf sinh(x); cosh coshf cosh(x); tanh tanhf tanh(x);
     exp expf exp(x); exp2 exp2f exp2(x); pow powf powf(x y); sqrt sqrtf sqrt(x);
-    fma fmaf mul_add(x y z);
     log logf ln(x); log2 log2f log2(x); log10 log10f log10(x);
     ceil ceilf ceil(x); floor floorf floor(x); round roundf round(x); fabs fabsf abs(x);
+}
+
+core::cfg_select! {
+    // MinGW's rounds twice.
+    all(windows, target_env = "gnu") => { pub(crate) use libm::{fma, fmaf}; }
+    _ => { through_std! { fma fmaf mul_add(x y z); } }
 }
 
 // Rust's library lacks these, or computes them by a formula that gives other last bits.
