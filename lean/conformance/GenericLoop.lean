@@ -1,4 +1,4 @@
--- tags: slow
+-- tags: slow large
 import Language.Basic
 
 /-! In a monad that is not known, each turn of a `for` is a call deeper. A debug build must have room too. -/

@@ -1,3 +1,5 @@
+-- tags: std
+
 /-!
 Lean counts no reference to a constant, so each must be immortal, however it is made. The Rust beside this
 file supplies the externs whose symbols start with `host`; natively the header takes them from an `@[export]`.

@@ -1,4 +1,5 @@
 module
+public import LungoWorker.Compile
 public import LungoWorker.Reach
 public import LungoWorker.Releases
 
@@ -19,8 +20,7 @@ private def compileBody (info : DefinitionVal) : MetaM (Option Name) := do
   let name := info.name ++ `_lungo_body
   try
     let value ← writtenValue info
-    addAndCompile (logCompileErrors := false) <|
-      .defnDecl { info with name, value, hints := .opaque, safety := .unsafe, all := [name] }
+    compileDefinition { info with name, value }
     return name
   catch _ => return none -- The body is a specification that cannot run.
 

@@ -1,5 +1,6 @@
 module
 public import LungoWorker.Bridge.Edition2
+public import LungoWorker.Compile
 public import LungoWorker.Interface.Edition
 public import LungoWorker.Reach
 
@@ -204,8 +205,7 @@ private def compileNew (hint : Name) (value : Expr) (arity : Nat) : BuildM (Exce
     (count, { c with counts := c.counts.insert base (count + 1) })
   let name := base.appendIndexAfter count
   let levelParams := (collectLevelParams (collectLevelParams {} type) value).params.toList
-  addAndCompile (logCompileErrors := false) <|
-    .defnDecl { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
+  compileDefinition { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
   if let some reason ← obstacle? (← read).scope name then return .error reason
   return if (← arityOf? name) == some arity then .ok name else .error "its compiled code takes arguments that its type hides"
 

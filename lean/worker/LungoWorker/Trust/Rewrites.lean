@@ -1,4 +1,5 @@
 module
+public import LungoWorker.Compile
 public import LungoWorker.Reach
 
 /-!
@@ -35,8 +36,7 @@ private def compilesAlike (name : Name) (source : ConstantInfo) : CoreM Bool := 
   let some value := source.value? (allowOpaque := true) | return false
   let some before ← LCNF.getBaseDecl? name | return false
   try
-    addAndCompile (logCompileErrors := false) <|
-      .defnDecl { source.toConstantVal with name := again, value, hints := .opaque, safety := .unsafe }
+    compileDefinition { source.toConstantVal with name := again, value, hints := .opaque, safety := .unsafe }
   catch _ => return false
   let some after ← LCNF.getBaseDecl? again | return false
   let (.code first, .code second) := (before.value, after.value) | return false
