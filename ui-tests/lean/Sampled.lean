@@ -6,6 +6,7 @@ import Std.Data.TreeMap
 namespace Numbers
 def mix (a b : Nat) : Nat := a * b + a / (b + 1) - a % 7
 def signed (a b : Int) : Int := a * b - a.tdiv b + a % b
+def anySort.{u} (n : Nat) (_ : PUnit.{u}) : Nat := n + 1
 def words (a : UInt8) (b : UInt16) (c : UInt32) (d : UInt64) : UInt64 := a.toUInt64 + b.toUInt64 * c.toUInt64 ^^^ d
 def halve (a : Int8) (b : Int64) : Int8 × Int64 := (a / 2, b >>> 1)
 def wrap (n : Nat) (offset : USize) : Nat := (USize.ofNat n + offset).toNat

@@ -185,11 +185,13 @@ def backtracking {α : Type} (action : BuildM α) : BuildM (Except Exception α)
     set saved
     return .error error
 
-/-- `backtracking`, with the message of the error. -/
+/-- `backtracking`, with the message of the error. A bare `failure` has only the message "failed". -/
 def attempt {α : Type} (action : BuildM α) : BuildM (Except String α) := do
   match ← backtracking action with
   | .ok value => return .ok value
-  | .error error => return .error (← error.toMessageData.toString)
+  | .error error => match ← error.toMessageData.toString with
+    | "failed" => return .error "Rust has no form for one of its types, or for an instance in one; export a definition over simpler types"
+    | message => return .error message
 
 /-- `backtracking`, for a caller that needs no reason. -/
 def attempt? {α : Type} (action : BuildM α) : BuildM (Option α) := return (← backtracking action).toOption

@@ -53,8 +53,8 @@ def plainInstances (notes : Bridge.Notes) : BuildM (Array Bridge.Bound) := do
     return (ranks.mapM id).map fun ranks => ((ranks.map (·.1)).sum, bound)
   return (ranked.insertionSort (·.1 < ·.1)).map (·.2)
 
-/-- `term` with the lowest universes in which it takes `args`. -/
-private def lowered (terms args : Array Expr) : MetaM (Array Expr) := do
+/-- `terms` applied to `args`, with `free` for each universe that those leave open. -/
+private def lowered (terms args : Array Expr) (free : Level) : MetaM (Array Expr) := do
   let names := (terms.foldl collectLevelParams {}).params.toList
   let levels ← mkFreshLevelMVars names.length
   let terms := terms.map (·.instantiateLevelParams names levels)
@@ -62,7 +62,7 @@ private def lowered (terms args : Array Expr) : MetaM (Array Expr) := do
   unless ← (params.zip args).allM (fun (param, arg) => do isDefEq (← inferType param) (← inferType arg) <&&> isDefEq param arg) do
     throwError "it is about types in a higher universe"
   terms.mapM fun term => do
-    Core.betaReduce <| (← instantiateMVars (term.beta args)).replaceLevel fun level => if level.isMVar then some .zero else none
+    Core.betaReduce <| (← instantiateMVars (term.beta args)).replaceLevel fun level => if level.isMVar then some free else none
 
 /-- `pack`, in which a refinement is taken for its value by a projection, as the kernel needs, and not by a cast. -/
 private def withoutCasts (pack : Expr) : MetaM Expr := Meta.transform pack fun e => do
@@ -108,7 +108,11 @@ def subjectOf (edition : Nat) (instances : Array Bridge.Bound) (function : Bridg
           positions := positions.push (values.size + 1 + extras.size)
           extras := extras.push (← mkLambdaFVars (static ++ others.push answer) (← withoutCasts (pack.beta #[value])))
         else positions := positions.push (values.idxOf value)
-      let terms ← lowered (#[← mkLambdaFVars (static ++ others) body] ++ extras) args
+      let general := #[← mkLambdaFVars (static ++ others) body] ++ extras
+      let lowest ← lowered general args .zero
+      -- In the lowest universe, a value of `PUnit` or `PProd` can be a proof.
+      let data ← lambdaBoundedTelescope lowest[0]! others.size fun params _ => params.filterM (notM <| isProof ·)
+      let terms ← if data.size == values.size then pure lowest else lowered general args (.succ .zero)
       let generics ← chosen.filterMapM fun type => return (← typeArgument? type).map (·.2)
       return {
         name, call := terms[0]!, extras := terms.extract 1, arity := others.size, words := ← wordsOf name params (static.zip args)
