@@ -201,10 +201,19 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
                 dead.near[waiting].write(object);
                 waiting += 1;
                 let (chunk, mut objects) = split_chunk(object);
+                let mut boxes = 0;
                 while objects != 0 {
-                    dead.release(&mut waiting, *chunk.add(objects.trailing_zeros() as usize));
+                    let item = *chunk.add(objects.trailing_zeros() as usize);
                     objects &= objects - 1;
+                    // A boxed word holds nothing, so it need not wait its turn.
+                    if item.is_exclusive() && item.is_ctor(0, 0, size_of::<u64>()) {
+                        item.dealloc_ctor(0, size_of::<u64>());
+                        boxes += 1;
+                    } else {
+                        dead.release(&mut waiting, item);
+                    }
                 }
+                heap::note_freed(boxes);
             }
             _ => {
                 let (slots, len) = object.children();
