@@ -19,6 +19,7 @@ def borders : List Nat := [0, 30, 31, 32, 62, 63, 64, 70].map (2 ^ · - 3)
   around (· + ·) x y, around (· - ·) x y, around (· * ·) x y, around (· / ·) x y, around (· % ·) x y,
   around (· &&& ·) x y, around (· ||| ·) x y, around (· ^^^ ·) x y, around (· >>> ·) x y,
   around (fun a b => a <<< (b % 70)) x y, around (fun a b => (a % 5) <<< (b % 70)) x y,
+  around (fun a b => (a % 5 * 2 ^ 29) * b) x y, around (fun a b => (a % 3) <<< (b % 6 + 60) + (a % 3) <<< (b % 6 + 28)) x y,
   around (fun a b => (a % 5) ^ (b % 70)) x y, around (fun a b => a.log2 + b.pred) x y,
   around (fun a b => if a < b then 1 else if a ≤ b then 2 else if a = b + 1 then 3 else 4) x y,
   around (fun a b => a.toUInt8.toNat + b.toUInt16.toNat) x y,

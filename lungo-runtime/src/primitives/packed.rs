@@ -39,7 +39,9 @@ macro_rules! packed {
                 (concat!(stringify!($name), ".replicate"))
                 [Internal, Combines("lean_mk_array", concat!("lean_", stringify!($name), "_mk"))] =>
                 fn replicate(len: Ref<'_, Nat>, item: Ref<'_, Unboxes<$item>>) -> Own<$kind> {
-                    Own::<$kind>::collected(core::iter::repeat_n(item.unbox(), len.index()))
+                    let item = item.unbox();
+                    // This becomes a `memset`, which `repeat_n` does not.
+                    Own::<$kind>::collected((0..len.index()).map(|_| item))
                 }
 
                 (symbol!(push)) => #[inline] fn push(array: Own<$kind>, item: $item) -> Own<$kind> {

@@ -41,6 +41,17 @@ impl Output for Wide {
     }
 }
 
+impl Small {
+    /// # Safety
+    /// `n` is at most [`MAX_SMALL_NAT`].
+    #[inline]
+    unsafe fn known(n: usize) -> Small {
+        // SAFETY: the caller vouches for the bound.
+        unsafe { core::hint::assert_unchecked(n <= MAX_SMALL_NAT) };
+        Small(n)
+    }
+}
+
 impl Wide {
     #[inline]
     fn of(exact: Option<usize>) -> Wide {
@@ -58,16 +69,20 @@ primitives! {
         // SAFETY: each is less than half of the range.
         Wide(unsafe { a.0.unchecked_add(b.0) })
     }
-    "nat.mul" [OnWords("lean_nat_mul")] => #[inline] fn mul(a: Small, b: Small) -> Wide {
-        // A signed product overflows just where it stops being small, so one flag tells both.
-        let product = a.0.cast_signed().checked_mul(b.0.cast_signed());
-        // SAFETY: neither factor is negative.
-        unsafe { core::hint::assert_unchecked(product.is_none_or(|product| product >= 0)) };
-        Wide::of(product.map(isize::cast_unsigned))
+    /// A signed product overflows just where it stops being small.
+    "nat.can_mul" => #[inline] fn can_mul(a: Small, b: Small) -> bool {
+        a.0.cast_signed().checked_mul(b.0.cast_signed()).is_some()
     }
-    "nat.shiftl" [OnWords("lean_nat_shiftl")] => #[inline] fn shl(a: Small, b: Small) -> Wide {
-        let fits = b.0 < usize::BITS as usize && a.0 << b.0 >> b.0 == a.0;
-        Wide::of(fits.then(|| a.0 << b.0))
+    "nat.mul" [OnWords("lean_nat_mul"), If("nat.can_mul")] => #[inline] unsafe fn mul(a: Small, b: Small) -> Small {
+        // SAFETY: `can_mul` has said that the product is small.
+        unsafe { Small::known(a.0.unchecked_mul(b.0)) }
+    }
+    "nat.can_shiftl" => #[inline] fn can_shl(a: Small, b: Small) -> bool {
+        b.0 < usize::BITS as usize && a.0 <= MAX_SMALL_NAT >> b.0
+    }
+    "nat.shiftl" [OnWords("lean_nat_shiftl"), If("nat.can_shiftl")] => #[inline] unsafe fn shl(a: Small, b: Small) -> Small {
+        // SAFETY: `can_shl` has said that the result is small.
+        unsafe { Small::known(a.0 << b.0) }
     }
     "nat.pow" [OnWords("lean_nat_pow")] => #[inline] fn pow(base: Small, power: Small) -> Wide {
         Wide::of(nat::small_power(base.0, power.0))

@@ -5,7 +5,8 @@
 //! so that the numbers of a loop stay in machine words.
 
 use crate::analysis::{Components, Failing};
-use crate::ssa::{Atom, Block, End, FnId, Function, Id, Label, Op, Program, Role, Table, Var};
+use crate::ssa::{End, FnId, Function, Id, Op, Program, Role, Table};
+use std::borrow::Cow;
 
 /// The size of the largest trivial function.
 const MAX_TRIVIAL: usize = 12;
@@ -62,62 +63,9 @@ fn is_helper(function: &Function, failing: &Failing) -> bool {
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 
-/// Replaces each call for which `bodies` has a function. Calls within those stay, and so do all
-/// once the size is past `limit`.
+/// Replaces each call for which `bodies` has a function, until the size is past `limit`.
 fn inline_all(function: &mut Function, bodies: &Table<FnId, Option<Function>>, limit: usize) {
-    if function.callees().all(|callee| bodies[callee].is_none()) {
-        return;
+    if function.callees().any(|callee| bodies[callee].is_some()) {
+        function.replace_calls(limit, |callee, _| bodies[callee].as_ref().map(Cow::Borrowed));
     }
-    let mut size = function.size();
-    for mut label in function.blocks.ids() {
-        let Block { insts, end, .. } = &mut function.blocks[label];
-        let (insts, end) = (std::mem::take(insts), std::mem::take(end));
-        for inst in insts {
-            if let Op::Call(callee) = inst.op
-                && let Some(callee) = &bodies[callee]
-                && size <= limit
-            {
-                size += callee.size();
-                let after = function.new_block();
-                function.blocks[after].params = inst.outs;
-                function.blocks[label].end = End::Jump(append(function, callee, after), inst.args);
-                label = after;
-            } else {
-                function.blocks[label].insts.push(inst);
-            }
-        }
-        function.blocks[label].end = end;
-    }
-}
-
-/// Adds a copy of `callee`, which is no loop, that jumps to `after` to return. Gives its entry.
-fn append(function: &mut Function, callee: &Function, after: Label) -> Label {
-    let entry = function.blocks.next();
-    let vars: Table<Var, Var> = callee.vars.values().map(|&ty| function.vars.push(ty)).collect();
-    let renumber = |args: &mut [Atom]| {
-        for arg in args {
-            if let Atom::Var(var) = arg {
-                *var = vars[*var];
-            }
-        }
-    };
-    for mut block in callee.blocks.values().cloned() {
-        block.params.iter_mut().for_each(|param| *param = vars[*param]);
-        for inst in &mut block.insts {
-            renumber(&mut inst.args);
-            inst.outs.iter_mut().for_each(|out| *out = vars[*out]);
-        }
-        renumber(block.end.args_mut());
-        match &mut block.end {
-            End::Jump(target, _) => target.0 += entry.0,
-            End::Return(results) => block.end = End::Jump(after, std::mem::take(results)),
-            End::Switch(switch) => {
-                let arms = switch.arms.iter_mut().map(|arm| &mut arm.1);
-                arms.chain(&mut switch.default).for_each(|arm| arm.0 += entry.0);
-            }
-            End::Become(..) | End::Unreachable => {}
-        }
-        function.blocks.push(block);
-    }
-    entry
 }

@@ -11,6 +11,7 @@ mod hints;
 mod inline;
 mod loops;
 mod parameters;
+mod peel;
 mod returns;
 mod sink;
 mod specialize;
@@ -19,6 +20,7 @@ mod stores;
 mod tests;
 mod tokens;
 mod unpack;
+mod unroll;
 mod words;
 
 use crate::ssa::{Function, Program};
@@ -54,6 +56,7 @@ pub const PASSES: &[Pass] = &[
     required("expose", Run::Whole(expose::run)),
     required("loops", Run::Whole(loops::run)),
     optional("parameters", Run::Whole(parameters::run)),
+    optional("unroll", Run::Whole(unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("tokens", Run::EachFunction(tokens::run)),
     optional("sink", Run::EachFunction(sink::run)),
@@ -61,6 +64,7 @@ pub const PASSES: &[Pass] = &[
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(loops::run)),
     optional("forward", Run::Whole(forward::run)),
+    optional("peel", Run::Whole(peel::run)),
     optional("words", Run::Whole(words::run)),
     optional("fuse", Run::EachFunction(fuse::run)),
     optional("consume", Run::EachFunction(consume::run)),

@@ -10,6 +10,7 @@ mod op;
 #[cfg(test)]
 pub mod parse;
 mod program;
+mod splice;
 mod text;
 
 pub use data::{Data, Static};

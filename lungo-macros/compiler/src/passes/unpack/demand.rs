@@ -2,6 +2,9 @@
 
 use crate::ssa::{Atom, End, FnId, Id, Op, Program, Role, Table, Var};
 
+/// Each value has two nodes: one for itself, and after it one for all its fields.
+const NODES: usize = 2;
+
 pub struct Demand {
     /// Each function's first node. That is its result; its variables follow.
     first: Table<FnId, usize>,
@@ -14,11 +17,14 @@ impl Demand {
         let mut first = functions.beside(0);
         for &id in reachable {
             first[id] = nodes;
-            nodes += 1 + functions[id].vars.len();
+            nodes += NODES * (1 + functions[id].vars.len());
         }
         // The nodes whose values flow into each, and the nodes found to be inspected.
         let (mut sources, mut pending) = (vec![Vec::new(); nodes], Vec::new());
-        let of = |id: FnId, var: Var| first[id] + 1 + var.index();
+        let of = |id: FnId, var: Var| first[id] + NODES * (1 + var.index());
+        let flow = |sources: &mut [Vec<usize>], from: Option<usize>, to: usize| {
+            (0..NODES).for_each(|part| sources[to + part].extend(from.map(|from| from + part)));
+        };
         for &id in reachable {
             let function = &functions[id];
             let node = |atom: Atom| {
@@ -27,17 +33,24 @@ impl Demand {
             let pass = |sources: &mut [Vec<usize>], args: &[Atom], to: FnId, params: &[Var]| {
                 args.iter()
                     .zip(params)
-                    .for_each(|(&arg, &param)| sources[of(to, param)].extend(node(arg)));
+                    .for_each(|(&arg, &param)| flow(sources, node(arg), of(to, param)));
             };
             for block in function.blocks.values() {
                 for inst in &block.insts {
                     match inst.op {
-                        Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) => {
-                            pending.extend(node(inst.args[0]))
+                        Op::Field(_) => {
+                            pending.extend(node(inst.args[0]));
+                            let fields = node(inst.args[0]).map(|subject| subject + 1);
+                            sources[of(id, inst.outs[0])].extend(fields);
+                        }
+                        Op::Scalar(_) | Op::Unbox(_) => pending.extend(node(inst.args[0])),
+                        Op::Alloc(ctor) | Op::Reuse { ctor, .. } if ctor.tag == 0 => {
+                            let fields = inst.args.iter().copied().filter_map(node);
+                            sources[of(id, inst.outs[0]) + 1].extend(fields);
                         }
                         Op::Call(callee) => {
                             pass(&mut sources, &inst.args, callee, functions[callee].params());
-                            sources[of(id, inst.outs[0])].push(first[callee]);
+                            flow(&mut sources, Some(first[callee]), of(id, inst.outs[0]));
                         }
                         _ => {}
                     }
@@ -48,10 +61,10 @@ impl Demand {
                     }
                     End::Become(callee, args) => {
                         pass(&mut sources, args, *callee, functions[*callee].params());
-                        sources[first[id]].push(first[*callee]);
+                        flow(&mut sources, Some(first[*callee]), first[id]);
                     }
                     End::Switch(switch) => pending.extend(node(switch.on)),
-                    End::Return(results) => sources[first[id]].extend(node(results[0])),
+                    End::Return(results) => flow(&mut sources, node(results[0]), first[id]),
                     End::Unreachable => {}
                 }
             }
@@ -64,7 +77,7 @@ impl Demand {
         }
         // Only an inner function's signature can change.
         for &id in reachable.iter().filter(|&&id| functions[id].role != Role::Inner) {
-            inspected[first[id]..=first[id] + functions[id].vars.len()].fill(false);
+            inspected[first[id]..][..NODES * (1 + functions[id].vars.len())].fill(false);
         }
         Demand { first, inspected }
     }
@@ -74,6 +87,6 @@ impl Demand {
     }
 
     pub fn var(&self, function: FnId, var: Var) -> bool {
-        self.inspected[self.first[function] + 1 + var.index()]
+        self.inspected[self.first[function] + NODES * (1 + var.index())]
     }
 }

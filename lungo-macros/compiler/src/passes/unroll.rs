@@ -1,0 +1,88 @@
+//! Unrolls a loop over a short list that its caller has just made, as in `for next in [up, down]`.
+//!
+//! Then `unpack` sees every use of the list, and does not allocate it. Only the choice of what to unroll
+//! looks at the list: the copies are right for any arguments.
+
+use crate::analysis::Components;
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table, Var};
+use std::borrow::Cow;
+
+/// The size of the largest unrolled loop.
+const MAX_UNROLLED: usize = 400;
+/// The size up to which a function takes in unrolled loops.
+const MAX_CALLER: usize = 300;
+
+/// Each turn of a loop tests this parameter, and passes on this field of it.
+#[derive(Clone, Copy)]
+struct Walk {
+    param: usize,
+    field: usize,
+}
+
+pub fn run(program: &mut Program) {
+    let functions = &program.functions;
+    let walks: Table<FnId, _> = functions.ids().map(|id| walk(&functions[id], id)).collect();
+    let called = |it: &Function| it.callees().chain(it.tail_callees()).map(Id::index).collect();
+    let edges: Vec<Vec<_>> = functions.values().map(called).collect();
+    let cycles = Components::new(&edges);
+    for id in program.reachable() {
+        let function = &program.functions[id];
+        let repeats = edges[id.index()].iter().any(|&it| cycles.of[it] == cycles.of[id.index()]);
+        if !repeats || function.callees().all(|callee| walks[callee].is_none()) {
+            continue;
+        }
+        let mut fields: Table<Var, Option<&[Atom]>> = function.vars.beside(None);
+        for inst in function.insts().filter(|inst| matches!(inst.op, Op::Alloc(_))) {
+            fields[inst.outs[0]] = Some(&inst.args);
+        }
+        let mut out = function.clone();
+        out.replace_calls(MAX_CALLER, |callee, args| {
+            let (Walk { param, field }, body) = (walks[callee]?, &program.functions[callee]);
+            let (mut list, mut len) = (args[param], 0);
+            while let Atom::Var(cell) = list {
+                (list, len) = (*fields[cell]?.get(field)?, len + 1);
+            }
+            let is_short = len > 0 && len * body.size() <= MAX_UNROLLED;
+            (is_short && matches!(list, Atom::Tagged(_)))
+                .then(|| Cow::Owned(unrolled(body, callee, len + 1)))
+        });
+        program.functions[id] = out;
+    }
+}
+
+fn walk(function: &Function, id: FnId) -> Option<Walk> {
+    let End::Switch(switch) = &function.blocks[Label::ENTRY].end else { return None };
+    let param = function.params().iter().position(|&it| Atom::Var(it) == switch.on)?;
+    let mut turns = function.blocks.values().filter(|block| block.end.callee().is_some());
+    let first = turns.clone().next()?;
+    let next = first.end.args().get(param)?.var()?;
+    let read = function.insts().find(|inst| inst.outs == [next])?;
+    let Op::Field(field) = read.op else { return None };
+    let is_alone = turns.all(|turn| turn.end.callee() == Some(id));
+    (function.role == Role::Inner && is_alone && read.args == [switch.on])
+        .then_some(Walk { param, field: field as usize })
+}
+
+/// A function that does so many turns of the loop `id`, and then calls it.
+fn unrolled(body: &Function, id: FnId, turns: usize) -> Function {
+    let mut out = body.clone();
+    for turn in 1..=turns {
+        let ends: Vec<_> =
+            out.blocks.ids().filter(|&it| out.blocks[it].end.callee().is_some()).collect();
+        let next = if turn < turns { out.append(body, None) } else { call(&mut out, id) };
+        for label in ends {
+            out.blocks[label].end = End::Jump(next, out.blocks[label].end.args().to_vec());
+        }
+    }
+    out
+}
+
+/// Adds a block that passes its parameters to `id`, which has the signature of `function`, and returns.
+fn call(function: &mut Function, id: FnId) -> Label {
+    let block = function.new_block();
+    let types: Vec<_> = function.params().iter().map(|&it| function.vars[it]).collect();
+    let args = types.into_iter().map(|ty| function.new_block_param(block, ty)).collect();
+    let results = function.compute_all(block, Op::Call(id), args, &function.results.clone());
+    function.blocks[block].end = End::Return(results);
+    block
+}
