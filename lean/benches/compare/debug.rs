@@ -10,36 +10,28 @@ use lungo_harness::{Native, Project, output_of, repository, tools};
 
 use crate::builds::cost;
 
-/// Builds literal tables of full-width `UInt64`.
+/// Builds a literal table of full-width `UInt64`.
 pub fn tables() -> Result<()> {
-    const SIZES: [usize; 2] = [5_000, 10_000];
+    const SIZE: usize = 5_000;
     let (sources, mut random) = (tempfile::tempdir()?, fastrand::Rng::with_seed(0));
-    for size in SIZES {
-        let numbers: Vec<_> = (0..size).map(|_| random.u64(..).to_string()).collect();
-        let lean = format!(
-            "set_option maxRecDepth 1000000\nset_option maxHeartbeats 0\n\
-             def table : Array UInt64 := #[{}]\n\
-             def main (args : List String) : IO Unit := IO.println table[args.length]!\n",
-            numbers.join(", ")
-        );
-        fs::write(sources.path().join(format!("Table{size}.lean")), lean)?;
-    }
+    let numbers: Vec<_> = (0..SIZE).map(|_| random.u64(..).to_string()).collect();
+    let lean = format!(
+        "set_option maxRecDepth 1000000\nset_option maxHeartbeats 0\n\
+         def table : Array UInt64 := #[{}]\n\
+         def main (args : List String) : IO Unit := IO.println table[args.length]!\n",
+        numbers.join(", ")
+    );
+    fs::write(sources.path().join("Table.lean"), lean)?;
     let project = Project::new(tools!(), "tables", sources.path(), Native::Optimised)?;
-    println!("| A table of UInt64 | Build s | Peak MB |");
-    println!("|------------------:|--------:|--------:|");
-    for size in SIZES {
-        // A first build keeps our dependencies out of the measurement.
-        let program = project.program(&format!("Table{size}"))?;
-        project.dump(program)?;
-        let mut cargo = project.cargo_build();
-        output_of(cargo.args(["--bin", &program.name]).env("CARGO_INCREMENTAL", "0"))?;
-        let source = project.root.join(format!("src/{}.rs", program.name));
-        fs::write(&source, fs::read(&source)?)?;
-        let build = cost(&mut cargo)?;
-        let (seconds, megabytes) = (build.cpu.as_secs_f64(), build.peak_memory as f64 / 1e6);
-        println!("| {size:17} | {seconds:7.1} | {megabytes:7.0} |");
-    }
-    println!();
+    project.dump(project.program("Table")?)?;
+    // A first build keeps our dependencies out of the measurement.
+    let mut cargo = project.cargo_build();
+    output_of(cargo.args(["--bin", "Table"]).env("CARGO_INCREMENTAL", "0"))?;
+    let source = project.root.join("src/Table.rs");
+    fs::write(&source, fs::read(&source)?)?;
+    let build = cost(&mut cargo)?;
+    let (seconds, megabytes) = (build.cpu.as_secs_f64(), build.peak_memory as f64 / 1e6);
+    println!("A table of {SIZE} UInt64 builds in {seconds:.1} s and {megabytes:.0} MB.\n");
     Ok(())
 }
 
