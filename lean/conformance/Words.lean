@@ -26,6 +26,36 @@ def borders : List Nat := [0, 30, 31, 32, 62, 63, 64, 70].map (2 ^ · - 3)
   around (fun a b => (a.toUInt32 - b.toUInt32).toNat) x y,
   around (fun a b => (a.toUInt64 - b.toUInt64).toNat) x y]
 
+/-- The same for `Int`. The results are kept whole, so that a wrong sign or form shows. -/
+@[specialize] def aroundInt (step : Int → Int → Int) (first second : Int) : UInt64 := Id.run do
+  let mut (results, a) := (#[], first)
+  while a < first + 7 do
+    for offset in [:7] do
+      results := results.push (step a (second + offset))
+    a := a + 1
+  return hash (toString results)
+
+@[noinline] def intOperations (x y : Int) : List UInt64 := [
+  aroundInt (· + ·) x y, aroundInt (· - ·) x y, aroundInt (· * ·) x y, aroundInt (· / ·) x y,
+  aroundInt (· % ·) x y, aroundInt .tdiv x y, aroundInt .tmod x y, aroundInt (fun a b => -a + b * -1 - -5) x y,
+  aroundInt (fun a b => a.natAbs + b.toNat) x y, aroundInt (fun a b => Int.ofNat (a.natAbs + b.natAbs)) x y,
+  aroundInt (fun a b => if (Int.decNonneg a).decide then b else 1) x y,
+  aroundInt (fun a b => if a < b then -1 else if a ≤ b then 2 else if a = b + 1 then a else max b (-2)) x y]
+
+/-- It is no loop, but a loop calls it. An index may be big or out of range, and the array shared. -/
+@[noinline] def stir (state : Array Nat) (a b : Nat) : Array Nat :=
+  let state := state.set! a (state[a]! + state[b]!)
+  let state := state.set! b (state[b]! * 2 ^^^ state[a]!)
+  let state := state.set! (a + 1) (state[a + 1]! + state[b]! / 3)
+  state.set! a (state[a]! % (state[b]! + 1))
+
+@[noinline] def stirs (seed : Nat) : Array (Array Nat) := Id.run do
+  let mut (state, kept) := (#[1, seed, 3, 4], #[])
+  for turn in [:7] do
+    state := stir state (turn % 3) (if turn == 5 then seed else (turn + 1) % 4)
+    if turn % 3 == 0 then kept := kept.push state
+  return kept
+
 /-- The sum grows big and shrinks again, after the array has been updated in the same turn. -/
 @[noinline] def swings (items : Array Nat) (step : Nat) : Array Nat × Nat := Id.run do
   let mut (items, sum) := (items, 0)
@@ -83,8 +113,13 @@ def main : IO Unit := do
   for x in hide borders do
     for y in hide borders do
       IO.println (operations x y)
+    report "stirs" (stirs x)
     report "swings" (swings (hide #[1, x, 2]) x)
     report "ackermann" (ackermann x 2 3)
+  let signed := hide ([0, 2 ^ 30, -2 ^ 30, 2 ^ 31, -2 ^ 31, 2 ^ 62, -2 ^ 62, 2 ^ 63].map (· - 3 : Int → Int))
+  for x in signed do
+    for y in signed do
+      IO.println (intOperations x y)
   report "snapshots" (snapshots (hide 4))
   report "narrow" (narrow (hide #[0xFFFFFFFC, 5]))
   for start in hide ([0, 1, 2, 3] ++ borders) do

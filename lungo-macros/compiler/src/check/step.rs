@@ -373,7 +373,9 @@ impl<'a> Step<'a> {
             Op::SetScalar(_) => return Err(Fault::NotExclusive(args[0])),
             Op::SetField(_) | Op::SetTag(_) => return Err(Fault::RawUpdate),
             Op::Untag | Op::Tag => {
-                need_small(state, args[0])?;
+                if !matches!(self.program.data.of(args[0]), Some(Static::Negative(_))) {
+                    need_small(state, args[0])?;
+                }
                 self.bind_all(state, outs, Account::UNCOUNTED);
                 state.learn_small(Atom::Var(outs[0]));
             }

@@ -22,7 +22,7 @@ pub(crate) enum Operand {
     Own(Kind),
     /// A reference that is lent.
     Ref(Kind),
-    /// A `Nat` in a machine word, small enough to be tagged.
+    /// A `Nat` or an `Int` that is small enough to be tagged, in a machine word and without the tag.
     Small,
     /// A result in a machine word: a `Small`, or else it says only that the twin has no answer.
     Wide,
@@ -56,7 +56,7 @@ pub(crate) enum Fact {
     Lends(usize),
     /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
     InPlace(&'static str),
-    /// It does what the primitive of this symbol does, with a `Small` for each `Nat`. It may lend the result
+    /// It does what the primitive of this symbol does, with a `Small` for each number. It may lend the result
     /// that that one gives.
     OnWords(&'static str),
     /// The same, for a result that is an index. It may give up, with a `Wide`, on what an index seldom is.

@@ -66,7 +66,7 @@ impl Primitive {
         })
     }
 
-    /// The twin that takes each `Nat` as a machine word.
+    /// The twin that takes each `Nat` and `Int` as a machine word.
     pub(crate) fn on_words(&self) -> Option<&'static Primitive> {
         twin(Fact::OnWords(self.symbol))
     }

@@ -88,7 +88,7 @@ pub enum Op {
     AllOdd,
     /// [`Op::AllOdd`], and whether the constants of these functions have been computed.
     Ready(Vec<FnId>),
-    /// The `Nat` in an odd word, as a `usize` that is *small*: it fits a tagged word.
+    /// An odd word without its tag, as a `usize` that is *small*: it fits a tagged word.
     Untag,
     /// The odd word for a small `usize`.
     Tag,

@@ -1,4 +1,5 @@
-//! Gives a function that does arithmetic a *quick* copy of its body, in which each `Nat` is a machine word.
+//! Gives a function that does arithmetic a *quick* copy of its body, in which each `Nat` and `Int` is a
+//! machine word.
 //!
 //! The quick copy tests each number where it is bound and each result that may overflow. Where a test
 //! fails, or Lean would panic, it *exits* to the *general* copy, which is the body as it was, and does not
@@ -21,8 +22,14 @@ use survey::Survey;
 
 pub fn run(program: &mut Program) {
     let failing = Failing::new(program);
-    for id in program.reachable() {
-        let survey = Survey::new(program, id, &failing);
+    let (reachable, mut in_loop) = (program.reachable(), program.functions.beside(false));
+    for function in reachable.iter().map(|&id| &program.functions[id]) {
+        if function.tail_callees().next().is_some() {
+            function.callees().for_each(|callee| in_loop[callee] = true);
+        }
+    }
+    for id in reachable {
+        let survey = Survey::new(program, id, in_loop[id], &failing);
         if survey.is_worthwhile {
             let source = &program.functions[id];
             let (mut out, exits) = quick::write(program, id, &survey);

@@ -7,7 +7,7 @@
 use super::general::Way;
 use super::survey::{Position, Survey, Treatment};
 use crate::primitive::{Operand, Primitive};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Table, Var};
+use crate::ssa::{Atom, Data, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Var};
 use lungo_ir::code::Type;
 use std::collections::HashMap;
 
@@ -38,6 +38,7 @@ struct Path {
 }
 
 struct Quick<'a> {
+    data: &'a Data,
     source: &'a Function,
     survey: &'a Survey,
     out: Function,
@@ -57,6 +58,7 @@ pub fn write(
     let source = &program.functions[id];
     let blank = Function::new(&source.name, source.role, Vec::new());
     let mut quick = Quick {
+        data: &program.data,
         source,
         survey,
         out: Function {
@@ -341,6 +343,9 @@ impl Quick<'_> {
     /// The arguments for `twin`, unless a number among them is not a word.
     fn operands(&mut self, twin: &Primitive, args: &[Atom]) -> Option<Vec<Atom>> {
         let operand = |(param, &arg): (&Operand, _)| match param {
+            Operand::Small if let Some(Static::Negative(_)) = self.data.of(arg) => {
+                Some(self.compute(Op::Untag, vec![arg], Type::USize))
+            }
             Operand::Small => self.value(arg).word(),
             _ => Some(self.plain(self.value(arg))),
         };

@@ -9,6 +9,8 @@ use lungo_ir::code::Type;
 const MAX_SIZE: usize = 700;
 /// By how many instructions the program may grow for each one that gets quicker. Outside a loop, by half as many.
 const GROWTH: usize = 8;
+/// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.
+const LEAST_GAINS: [usize; 3] = [2, 4, 12];
 /// The most that is copied of what leads out of a loop and has no arithmetic.
 const MAX_TAIL: usize = 12;
 /// How many constants are read ahead of a loop.
@@ -31,7 +33,7 @@ pub struct Survey {
     pub order: Vec<Label>,
     liveness: Liveness,
     pub treatment: Table<Label, Treatment>,
-    /// The variables that are sooner or later used as a `Nat`.
+    /// The variables that are sooner or later used as a `Nat` or an `Int`.
     pub numbers: Table<Var, bool>,
     /// Those that are used as an index.
     pub indices: Table<Var, bool>,
@@ -73,7 +75,8 @@ fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec
 }
 
 impl Survey {
-    pub fn new(program: &Program, id: FnId, failing: &Failing) -> Survey {
+    /// `in_loop` says that a loop calls the function.
+    pub fn new(program: &Program, id: FnId, in_loop: bool, failing: &Failing) -> Survey {
         let function = &program.functions[id];
         let dominance = Dominance::new(function);
         let is_turn = |label: &Label| function.blocks[*label].end.callee() == Some(id);
@@ -93,7 +96,7 @@ impl Survey {
         // A field that is taken must be known by the name that it was read into.
         let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
         if function.role != Role::Inner
-            || (turns.is_empty() && !recurs)
+            || (turns.is_empty() && !recurs && !in_loop)
             || function.size() > MAX_SIZE
             || function.insts().any(takes)
         {
@@ -120,7 +123,11 @@ impl Survey {
         let size: usize = copied.iter().map(|&it| function.blocks[it].insts.len()).sum();
         let insts = copied.iter().flat_map(|&it| &function.blocks[it].insts);
         let gains = insts.filter_map(word_args).count() + survey.constants.len() + unboxed;
-        let (least, growth) = if turns.is_empty() { (4, GROWTH / 2) } else { (2, GROWTH) };
+        let (least, growth) = match (turns.is_empty(), recurs) {
+            (false, _) => (LEAST_GAINS[0], GROWTH),
+            (true, true) => (LEAST_GAINS[1], GROWTH / 2),
+            (true, false) => (LEAST_GAINS[2], GROWTH / 2),
+        };
         survey.is_worthwhile = gains >= least && gains * growth >= size;
         for inst in function.insts() {
             if let Op::Box(Type::U8 | Type::U16 | Type::U32) = inst.op {

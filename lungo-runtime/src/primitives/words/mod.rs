@@ -1,11 +1,13 @@
-//! Twins of primitives, for code that holds its `Nat`s in machine words.
+//! Twins of primitives, for code that holds its `Nat`s and `Int`s in machine words.
 //!
 //! No Lean code names these. Each says, with `OnWords`, which primitive it stands for.
+
+pub mod ints;
 
 use super::{Input, Output, array, nat, primitives};
 use crate::object::{Array, Bytes, Floats, MAX_SMALL_NAT, Own, Ref, Str};
 
-/// A `Nat` that could be tagged: at most [`MAX_SMALL_NAT`].
+/// A `Nat` that could be tagged, or the bits of such an `Int`: at most [`MAX_SMALL_NAT`].
 #[derive(Clone, Copy)]
 pub struct Small(usize);
 
