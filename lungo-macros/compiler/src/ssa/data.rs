@@ -46,10 +46,11 @@ impl Data {
         if let Atom::Static(id) = atom { Some(&self.values[id]) } else { None }
     }
 
-    /// The boxed form of `atom`, if that is a known number.
+    /// The boxed form of `atom`, if that is a known number. One of a wide type keeps that type however small
+    /// it is, so that a loop which starts from it can hold its state unboxed.
     pub fn boxed(&mut self, atom: Atom) -> Option<Atom> {
         match atom {
-            Atom::Num(ty, number) if ty != Type::F64 && number < PORTABLE => {
+            Atom::Num(Type::U8 | Type::U16 | Type::U32 | Type::F32, number @ ..PORTABLE) => {
                 Some(Atom::Tagged(number as u32))
             }
             Atom::Num(ty, bits) => Some(self.intern(Static::Boxed(ty, bits))),

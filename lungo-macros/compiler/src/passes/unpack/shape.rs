@@ -4,9 +4,9 @@ use crate::ssa::{Atom, Guard, Slot};
 use lungo_ir::code::{Ctor, Type};
 
 /// How deep virtual objects nest in a shape.
-pub const MAX_DEPTH: usize = 4;
+pub const MAX_DEPTH: usize = 9;
 /// How many values a shape passes. Copying more would cost as much as the allocation saved.
-pub const MAX_VALUES: usize = 8;
+pub const MAX_VALUES: usize = 10;
 const MAX_VARIANTS: usize = 4;
 /// How many variants are kept track of, to choose those from.
 const MAX_SUPPLY: usize = 16;
