@@ -310,8 +310,9 @@ impl Shape {
         let inner = if rest == Rest::Any { Rest::Any } else { Rest::Nothing };
         let variants = kept.into_iter().map(|variant| {
             let field = |field: &Shape| match field.case_of(&variant.layout) {
-                // Peeling a few cells off a list gains nothing.
-                Some(_) if !variant.layout.is_first() => Shape::WHOLE,
+                // Peeling a few cells off a list gains nothing. With one field it is more likely two types
+                // that look alike, as in `Except.ok (ForInStep.yield state)`.
+                Some(_) if !variant.layout.is_first() && variant.fields.len() > 1 => Shape::WHOLE,
                 _ => field.cut(depth - 1, inner, owned, allowed),
             };
             let fields = variant.fields.iter().map(field).collect();
