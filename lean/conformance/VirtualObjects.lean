@@ -105,6 +105,32 @@ def isOdd : Nat → Bool
   | n + 1 => isEven n
 end
 
+/-- A state of more variables than are passed in parts. Its words start small, and the loop has three ways out. -/
+@[noinline] def crowded (count limit : Nat) : Except String (List String) := do
+  let mut (a, b, c, d) : UInt64 × UInt64 × UInt64 × UInt64 := (0, 1, 2, 0x8000000000000004)
+  let mut (e, f, size, level) : UInt64 × UInt32 × USize × Float := (3, 4, 0, 0)
+  let mut (text, items, last, total) : String × Array UInt64 × Option UInt64 × Nat := ("", #[0], none, 0)
+  for i in [:count] do
+    (a, b, c, d, e) := (e * 0x9E3779B97F4A7C14 + i.toUInt64, a, b ^^^ d, c, last.getD d)
+    (f, size, level) := (f * 4 + a.toUInt32, size + 1, level / 2 + b.toFloat)
+    if i == limit then throw s!"{text} {a} {items}"
+    if i == 2 * limit - 9 then return [text, toString c]
+    if i % 3 == 0 then (text, items, last) := (text.push 'x', items.push a, some b)
+    total := total + d.toNat
+  return [s!"{a} {b} {c} {d} {e} {f} {size} {level.toBits}", s!"{text} {items} {last} {total}"]
+
+inductive Unary where
+  | zero
+  | next (before : Unary)
+  deriving Repr
+
+/-- Here the layouts that repeat are of one type. -/
+@[noinline] def Unary.grow (number : Unary) : Nat → Unary
+  | 0 => number
+  | n + 1 => match number with
+    | .next (.next rest) => grow (if n % 3 == 0 then rest else .next (.next number)) n
+    | _ => grow (.next number) n
+
 def main (args : List String) : IO Unit := do
   let start := args.length
   let old := hide (.ok (2 ^ 90 + start, toString start))
@@ -120,6 +146,8 @@ def main (args : List String) : IO Unit := do
       if let some (word, rest) := firstLong list then IO.println s!"{word} {rest}"
   IO.println s!"{repr old} {isEven (start + 100001)}"
   for steps in [[], [7], [2, 0, 2, 9, 1], [1, 2, 3, 0, 2, 1]] do IO.println (repr (Path.of steps))
+  for (count, limit) in hide [(0, 99), (1, 99), (40, 99), (40, 7), (40, 12)] do
+    IO.println s!"{repr (crowded count limit)} {repr (Unary.zero.grow count)}"
   -- Quotients that the leading bits decide, and ones that they do not.
   let long := 3 ^ (start + 2000)
   for extra in [0, 1, long - 1, long / 2] do
