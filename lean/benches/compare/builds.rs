@@ -111,16 +111,16 @@ pub fn growth() -> Result<()> {
         fs::write(sources.path().join(format!("{name}.lean")), lean)?;
         fs::write(sources.path().join(format!("{name}.rs")), rust)?;
     }
-    let project = Project::new(tools!(), "growth", sources.path(), Native::Quick)?;
+    let project = Project::new(tools!(), "growth", sources.path(), Native::Optimised)?;
     let [small, large] = SIZES.map(|(name, _)| -> Result<_> {
         // A first dump and build keep Lean's compiler and our dependencies out of the measurement.
-        let program = project.program(name)?;
-        project.dump(program)?;
+        output_of(project.dump_command().arg(name))?;
         let mut cargo = project.cargo_build();
         cargo.args(["--bin", name]).env("CARGO_INCREMENTAL", "0");
         output_of(&mut cargo)?;
         let source = project.root.join(format!("src/{name}.rs"));
         fs::write(&source, fs::read(&source)?)?;
+        fs::remove_file(project.root.join(format!("lean-ir/{name}.bir")))?;
         Ok([cost(project.dump_command().arg(name))?, cost(&mut cargo)?])
     });
 

@@ -49,7 +49,7 @@ pub fn growth() -> Result<()> {
         let rust = format!("lungo_rt::lean_module!({name:?}, edition = 2);\nfn main() {{}}");
         fs::write(sources.path().join(format!("{name}.rs")), rust)?;
     }
-    let project = Project::new(tools!(), "exports", sources.path(), Native::Quick)?;
+    let project = Project::new(tools!(), "exports", sources.path(), Native::Optimised)?;
     let seconds = |name: &str| -> Result<[f64; 2]> {
         // A first dump and build keep Lean's compiler and our dependencies out of the measurement.
         output_of(project.dump_command().arg(name))?;

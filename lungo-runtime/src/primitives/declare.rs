@@ -130,7 +130,8 @@ macro_rules! primitives {
         $crate::primitives::primitives!(@raw $symbols fn $name $lifetime $params (()));
     };
     (@raw [[$($common:tt)*] [$($fact:tt)*] $($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
-        #[inline]
+        // Where nothing is inlined, it is better compiled once, here, than at each edit of the user's crate.
+        #[cfg_attr(not(unoptimised), inline)]
         #[allow(unused_unsafe, private_interfaces)]
         pub unsafe fn $name<$($lifetime)?>(
             $($crate::primitives::primitives!(@name $($param)+): <$ty as $crate::primitives::Input>::Raw),*
