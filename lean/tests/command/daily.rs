@@ -23,6 +23,16 @@ struct Job {
 
 impl Job {
     fn start(command: &mut Command) -> Self {
+        // If the tests run in the background or under `nohup`, the job would inherit ignoring these.
+        let heed = || {
+            for signal in [libc::SIGINT, libc::SIGHUP, libc::SIGTERM] {
+                // SAFETY: the default is no handler of ours.
+                unsafe { libc::signal(signal, libc::SIG_DFL) };
+            }
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        unsafe { command.pre_exec(heed) };
         let mut child = command.process_group(0).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = mpsc::channel();
         let stderr = BufReader::new(child.stderr.take().unwrap());
