@@ -40,7 +40,7 @@ pub struct Project {
     pub programs: Vec<Program>,
     tools: Tools,
     native: Native,
-    /// A hash of the libraries' sources and of the tool, on which every dump depends.
+    /// A hash of the tool, Lake's options and the libraries' sources, on which every dump depends.
     shared_inputs: DefaultHasher,
     /// Keeps other tests and processes out of `root`.
     _lock: File,
@@ -78,6 +78,7 @@ impl Project {
             writeln!(lakefile, "buildType = \"debug\"\nmoreLeancArgs = [\"-g0\"]")?;
             writeln!(lakefile, "moreLinkArgs = {link:?}")?;
         }
+        lakefile.hash(&mut shared_inputs);
         for library in entries(sources)?.iter().filter(|path| path.is_dir()) {
             let name = library.strip_prefix(sources)?;
             writeln!(lakefile, "[[lean_lib]]\nname = {name:?}")?;
