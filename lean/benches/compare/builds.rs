@@ -37,6 +37,22 @@ pub fn cost(command: &mut Command) -> Result<Outcome> {
     measure(command, b"", 3600)?.successful()
 }
 
+/// What a debug build of the program `name` costs. A first one keeps our dependencies out of that.
+pub fn rebuild(project: &Project, name: &str) -> Result<Outcome> {
+    let mut cargo = project.cargo_build();
+    output_of(cargo.args(["--bin", name]).env("CARGO_INCREMENTAL", "0"))?;
+    let source = project.root.join(format!("src/{name}.rs"));
+    fs::write(&source, fs::read(&source)?)?;
+    cost(&mut cargo)
+}
+
+/// What its dump costs, and then its build. A first dump keeps Lean's own compilation out of that.
+pub fn dump_and_build(project: &Project, name: &str) -> Result<[Outcome; 2]> {
+    output_of(project.dump_command().arg(name))?;
+    fs::remove_file(project.root.join(format!("lean-ir/{name}.bir")))?;
+    Ok([cost(project.dump_command().arg(name))?, rebuild(project, name)?])
+}
+
 fn size_stripped(executable: &Path) -> Result<f64> {
     let stripped = tempfile::NamedTempFile::new()?.into_temp_path();
     output_of(Command::new("strip").arg(executable).arg("-o").arg(&stripped))?;
@@ -112,17 +128,7 @@ pub fn growth() -> Result<()> {
         fs::write(sources.path().join(format!("{name}.rs")), rust)?;
     }
     let project = Project::new(tools!(), "growth", sources.path(), Native::Optimised)?;
-    let [small, large] = SIZES.map(|(name, _)| -> Result<_> {
-        // A first dump and build keep Lean's compiler and our dependencies out of the measurement.
-        output_of(project.dump_command().arg(name))?;
-        let mut cargo = project.cargo_build();
-        cargo.args(["--bin", name]).env("CARGO_INCREMENTAL", "0");
-        output_of(&mut cargo)?;
-        let source = project.root.join(format!("src/{name}.rs"));
-        fs::write(&source, fs::read(&source)?)?;
-        fs::remove_file(project.root.join(format!("lean-ir/{name}.bir")))?;
-        Ok([cost(project.dump_command().arg(name))?, cost(&mut cargo)?])
-    });
+    let [small, large] = SIZES.map(|(name, _)| dump_and_build(&project, name));
 
     println!("| Ten times the program | Small s | Large s | Ratio | Small MB | Large MB | Ratio |");
     println!("|-----------------------|--------:|--------:|------:|---------:|---------:|------:|");

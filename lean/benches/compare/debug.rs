@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use lungo_harness::{Native, Project, output_of, repository, tools};
 
-use crate::builds::cost;
+use crate::builds::rebuild;
 
 /// Builds a literal table of full-width `UInt64`.
 pub fn tables() -> Result<()> {
@@ -24,12 +24,7 @@ pub fn tables() -> Result<()> {
     fs::write(sources.path().join("Table.lean"), lean)?;
     let project = Project::new(tools!(), "tables", sources.path(), Native::Optimised)?;
     project.dump(project.program("Table")?)?;
-    // A first build keeps our dependencies out of the measurement.
-    let mut cargo = project.cargo_build();
-    output_of(cargo.args(["--bin", "Table"]).env("CARGO_INCREMENTAL", "0"))?;
-    let source = project.root.join("src/Table.rs");
-    fs::write(&source, fs::read(&source)?)?;
-    let build = cost(&mut cargo)?;
+    let build = rebuild(&project, "Table")?;
     let (seconds, megabytes) = (build.cpu.as_secs_f64(), build.peak_memory as f64 / 1e6);
     println!("A table of {SIZE} UInt64 builds in {seconds:.1} s and {megabytes:.0} MB.\n");
     Ok(())

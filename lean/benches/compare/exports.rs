@@ -3,9 +3,9 @@
 use std::fs;
 
 use anyhow::Result;
-use lungo_harness::{Native, Project, output_of, tools};
+use lungo_harness::{Native, Project, tools};
 
-use crate::builds::cost;
+use crate::builds::dump_and_build;
 
 /// Lean's own lemmas about a large type take minutes to make, and are no part of what is measured.
 const HEADER: &str = "set_option maxRecDepth 100000\n\
@@ -51,15 +51,7 @@ pub fn growth() -> Result<()> {
     }
     let project = Project::new(tools!(), "exports", sources.path(), Native::Optimised)?;
     let seconds = |name: &str| -> Result<[f64; 2]> {
-        // A first dump and build keep Lean's compiler and our dependencies out of the measurement.
-        output_of(project.dump_command().arg(name))?;
-        fs::remove_file(project.root.join(format!("lean-ir/{name}.bir")))?;
-        let dump = cost(project.dump_command().arg(name))?;
-        let mut cargo = project.cargo_build();
-        output_of(cargo.args(["--bin", name]).env("CARGO_INCREMENTAL", "0"))?;
-        let source = project.root.join(format!("src/{name}.rs"));
-        fs::write(&source, fs::read(&source)?)?;
-        Ok([dump, cost(&mut cargo)?].map(|outcome| outcome.cpu.as_secs_f64()))
+        Ok(dump_and_build(&project, name)?.map(|outcome| outcome.cpu.as_secs_f64()))
     };
 
     println!("| Ten times the      | Step        | Small s | Large s | Ratio |");
