@@ -1,5 +1,5 @@
 // Runs a conformance case that was built for wasm32-unknown-unknown in Chromium, and repeats its output
-// and its exit code. `lean/launch` is the other side.
+// and its exit code. `lean/tests/launch` is the other side.
 
 import { withPage } from "./chromium.mjs";
 

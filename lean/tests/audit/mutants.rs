@@ -20,7 +20,7 @@ const SPACING: u32 = 3;
 
 /// With `MUTANT` unset, it lists the mutants that are reached.
 fn main_with_switch() -> String {
-    let (watched, switch) = (repository().join("lean/harness/watched.rs"), audit::SWITCH);
+    let (watched, switch) = (repository().join("lean/tests/harness/watched.rs"), audit::SWITCH);
     format!(
         r#"
         #[path = {watched:?}]
@@ -79,7 +79,7 @@ fn trial(project: &Project, name: &str, seed: u64) -> Result<Vec<(Mutant, bool)>
 
 #[test]
 fn the_checker_rejects_harmful_mutants() -> Result<()> {
-    let sources = repository().join("lean/conformance");
+    let sources = repository().join("lean/tests/conformance");
     let project = Project::new(tools!(), "mutants", &sources, Native::Quick)?;
     let mut trials = Vec::new();
     for (seed, name) in (0..).zip(CASES) {

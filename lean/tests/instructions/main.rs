@@ -14,7 +14,7 @@ const INSTRUCTIONS: &str = "ctor reset reuse proj uproj sproj fap pap ap box unb
 #[test]
 #[ignore = "needs Lean"]
 fn the_suite_lacks_only_what_lean_never_emits() -> Result<()> {
-    let cases = repository().join("lean/conformance");
+    let cases = repository().join("lean/tests/conformance");
     let project = Project::new(tools!(), "conformance", &cases, Native::Quick)?;
     let mut reached = BTreeSet::new();
     for path in in_parallel(&project.programs, |case| project.dump(case)) {

@@ -104,7 +104,7 @@ fn every_extern_is_implemented_and_compared() -> Result<()> {
     let (externs, implemented) = (externs()?, implemented());
     check_actions(&externs)?;
 
-    let cases = repository().join("lean/conformance");
+    let cases = repository().join("lean/tests/conformance");
     let project = Project::new(tools!(), "conformance", &cases, Native::Quick)?;
     let (mut run, mut called) = (HashMap::new(), BTreeSet::new());
     for path in in_parallel(&project.programs, |case| project.dump(case)) {

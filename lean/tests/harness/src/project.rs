@@ -48,7 +48,10 @@ pub struct Project {
 
 /// The root of lungo's workspace.
 pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this crate is in lean/harness")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(3)
+        .expect("this crate is in lean/tests/harness")
 }
 
 /// Writes a file, unless that would change only its time.
@@ -86,7 +89,7 @@ impl Project {
         }
 
         let runtime = repository().join("lungo-runtime");
-        let launch = repository().join("lean/launch");
+        let launch = repository().join("lean/tests/launch");
         let mut manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\nautobins = false\n\
              [workspace]\n[profile.dev]\ndebug = \"line-tables-only\"\n\

@@ -12,7 +12,7 @@ HERE: Path = Path(__file__).resolve().parent
 def main(folder: Path, first: int, count: int) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
-    rust = (HERE / "main.rs").read_text(encoding="utf-8")
+    rust = (HERE / "runner.rs").read_text(encoding="utf-8")
     rust = rust.replace("mod watched;", f'#[path = r"{HERE.parent / "harness/watched.rs"}"]\nmod watched;')
     for seed in range(first, first + count):
         name = f"Random{seed}"

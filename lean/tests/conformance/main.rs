@@ -1,4 +1,4 @@
-//! Each Lean file in `conformance/` must behave the same natively and through `lean_module!`.
+//! Each Lean file in this folder must behave the same natively and through `lean_module!`.
 //! `docs/testing.md` describes the comments and environment variables that are read here.
 
 use std::fs;
@@ -12,7 +12,7 @@ use lungo_harness::{env_words, in_parallel, repository, tools, write_if_changed}
 fn project() -> Result<Project> {
     let (name, sources) = match std::env::var_os("LUNGO_SUITE") {
         Some(folder) => ("suite", folder.into()),
-        None => ("conformance", repository().join("lean/conformance")),
+        None => ("conformance", repository().join("lean/tests/conformance")),
     };
     Project::new(tools!(), name, &sources, Native::Quick)
 }
