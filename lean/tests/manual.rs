@@ -20,8 +20,8 @@ fn lean_in(page: &str) -> String {
 #[test]
 fn pages_quote_the_modules_that_their_doctests_call() {
     for (page, folders) in [
-        ("docs/macro.md", &["ui-tests/lean/Api", "examples/checksum/lean"][..]),
-        ("docs/types.md", &["ui-tests/lean/Api", "ui-tests/lean/Second"]),
+        ("docs/macro.md", &["ui-tests/lean/Externs", "examples/checksum/lean"][..]),
+        ("docs/types.md", &["ui-tests/lean/Types", "ui-tests/lean/Instances"]),
         ("README.md", &["lungo-runtime/lean/Shop"]),
         ("lungo-runtime/src/guide.md", &["lungo-runtime/lean/Shop"]),
     ] {

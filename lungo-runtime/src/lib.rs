@@ -38,7 +38,6 @@ pub use stack::set_stack_size;
 /// ```text
 /// lungo_rt::lean_module!(
 ///     "Shop/Cart", "Shop/Tax",                 // dumps under lean-ir/, linked into one program
-///     edition = 2,                             // which names and types to generate; the default is 1
 ///     only = ["Shop.total", "Shop.Ledger"],    // names or namespaces; the rest is not compiled
 ///     handles = ["Shop.Ledger"],               // keep this type on Lean's heap
 ///     rename = { "Shop.find?" => find },
@@ -61,14 +60,14 @@ macro_rules! lean_module {
     };
 }
 
-/// What `lean_module!("Shop/Cart", edition = 2)` generates. This module exists in the documentation only.
+/// What `lean_module!("Shop/Cart")` generates. This module exists in the documentation only.
 ///
 /// Its source:
 ///
 #[doc = concat!("```lean\n", include_str!("../lean/Shop/Cart.lean"), "```")]
 #[cfg(doc)]
 pub mod sample {
-    lean_module!("Shop/Cart", edition = 2);
+    lean_module!("Shop/Cart");
 }
 
 #[cfg(doctest)]

@@ -15,8 +15,7 @@ mod lean {
 
 mod large {
     lungo_rt::lean_module!(
-        "Second/Large",
-        edition = 2,
+        "Types/Large",
         keep = ["load"],
         only = ["load", "Site", "Index.of", "Index.limit"]
     );
@@ -24,9 +23,8 @@ mod large {
 
 mod lent {
     lungo_rt::lean_module!(
-        "Second/Externs",
-        "Second/Indices",
-        edition = 2,
+        "Externs/Lending",
+        "Types/Indices",
         only = ["invertShared", "sumTwice", "Scanner"],
         opaque = { "Summer" => Vec<u64> },
         externs = {

@@ -59,6 +59,6 @@ fn main() {
     function.def = Def::Body(body(function.params[0].ty, equal, add));
 
     let out = env::var("OUT_DIR").unwrap();
-    fs::write(format!("{out}/Nested.bir"), file::encode(&dump).unwrap()).unwrap();
+    fs::write(format!("{out}/Frozen.bir"), file::encode(&dump).unwrap()).unwrap();
     println!("cargo::rustc-env=LUNGO_IR_DIR={out}\ncargo::rerun-if-changed={ORIGINAL}");
 }

@@ -11,7 +11,7 @@ pub mod markup {
 /// Types that a test takes from this crate, through `with`.
 #[allow(missing_docs)]
 pub mod types {
-    lungo_rt::lean_module!("Second/Types", edition = 2);
+    lungo_rt::lean_module!("Linking/Types");
 }
 
 #[cfg(doctest)]

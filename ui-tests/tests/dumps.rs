@@ -16,14 +16,15 @@ fn bad_dumps_are_refused() {
     };
     let good = fs::read("lean-ir/Phases.bir").unwrap();
     let patched = |at: usize| [&good[..at], &[good[at].wrapping_add(1)], &good[at + 1..]].concat();
-    let changed = |change: &dyn Fn(&mut Dump)| {
+    let changed = |module: &str, change: &dyn Fn(&mut Dump)| {
         let mut dump = file::decode(&good).unwrap();
+        dump.module = module.into();
         change(&mut dump);
         file::encode(&dump).unwrap()
     };
 
     // trybuild compiles this crate's library too.
-    for path in ["lean-ir/Markup.bir", "lean-ir/Second/Types.bir"] {
+    for path in ["lean-ir/Markup.bir", "lean-ir/Linking/Types.bir"] {
         write(path, &fs::read(path).unwrap());
     }
     write("lean-ir/Shop/Cart.bir", &good);
@@ -37,10 +38,16 @@ fn bad_dumps_are_refused() {
     );
     write("lean-ir/Text.bir", b"def answer := 42\n");
     write("lean-ir/Pointer.bir", b"version https://git-lfs.github.com/spec/v1\nsize 12\n");
-    write("lean-ir/Unverified.bir", &changed(&|dump| dump.code.callbacks[0].decl = DeclId(9999)));
+    write(
+        "lean-ir/Unverified.bir",
+        &changed("Unverified", &|dump| dump.code.callbacks[0].decl = DeclId(9999)),
+    );
     for (name, edited) in [("Stale", "Phases.lean"), ("StaleImport", "Phases/Syntax.lean")] {
         let project = name.to_lowercase();
-        write(&format!("lean-ir/{name}.bir"), &changed(&|dump| dump.project.clone_from(&project)));
+        write(
+            &format!("lean-ir/{name}.bir"),
+            &changed(name, &|dump| dump.project.clone_from(&project)),
+        );
         for source in ["Phases.lean", "Phases/Syntax.lean"] {
             let text = fs::read_to_string(Path::new("lean").join(source)).unwrap();
             let edit = if source == edited { "def more := 1\n" } else { "" };

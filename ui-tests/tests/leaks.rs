@@ -4,16 +4,21 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use lungo_rt::{Fn1, Int, IoError, Kept, Nat, Shared};
+use lungo_rt::{Fin, Fn1, Int, IoError, Kept, Nat, Shared};
 
 mod lean {
-    lungo_rt::lean_module!("Api/Builtin", "Api/Callbacks", "Api/Plain", "Api/Proofs");
+    lungo_rt::lean_module!(
+        "Types/Builtin",
+        "Types/Callbacks",
+        "Types/Plain",
+        "Types/Proofs",
+        handles = ["Command"]
+    );
 }
 
 mod large {
     lungo_rt::lean_module!(
-        "Second/Large",
-        edition = 2,
+        "Types/Large",
         keep = ["load"],
         only = ["load", "Site", "Index.of", "lookup"]
     );
@@ -59,7 +64,7 @@ fn round() {
     assert_eq!(lean::shop::Offer::sample("tea").due().amount, (1 << 63) + 2);
     assert_eq!(lean::shop::Sized::Nil.push(1).length(), 1);
     assert_eq!(lean::shop::Color::Red.to_string() + &lean::greeting(), "rougehéllo");
-    let load = lean::Command::load(0u8, Int::from(i128::MIN)).unwrap();
+    let load = lean::Command::load(Fin::default(), Int::from(i128::MIN));
     assert!(matches!(Shared::new(load).view(), lean::CommandView::Load { .. }));
     let mut counts = lean::count_words(&words);
     counts.insert("c".into(), big.clone());

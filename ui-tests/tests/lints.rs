@@ -1,4 +1,4 @@
-//! An expansion gives its crate nothing to silence, whatever the edition and the name of the dependency.
+//! An expansion gives its crate nothing to silence, whatever Rust's edition and the name of the dependency.
 
 use std::{fs, path::Path, process::Command};
 
@@ -11,32 +11,30 @@ const LIBRARY: &str = r#"
 /// Everything, public.
 pub mod all {
     renamed::lean_module!(
-        "Api/Builtin", "Api/Callbacks", "Api/Names", "Api/Plain", "Api/Proofs",
+        "Types/Builtin", "Types/Callbacks", "Names/Reserved", "Types/Plain", "Types/Proofs",
         handles = ["Shop.Ledger", "Shop.Rope"],
     );
 }
 
-/// Everything under edition 2, without the prelude.
+/// Instances, indices and clashes, without the prelude.
 #[no_implicit_prelude]
-pub mod second {
+pub mod bare {
     ::renamed::lean_module!(
-        "Second/Data", "Second/Indices", "Second/Instances", "Second/Names",
-        edition = 2,
+        "Types/Data", "Types/Indices", "Instances/Classes", "Names/Clashes",
         handles = ["Net.Ledger"],
     );
 }
 
-/// The options of edition 2, without the prelude.
+/// The options, without the prelude.
 #[no_implicit_prelude]
 pub mod options {
     /// Kept results, and an extern that runs its Lean body.
     pub mod kept {
-        ::renamed::lean_module!("Second/Large", edition = 2, keep = ["load"]);
+        ::renamed::lean_module!("Types/Large", keep = ["load"]);
         /// Rust-backed values.
         pub mod hosted {
             ::renamed::lean_module!(
-                "Second/Externs",
-                edition = 2,
+                "Externs/Lending",
                 only = ["pickLength", "Summer.start", "countWords"],
                 opaque = { "Summer" => crate::Sum },
                 externs = { "summer_new" => crate::start, "count_words" => crate::count },
@@ -45,11 +43,11 @@ pub mod options {
     }
     /// Types for the next module.
     pub mod types {
-        ::renamed::lean_module!("Second/Types", edition = 2);
+        ::renamed::lean_module!("Linking/Types");
     }
     /// It takes those.
     pub mod cart {
-        ::renamed::lean_module!("Second/Cart", edition = 2, with = { "Second.Types" => super::types });
+        ::renamed::lean_module!("Linking/Cart", with = { "Linking.Types" => super::types });
     }
 }
 
@@ -65,16 +63,15 @@ fn count(text: &str) -> Result<u64, renamed::IoError> {
     text.parse().map_err(|_| renamed::IoError::new("no number"))
 }
 
-/// Eight parameters under edition 1, without the prelude.
-#[no_implicit_prelude]
-pub mod first {
-    ::renamed::lean_module!("Second/Names", only = ["eight", "Window"]);
+/// Computed types.
+pub mod computed {
+    renamed::lean_module!("Types/Computed");
 }
 
 // Private, so that most of it is unused.
 mod private {
     renamed::lean_module!(
-        "Api/Externs", "Api/Proofs",
+        "Externs/Host", "Types/Proofs",
         only = ["stamp", "Point", "Command", "store"],
         rename = { "stamp" => sign },
         externs = { "host_now" => crate::now, "host_read" => crate::read },
@@ -121,7 +118,7 @@ fn expansions_are_clean() {
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         }
         for (page, text) in [
-            ("second/net/struct.Firewall.html", "It is one because its field"),
+            ("bare/net/struct.Firewall.html", "It is one because its field"),
             ("options/kept/hosted/fn.pick_length.html", "Externs that run their Lean body"),
         ] {
             let page = root.join(format!("../../doc/strict{edition}/{page}"));

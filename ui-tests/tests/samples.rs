@@ -6,10 +6,6 @@ mod lean {
     lungo_rt::lean_module!("Sampled", samples = true);
 }
 
-mod second {
-    lungo_rt::lean_module!("Sampled", edition = 2, samples = true);
-}
-
 #[test]
 fn only_what_the_kernel_cannot_answer_is_left_out_and_says_why() {
     let samples = Samples::decode(include_bytes!("../lean-ir/Sampled.samples")).unwrap();

@@ -34,7 +34,7 @@
 use lungo_rt::{Precondition, Shared};
 use std::sync::Mutex;
 
-lungo_rt::lean_module!("Booking", edition = 2, samples = true);
+lungo_rt::lean_module!("Booking", samples = true);
 
 /// One calendar that many threads book in, as a server would keep it.
 ///

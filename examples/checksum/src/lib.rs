@@ -17,7 +17,6 @@ use lungo_rt::{Buffer, Opaque};
 
 lungo_rt::lean_module!(
     "Checksum",
-    edition = 2,
     samples = true,
     opaque = { "Digest" => Adler32 },
     externs = {

@@ -14,4 +14,4 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-lungo_rt::lean_module!("Frame", edition = 2, only = ["Frame"], samples = true);
+lungo_rt::lean_module!("Frame", only = ["Frame"], samples = true);

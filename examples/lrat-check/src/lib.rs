@@ -17,4 +17,4 @@
 
 #![forbid(unsafe_code)]
 
-lungo_rt::lean_module!("Lrat", edition = 2, only = ["Lrat.refute"], samples = true);
+lungo_rt::lean_module!("Lrat", only = ["Lrat.refute"], samples = true);

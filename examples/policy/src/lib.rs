@@ -69,7 +69,6 @@ mod model;
 
 lungo_rt::lean_module!(
     "Policy",
-    edition = 2,
     samples = true,
     derive = [serde::Serialize, serde::Deserialize],
     attributes = {

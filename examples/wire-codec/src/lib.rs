@@ -24,4 +24,4 @@
 
 #![forbid(unsafe_code)]
 
-lungo_rt::lean_module!("Telemetry", edition = 2, only = ["Telemetry"], samples = true);
+lungo_rt::lean_module!("Telemetry", only = ["Telemetry"], samples = true);

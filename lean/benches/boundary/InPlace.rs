@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use lungo_rt::Buffer;
 
-lungo_rt::lean_module!("InPlace", edition = 2, externs = { "peek" => peek, "poke" => poke });
+lungo_rt::lean_module!("InPlace", externs = { "peek" => peek, "poke" => poke });
 
 const MILLION: usize = 1_000_000;
 const STEPS: usize = 10_000;

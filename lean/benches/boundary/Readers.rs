@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use lungo_rt::{Kept, Shared};
 
-lungo_rt::lean_module!("Readers", edition = 2, handles = ["Policy"]);
+lungo_rt::lean_module!("Readers", handles = ["Policy"]);
 
 const ROUNDS: usize = 25;
 

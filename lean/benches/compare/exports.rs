@@ -46,7 +46,7 @@ pub fn growth() -> Result<()> {
     let modules = SUBJECTS.map(sized);
     for (name, lean) in modules.iter().flatten() {
         fs::write(sources.path().join(format!("{name}.lean")), format!("{HEADER}{lean}"))?;
-        let rust = format!("lungo_rt::lean_module!({name:?}, edition = 2);\nfn main() {{}}");
+        let rust = format!("lungo_rt::lean_module!({name:?});\nfn main() {{}}");
         fs::write(sources.path().join(format!("{name}.rs")), rust)?;
     }
     let project = Project::new(tools!(), "exports", sources.path(), Native::Optimised)?;

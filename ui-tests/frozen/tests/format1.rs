@@ -10,7 +10,22 @@ use serde_reflection::{ContainerFormat, Samples, Tracer, TracerConfig};
 const FILE: &[u8] = include_bytes!("../Format1/Frozen.bir");
 
 mod lean {
-    lungo_rt::lean_module!("Format1/Frozen", externs = { "frozen_host" => super::host });
+    lungo_rt::lean_module!("Frozen", externs = { "frozen_host" => super::host });
+}
+
+mod holes {
+    lungo_rt::lean_module!(
+        "Format1/Holes",
+        only = ["getOr0", "chosen"],
+        externs = {
+            // SAFETY: it answers as the Lean body does.
+            "host_slot" => unsafe super::zero,
+        },
+    );
+}
+
+fn zero() -> Nat {
+    Nat::ZERO
 }
 
 fn host(n: u32) -> u32 {
@@ -33,13 +48,15 @@ fn it_is_of_format_1_and_has_every_variant_of_every_type() {
     let types: BTreeMap<_, _> = tracers.into_iter().flat_map(Tracer::registry_unchecked).collect();
     let mut used = Vec::new();
     for (name, format) in types {
-        if let ContainerFormat::Enum(variants) = format {
+        // Format 1 has none of these.
+        let is_later = ["Kind", "OmittedKind", "Role"].contains(&name.as_str());
+        if let (ContainerFormat::Enum(variants), false) = (format, is_later) {
             used.push(format!("{name} {}", variants.len()));
         }
     }
-    // How many variants each enum has in format 1.
+    // How many variants each enum has in format 1. Its type of maps has become a named type.
     let all = "Arg 2, Builtin 20, CaveatKind 6, Def 3, Effect 4, Expr 13, Literal 3, Place 5, Result 2, \
-               Stmt 9, Target 2, Terminator 4, Ty 11, Type 12";
+               Stmt 9, Target 2, Terminator 4, Ty 10, Type 12";
     assert_eq!(used.join(", "), all);
 }
 
@@ -77,6 +94,12 @@ fn proofs_are_checked() {
     assert_eq!(lean::trusting(12u8), 1);
     // SAFETY: 3 * 3 = 9, and `unchecked` only adds.
     assert_eq!(unsafe { [lean::root(9u8), lean::unchecked(9u8)] }, nats([3, 10]));
+}
+
+#[test]
+fn what_is_sound_in_a_dump_with_holes_runs() {
+    assert_eq!([holes::get_or0(&nats([7]), 0), holes::get_or0(&nats([7]), 1)], nats([7, 0]));
+    assert_eq!(holes::chosen(), "only");
 }
 
 #[test]

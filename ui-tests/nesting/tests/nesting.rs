@@ -1,7 +1,7 @@
 //! Neither the macro nor rustc overflows on the function that `build.rs` makes.
 
 mod lean {
-    lungo_rt::lean_module!("Nested", only = ["trusting"]);
+    lungo_rt::lean_module!("Frozen", only = ["trusting"]);
 }
 
 #[test]

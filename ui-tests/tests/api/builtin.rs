@@ -66,6 +66,7 @@ fn generic_functions_take_any_lean_type() {
         assert_eq!(pick(false, a, b.clone()), Ok(b));
     });
     assert_eq!(largest_nat(3u8, 4u8), 4);
+    assert_eq!(largest(-3i8, 2), 2);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use lungo_rt::{IoError, Nat};
 
 mod hosted {
     lungo_rt::lean_module!(
-        "Api/Externs",
+        "Externs/Host",
         externs = {
             "host_now" => super::now,
             "host_read" => super::read,
@@ -16,7 +16,7 @@ mod hosted {
 
 mod replaced {
     lungo_rt::lean_module!(
-        "Api/Externs",
+        "Externs/Host",
         only = ["quadruple"],
         externs = {
             // SAFETY: it is pure. It differs from the Lean body, but no proof uses that body.
@@ -56,6 +56,14 @@ fn lean_calls_rust() {
 fn the_lean_body_serves_unless_rust_replaces_it() {
     assert_eq!(hosted::quadruple(1u8), 4);
     assert_eq!(replaced::quadruple(1u8), 100);
+}
+
+#[test]
+fn an_export_that_needs_a_missing_primitive_costs_only_itself() {
+    mod lean {
+        lungo_rt::lean_module!("Externs/Kernel");
+    }
+    assert!(!lean::same_number(3u8));
 }
 
 #[test]

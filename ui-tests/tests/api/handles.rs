@@ -1,14 +1,19 @@
 //! Values that stay on Lean's heap.
 
-use crate::lean::proofs::{Command, CommandView, Fin10, Stack, Token};
+use crate::lean::proofs::{Stack, Token};
 use crate::random::{self, for_all, some};
-use kept::shop::{Books, BooksPlain, Ledger, LedgerPlain, Tree, TreePlain, TreeView};
-use lungo_rt::{Int, List, Nat, Shared};
+use commands::{Command, CommandView};
+use handles::shop::{Books, BooksPlain, Ledger, LedgerPlain, Tree, TreePlain, TreeView};
+use lungo_rt::{Fin, Int, List, Nat, Shared};
 use std::sync::Mutex;
 
-mod kept {
+mod commands {
+    lungo_rt::lean_module!("Types/Proofs", only = ["Command"], handles = ["Command"]);
+}
+
+mod handles {
     lungo_rt::lean_module!(
-        "Api/Plain",
+        "Types/Plain",
         only = ["Shop.Ledger", "Shop.Books", "Shop.Tree"],
         handles = ["Shop.Ledger", "Shop.Tree"],
     );
@@ -20,23 +25,23 @@ fn a_handle_keeps_its_type_arguments() {
     assert_eq!(Stack::empty().push(n(2)).push(n(3)).sum(), 5);
     let lists = Stack::empty().push(List(vec![n(7), n(8)]));
     assert_eq!((lists.lengths(), lists.items()), (vec![n(2)], vec![List(vec![n(7), n(8)])]));
-    assert_eq!(Stack::empty().push(Fin10::mk(7u8).unwrap()).digits(), "7");
-    assert!(Fin10::mk(10u8).is_err());
+    assert_eq!(Stack::empty().push(Fin::new(7).unwrap()).digits(), "7");
+    assert!(Fin::<10>::new(10).is_none());
 }
 
 #[test]
 fn only_public_fields_have_getters() {
     let token = Token::issue(7u8);
     assert_eq!((token.id(), token.reveal()), (Nat::from(7u8), "hush".to_owned()));
-    assert_eq!(format!("{token:?}"), "Token { .. }");
+    assert_eq!(format!("{token:?}"), "Token { id: 7, .. }");
 }
 
 #[test]
 fn a_view_shows_the_constructor() {
     assert!(matches!(Command::halt().view(), CommandView::Halt));
-    let load = Command::load(3u8, -9).unwrap();
+    let load = Command::load(Fin::new(3).unwrap(), -9);
     assert!(
-        matches!(load.view(), CommandView::Load { register, value } if register == 3 && value == -9)
+        matches!(load.view(), CommandView::Load { register, value } if register.get() == 3 && value == -9)
     );
     assert_eq!(load.register(), Some(Nat::from(3u8)));
     let TreeView::Node { left, value, right } =
@@ -48,7 +53,7 @@ fn a_view_shows_the_constructor() {
 }
 
 #[test]
-fn a_kept_type_converts_to_and_from_its_plain_form() {
+fn a_type_under_handles_converts_to_and_from_its_plain_form() {
     for_all(|rng| {
         let main = LedgerPlain { owner: random::text(rng), entries: some(rng, random::int) };
         let plain = BooksPlain { main: main.clone(), year: rng.u16(..) };

@@ -4,7 +4,7 @@ use both::store::{Color, Ledger};
 
 mod both {
     lungo_rt::lean_module!(
-        "Api/Extra", "Api/Plain", "Api/Clash",
+        "Linking/Extra", "Types/Plain", "Names/Totals",
         only = ["Shop.Ledger", "Shop.Color", "Shop.grandTotal", "Shop.grand_total"],
         rename = {
             "Shop" => store,
@@ -17,11 +17,15 @@ mod both {
 }
 
 mod unproved {
-    lungo_macros::lean_module!("Api/Unproved", allow_sorry = true);
+    lungo_macros::lean_module!("Trust/Unproved", allow_sorry = true);
+}
+
+mod with_edition {
+    lungo_rt::lean_module!("Names/Totals", edition = 2);
 }
 
 mod proved {
-    lungo_rt::lean_module!("Api/Unproved", only = ["sound"]);
+    lungo_rt::lean_module!("Trust/Unproved", only = ["sound"]);
 }
 
 #[test]
@@ -42,6 +46,11 @@ fn plain_types_derive_what_is_asked() {
     let ledger = Ledger { owner: "Ada".into(), lines: vec![i128::MIN.into(), 3.into()] };
     let json = serde_json::to_string(&ledger).unwrap();
     assert_eq!(serde_json::from_str::<Ledger>(&json).unwrap(), ledger);
+}
+
+#[test]
+fn edition_2_is_accepted() {
+    assert_eq!([with_edition::shop::grandTotal(), with_edition::shop::grand_total()], [1, 2]);
 }
 
 #[test]

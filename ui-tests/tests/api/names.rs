@@ -1,7 +1,7 @@
 //! Lean names that mean something else in Rust.
 
 mod lean {
-    lungo_rt::lean_module!("Api/Names");
+    lungo_rt::lean_module!("Names/Reserved");
 }
 use lean::odd;
 
@@ -14,7 +14,7 @@ fn keywords_and_symbols_become_identifiers() {
         odd::crate_::super_::r#mod(),
     ];
     assert_eq!(results, [3, 4, 5, 1]);
-    assert_eq!([lean::std::core(6u8), lean::core::std(7u8)], [6, 7]);
+    assert_eq!([lean::Std::core(6u8), lean::Core::std(7u8)], [6, 7]);
     assert_eq!(odd::_1st(odd::parse_http_request(8), &odd::A { value: 0u8.into() }), 8);
 }
 

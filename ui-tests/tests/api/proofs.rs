@@ -2,7 +2,7 @@
 
 use crate::lean::proofs::*;
 use crate::random::{for_all, some};
-use lungo_rt::{Int, Nat, Precondition};
+use lungo_rt::{BitVec, Fin, Int, Nat, Precondition};
 
 fn broken<T: std::fmt::Debug>(result: Result<T, Precondition>) -> &'static str {
     result.unwrap_err().proposition()
@@ -56,10 +56,8 @@ fn refinements_are_their_base_types() {
             [Ok(n / 2), Err("n % 2 = 0")][usize::from(n % 2)]
         );
     }
-    assert_eq!(
-        (rotate(0xabc_u16), broken(rotate(0x1000_u16))),
-        (Ok(Nat::from(0xbca_u16)), "bits < 2 ^ 12")
-    );
+    assert_eq!(rotate(BitVec::new(0xabc).unwrap()).get(), 0xbca);
+    assert!(BitVec::<12>::new(0x1000).is_none());
     let ints = [2, 3].map(Int::from);
     assert_eq!(dot(2u8, &ints, &ints), Ok(Int::from(13)));
     assert_eq!(broken(dot(2u8, &ints, &ints[..1])), "b : Vector Int n");
@@ -93,7 +91,10 @@ fn constructors_check_their_invariants() {
     });
     assert_eq!(NonEmpty::mk(&['x', 'y']).unwrap().head(), 'x');
     assert_eq!(broken(NonEmpty::<char>::mk(&[])), "val.length > 0");
-    assert_eq!(broken(Command::load(4u8, 0)), "register < 4");
+    let load =
+        |register| Fin::new(register).map(|register| Command::Load { register, value: 0.into() });
+    assert_eq!(load(3).unwrap().register(), Some(Nat::from(3u8)));
+    assert!(load(4).is_none());
 }
 
 #[test]
@@ -106,28 +107,36 @@ fn a_refused_call_gives_its_handle_back() {
 }
 
 #[test]
-fn a_parameter_that_rust_forgets_is_checked() {
+fn a_parameter_that_a_signature_fixes_is_checked() {
     assert_eq!(Matrix::zero(2u8, 2u8).corner(), Ok(Int::from(0)));
     assert_eq!(broken(Matrix::zero(1u8, 3u8).corner()), "m : Matrix 2 2");
     assert_eq!(
         Matrix::mk(2u8, 2u8, &[1, 2, 3, 4].map(Int::from)).unwrap().corner(),
         Ok(Int::from(4))
     );
-    let fixed: Sealed8 = seal_byte(3u8);
-    assert_eq!(unseal_byte(&fixed), 5);
-    // SAFETY: it was made with this limit.
-    assert_eq!(unsafe { Sealed::make(9u8, 4u8).room(9u8) }, 5);
+    assert_eq!(unseal_byte(&seal_byte(3u8)), Ok(Nat::from(5u8)));
+    assert_eq!(broken(unseal_byte(&Sealed::make(9u8, 4u8))), "s : Sealed 8");
+    assert_eq!(Sealed::make(9u8, 4u8).room(), 5);
 }
 
 #[test]
-fn an_index_that_rust_forgets_is_checked() {
+fn indices_that_cannot_be_compared_are_promised() {
+    // SAFETY: it is pure.
+    let score = unsafe { lungo_rt::Fn1::pure(|n: Nat| n * 10) };
+    let [high, low] = [5u8, 2].map(|best| Ranked::make(&score, best));
+    // SAFETY: both have this score.
+    assert_eq!(unsafe { high.gap(&low) }, 30);
+}
+
+#[test]
+fn an_index_that_a_signature_fixes_is_checked() {
     let (number, chain) = (Typed::number(3u8), Chain::replicate('x', 2u8));
     assert_eq!(number.value(), Ok(Nat::from(3u8)));
     let truth = Typed::is_zero(number).unwrap();
     assert_eq!(broken(truth.value()), "a : Typed Kind.number");
     assert!(Typed::is_zero(truth).is_err());
-    assert_eq!(chain.head(1u8), Ok('x'));
-    assert!(chain.head(0u8).is_err() && Chain::<char>::nil().head(0u8).is_err());
+    assert_eq!(chain.head(), Ok('x'));
+    assert!(Chain::<char>::nil().head().is_err());
 }
 
 #[test]
@@ -141,6 +150,6 @@ fn a_type_that_is_a_field_stays_hidden() {
 fn a_dependent_pair_passes_through() {
     let pair = pack(3u8);
     assert_eq!((unpack(&pair), pair.fst()), (Nat::from(3u8), Nat::from(3u8)));
-    assert_eq!(pair.snd().head(2u8), Ok("x".to_owned()));
+    assert_eq!(pair.snd().head(), Ok("x".to_owned()));
     assert!(SigmaChainString::mk(2u8, pair.snd()).is_err());
 }

@@ -1,11 +1,11 @@
 //! An enumeration of 300 constructors, and a structure of 200 fields.
 
 mod codes {
-    lungo_rt::lean_module!("Api/Wide", only = ["Tagged"]);
+    lungo_rt::lean_module!("Types/Wide", only = ["Tagged"]);
 }
 
 mod rows {
-    lungo_rt::lean_module!("Api/Wide", only = ["Row"], derive = [Default]);
+    lungo_rt::lean_module!("Types/Wide", only = ["Row"], derive = [Default]);
 }
 
 use codes::{Code, Tagged};

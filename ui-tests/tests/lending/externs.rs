@@ -1,3 +1,5 @@
+//! Externs that use Lean's own memory, that are generic, and that keep Rust values.
+
 use std::panic::catch_unwind;
 use std::sync::Arc;
 
@@ -6,8 +8,7 @@ use lungo_rt::{Buffer, Fn1, IoError, LeanType, Nat, Opaque};
 
 mod lean {
     lungo_rt::lean_module!(
-        "Second/Externs",
-        edition = 2,
+        "Externs/Lending",
         opaque = { "Summer" => super::Sum },
         externs = {
             "address" => super::address,

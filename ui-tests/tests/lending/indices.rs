@@ -1,13 +1,11 @@
+//! Handles that hold the values on which their types depend.
+
 use lean::{Chain, ChainView, Matrix, Scanner, Sealed, Square};
 use lungo_rt::Int;
 use serde_json::{from_value, json, to_value};
 
 mod lean {
-    lungo_rt::lean_module!(
-        "Second/Indices",
-        edition = 2,
-        derive = [serde::Serialize, serde::Deserialize]
-    );
+    lungo_rt::lean_module!("Types/Indices", derive = [serde::Serialize, serde::Deserialize]);
 }
 
 fn square() -> Matrix {

@@ -1,26 +1,24 @@
 mod types {
-    lungo_rt::lean_module!("Second/Types", edition = 2, only = ["Shop.Sorted", "Shop.Item"]);
+    lungo_rt::lean_module!("Linking/Types", only = ["Shop.Sorted", "Shop.Item"]);
 }
 
 mod other_instance {
     lungo_rt::lean_module!(
-        "Second/Reversed",
-        edition = 2,
+        "Linking/Reversed",
         only = ["largest"],
-        with = { "Second.Types" => crate::types },
+        with = { "Linking.Types" => crate::types },
     );
 }
 
 mod orders {
-    lungo_rt::lean_module!("Second/Types", edition = 2, only = ["Shop.Order"]);
+    lungo_rt::lean_module!("Linking/Types", only = ["Shop.Order"]);
 }
 
 mod other_definition {
     lungo_rt::lean_module!(
-        "Second/Lookalike",
-        edition = 2,
+        "Linking/Lookalike",
         only = ["count"],
-        with = { "Second.Lookalike" => crate::orders },
+        with = { "Linking.Lookalike" => crate::orders },
     );
 }
 
@@ -32,10 +30,9 @@ mod handmade {
 
 mod not_generated {
     lungo_rt::lean_module!(
-        "Second/Lookalike",
-        edition = 2,
+        "Linking/Lookalike",
         only = ["count"],
-        with = { "Second.Lookalike" => crate::handmade },
+        with = { "Linking.Lookalike" => crate::handmade },
     );
 }
 

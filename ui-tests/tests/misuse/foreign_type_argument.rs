@@ -1,4 +1,4 @@
-lungo_rt::lean_module!("Api/Builtin", only = ["twice"]);
+lungo_rt::lean_module!("Types/Builtin", only = ["twice"]);
 
 struct Mine;
 

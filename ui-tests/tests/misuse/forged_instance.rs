@@ -1,5 +1,5 @@
 mod lean {
-    lungo_rt::lean_module!("Second/Instances", edition = 2, only = ["totalWeight", "locate", "Word"]);
+    lungo_rt::lean_module!("Instances/Classes", only = ["totalWeight", "locate", "Word"]);
 }
 
 impl lean::Weigh for char {}

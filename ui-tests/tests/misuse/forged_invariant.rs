@@ -1,5 +1,5 @@
 mod lean {
-    lungo_rt::lean_module!("Api/Proofs", only = ["Range", "Percent", "Token"]);
+    lungo_rt::lean_module!("Types/Proofs", only = ["Range", "Percent", "Token"]);
 
     // Even here, where the field is visible, one handle cannot become another.
     fn disguise(percent: Percent) -> Range {

@@ -1,19 +1,15 @@
 use lungo_rt::Kept;
 
 mod lean {
-    lungo_rt::lean_module!("Second/Large", edition = 2, only = ["count", "Index"]);
+    lungo_rt::lean_module!("Types/Large", only = ["count", "Index"]);
 }
 
 mod unknown {
-    lungo_rt::lean_module!("Second/Large", edition = 2, keep = ["laod"]);
+    lungo_rt::lean_module!("Types/Large", keep = ["laod"]);
 }
 
 mod handle {
-    lungo_rt::lean_module!("Second/Large", edition = 2, keep = ["Index.of"]);
-}
-
-mod early {
-    lungo_rt::lean_module!("Second/Large", keep = ["load"]);
+    lungo_rt::lean_module!("Types/Large", keep = ["Index.of"]);
 }
 
 fn main() {

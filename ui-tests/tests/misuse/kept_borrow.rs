@@ -1,20 +1,18 @@
 mod bytes {
     lungo_rt::lean_module!(
-        "Second/Externs",
-        edition = 2,
+        "Externs/Lending",
         only = ["address"],
         externs = { "address" => super::keep_bytes },
     );
 }
 
 mod text {
-    lungo_rt::lean_module!("Second/Externs", only = ["countWords"], externs = { "count_words" => super::keep_text });
+    lungo_rt::lean_module!("Externs/Lending", only = ["countWords"], externs = { "count_words" => super::keep_text });
 }
 
 mod generic {
     lungo_rt::lean_module!(
-        "Second/Externs",
-        edition = 2,
+        "Externs/Lending",
         only = ["rotate"],
         externs = { "rotate" => super::keep_items },
     );
@@ -22,8 +20,7 @@ mod generic {
 
 mod threads {
     lungo_rt::lean_module!(
-        "Second/Externs",
-        edition = 2,
+        "Externs/Lending",
         only = ["Summer.total"],
         opaque = { "Summer" => std::cell::Cell<u64> },
         externs = { "summer_total" => unsafe std::cell::Cell::<u64>::get },

@@ -1,3 +1,3 @@
-lungo_rt::lean_module!("Api/Kernel");
+lungo_rt::lean_module!("Externs/Kernel", only = ["sameLevel"]);
 
 fn main() {}

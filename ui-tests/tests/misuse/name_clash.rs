@@ -1,13 +1,20 @@
 mod clash {
-    lungo_rt::lean_module!("Api/Clash");
+    lungo_rt::lean_module!("Names/Clashes", only = ["toHTML", "toHtml"]);
+
+    // Neither has the better claim to this name.
+    use self::to_html as _;
 }
 
 mod by_rename {
-    lungo_rt::lean_module!("Api/Proofs", only = ["Range"], rename = { "Range.width" => low });
+    lungo_rt::lean_module!(
+        "Types/Proofs",
+        only = ["Range"],
+        rename = { "Range.width" => size, "Range.low" => size },
+    );
 }
 
 mod with_lungo {
-    lungo_rt::lean_module!("Api/Builtin", only = ["answer"], rename = { "answer" => initialize });
+    lungo_rt::lean_module!("Types/Builtin", only = ["answer"], rename = { "answer" => initialize });
 }
 
 fn main() {}

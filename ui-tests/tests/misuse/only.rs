@@ -1,25 +1,25 @@
 mod meta {
-    lungo_rt::lean_module!("Api/Builtin", only = ["answer", "early"]);
+    lungo_rt::lean_module!("Types/Builtin", only = ["answer", "early"]);
 }
 
 mod noncomputable {
-    lungo_rt::lean_module!("Api/Builtin", only = ["chosen"]);
+    lungo_rt::lean_module!("Types/Builtin", only = ["chosen"]);
 }
 
 mod needs_instance {
-    lungo_rt::lean_module!("Api/Builtin", only = ["largest"]);
+    lungo_rt::lean_module!("Types/Builtin", only = ["wrap"]);
 }
 
 mod unknown {
-    lungo_rt::lean_module!("Api/Builtin", only = ["anwser"]);
+    lungo_rt::lean_module!("Types/Builtin", only = ["anwser"]);
 }
 
 mod unqualified {
-    lungo_rt::lean_module!("Api/Plain", only = ["compareWords"]);
+    lungo_rt::lean_module!("Types/Plain", only = ["compareWords"]);
 }
 
 mod no_main {
-    lungo_rt::lean_module!("Api/Builtin", only = ["main"]);
+    lungo_rt::lean_module!("Types/Builtin", only = ["main"]);
 }
 
 fn main() {}

@@ -1,4 +1,4 @@
-lungo_rt::lean_module!("Api/Callbacks", only = ["applyTwice"]);
+lungo_rt::lean_module!("Types/Callbacks", only = ["applyTwice"]);
 
 use lungo_rt::{Fn1, Nat};
 

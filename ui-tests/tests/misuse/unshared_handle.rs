@@ -1,4 +1,4 @@
-lungo_rt::lean_module!("Api/Proofs", "Api/Callbacks", only = ["Token", "forEach"]);
+lungo_rt::lean_module!("Types/Proofs", "Types/Callbacks", only = ["Token", "forEach"]);
 
 fn send(_: impl Send) {}
 

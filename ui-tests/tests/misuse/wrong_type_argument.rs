@@ -1,4 +1,4 @@
-lungo_rt::lean_module!("Api/Proofs", only = ["Stack"]);
+lungo_rt::lean_module!("Types/Proofs", only = ["Stack"]);
 
 use lungo_rt::Nat;
 

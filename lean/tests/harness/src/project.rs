@@ -173,13 +173,18 @@ impl Project {
         executable.with_context(|| format!("{} does not compile; see above", program.name))
     }
 
-    /// `cargo build`, with `LUNGO_CARGO_ARGS` and `LUNGO_RUSTFLAGS`. It shares the workspace's
-    /// target folder, where the dependencies are built already.
+    /// [`cargo`](Self::cargo) `build`.
     pub fn cargo_build(&self) -> Command {
+        self.cargo("build")
+    }
+
+    /// A command of Cargo, with `LUNGO_CARGO_ARGS` and `LUNGO_RUSTFLAGS`. It shares the workspace's
+    /// target folder, where the dependencies are built already.
+    pub fn cargo(&self, command: &str) -> Command {
         let [args, flags] = ["LUNGO_CARGO_ARGS", "LUNGO_RUSTFLAGS"].map(env_words);
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", self.tools.scratch.parent().unwrap());
-        cargo.arg("build").args(&args);
+        cargo.arg(command).args(&args);
         // A benchmark builds as users do.
         if matches!(self.native, Native::Quick) && env_words("LUNGO_OPTIMIZE").is_empty() {
             cargo.env("LUNGO_OPTIMIZE", "strict");

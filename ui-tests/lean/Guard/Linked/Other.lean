@@ -1,3 +1,0 @@
-import Guard.Linked.Base
-
-def viaLink (xs : Array Nat) : Nat := get xs 7

@@ -1,0 +1,3 @@
+import Trust.Linked.Base
+
+def viaLink (xs : Array Nat) : Nat := get xs 7

@@ -1,0 +1,18 @@
+//! Types that are computed from a value, as with `if`.
+
+use lean::Header;
+
+mod lean {
+    lungo_rt::lean_module!("Types/Computed");
+}
+
+#[test]
+fn the_rest_of_the_module_is_there() {
+    assert_eq!(lean::twice(1u8), 2);
+}
+
+#[test]
+fn a_structure_may_have_a_field_of_a_computed_type() {
+    let headers = [Header::long(41), Header::short()];
+    assert_eq!(headers.map(|it| (it.is_extended(), it.length())), [(true, 42), (false, 1)]);
+}
