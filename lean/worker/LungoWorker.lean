@@ -1,6 +1,5 @@
 module
 public import LungoWorker.Bridge.Samples
-public import LungoWorker.Bridge.Sections
 public import LungoWorker.Facts
 public import LungoWorker.Import
 public import LungoWorker.Interface
@@ -12,8 +11,8 @@ public section
 namespace LungoWorker
 open Lean
 
-/-- Changes with the shape of the request or the reply. -/
-def protocolVersion : Nat := 2
+/-- Changes with the form of the request or the reply. -/
+def protocolVersion : Nat := 3
 
 /-- `lungo_dump::worker::Request`. -/
 structure Request where
@@ -29,7 +28,7 @@ structure Reply where
   code : Bridge.Code
   interface : Bridge.Interface
   facts : Bridge.Facts
-  sections : Bridge.Sections
+  promises : Array Bridge.Promise
   modules : Array (List String)
   warnings : Array String
   samples : Option Bridge.Samples.Found
@@ -49,9 +48,9 @@ def reply (scope : Scope) (request : Request) (sampler : Sampler) : MetaM Json :
   return toJson {
     adapter := adapterVersion
     code := ← program.code scope
-    interface := findings.guard plan.interface
+    interface := findings.markUnsafe plan.interface
     facts := findings.facts
-    sections := { edition2 := { plan.edition2 with interface := findings.guard plan.edition2.interface }, promises := findings.promises }
+    promises := findings.promises
     modules := modules.map (·.components.map (·.getString!))
     warnings := program.warnings
     samples := ← request.samples.bindM (sampler scope plan findings) : Reply }

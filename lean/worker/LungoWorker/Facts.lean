@@ -41,7 +41,7 @@ structure Findings where
   copying : NameSet
 
 /-- `interface`, in which a function that copies a token is as unsafe as an `unsafe def`. -/
-def Findings.guard (findings : Findings) (interface : Bridge.Interface) : Bridge.Interface :=
+def Findings.markUnsafe (findings : Findings) (interface : Bridge.Interface) : Bridge.Interface :=
   { interface with functions := interface.functions.map fun function =>
       let copies := function.target matches .Call _ && findings.copying.contains function.name.constant
       { function with is_unsafe := function.is_unsafe || copies } }

@@ -3,37 +3,36 @@ public import LungoWorker.Interface.Exports
 public import LungoWorker.Interface.Members
 public import LungoWorker.Interface.Notes
 
-/-! What a module offers to Rust, in each edition. -/
+/-! What a module offers to Rust. -/
 
 public section
 namespace LungoWorker.Interface
 open Lean Meta
+open Bridge (Function)
 
 /-- What the Rust API needs from the rest of the dump. -/
 structure Plan where
   interface : Bridge.Interface
-  edition2 : Bridge.Edition2
   /-- The IR declarations that it calls. -/
   roots : Array Name
   /-- The functions, types, constructors and projections that it shows. -/
   documented : Array Name
   /-- For a function or constructor, the constants that the checks of its arguments and its instances use. -/
   checks : NameMap (Array Name)
-  /-- The interface of each edition, with what it was built in. -/
-  editions : List (Bridge.Edition2 × Context × State)
+  /-- What the interface was built in. -/
+  context : Context
+  state : State
 
 /--
 Describes the type that `info` declares, so that it is exported even if nothing mentions it.
 Gives an alias if it is another name for some type.
 -/
-private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := withCallOf info fun params type => do
-  unless (← edition).instances || !(← params.anyM fun param => return (← param.fvarId!.getBinderInfo).isInstImplicit) do
-    return none
+private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := withCallOf info fun _ type => do
   let shape ← describe type
   if let (true, .Named id _) := (shape.head == info.name, ← tyAt shape.ty) then
     modifyDef id ({ · with description.declared := true })
     return none
-  unless (← edition).traits && info.isDefinition do return none
+  unless info.isDefinition do return none
   return some { name := ← itemName info.name, generics := (← read).generics.size, ty := shape.ty }
 
 private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
@@ -47,14 +46,13 @@ private def memberRounds : Nat := 3
 
 /-- The functions that come with the definitions from `first` on, and with those that these mention. -/
 private partial def completeTypes (first : Bridge.DefId) (rounds : Nat) : BuildM (Array Function) := do
-  let { indices, traits, .. } ← edition
   let mut functions := #[]
   let mut next := first
   while next < (← get).defs.size do
     functions := functions ++ (← describeConstructors next)
-    if indices then functions := functions ++ (← describeReaders next)
+    functions := functions ++ (← describeReaders next)
     next := next + 1
-  unless traits && first < next do return functions
+  unless first < next do return functions
   spreadHandles first
   if rounds == 0 then return functions
   for id in first...next do functions := functions ++ (← describeMembers id)
@@ -62,7 +60,7 @@ private partial def completeTypes (first : Bridge.DefId) (rounds : Nat) : BuildM
 
 /-- A class of Lean's library that `function` needs and that has no instance for Rust to pick. -/
 private def unmetClass? (instances : Array Bridge.Instance) (function : Function) : BuildM (Option String) :=
-  function.note.instances.findSomeM? fun (_, bound) => do
+  (function.signature.params.filterMap (·.instance)).findSomeM? fun bound => do
     let cls := (← get).classes[bound.class]!
     return if (← inToolchain cls.head) && !instances.any (·.bound.class == bound.class) then cls.description.name.text else none
 
@@ -73,54 +71,42 @@ private def candidates (scope : Scope) : MetaM (Array ConstantInfo) := do
     unless info matches .defnInfo _ | .opaqueInfo _ | .inductInfo _ do return false
     return !(info.name == `main || (← isIncidental info) || (← isProp info.type))
 
-private def build (infos : Array ConstantInfo) : BuildM Bridge.Edition2 := do
+private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
   let env ← getEnv
   let mut functions := #[]
   let mut aliases := #[]
-  let mut omitted := #[]
-  let mut omittedTypes := #[]
+  let mut omitted : Array Bridge.Omitted := #[]
   for info in infos do
     if ← isTypeFormerType info.type then
       unless isClass env info.name || isMarkedMeta env info.name || (← isPropFormerType info.type) do
         match ← attempt (declareType info) with
         | .ok alias? => aliases := aliases ++ alias?.toArray
-        | .error reason => omittedTypes := omittedTypes.push { name := info.name, reason }
+        | .error reason => omitted := omitted.push { kind := .Type, name := toString info.name, reason }
       continue
     match ← attempt (describeDefinition info) with
     | .ok function => functions := functions.push function
-    | .error reason => omitted := omitted.push { name := info.name, reason }
+    | .error reason => omitted := omitted.push { name := toString info.name, reason }
   let externs ← externsOf (← read).scope
   functions := functions ++ (← completeTypes 0 memberRounds)
   let completed := (← get).defs.size
   searchInstances
   functions := functions ++ (← completeTypes completed 0)
-  let (defs, instances) ← if (← edition).traits then finishNotes else pure (#[], #[])
+  let (defs, classes, instances) ← finishNotes
   let mut callable := #[]
   for function in functions do
-    match ← unmetClass? instances function, function.note.role with
+    match ← unmetClass? instances function, function.role with
     | some cls, .Export =>
       let reason := s!"it needs an instance of `{cls}`, which no type that Rust has provides"
-      omitted := omitted.push { name := function.description.name.constant, reason }
+      omitted := omitted.push { name := toString function.name.constant, reason }
     | _, _ => callable := callable.push function
-  let state ← get
-  return {
-    interface := {
-      types := state.types.toArray, defs := state.defs.toArray.map (·.description), maps := state.maps.map (·.2)
-      functions := callable.map (·.description), externs, omitted }
-    notes := {
-      defs, functions := callable.map (·.note), classes := state.classes.map (·.description), instances, aliases
-      omitted_types := omittedTypes } }
+  return { types := (← get).types.toArray, defs, functions := callable, classes, instances, aliases, externs, omitted }
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := do
-  let (infos, compiled) := (← candidates scope, ← IO.mkRef {})
-  let under (edition : Edition) : Context := { scope, compiled, edition }
-  let (first, earlier) ← (build infos (under .first)).run {}
-  let { roots, documented, checks, .. } := earlier
-  let (edition2, state) ← (build infos (under .second)).run { roots, documented, checks }
+  let context : Context := { scope, compiled := ← IO.mkRef {} }
+  let (interface, state) ← (build (← candidates scope) context).run {}
   return {
-    interface := first.interface, edition2, roots := state.roots.toArray.reverse
-    documented := state.documented.toArray.qsort Name.lt, checks := state.checks
-    editions := [(first, under .first, earlier), (edition2, under .second, state)] }
+    interface, context, state, roots := state.roots.toArray.reverse
+    documented := state.documented.toArray.qsort Name.lt, checks := state.checks }
 
 end LungoWorker.Interface

@@ -130,7 +130,7 @@ private def sample (subject : Subject) (own : Array OwnCall) (request : Request)
       pure (both ++ (second.filter (!first.contains ·)).map ({ word_bits := some 32, values := · }), wide.unanswered)
   let replaced := (← evaluator.machine.prepareAll #[subject.name]).map privateToUserName
   let unanswered := unanswered.insertionSort (·.1 > ·.1)
-  return { name := subject.name, words := subject.words, calls := subject.calls, replaced, samples, unanswered }
+  return { name := subject.name, words := subject.words, call := subject.rustCall, replaced, samples, unanswered }
 
 /-- The exports in the order of the sources, where what makes a value tends to come before what takes it. -/
 private def inSourceOrder (subjects : Array Subject) : CoreM (Array Subject) := do
@@ -140,16 +140,15 @@ private def inSourceOrder (subjects : Array Subject) : CoreM (Array Subject) := 
     return ([(env.getModuleIdxFor? subject.name).elim 0 (·.toNat), line, index], subject)
   return (keyed.qsort (·.1 < ·.1)).map (·.2)
 
-/-- The subjects of both editions, and the exports that have none. -/
+/-- The subjects of the exports, and the exports that have none. -/
 private def subjectsOf (plan : Interface.Plan) (findings : Findings) : MetaM (Array Subject × Array Bridge.Omitted) := do
   let mut (subjects, skipped) := ((#[] : Array Subject), #[])
-  for ({ interface, notes }, context, state) in plan.editions, edition in 1...* do
-    let instances ← (plainInstances notes context).run' state
-    for function in (findings.guard interface).functions, note in notes.functions do
-      unless note.role matches .Export do continue
-      match ← (Interface.attempt (subjectOf edition instances function note.order) context).run' state with
-      | .ok subject => subjects := subject.addTo subjects
-      | .error reason => skipped := skipped.push { name := function.name.constant, reason }
+  let instances ← (plainInstances plan.interface plan.context).run' plan.state
+  for function in (findings.markUnsafe plan.interface).functions do
+    unless function.role matches .Export do continue
+    match ← (Interface.attempt (subjectOf instances function) plan.context).run' plan.state with
+    | .ok subject => subjects := subjects.push subject
+    | .error reason => skipped := skipped.push { name := toString function.name.constant, reason }
   return (← inSourceOrder subjects, skipped)
 
 def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request : Request) : MetaM Found := do
@@ -172,14 +171,10 @@ def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request :
       tryCatchRuntimeEx (Except.ok <$> sample subject own request memories generator evaluator) fun error =>
         if own.isEmpty then return .error s!"Lean cannot work out its types: {← error.toMessageData.toString}" else throw error
     match outcome with
-    | .error reason => skipped := skipped.push { name := subject.name, reason }
+    | .error reason => skipped := skipped.push { name := toString subject.name, reason }
     | .ok function =>
-      if function.samples.isEmpty then skipped := skipped.push { name := subject.name, reason := function.unanswered[0]!.2 }
+      if function.samples.isEmpty then skipped := skipped.push { name := toString subject.name, reason := function.unanswered[0]!.2 }
       else functions := functions.push function
-  let mut listed := NameSet.ofArray (functions.map (·.name))
-  let mut unsampled := #[]
-  for entry in skipped do
-    unless listed.contains entry.name do (listed, unsampled) := (listed.insert entry.name, unsampled.push entry)
-  return { shapes := ← evaluator.table.get, functions, skipped := unsampled.qsort (·.name.lt ·.name) }
+  return { shapes := ← evaluator.table.get, functions, skipped := skipped.qsort (·.name < ·.name) }
 
 end LungoWorker.Sample

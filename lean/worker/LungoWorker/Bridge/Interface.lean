@@ -11,7 +11,7 @@ variable [Numbering]
 
 abbrev TyId := Nat
 abbrev DefId := Nat
-abbrev MapId := Nat
+abbrev ClassId := Nat
 
 structure Name where
   text : String
@@ -39,7 +39,6 @@ inductive Ty where
   | Prod : TyId → TyId → Ty
   | Except (error ok : TyId)
   | Task : TyId → Ty
-  | Map (map : MapId) (value : TyId)
   | Fn (params : Array TyId) (effect : Effect) (result : TyId)
   | Named («def» : DefId) (args : Array TyId)
   deriving BEq, Hashable, Inhabited, ToJson
@@ -65,31 +64,55 @@ structure Constructor where
   make : Option DeclRef
   deriving Inhabited, ToJson
 
-structure TypeDef where
-  name : Name
-  identity : String
-  params : Nat
-  (declared plain «structure» : Bool)
-  ctors : Array Constructor
-  display : Option DeclRef
-  deriving Inhabited, ToJson
+structure Bound where
+  «class» : ClassId
+  args : Array TyId
+  deriving BEq, Hashable, Inhabited, ToJson
 
-structure Map where
-  name : Name
-  identity : String
-  key : TyId
+structure MapOperations where
   (empty insert erase get size entries : DeclRef)
   deriving Inhabited, ToJson
 
-structure Guard where
+structure KeyedOperations where
+  key : TyId
+  operations : MapOperations
+  deriving ToJson
+
+inductive Kind where
+  | Ordinary | Opaque | Collection
+  | BitVec : Nat → Kind
+  | Fin : Nat → Kind
+  | Map (generic : Option MapOperations) (keyed : Array KeyedOperations)
+  deriving Inhabited, ToJson
+
+structure TypeDef where
+  name : Name := default
+  identity : String
+  fingerprint : Nat := 0
+  portable : Bool := false
+  own_instances : Option Nat := none
+  «module» : Option Lean.Name := none
+  declared : Bool := false
+  kind : Kind := .Ordinary
+  handle : Option String := none
+  params : Nat
+  bounds : Array Bound := #[]
+  indices : Nat := 0
+  «structure» : Bool := false
+  ctors : Array Constructor := #[]
+  deriving Inhabited, ToJson
+
+structure Precondition where
   proposition : String
   check : Option DeclRef
   deriving Inhabited, ToJson
 
 structure Param where
   name : Option String
+  place : Nat
   ty : Option TyId
-  guard : Option Guard
+  «instance» : Option Bound := none
+  precondition : Option Precondition := none
   deriving Inhabited, ToJson
 
 structure Signature where
@@ -104,8 +127,17 @@ inductive Target where
   | Construct : Nat → Target
   deriving Inhabited, ToJson
 
+inductive Role where
+  | Export
+  | Constructor : Nat → Role
+  | Field : Nat → Nat → Role
+  | Index : Nat → Role
+  | New | Widen | Narrow | Repr | ToString | Equal | Hash | Compare | Items | Next | Empty | Insert | Contains | Coerce
+  deriving Inhabited, ToJson
+
 structure Function where
   name : Name
+  role : Role
   owner : Option TyId
   receiver : Option Nat
   is_unsafe : Bool
@@ -128,16 +160,53 @@ structure Extern where
   signature : Result Signature
   deriving ToJson
 
-structure Omitted where
-  name : Lean.Name
-  reason : String
+structure Class where
+  name : Name
+  identity : String
+  fingerprint : Nat := 0
+  «module» : Option Lean.Name
+  declared : Bool := false
+  params : Nat
+  deriving Inhabited, ToJson
+
+inductive Provenance where
+  | Library | BesideTypes | Elsewhere
   deriving ToJson
+
+structure Instance where
+  generics : Nat
+  bound : Bound
+  premises : Array Bound
+  code : Option DeclRef
+  item : Option Lean.Name
+  fingerprint : Nat
+  portable : Bool
+  provenance : Provenance
+  deriving ToJson
+
+structure Alias where
+  name : Name
+  generics : Nat
+  ty : TyId
+  deriving ToJson
+
+inductive OmittedKind where
+  | Definition | «Type» | Instance
+  deriving BEq, ToJson
+
+structure Omitted where
+  kind : OmittedKind := .Definition
+  name : String
+  reason : String
+  deriving BEq, ToJson
 
 structure Interface where
   types : Array Ty
   defs : Array TypeDef
-  maps : Array Map
   functions : Array Function
+  classes : Array Class
+  instances : Array Instance
+  aliases : Array Alias
   externs : Array Extern
   omitted : Array Omitted
   deriving ToJson

@@ -42,16 +42,15 @@ inductive TypeArgument where
   deriving BEq, Inhabited, ToJson
 
 structure Call where
-  edition : Nat
   generics : Array TypeArgument
   args : Array Nat
   result : Nat
-  deriving ToJson
+  deriving Inhabited, ToJson
 
 structure Function where
   name : Lean.Name
   words : Array String
-  calls : Array Call
+  call : Call
   replaced : Array Lean.Name
   samples : Array Sample
   unanswered : Array (Nat × String)

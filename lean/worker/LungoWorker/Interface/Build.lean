@@ -1,7 +1,6 @@
 module
-public import LungoWorker.Bridge.Edition2
+public import LungoWorker.Bridge.Interface
 public import LungoWorker.Compile
-public import LungoWorker.Interface.Edition
 public import LungoWorker.Reach
 
 /-! The interface while it is being built, and the small definitions that it compiles on the way. -/
@@ -68,9 +67,8 @@ structure Abstraction where
 structure Definition extends Abstraction where
   /-- Whether the forgotten values can be checked. -/
   checkable : Bool := false
-  /-- Filled in last, since its fields may mention it. -/
-  description : Bridge.TypeDef := default
-  note : Bridge.DefNote := {}
+  /-- Its constructors are filled in last, since their fields may mention it. -/
+  description : Bridge.TypeDef
   deriving Inhabited
 
 structure Class extends Abstraction where
@@ -86,7 +84,7 @@ structure Rule where
   value : Expr
   deriving Inhabited
 
-/-- What is compiled so far, for either edition. It only grows. -/
+/-- What is compiled so far. It only grows. -/
 structure Compiled where
   /-- The name of each term, or why it has no code. -/
   terms : Std.HashMap Expr (Except String Name) := {}
@@ -103,8 +101,6 @@ structure State where
   defIds : PHashMap String Bridge.DefId := {}
   /-- The definitions with each constant at their head. -/
   defsByHead : NameMap (List Bridge.DefId) := {}
-  /-- Each with the type that it stands for. -/
-  maps : Array (Expr × Bridge.Map) := #[]
   classes : Array Class := #[]
   rules : PArray Rule := {}
   /-- The outcome of each search for a rule. -/
@@ -115,7 +111,6 @@ structure State where
 
 structure Context where
   scope : Scope
-  edition : Edition
   compiled : IO.Ref Compiled
   /-- The variables that are Rust type parameters, in order. -/
   generics : Array Expr := #[]
@@ -125,8 +120,6 @@ structure Context where
   pinned : Option (Expr × Shape) := none
 
 abbrev BuildM := ReaderT Context <| StateRefT State MetaM
-
-def edition : BuildM Edition := return (← read).edition
 
 def withGenerics {α : Type} (generics : Array Expr) (action : BuildM α) : BuildM α :=
   withReader ({ · with generics }) action
@@ -164,6 +157,22 @@ def defAt (id : Bridge.DefId) : BuildM Definition := return (← get).defs[id]!
 
 def modifyDef (id : Bridge.DefId) (change : Definition → Definition) : BuildM Unit :=
   modify fun s => { s with defs := s.defs.modify id change }
+
+/-- The definition that is `abstraction`. If there is none yet, adds it and lets `describe` complete it. -/
+def findOrDefine (abstraction : Abstraction) (identity : String) (describe : Bridge.DefId → BuildM Unit) : BuildM Bridge.DefId := do
+  let { function, head, generics, bounds, forgotten } := abstraction
+  if let some id := (← get).defIds.find? identity then return id
+  let known ← ((← get).defsByHead.getD head []).reverse.findM? fun id => do
+    let other ← defAt id
+    pure (other.generics == generics && other.bounds == bounds && other.forgotten == forgotten) <&&> isDefEq other.function function
+  let id := known.getD (← get).defs.size
+  modify fun s => { s with defIds := s.defIds.insert identity id }
+  if known.isSome then return id
+  modify fun s => { s with
+    defs := s.defs.push { abstraction with description := { identity, params := generics, bounds } }
+    defsByHead := s.defsByHead.insert head (id :: s.defsByHead.getD head []) }
+  describe id
+  return id
 
 /-- The first `count` type parameters. -/
 def paramTys (count : Nat) : BuildM (Array Bridge.TyId) := (Array.range count).mapM (intern <| .Param ·)

@@ -6,11 +6,7 @@ public import LungoWorker.Interface.Instantiate
 public section
 namespace LungoWorker.Interface
 open Lean Meta
-
-structure Function where
-  description : Bridge.Function
-  note : Bridge.FunctionNote
-  deriving Inhabited
+open Bridge (Function)
 
 /-- A Lean term that is to become a `Function`. -/
 structure Call where
@@ -49,15 +45,10 @@ def Call.describe (call : Call) : BuildM Function := do
     let params := slots.map (·.variable) ++ token
     let direct ← if params == call.params && result.packing.isNone then call.direct else pure none
     let target ← direct.getDM (.Call <$> compile hint params (translate body))
-    let places := slots.map (·.place)
     return {
-      description := {
-        name := call.name, owner, is_unsafe := false, target
-        receiver := slots.findIdx? fun slot => receiver == slot.place && slot.shape.isSome
-        signature := ← signatureOf (← paramsOf hint slots) effect result.ty }
-      note := {
-        role := call.role, order := if places == .range places.size then #[] else places
-        instances := slots.zipIdx.filterMap fun (slot, position) => slot.bound.map (position, ·) } }
+      name := call.name, role := call.role, owner, is_unsafe := false, target
+      receiver := slots.findIdx? fun slot => receiver == slot.place && slot.shape.isSome
+      signature := ← signatureOf (← paramsOf hint slots) effect result.ty }
 
 /-- Whether the compiler runs another definition in the place of `info`. -/
 private def isReplaced (info : ConstantInfo) : CoreM Bool := do
@@ -71,11 +62,10 @@ private def ownerOf? (owner : Name) (types : Array Expr) : BuildM (Option Bridge
   unless (← isTypeFormerType info.type) && !(← isPropFormerType info.type) do return none
   let arity ← forallTelescopeReducing info.type fun params _ => pure params.size
   let mention := types.findSome? (·.find? fun e => e.isAppOfArity owner arity && !e.hasLooseBVars)
-  if mention.isNone && ((← inToolchain owner) || ((← edition).instances && isClass (← getEnv) owner)) then return none
+  if mention.isNone && ((← inToolchain owner) || isClass (← getEnv) owner) then return none
   let shape ← attempt? do
     if let some type := mention then return ← describe type
     if let some shape ← attempt? do describe (← mkAppOptM owner (.replicate arity (mkConst ``Unit))) then return shape
-    guard (← edition).instances
     -- Its arguments are not all types. Any types will do for those that are.
     let shape ← inIsolation (withCallOf info fun _ type => describe type)
     let .Named id args ← tyAt shape.ty | failure
@@ -98,7 +88,7 @@ def describeDefinition (info : ConstantInfo) : BuildM Function := do
     let function ← Call.describe {
       name := ← itemName info.name, role := .Export, params, body, direct, owner := ownerOf? space
       receiver := fun slots => slots.findIdx? fun slot => !space.isAnonymous && slot.shape.any (·.head == space) }
-    return { function with description.is_unsafe := info.isUnsafe }
+    return { function with is_unsafe := info.isUnsafe }
 
 /-- The shape of the definition `id` inside its own `enter`, with these values for what it forgets. -/
 def ownShape (id : Bridge.DefId) (forgotten : Array Expr) : BuildM Shape := do

@@ -24,7 +24,7 @@ def builtins : List (Name × Bridge.Builtin) := [(``Bool, .Bool), (``Char, .Char
 /-- The types that `ty` is made of. -/
 def partsOf : Bridge.Ty → Array TyId
   | .Builtin _ | .Param _ => #[]
-  | .Array part | .List part | .Option part | .Task part | .Map _ part => #[part]
+  | .Array part | .List part | .Option part | .Task part => #[part]
   | .Prod first second | .Except first second => #[first, second]
   | .Fn params (.Eio error) result => (params.push result).push error
   | .Fn params _ result => params.push result
@@ -37,7 +37,6 @@ private def withParts (ty : Bridge.Ty) (parts : Array TyId) : Bridge.Ty :=
   | .List _ => .List parts[0]!
   | .Option _ => .Option parts[0]!
   | .Task _ => .Task parts[0]!
-  | .Map map _ => .Map map parts[0]!
   | .Prod .. => .Prod parts[0]! parts[1]!
   | .Except .. => .Except parts[0]! parts[1]!
   | .Fn params effect _ => .Fn (parts.take params.size) (if effect matches .Eio _ then .Eio parts.back! else effect) parts[params.size]!
@@ -61,8 +60,11 @@ private def specialise (args : Array TyId) (bound : Bound) : BuildM Bound :=
 /-- `id` with a type parameter for each of its parts, if a rule can be about all such types. -/
 def headOf? (id : TyId) : BuildM (Option TyId) := do
   match ← tyAt id with
-  | .Param _ | .Fn .. | .Map .. | .Task _ => return none
-  | ty => intern (withParts ty (← paramTys (partsOf ty).size))
+  | .Param _ | .Fn .. | .Task _ => return none
+  | ty =>
+    if let .Named id _ := ty then
+      if (← defAt id).description.kind matches .Map none _ then return none
+    intern (withParts ty (← paramTys (partsOf ty).size))
 
 /-- What stands in the way of an instance. -/
 private inductive Need where
@@ -127,7 +129,9 @@ private def classIdOf (pattern : Pattern) : BuildM Bridge.ClassId := do
     let suffix ← suffixOf type
     itemName pattern.head (← if suffix.isEmpty then pure none else some <$> render type) suffix
   let name := if ← inToolchain pattern.head then { name with «namespace» := ["classes"] } else name
-  let new : Class := { pattern.toAbstraction with description := { name, identity, params := pattern.generics } }
+  let isOwn := name.text == toString (privateToUserName pattern.head) && !(← inToolchain pattern.head)
+  let home := Option.filter (fun _ => isOwn) ((← read).scope.moduleOf (← getEnv) pattern.head)
+  let new : Class := { pattern.toAbstraction with description := { name, identity, «module» := home, params := pattern.generics } }
   modifyGet fun s => (s.classes.size, { s with classes := s.classes.push new })
 
 /- `tyOf?` gives the Rust type of a Lean type, if it has one that needs no check. -/
@@ -149,7 +153,6 @@ partial def typeOf (id : TyId) : BuildM Expr := do
   | .Task _ => mkAppM ``Task parts
   | .Prod .. => mkAppM ``Prod parts
   | .Except .. => mkAppM ``Except parts
-  | .Map map _ => return (← get).maps[map]!.1.beta parts
   | .Fn .. => failure
   | .Named id args =>
     let definition ← defAt id
@@ -258,10 +261,9 @@ partial def boundedPattern (type : Expr) (forgetClosed : Bool) : BuildM Pattern 
     for bound in pattern.bounds, actual in pattern.instanceArgs do
       guard (← isDefEq (← resolve (← specialise args bound)) actual)
     return pattern
-  if (← edition).instances then
-    let pattern ← patternOf type { leeway with instances := true }
-    if pattern.instanceArgs.isEmpty then return pattern
-    if let some pattern ← attempt? (bounded pattern) then return pattern
+  let pattern ← patternOf type { leeway with instances := true }
+  if pattern.instanceArgs.isEmpty then return pattern
+  if let some pattern ← attempt? (bounded pattern) then return pattern
   bounded (← patternOf type leeway)
 
 end

@@ -125,19 +125,8 @@ Runs `action` on the parameters that Rust passes to `info`, the world token amon
 `info` in their terms. Fails with the reason if it has a parameter that Rust cannot supply.
 -/
 def withCallOf {α : Type} (info : ConstantInfo) (action : Array Expr → Expr → BuildM α) : BuildM α := do
-  let outsideElaborator (params : Array Expr) : BuildM Unit := do
-    for param in params do
-      if elaboratorTypes.any (← whnf (← inferType param)).isConstOf then throwError "it runs inside Lean's elaborator"
-  if (← edition).instances then
-    forallTelescopeReducing info.type fun params _ => outsideElaborator params
-    return ← applyAll info (atLowestUniverses info) #[] action
-  forallTelescopeReducing info.type fun params _ => do
-    let decls ← params.mapM (·.fvarId!.getDecl)
-    for decl in decls do
-      if decl.binderInfo.isInstImplicit && !(← isProp decl.type) then lacksInstance info decl.type
-    for decl in decls do
-      if (← isTypeFormerType decl.type) && !(← isUniverse decl.type) then lacksForm info decl.userName decl.type
-    outsideElaborator params
-    withGenericsOf params (action params (mkAppN (mkConst info.name (info.levelParams.map .param)) params))
+  forallTelescopeReducing info.type fun params _ => params.forM fun param => do
+    if elaboratorTypes.any (← whnf (← inferType param)).isConstOf then throwError "it runs inside Lean's elaborator"
+  applyAll info (atLowestUniverses info) #[] action
 
 end LungoWorker.Interface

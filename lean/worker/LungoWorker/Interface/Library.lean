@@ -12,7 +12,7 @@ def isRefinement (type : Expr) : Bool := [``Fin, ``Subtype, ``BitVec, ``Vector].
 
 /-- For `BitVec` or `Fin` of a number that the runtime's types can name, its kind and the type with that number written out. -/
 def leafOf? (type : Expr) : BuildM (Option (Bridge.Kind × Expr)) := do
-  unless (← edition).leaves && !type.hasFVar && (type.isAppOfArity ``BitVec 1 || type.isAppOfArity ``Fin 1) do return none
+  unless !type.hasFVar && (type.isAppOfArity ``BitVec 1 || type.isAppOfArity ``Fin 1) do return none
   let some size := (← whnfD type.appArg!).rawNatLit? | return none
   let written := type.appFn!.app (mkNatLit size)
   if type.isAppOf ``BitVec then return if size < 2 ^ 32 then some (.BitVec size, written) else none

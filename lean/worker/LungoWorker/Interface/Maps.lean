@@ -7,41 +7,46 @@ public section
 namespace LungoWorker.Interface
 open Lean Meta
 
+/-- Why a map or a collection is a handle. -/
+def libraryInvariant : String := "Lean's library keeps an invariant in it"
+
 def isMap (type : Expr) : Bool := type.isAppOfArity ``Std.HashMap 4 || type.isAppOfArity ``Std.TreeMap 3
 
 /-- Whether `type` is a map in which only the type of the values has variables. -/
 def isClosedMap (type : Expr) : Bool := isMap type && !(type.getAppArgs.eraseIdx! 1).any (·.hasFVar)
 
-private def hasUsualInstances (head : Name) (args : Array Expr) : MetaM Bool := do
-  try
-    if head == `Std.TreeMap then isDefEq args[2]! (← mkAppOptM ``compare #[args[0]!, none])
-    else (args.extract 2).allM fun arg => do isDefEq arg (← synthInstance (← inferType arg))
-  catch _ => return false
-
-/-- The operations on maps of `type`, in the order of `Map::operations`. Each takes `fixed` first. -/
-def mapOperations (type : Expr) (fixed : Array Expr) : BuildM (Array Bridge.DeclRef) := do
+/-- The operations on maps of `type`. Each takes `fixed` first. -/
+def mapOperations (type : Expr) (fixed : Array Expr) : BuildM Bridge.MapOperations := do
   let head := type.getAppFn.constName!
   let args := type.getAppArgs
   withLocalDeclD `map type fun map => withLocalDeclD `key args[0]! fun key => withLocalDeclD `value args[1]! fun value => do
-    let empty ← compile (head ++ `empty) fixed (← mkAppOptM ``EmptyCollection.emptyCollection #[type, none])
-    let operations := #[(`insert, #[map, key, value]), (`erase, #[map, key]), (`get?, #[map, key]), (`size, #[map]), (`toArray, #[map])]
-    return #[empty] ++ (← operations.mapM fun (name, params) => do
-      compile (head ++ name) (fixed ++ params) (← mkAppM (head ++ name) params))
+    let operation (name : Name) (params : Array Expr) : BuildM Bridge.DeclRef := do
+      compile (head ++ name) (fixed ++ params) (← mkAppM (head ++ name) params)
+    return {
+      empty := ← compile (head ++ `empty) fixed (← mkAppOptM ``EmptyCollection.emptyCollection #[type, none])
+      insert := ← operation `insert #[map, key, value], erase := ← operation `erase #[map, key]
+      get := ← operation `get? #[map, key], size := ← operation `size #[map], entries := ← operation `toArray #[map] }
 
-/-- The kind of map that `type` is, given the type of its keys. -/
-def mapIdOf (type : Expr) (keyTy : Bridge.TyId) : BuildM Bridge.MapId := inIsolation do
+/-- Runs `action` on a variable for the type of the values, and on the closed map `type` with such values. -/
+private def withAnyValue {α : Type} (type : Expr) (action : Expr → Expr → BuildM α) : BuildM α :=
+  inIsolation <| withLocalDeclD `β (.sort .one) fun β => do
+    action β (← mkAppOptM type.getAppFn.constName! ((type.getAppArgs.set! 1 β).map some))
+
+/-- Gives the map `id` operations that are compiled for the key of the closed map `type`, unless it has them. -/
+def addKeyedOperations (id : Bridge.DefId) (type : Expr) (key : Bridge.TyId) : BuildM Unit := do
+  let .Map generic keyed := (← defAt id).description.kind | return
+  if keyed.any (·.key == key) then return
+  let operations ← withAnyValue type fun β map => mapOperations map #[β]
+  modifyDef id ({ · with description.kind := .Map generic (keyed.push { key, operations }) })
+
+/-- The definition for the closed map `type`, whose instances are not those that Rust picks for its `key`. -/
+def defineUnusualMap (type : Expr) (key : Bridge.TyId) : BuildM Bridge.DefId := withAnyValue type fun β map => do
   let head := type.getAppFn.constName!
-  let args := type.getAppArgs
-  withLocalDeclD `β (.sort .one) fun β => do
-    let generic ← mkAppOptM head ((args.set! 1 β).map some)
-    let abstraction ← mkLambdaFVars #[β] generic
-    if let some id ← (← get).maps.findIdxM? (isDefEq ·.1 abstraction) then return id
-    -- Where instances are bounds, the plain name is that of the map over any key.
-    let usual ← pure !(← edition).instances <&&> hasUsualInstances head args
-    let suffix ← if usual then pure #[] else suffixOf generic
-    let #[empty, insert, erase, get, size, entries] ← mapOperations generic #[β] | failure
-    let name ← itemName head (← render generic) suffix (atRoot := true)
-    let described : Bridge.Map := { name, identity := ← identityOf head abstraction, key := keyTy, empty, insert, erase, get, size, entries }
-    modifyGet fun s => (s.maps.size, { s with maps := s.maps.push (abstraction, described) })
+  let overValues ← mkLambdaFVars #[β] map
+  let abstraction : Abstraction := { function := .lam `κ (.sort .one) overValues .default, head, generics := 2, bounds := #[], forgotten := 0 }
+  findOrDefine abstraction (← identityOf head overValues) fun id => do
+    let name ← itemName head (← render map) (← suffixOf map) (atRoot := true)
+    modifyDef id ({ · with description.name := name, description.kind := .Map none #[], description.handle := libraryInvariant })
+    addKeyedOperations id type key
 
 end LungoWorker.Interface

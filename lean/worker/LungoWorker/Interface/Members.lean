@@ -7,6 +7,7 @@ public import LungoWorker.Interface.Functions
 public section
 namespace LungoWorker.Interface
 open Lean Meta
+open Bridge (Function)
 
 /-- A definition, inside its own `enter`. -/
 private structure Subject where
@@ -26,7 +27,7 @@ private def Subject.member (subject : Subject) (role : Bridge.Role) (stem : Stri
       name, role, params := (← staticParams) ++ subject.indices ++ params, body, result, owner := fun _ => pure subject.shape.ty
       receiver := fun slots => if role matches .New | .Coerce then none else slots.findIdx? (·.shape.any (·.ty == subject.shape.ty)) }
     -- A trait's method has no place for an index that no handle holds.
-    guard (role matches .New || function.description.signature.params.countP (·.ty.isSome) == params.size)
+    guard (role matches .New || function.signature.params.countP (·.ty.isSome) == params.size)
     return function
 
 /-- `casesOn` of `value`, to the type `result`. `arm` gets the tag and the fields of each constructor. -/
@@ -62,11 +63,11 @@ private def fieldReaders (subject : Subject) (self : Expr) : BuildM (Array Funct
         withReader ({ · with pinned := (subject.type, subject.shape) }) do
           subject.member (.Field tag position) s!"field{tag}x{position}" #[self] body (← shape.get)
       let some reader := reader? | continue
-      let ty := reader.description.signature.result
+      let ty := reader.signature.result
       modifyDef subject.id fun definition => { definition with
         description.ctors := definition.description.ctors.modify tag fun ctor =>
           { ctor with fields := ctor.fields.modify position ({ · with ty }) } }
-      readers := readers.push { reader with description.is_unsafe := true }
+      readers := readers.push { reader with is_unsafe := true }
   return readers
 
 /-- The structure from those of its fields that have no default, if any has one. -/
@@ -93,7 +94,7 @@ private partial def withDefaults (subject : Subject) : BuildM Function := do
 /-- The functions that come from Lean's instances. Each fails if there is no such instance. -/
 private def fromInstances (subject : Subject) (self other : Expr) : BuildM (Array (BuildM Function)) := do
   let type := subject.type
-  let isCollection := subject.definition.note.kind matches .Collection
+  let isCollection := subject.definition.description.kind matches .Collection
   let applying (cls : Name) (args : Array (Option Expr)) (action : Array Expr → Expr → BuildM Function) : BuildM Function := do
     let head ← mkConstWithFreshMVarLevels cls
     let (holes, _, _) ← forallMetaTelescope (← inferType head)
@@ -131,7 +132,7 @@ private def fromInstances (subject : Subject) (self other : Expr) : BuildM (Arra
   let coerce := applying ``Coe #[mkConst ``String, type] fun _ found => withLocalDeclD `text (mkConst ``String) fun text => do
     subject.member .Coerce "coerce" #[text] (← mkAppOptM ``Coe.coe #[none, type, found, text])
   let display := method .ToString ``ToString ``ToString.toString #[self]
-  let isHandle := subject.definition.note.handle.isSome
+  let isHandle := subject.definition.description.handle.isSome
   -- A plain type has the rest only if it is put under `handles`, which nobody does with those of Lean's library.
   if !isHandle && (← inToolchain subject.definition.head) then return #[display]
   let debug := if isHandle && subject.definition.generics == 0 then #[method .Repr ``Repr ``reprStr #[self]] else #[]
@@ -151,7 +152,7 @@ private def conversions (subject : Subject) (self : Expr) : BuildM (Array (Build
 
 private def withSubject (id : Bridge.DefId) (action : Subject → Expr → BuildM (Array Function)) : BuildM (Array Function) := do
   let definition ← defAt id
-  unless definition.note.kind matches .Ordinary | .Opaque | .Collection && definition.forgotten == definition.note.indices do return #[]
+  unless definition.description.kind matches .Ordinary | .Opaque | .Collection && definition.forgotten == definition.description.indices do return #[]
   definition.enter fun indices type => withLocalDeclD `self type fun self => do
     action { id, definition, type, indices, shape := ← ownShape id indices } self
 

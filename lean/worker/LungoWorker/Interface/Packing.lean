@@ -45,7 +45,7 @@ def equality? (type : Expr) : BuildM (Option Expr) :=
 
 /-- Whether a handle can hold these variables: none is a type, a predicate or the world token. -/
 def canHold (forgotten : Array Expr) : BuildM Bool := do
-  unless (← edition).indices && !forgotten.isEmpty do return false
+  if forgotten.isEmpty then return false
   forgotten.allM fun index => do
     let type ← inferType index
     return !(← isTypeFormerType type) && !(← whnfR type).isAppOf ``Void

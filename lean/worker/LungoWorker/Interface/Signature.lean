@@ -1,7 +1,7 @@
 module
 public import LungoWorker.Interface.Types
 
-/-! The Rust signature of a call, with a guard for each thing that its Rust types leave unsaid. -/
+/-! The Rust signature of a call, with a precondition for each thing that its Rust types leave unsaid. -/
 
 public section
 namespace LungoWorker.Interface
@@ -71,7 +71,7 @@ private def sourcesOf (slots : Array Slot) (receiver : Option Nat) : MetaM (Arra
 
 /--
 Runs `action` on the parameters as they cross the boundary, and on what puts Lean's parameters in their terms.
-Handles with indices come right after the types and instances, so that each guard can read them.
+Handles with indices come right after the types and instances, so that each precondition can read them.
 -/
 partial def withPackedSlots {α : Type} (slots : Array Slot) (receiver : Option Nat)
     (action : Array Slot → (Expr → Expr) → BuildM α) : BuildM α := do
@@ -113,19 +113,18 @@ partial def withPackedSlots {α : Type} (slots : Array Slot) (receiver : Option 
     let holders := (holders.zip packed).map fun (slot, packed) => { slot with «variable» := packed, test := toExpr true }
     walk 0 (static ++ holders) old new
 
-private def paramOf (param : Expr) (ty : Option Bridge.TyId) (guard : Option Bridge.Guard := none) :
-    MetaM Bridge.Param :=
-  return { name := binderName? (← param.fvarId!.getUserName), ty, guard }
+private def Slot.param (slot : Slot) (precondition : Option Bridge.Precondition := none) : MetaM Bridge.Param := do
+  let name := binderName? (← slot.variable.fvarId!.getUserName)
+  return { name, place := slot.place, ty := slot.shape.map (·.ty), «instance» := slot.bound, precondition }
 
-/-- The `Param` for each of the `slots` of the function `hint`. A guard whose test cannot be compiled has no check. -/
+/-- The `Param` for each of the `slots` of the function `hint`. A precondition whose test cannot be compiled has no check. -/
 def paramsOf (hint : Name) (slots : Array Slot) : BuildM (Array Bridge.Param) :=
   slots.mapIdxM fun index slot => do
-    let ty := slot.shape.map (·.ty)
-    if slot.test == some (toExpr true) && (slot.claim.isEmpty || ty.isSome) then return ← paramOf slot.variable ty
+    if slot.test == some (toExpr true) && (slot.claim.isEmpty || slot.shape.isSome) then return ← slot.param
     let check ← slot.test.elim (pure none) fun test => attempt? do
       restsOn hint test
       compile (hint ++ `check) ((slots.take (index + 1)).map (·.variable)) test
-    paramOf slot.variable ty (some { proposition := slot.claim, check })
+    slot.param (some { proposition := slot.claim, check })
 
 def signatureOf (params : Array Bridge.Param) (effect : Bridge.Effect) (result : Bridge.TyId) :
     BuildM Bridge.Signature :=
@@ -144,15 +143,15 @@ def actionOf (params : Array Expr) (body : Expr) : MetaM Action := do
 def externSignature (info : ConstantInfo) : BuildM Bridge.Signature := forallTelescopeReducing info.type fun params body => withGenericsOf params do
   let action ← actionOf params body
   let inexact : MessageData := "its result has an invariant that depends on its arguments"
-  let described ← action.params.mapM fun param => do
+  let described ← action.params.mapIdxM fun place param => do
+    let slot : Slot := { «variable» := param, place }
     let type ← inferType param
     if ← isTypeFormerType type then
-      unless (← edition).instances do throwError "it is generic over types"
       unless ← isUniverse type do throwError "it takes a monad, a family of types or a predicate"
-      return ← paramOf param none
-    if ← isProp type then return ← paramOf param none
+      return ← slot.param
+    if ← isProp type then return ← slot.param
     let some ty ← readably? type | throwError "the type of a parameter depends on another"
-    paramOf param ty
+    { slot with shape := some { ty } }.param
   unless (← arityOf? info.name) == some params.size do throwError "its compiled code takes arguments that its type hides"
   let some effect ← effectOf? action exactly? | throwError inexact
   let some result ← exactly? action.result | throwError inexact

@@ -47,13 +47,6 @@ def insideOf? (type : Expr) (forgotten : Array Expr) : MetaM (Option (InductiveV
 
 def isErased (type : Expr) : MetaM Bool := isProp type <||> isTypeFormerType type
 
-private def displayOf (head : Name) (type : Expr) : BuildM (Option Bridge.DeclRef) := do
-  attempt? do
-    let found ← synthInstance (← mkAppM ``ToString #[type])
-    if (← inToolchain found.getAppFn.constName) || (← isUnreliable found) then failure
-    withLocalDeclD `value type fun value => do
-      compile (head ++ `display) ((← read).generics.push value) (← mkAppOptM ``toString #[type, found, value])
-
 /-- Whether `abstraction` is a map with its key, its value and its instances left open. -/
 private def isAnyMap (abstraction : Abstraction) : Bool :=
   let { function, generics, bounds, forgotten, .. } := abstraction
@@ -63,16 +56,15 @@ private def isAnyMap (abstraction : Abstraction) : Bool :=
 
 private def kindOf (abstraction : Abstraction) (type : Expr) : BuildM Bridge.Kind := do
   if let some (kind, _) ← leafOf? type then return kind
-  if isAnyMap abstraction then return .Map (← mapOperations type (← staticParams)) #[]
-  unless (← edition).traits do return .Ordinary
+  if isAnyMap abstraction then return .Map (some <| ← mapOperations type (← staticParams)) #[]
   if isCollection (← whnfR type) then return .Collection
   return if ← isOpaque type then .Opaque else .Ordinary
 
 /-- The shape of the definition `id`, at these arguments. It has no check. -/
 def shapeOfDef (id : Bridge.DefId) (args : Array Bridge.TyId) (family : Expr) (forgotten : Array Expr) : BuildM Shape := do
-  let { head, note, .. } ← defAt id
-  let packing ← if note.indices == 0 then pure none else some <$> Packing.ofHandle family forgotten
-  return { ty := ← intern (.Named id args), packing, head := if note.kind matches .Ordinary | .Opaque | .Collection then head else .anonymous }
+  let { head, description, .. } ← defAt id
+  let packing ← if description.indices == 0 then pure none else some <$> Packing.ofHandle family forgotten
+  return { ty := ← intern (.Named id args), packing, head := if description.kind matches .Ordinary | .Opaque | .Collection then head else .anonymous }
 
 mutual
 
@@ -126,8 +118,7 @@ partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
   | _ =>
     if let some shape ← describeMap? unfolded then return shape
     if let some (_, leaf) ← leafOf? unfolded then return ← describeNamed leaf (exact := true)
-    if (← edition).traits then
-      if let some slice ← sliceName? unfolded then return ← describeNamed slice exact
+    if let some slice ← sliceName? unfolded then return ← describeNamed slice exact
     let written ← whnfR type
     let isAlias := !written.isAppOf head && written.getAppFn.isConst
     if isRefinement unfolded then
@@ -140,20 +131,19 @@ partial def describeNew (type : Expr) (exact : Bool) : BuildM Shape := do
 
 /-- Whether `type` has indices and gives each a fixed value. A definition that does so is a type of its own. -/
 partial def settlesIndices (type : Expr) : BuildM Bool := do
-  unless (← edition).indices && !(← isOpen type) && !isCollection type do return false
+  unless !(← isOpen type) && !isCollection type do return false
   return (← boundedPattern exactly? type (forgetClosed := true)).forgotten > 0
 
 partial def describeMap? (type : Expr) : BuildM (Option Shape) := OptionT.run do
-  guard ((isClosedMap type || (isMap type && (← edition).instances)) && !(← getEnv).hasUnsafe type)
+  guard (isMap type && !(← getEnv).hasUnsafe type)
   let (key, value) := (← OptionT.mk (exactly? (type.getArg! 0)), ← OptionT.mk (exactly? (type.getArg! 1)))
   let pattern ← boundedPattern exactly? type (forgetClosed := false)
-  let map? ← OptionT.lift (m := BuildM) <| if isClosedMap type then attempt? (mapIdOf type key) else pure none
-  unless isAnyMap pattern.toAbstraction do return { ty := ← intern (.Map (← map?.getDM failure) value) }
-  let id ← define pattern
-  modifyDef id fun definition => match definition.note.kind, map? with
-    | .Map operations known, some map =>
-      { definition with note.kind := .Map operations (if known.contains map then known else known.push map) }
-    | _, _ => definition
+  let id ← OptionT.mk (m := BuildM) do
+    unless isAnyMap pattern.toAbstraction do
+      return ← if isClosedMap type then attempt? (defineUnusualMap type key) else pure none
+    let id ← define pattern
+    if isClosedMap type then discard <| attempt? (addKeyedOperations id type key)
+    return some id
   return { ty := ← intern (.Named id #[key, value]) }
 
 /-- The `TyId` of `type`, if it has one that needs no check. -/
@@ -211,7 +201,7 @@ partial def readably? (type : Expr) : BuildM (Option Bridge.TyId) := do
 
 partial def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
   -- An iterator's instances are about its state and its items together.
-  let isWhole := (← edition).traits && (isIterator type || type.isAppOf ``Std.IterM) && !(type.getArg! 0).isFVar
+  let isWhole := (isIterator type || type.isAppOf ``Std.IterM) && !(type.getArg! 0).isFVar
   let tyOf? (arg : Expr) : BuildM (Option Bridge.TyId) := do
     if isWhole && !(← whnf arg).isFVar then return none else exactly? arg
   let mut pattern ← boundedPattern tyOf? type (forgetClosed := false)
@@ -249,29 +239,17 @@ partial def define (pattern : Pattern) : BuildM Bridge.DefId := do
   -- With its argument forgotten, a generic type is another Rust type. So it is with its instance forgotten.
   let mark := if ← pattern.forgottenArgs.anyM (isType ·) then s!"/{generics}" else ""
   let identity := (← identityOf head function) ++ mark ++ (if bounds.isEmpty then "" else s!"+{bounds.size}")
-  if let some id := (← get).defIds.find? identity then return id
-  let known ← ((← get).defsByHead.getD head []).reverse.findM? fun id => do
-    let other ← defAt id
-    pure (other.generics == generics && other.bounds == bounds && other.forgotten == forgotten) <&&> isDefEq other.function function
-  let id := known.getD (← get).defs.size
-  modify fun s => { s with defIds := s.defIds.insert identity id }
-  if known.isSome then return id
-  modify fun s => { s with
-    defs := s.defs.push { abstraction with note := { bounds } }
-    defsByHead := s.defsByHead.insert head (id :: s.defsByHead.getD head []) }
-  abstraction.enter fun indices type => do
+  findOrDefine abstraction identity fun id => abstraction.enter fun indices type => do
     let held ← canHold indices
     let kind ← kindOf abstraction type
-    modifyDef id ({ · with note.kind := kind, note.indices := if held then forgotten else 0 })
+    modifyDef id ({ · with description.kind := kind, description.indices := if held then forgotten else 0 })
     let checkable ← if held then indices.allM fun index => return (← equality? (← inferType index)).isSome
       else pure (forgotten > 0) <&&> (return !(← checkForgotten abstraction) matches .never)
     modifyDef id ({ · with checkable })
-    let (description, note) ← describeTypeDef head identity kind indices type
-    modifyDef id ({ · with description, note.handle := note.handle, note.module := note.module })
-  return id
+    describeTypeDef id head kind indices type
 
-partial def describeTypeDef (head : Name) (identity : String) (kind : Bridge.Kind) (forgotten : Array Expr) (type : Expr) :
-    BuildM (Bridge.TypeDef × Bridge.DefNote) := do
+partial def describeTypeDef (id : Bridge.DefId) (head : Name) (kind : Bridge.Kind) (forgotten : Array Expr) (type : Expr) :
+    BuildM Unit := do
   let env ← getEnv
   let suffix := (← suffixOf type) ++ (if ← forgotten.anyM (isType ·) then #["Any"] else #[])
   let text ← if suffix.isEmpty && !head.isAnonymous then pure none else some <$> render type
@@ -282,18 +260,15 @@ partial def describeTypeDef (head : Name) (identity : String) (kind : Bridge.Kin
   let hidden := !declaredStruct && inside.any fun (info, _) => info.ctors.any isPrivateName && !isPrivateName info.name
   let handle ← match kind, forgotten[0]?, inside with
     | .BitVec _, _, _ | .Fin _, _, _ => pure none
-    | .Map .., _, _ | .Collection, _, _ => pure (some "Lean's library keeps an invariant in it")
+    | .Map .., _, _ | .Collection, _, _ => pure (some libraryInvariant)
     | .Opaque, _, _ => pure (some "it is `opaque`")
     | _, some index, _ => pure (some s!"its type depends on `{← render index}`")
     | _, _, none => pure (some (if type.isForall then "it is a function that Rust has no type for" else "Lean does not show what is in it"))
     | _, _, _ => pure (ctors.findSome? (·.2))
-  let description : Bridge.TypeDef := {
-    name, identity, params := (← read).generics.size, declared := false, plain := handle.isNone
-    «structure» := declaredStruct || ((← edition).structs && ctors.size == 1 && !hidden)
-    ctors := if hidden then #[] else ctors.map (·.1)
-    display := ← if forgotten.isEmpty && !(← edition).traits then displayOf head type else pure none }
   let home := (← read).scope.moduleOf env head
-  return (description, { handle, «module» := if text.isNone then home else none })
+  modifyDef id fun definition => { definition with description := { definition.description with
+    name, handle, «module» := if text.isNone then home else none
+    «structure» := declaredStruct || (ctors.size == 1 && !hidden), ctors := if hidden then #[] else ctors.map (·.1) } }
 
 /-- The `Constructor` `name` of `type`, and why it is unfit for a plain type if it is. -/
 partial def describeConstructor (name : Name) (type : Expr) : BuildM (Bridge.Constructor × Option String) := do

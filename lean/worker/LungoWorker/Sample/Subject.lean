@@ -2,7 +2,7 @@ module
 public import LungoWorker.Bridge.Samples
 public import LungoWorker.Interface
 
-/-! The call of an export that is sampled, and how the Rust function of each edition makes that call. -/
+/-! The call of an export that is sampled, and how the Rust function makes that call. -/
 
 public section
 namespace LungoWorker.Sample
@@ -19,7 +19,7 @@ structure Subject where
   words : Array String
   /-- What Rust passes or gets beyond those and the answer, as functions of the parameters and the answer. -/
   extras : Array Expr
-  calls : Array Bridge.Samples.Call
+  rustCall : Bridge.Samples.Call
   deriving Inhabited
 
 /-- The types at which a generic function is sampled, the best first. The module's own come after them. -/
@@ -47,8 +47,8 @@ private def chooseTypes (known : Array Bridge.Bound) (chosen : Array (Option TyI
     chooseTypes known chosen rest
 
 /-- The instances that are about types for `typeArgument?` alone, the best first. -/
-def plainInstances (notes : Bridge.Notes) : BuildM (Array Bridge.Bound) := do
-  let ranked ← notes.instances.filterMapM fun { bound, .. } => do
+def plainInstances (interface : Bridge.Interface) : BuildM (Array Bridge.Bound) := do
+  let ranked ← interface.instances.filterMapM fun { bound, .. } => do
     let ranks ← bound.args.mapM typeArgument?
     return (ranks.mapM id).map fun ranks => ((ranks.map (·.1)).sum, bound)
   return (ranked.insertionSort (·.1 < ·.1)).map (·.2)
@@ -84,7 +84,7 @@ private def wordsOf (name : Name) (params : Array Expr) (given : Array (Expr × 
   return words
 
 /-- The subject for the export `function`, in the state that its interface was built in. Fails with the reason if there is none. -/
-def subjectOf (edition : Nat) (instances : Array Bridge.Bound) (function : Bridge.Function) (order : Array Nat) : BuildM Subject := do
+def subjectOf (instances : Array Bridge.Bound) (function : Bridge.Function) : BuildM Subject := do
   let name := function.name.constant
   unless function.signature.effect == .Pure do throwError "it is an action"
   if function.is_unsafe then throwError "it is `unsafe`"
@@ -102,7 +102,7 @@ def subjectOf (edition : Nat) (instances : Array Bridge.Bound) (function : Bridg
     withLocalDeclD `answer (← inferType body) fun answer => do
       -- A handle with indices is passed beside them.
       let mut (extras, positions) := (#[], #[])
-      let passed := function.signature.params.zipIdx.filterMap fun (param, index) => param.ty.map fun _ => params[order.getD index index]!
+      let passed := function.signature.params.filterMap fun param => param.ty.map fun _ => params[param.place]!
       for value in passed.push answer do
         if let some { pack, .. } := (← describe (← inferType value).cleanupAnnotations).packing then
           positions := positions.push (values.size + 1 + extras.size)
@@ -116,12 +116,6 @@ def subjectOf (edition : Nat) (instances : Array Bridge.Bound) (function : Bridg
       let generics ← chosen.filterMapM fun type => return (← typeArgument? type).map (·.2)
       return {
         name, call := terms[0]!, extras := terms.extract 1, arity := others.size, words := ← wordsOf name params (static.zip args)
-        calls := #[{ edition, generics, args := positions.pop, result := positions.back! }] }
-
-/-- `subjects` with `next`, which shares its samples with one that is the same call. -/
-def Subject.addTo (next : Subject) (subjects : Array Subject) : Array Subject :=
-  match subjects.findIdx? fun other => other.name == next.name && other.call == next.call && other.extras.isEmpty with
-  | some index => subjects.modify index fun other => { other with extras := next.extras, calls := other.calls ++ next.calls }
-  | none => subjects.push next
+        rustCall := { generics, args := positions.pop, result := positions.back! } }
 
 end LungoWorker.Sample

@@ -1,7 +1,7 @@
 module
 public import LungoWorker.Interface.Types
 
-/-! A print is a hash of all that a type or an instance means. Two dumps share one only if its prints agree. -/
+/-! A fingerprint is a hash of all that a type, a class or an instance means. Two dumps share one only if its fingerprints agree. -/
 
 public section
 namespace LungoWorker.Interface
@@ -31,25 +31,34 @@ private def companions (env : Environment) (name : Name) : List Name :=
   | some (.opaqueInfo _) => Compiler.mkUnsafeRecName name :: (Compiler.getImplementedBy? env name).toList
   | _ => []
 
-abbrev PrintM := StateRefT (Std.HashMap Name (Option UInt64)) BuildM
+structure Fingerprint where
+  hash : UInt64
+  /-- Whether the hash settles the meaning in any program, as it does not for an extern or an initialised constant. -/
+  portable : Bool
+  deriving Inhabited
 
-/-- A hash of `terms` and of the project's declarations that they rest on. None if one depends on its program. -/
-partial def printOf (terms : Array Expr) (group : List Name := []) : PrintM (Option UInt64) := OptionT.run do
+abbrev FingerprintM := StateRefT (Std.HashMap Name Fingerprint) BuildM
+
+/-- The fingerprint of `terms` and of the project's declarations that they rest on, apart from those of `group`. -/
+partial def fingerprintOf (terms : Array Expr) (group : List Name := []) : FingerprintM Fingerprint := do
   let env ← getEnv
-  let mut print := hash ((terms.mapM hashOf).run' {}).run
+  let mut sum : Fingerprint := { hash := hash ((terms.mapM hashOf).run' {}).run, portable := true }
   for name in terms.flatMap (·.getUsedConstants) do
     let some info := env.find? name | continue
     let info := if let .ctorInfo ctor := info then (env.find? ctor.induct).getD info else info
     if group.contains info.name || info.isTheorem || (← inToolchain name) then continue
-    unless (← getThe (Std.HashMap Name (Option UInt64))).contains info.name do
-      -- `implemented_by` can close a cycle, which then has no print.
-      modifyThe (Std.HashMap Name (Option UInt64)) (·.insert info.name none)
+    let remember (found : Fingerprint) : FingerprintM Unit := modifyThe (Std.HashMap Name Fingerprint) (·.insert info.name found)
+    let part ← (← getThe (Std.HashMap Name Fingerprint))[info.name]?.getDM do
+      -- `implemented_by` can close a cycle, whose hash depends on where it is entered.
+      remember { hash := 0, portable := false }
       let members := info.all.flatMap fun name => name :: companions env name
       let terms := (members.filterMap env.find?).toArray.flatMap fun info => #[info.type] ++ (info.value? (allowOpaque := true)).toArray
+      let found ← fingerprintOf terms (info.name :: members)
       let isFixed := members.all fun name => !isExtern env name && (getInitFnNameFor? env name).isNone
-      let found ← if isFixed then (printOf terms (info.name :: members) : PrintM _) else pure none
-      modifyThe (Std.HashMap Name (Option UInt64)) (·.insert info.name found)
-    print := mixHash print (← OptionT.mk (m := PrintM) (return (← getThe (Std.HashMap Name (Option UInt64)))[info.name]!))
-  return print
+      let found := { found with portable := found.portable && isFixed }
+      remember found
+      return found
+    sum := { hash := mixHash sum.hash part.hash, portable := sum.portable && part.portable }
+  return sum
 
 end LungoWorker.Interface
