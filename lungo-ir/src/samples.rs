@@ -6,10 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::code::Ctor;
-use crate::file::{self, Error, Kind};
-use crate::interface::{Builtin, Omitted, Place};
-
-const KIND: Kind = Kind { magic: *b"lungo\x01\r\n", newest: 1 };
+use crate::interface::{Builtin, Omitted, Place, Signature};
 
 /// The extension of the file.
 pub const EXTENSION: &str = "samples";
@@ -22,7 +19,7 @@ pub type ShapeId = u32;
 /// All that the file holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Samples {
-    /// The [`checksum`](file::checksum) of the dump that it belongs to.
+    /// The [`checksum`](crate::file::checksum) of the dump that it belongs to.
     pub dump: u64,
     /// The [hash](crate::source::Source::hash_of) of the user's calls. No file counts as an empty one.
     pub inputs: u64,
@@ -95,7 +92,7 @@ pub struct Function {
     /// The text of a call before, between and after its arguments.
     pub words: Vec<String>,
     /// How Rust makes that call.
-    pub calls: Vec<Call>,
+    pub call: Call,
     /// What it reaches of Lean's library that has `@[implemented_by]`.
     pub replaced: Vec<String>,
     /// The user's own first, then edge values, then random ones.
@@ -104,11 +101,9 @@ pub struct Function {
     pub unanswered: Vec<(u32, String)>,
 }
 
-/// A call of the Rust function of one edition.
+/// A call of the Rust function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
-    /// 1 or 2.
-    pub edition: u32,
     /// One for each type parameter.
     pub generics: Vec<TypeArgument>,
     /// For each parameter that has a type, a position in [`Sample::values`].
@@ -144,34 +139,22 @@ pub struct Value {
     pub shapes: Vec<ShapeId>,
 }
 
-impl Samples {
-    /// The bytes of the file.
-    ///
-    /// # Errors
-    /// [`Error::TooLarge`], if [`Samples::decode`] would refuse them.
-    pub fn encode(&self, lean: &str) -> Result<Vec<u8>, Error> {
-        file::frame(KIND, KIND.newest, lean, self)
-    }
-
-    /// Reads the file. Each position in [`Sample::values`] that it gives is in range.
-    ///
-    /// # Errors
-    /// If `bytes` are not such a file, whole and in a format that this crate knows.
-    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let samples: Samples = file::whole(file::unframe(KIND, bytes)?.payload)?;
-        let is_sound = |function: &Function| {
-            let calls = function.calls.iter();
-            let positions = calls.flat_map(|call| call.args.iter().chain([&call.result]));
-            let needed =
-                positions.map(|&at| at as usize + 1).fold(function.words.len(), usize::max);
-            !function.words.is_empty()
-                && function.samples.iter().all(|it| it.values.len() >= needed)
-        };
-        samples.found.functions.iter().all(is_sound).then_some(samples).ok_or(Error::Malformed)
+impl Call {
+    /// Whether it has as many types and values as a function of this `signature` takes.
+    pub fn fits(&self, signature: &Signature) -> bool {
+        let values = signature.params.iter().filter(|param| param.ty.is_some());
+        self.generics.len() == signature.generics as usize && self.args.len() == values.count()
     }
 }
 
 impl Function {
+    /// Whether each sample has every value that the words and the call refer to.
+    pub(crate) fn is_complete(&self) -> bool {
+        let positions = self.call.args.iter().chain([&self.call.result]);
+        let needed = positions.map(|&at| at as usize + 1).fold(self.words.len(), usize::max);
+        !self.words.is_empty() && self.samples.iter().all(|it| it.values.len() >= needed)
+    }
+
     /// `sample` as an equation in Lean's syntax.
     pub fn equation(&self, sample: &Sample) -> String {
         let mut text = String::new();

@@ -14,6 +14,6 @@ pub struct Source {
 impl Source {
     /// A hash of `contents` that takes CRLF as LF, as Lean does.
     pub fn hash_of(contents: &[u8]) -> u64 {
-        crate::file::hash(String::from_utf8_lossy(contents).replace("\r\n", "\n").as_bytes())
+        crate::hash::hash(String::from_utf8_lossy(contents).replace("\r\n", "\n").as_bytes())
     }
 }

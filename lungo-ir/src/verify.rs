@@ -1,4 +1,4 @@
-//! Checks that a dump is well formed, in linear time and without recursion.
+//! Checks that a dump is well formed, without recursion.
 //!
 //! It checks:
 //! - that every index is in range, and that no two declarations have one name;
@@ -8,33 +8,38 @@
 //! - that scalars go only where their own type is expected, and never where a pointer is;
 //! - that constructors, field positions and literals fit their representation;
 //! - the signatures of initialisers, `main` and the fallbacks of externs;
-//! - that the interface names only types and declarations that exist;
+//! - that the interface names only what exists, with the right numbers of arguments;
+//! - that fields lie inside their constructors, and that a plain type can be a Rust struct or enum;
+//! - that the type of each function fits its role;
 //! - the limits below.
 //!
-//! It does not check that reference counts balance, or that an object has the fields that are read
-//! from it. For those a dump is trusted, like source code.
+//! It does not check that reference counts balance, that an object has the fields that are read from
+//! it, or that the code has the types that the interface gives it. For those a dump is trusted, like
+//! source code.
 
 mod body;
+mod code;
+mod definitions;
+mod functions;
+mod interface;
+mod rules;
+mod types;
 
-use std::{collections::HashSet, fmt};
+use std::{collections::BTreeMap, fmt};
 
-use crate::{
-    Dump,
-    code::{Code, Decl, DeclId, Def, Initializer, Type},
-};
+pub use rules::{MAX_DIGITS, MAX_NESTING, MAX_PARAMS, MAX_TYPE_DEPTH, MAX_TYPE_SIZE};
 
-/// How deep blocks may nest.
-pub const MAX_NESTING: usize = 4096;
-/// How many parameters a declaration may have.
-pub const MAX_PARAMS: usize = 4096;
-/// How many digits a literal may have.
-pub const MAX_DIGITS: usize = 100_000;
+use crate::code::{Code, DeclId};
+use crate::dump::Dump;
+use crate::interface::Interface;
+use crate::item::Item;
+use crate::names::minor_release;
 
 /// The first fault found in a dump.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Error {
-    /// The declaration that has it.
+    /// The declaration or the item of the interface that has it.
     pub decl: Option<String>,
     /// What is wrong.
     pub reason: String,
@@ -51,16 +56,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-type Check<T = ()> = Result<T, String>;
-
-macro_rules! require {
-    ($condition:expr, $($reason:tt)*) => {
-        if !$condition {
-            return Err(format!($($reason)*));
-        }
-    };
+impl Error {
+    fn general(reason: String) -> Self {
+        Error { decl: None, reason }
+    }
 }
-use require;
 
 impl Dump {
     /// Checks all that [the module's list](self) names.
@@ -68,10 +68,28 @@ impl Dump {
     /// # Errors
     /// The first fault.
     pub fn verify(&self) -> Result<(), Error> {
+        self.code.first_of(self.code_faults()?)?;
+        if let Some((item, reason)) = self.interface.faults(&self.code).pop_first() {
+            return Err(Error { decl: Some(self.interface.name_of(item)), reason });
+        }
+        if self.inputs.iter().any(|input| input.path.is_empty()) {
+            return Err(Error::general("an input has no path".to_owned()));
+        }
+        let mut items = self.promises.iter().flat_map(|promise| &promise.items);
+        match items.find(|item| !self.facts.items.contains_key(*item)) {
+            Some(item) => Err(Error::general(format!(
+                "a promise names `{item}`, which the dump does not describe"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// What is wrong with each faulty declaration. The error is a fault of no one declaration.
+    pub(crate) fn code_faults(&self) -> Result<BTreeMap<DeclId, String>, Error> {
         // Lean 4.36 lifts the limit. Two bytes of an object's header count the fields.
-        let is_wide = crate::minor_release(&self.lean) >= 36;
-        self.code.verify_within(if is_wide { u16::MAX.into() } else { u8::MAX.into() })?;
-        self.interface.verify(&self.code).map_err(|reason| Error { decl: None, reason })
+        let is_wide = minor_release(&self.lean) >= 36;
+        let max_objects = if is_wide { u16::MAX.into() } else { u8::MAX.into() };
+        code::faults(&self.code, max_objects).map_err(Error::general)
     }
 }
 
@@ -81,94 +99,19 @@ impl Code {
     /// # Errors
     /// The first fault.
     pub fn verify(&self) -> Result<(), Error> {
-        self.verify_within(u8::MAX.into())
+        self.first_of(code::faults(self, u8::MAX.into()).map_err(Error::general)?)
     }
 
-    /// `max_objects` is how many object fields a constructor may have.
-    fn verify_within(&self, max_objects: u32) -> Result<(), Error> {
-        let initialized = entry_points(self).map_err(|reason| Error { decl: None, reason })?;
-        let mut names = HashSet::new();
-        for (index, decl) in self.decls.iter().enumerate() {
-            let check = match names.insert((&decl.module, &decl.name)) {
-                true => declaration(self, decl, initialized.contains(&index), max_objects),
-                false => Err("the name is declared twice".to_owned()),
-            };
-            check.map_err(|reason| Error { decl: Some(decl.name.clone()), reason })?;
-        }
-        Ok(())
+    fn first_of(&self, mut faults: BTreeMap<DeclId, String>) -> Result<(), Error> {
+        faults.pop_first().map_or(Ok(()), |(id, reason)| {
+            Err(Error { decl: Some(self.decls[id.index()].name.clone()), reason })
+        })
     }
 }
 
-fn find(code: &Code, id: DeclId) -> Check<&Decl> {
-    code.decls.get(id.index()).ok_or_else(|| format!("there is no declaration {}", id.0))
-}
-
-/// A scalar's own type, and `TObject` for all that is held in a pointer's word.
-fn class(ty: Type) -> Type {
-    if ty.is_scalar() { ty } else { Type::TObject }
-}
-
-/// The classes of the parameters that carry information, then of the result.
-fn shape(decl: &Decl) -> Vec<Type> {
-    let params = decl.params.iter().take(MAX_PARAMS).map(|param| param.ty);
-    params.filter(|ty| !ty.is_irrelevant()).chain([decl.result]).map(class).collect()
-}
-
-fn declaration(code: &Code, decl: &Decl, has_initializer: bool, max_objects: u32) -> Check {
-    require!(decl.params.len() <= MAX_PARAMS, "there are more than {MAX_PARAMS} parameters");
-    require!(
-        has_initializer == (decl.def == Def::Initialized),
-        "the definition and the list of initialisers disagree"
-    );
-    match &decl.def {
-        Def::Body(body) => body::verify(code, decl, body, max_objects)?,
-        Def::Initialized => require!(decl.params.is_empty(), "a constant has parameters"),
-        Def::Extern(external) => {
-            if let Some(id) = external.fallback {
-                let fallback = find(code, id)?;
-                require!(
-                    matches!(fallback.def, Def::Body(_)) && shape(fallback) == shape(decl),
-                    "the fallback `{}` is not Lean code of the same signature",
-                    fallback.name
-                );
-            }
-        }
+impl Interface {
+    /// What is wrong with each faulty item. A type expression is faulty if one of its parts is.
+    pub(crate) fn faults(&self, code: &Code) -> BTreeMap<Item, String> {
+        interface::faults(self, code)
     }
-    Ok(())
-}
-
-/// Whether `decl` takes `objects` objects and then the world token, and returns an object.
-fn is_action(decl: &Decl, objects: usize) -> bool {
-    let mut types = decl.params.iter().map(|param| param.ty);
-    decl.params.len() == objects + 1
-        && types.next_back().is_some_and(Type::is_irrelevant)
-        && types.chain([decl.result]).all(|ty| !ty.is_scalar())
-}
-
-/// Gives the positions of the constants that have an initialiser.
-fn entry_points(code: &Code) -> Check<HashSet<usize>> {
-    let mut initialized = HashSet::new();
-    for &Initializer { action, constant, on_demand } in &code.initializers {
-        let action = find(code, action)?;
-        require!(is_action(action, 0), "the initialiser `{}` is not an `IO` action", action.name);
-        match constant {
-            Some(id) => {
-                let name = &find(code, id)?.name;
-                require!(initialized.insert(id.index()), "`{name}` has two initialisers");
-            }
-            None => require!(!on_demand, "nothing can demand the initialiser `{}`", action.name),
-        }
-    }
-    let mut symbols = HashSet::new();
-    for callback in &code.callbacks {
-        let symbol = &callback.symbol;
-        let is_body = matches!(find(code, callback.decl)?.def, Def::Body(_));
-        require!(is_body, "the callback `{symbol}` is not Lean code");
-        require!(symbols.insert(symbol), "the callback `{symbol}` is listed twice");
-    }
-    if let Some(main) = code.main {
-        let main = find(code, main.decl)?;
-        require!(is_action(main, 0) || is_action(main, 1), "`main` is not an `IO` action");
-    }
-    Ok(initialized)
 }

@@ -2,15 +2,20 @@
 
 use lungo_ir::{
     Dump,
-    file::{Error, FORMAT, MAX_BYTES, NEWEST_FORMAT, decode, encode, seal},
+    file::{Error, FORMAT, MAX_BYTES, decode, encode, seal},
     module_parts,
     source::Source,
 };
 
 fn sample() -> (Dump, Vec<u8>) {
     let sources = vec![Source { path: "Shop/Cart.lean".into(), hash: u64::MAX }];
-    let dump =
-        Dump { module: "Shop.Cart".into(), lean: "4.33.0".into(), sources, ..Dump::default() };
+    let dump = Dump {
+        module: "Shop.Cart".into(),
+        lean: "4.33.0".into(),
+        format: FORMAT,
+        sources,
+        ..Dump::default()
+    };
     let bytes = encode(&dump).unwrap();
     (dump, bytes)
 }
@@ -19,7 +24,7 @@ fn sample() -> (Dump, Vec<u8>) {
 fn a_dump_survives_its_file() {
     let (dump, bytes) = sample();
     assert_eq!(decode(&bytes), Ok(dump));
-    assert_eq!(&bytes[..12], b"lungo\0\r\n\x01\0\0\0");
+    assert_eq!(&bytes[..12], b"lungo\0\r\n\x03\0\0\0");
     assert_eq!(&bytes[28..35], b"4.33.0\0");
 }
 
@@ -50,8 +55,8 @@ fn each_fault_has_its_own_error() {
         change(&mut bytes);
         decode(&bytes).unwrap_err()
     };
-    assert_eq!(changed(|bytes| bytes[8] = 3), Error::NewerFormat(NEWEST_FORMAT + 1));
-    assert_eq!(changed(|bytes| bytes[8] = FORMAT as u8 + 1), Error::Malformed);
+    assert_eq!(changed(|bytes| bytes[8] = 4), Error::NewerFormat(4));
+    assert_eq!(changed(|bytes| bytes[8] = 2), Error::Malformed);
     assert_eq!(changed(|bytes| bytes.push(0)), Error::Damaged);
     assert_eq!(changed(|bytes| bytes.retain(|&byte| byte != b'\r')), Error::Damaged);
     assert_eq!(changed(|bytes| bytes.resize(MAX_BYTES + 1, 0)), Error::TooLarge);

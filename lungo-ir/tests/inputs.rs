@@ -1,6 +1,6 @@
 //! Which edits to an input change its hash.
 
-use lungo_ir::section::inputs::Part;
+use lungo_ir::inputs::Part;
 
 /// Each edit replaces the first text with the second. An empty first text stands for the end.
 #[track_caller]

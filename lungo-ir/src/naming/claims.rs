@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Claim, Holder, Item, Rank, Scope, Spelling};
-use crate::interface::{DefId, Interface, MapId, Name, Ty, TypeDef};
-use crate::section::edition2::{ClassId, Kind, Notes, Role};
+use super::claim::{Claim, Holder, Item, Rank, Scope};
+use super::spelling::{camel, is_identifier, snake};
+use crate::interface::{ClassId, DefId, Interface, Kind, Name, Role, TypeDef};
 
 /// The crates that a module of the same name would hide from the code around the invocation.
 const CRATES: [&str; 4] = ["std", "core", "alloc", "lungo_rt"];
@@ -15,17 +15,24 @@ pub enum Form {
     /// As a struct or an enum, or as a number of the runtime.
     Plain,
     /// As a handle by the user's choice, with a plain form beside it.
-    Kept,
+    Both,
     /// As a handle only.
     Handle,
 }
 
+impl Form {
+    /// The form of `def`, given whether it or a type in it is under the option `handles`.
+    pub fn of(def: &TypeDef, is_under_handles: bool) -> Form {
+        match (&def.handle, is_under_handles) {
+            (Some(_), _) => Form::Handle,
+            (None, true) => Form::Both,
+            (None, false) => Form::Plain,
+        }
+    }
+}
+
 /// What names depend on, beside the interface.
 pub struct Settings<'a> {
-    /// How words are found.
-    pub spelling: Spelling,
-    /// Whether an outermost module avoids the name of a crate.
-    pub reserves_crates: bool,
     /// The option `rename`.
     pub renames: HashMap<String, String>,
     /// The form of each type.
@@ -41,11 +48,11 @@ pub fn module_of(
     is_type: impl Fn(&str) -> bool,
 ) -> Vec<String> {
     let module = |(depth, part): (usize, &String)| {
-        let (key, usual) = (namespace[..=depth].join("."), settings.spelling.snake(part));
+        let (key, usual) = (namespace[..=depth].join("."), snake(part));
         match settings.renames.get(&key).filter(|_| !is_type(&key)) {
             Some(renamed) => renamed.clone(),
-            None if depth > 0 || !settings.reserves_crates || !CRATES.contains(&&*usual) => usual,
-            None if *part != usual && super::spelling::is_identifier(part) => part.clone(),
+            None if depth > 0 || !CRATES.contains(&&*usual) => usual,
+            None if *part != usual && is_identifier(part) => part.clone(),
             None => usual + "_",
         }
     };
@@ -59,44 +66,28 @@ struct Claims<'a> {
 }
 
 /// The claim of every item that an invocation could generate.
-pub fn claims(interface: &Interface, notes: &Notes, settings: &Settings) -> Vec<Claim> {
+pub fn claims(interface: &Interface, settings: &Settings) -> Vec<Claim> {
     let types = interface.defs.iter().map(|def| def.name.text.as_str()).collect();
     let mut claims = Claims { settings, types, all: Vec::new() };
     for name in ["initialize", "run_main"] {
         let what = format!("lungo's own `{name}`");
         claims.added(Item::Added(None, name), Scope::Functions(Vec::new()), name, what);
     }
-    let owner_of = |index: usize| match &interface.types[interface.functions[index].owner?.index()]
+    for (id, def) in (0..).map(DefId).zip(&interface.defs).filter(|(_, def)| !def.kind.is_number())
     {
-        Ty::Named { def, .. } => Some(*def),
-        _ => None,
-    };
-    let mut specialised = HashSet::<MapId>::new();
-    for ((id, def), note) in (0..).map(DefId).zip(&interface.defs).zip(&notes.defs) {
-        match &note.kind {
-            Kind::BitVec(_) | Kind::Fin(_) => {}
-            kind => claims.def(id, def, kind),
-        }
-        if let Kind::Map { specialised: maps, .. } = &note.kind {
-            specialised.extend(maps);
-        }
+        claims.def(id, def);
     }
-    for (id, map) in (0..).map(MapId).zip(&interface.maps) {
-        if !specialised.contains(&id) {
-            claims.ty(Item::Map(id), &map.name, &map.identity);
-        }
-    }
-    for (id, class) in (0..).map(ClassId).zip(&notes.classes) {
+    for (id, class) in (0..).map(ClassId).zip(&interface.classes) {
         claims.ty(Item::Class(id), &class.name, &class.identity);
     }
-    for (index, alias) in notes.aliases.iter().enumerate() {
+    for (index, alias) in interface.aliases.iter().enumerate() {
         claims.ty(Item::Alias(index), &alias.name, &alias.name.text);
     }
-    for (index, (function, note)) in interface.functions.iter().zip(&notes.functions).enumerate() {
+    for (index, function) in interface.functions.iter().enumerate() {
         let (item, name) = (Item::Function(index), &function.name);
-        let owner = owner_of(index).filter(|def| !(settings.is_foreign)(*def));
+        let owner = interface.owner(function).filter(|def| !(settings.is_foreign)(*def));
         let is_handle = |def: DefId| (settings.form)(def) != Form::Plain;
-        let scope = match (note.role, owner) {
+        let scope = match (function.role, owner) {
             (Role::Export, None) => Scope::Functions(claims.module(name)),
             (Role::Export, Some(def)) => Scope::Members(def),
             (Role::Constructor(_) | Role::Index(_), Some(def)) if is_handle(def) => {
@@ -112,15 +103,15 @@ pub fn claims(interface: &Interface, notes: &Notes, settings: &Settings) -> Vec<
                 continue;
             }
             (Role::Insert | Role::Contains, Some(def))
-                if notes.defs[def.index()].kind == Kind::Collection =>
+                if interface.defs[def.index()].kind == Kind::Collection =>
             {
-                let name = if note.role == Role::Insert { "insert" } else { "contains" };
+                let name = if function.role == Role::Insert { "insert" } else { "contains" };
                 claims.method(item, def, &interface.defs[def.index()], name);
                 continue;
             }
             _ => continue,
         };
-        claims.lean(item, scope, (&name.text, &name.stem), Spelling::snake, &name.text);
+        claims.lean(item, scope, (&name.text, &name.stem), snake, &name.text);
     }
     claims.all
 }
@@ -135,10 +126,10 @@ impl Claims<'_> {
         item: Item,
         scope: Scope,
         (key, stem): (&str, &str),
-        spell: fn(Spelling, &str) -> String,
+        spell: fn(&str) -> String,
         identity: &str,
     ) -> &mut Claim {
-        let usual = spell(self.settings.spelling, stem);
+        let usual = spell(stem);
         let (wanted, rank) = match self.settings.renames.get(key) {
             Some(renamed) => (renamed.clone(), Rank::Renamed),
             None if usual == stem => (usual, Rank::Unchanged),
@@ -172,25 +163,25 @@ impl Claims<'_> {
     /// Gives the name that the type asks for.
     fn ty(&mut self, item: Item, name: &Name, identity: &str) -> String {
         let scope = Scope::Types(self.module(name));
-        self.lean(item, scope, (&name.text, &name.stem), Spelling::camel, identity).wanted.clone()
+        self.lean(item, scope, (&name.text, &name.stem), camel, identity).wanted.clone()
     }
 
-    fn def(&mut self, id: DefId, def: &TypeDef, kind: &Kind) {
+    fn def(&mut self, id: DefId, def: &TypeDef) {
         let (form, text) = ((self.settings.form)(id), &def.name.text);
         let name = self.ty(Item::Type(id), &def.name, &def.identity);
         let scope = Scope::Types(self.module(&def.name));
-        if form == Form::Kept {
+        if form == Form::Both {
             let what = format!("the plain form of `{text}`");
             self.added(Item::Plain(id), scope.clone(), &format!("{name}Plain"), what);
         }
-        if *kind != Kind::Ordinary {
+        if def.kind != Kind::Ordinary {
             return;
         }
         for (tag, ctor) in (0..).zip(&def.ctors) {
             let Name { text: key, stem, .. } = &ctor.name;
             if !def.structure {
                 let item = Item::Variant(id, tag);
-                self.lean(item, Scope::Variants(id), (key, stem), Spelling::camel, key);
+                self.lean(item, Scope::Variants(id), (key, stem), camel, key);
             }
             let visible = || (0..).zip(&ctor.fields).filter(|(_, field)| field.ty.is_some());
             let named = visible().all(|(_, field)| field.name.is_some());
@@ -203,7 +194,7 @@ impl Claims<'_> {
                 let getter = (def.structure && form != Form::Plain)
                     .then_some((Item::Getter(id, position), Scope::Members(id)));
                 for (item, scope) in own.into_iter().chain(getter) {
-                    let claim = self.lean(item, scope, (&key, &stem), Spelling::snake, &key);
+                    let claim = self.lean(item, scope, (&key, &stem), snake, &key);
                     if uses[&field.name] > 1 {
                         claim.second = format!("{}_{position}", claim.wanted);
                     }
@@ -216,7 +207,7 @@ impl Claims<'_> {
             self.added(Item::View(id), scope, &format!("{name}View"), what);
             methods.push("view");
         }
-        if form == Form::Kept {
+        if form == Form::Both {
             methods.extend(["to_plain", "from_plain"]);
         }
         for method in methods {

@@ -4,6 +4,7 @@
 //! as `snake_case` or `CamelCase`. `?` is the word `opt`, `!` is `or default` and `'` is `prime`. Greek
 //! letters are spelt out and subscripts are lowered, since rustc warns of both. Any other symbol is
 //! the word `u` and its code point. A keyword that has no raw form takes a final `_`.
+//! A run of capitals is one word, with a plural `s` or a version's `v4`, and a type keeps those capitals.
 
 const GREEK: [&str; 25] = [
     "alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa",
@@ -15,15 +16,6 @@ const SUBSCRIPTS: (&str, &str) = ("ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤ
 
 /// Words of Lean's library that start with two capitals.
 const WORDS: [&str; 4] = ["UInt", "USize", "ISize", "BEq"];
-
-/// How names are cut into words.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
-    /// A word starts at each capital that a small letter follows. Only digits are lowered.
-    ByCase,
-    /// A run of capitals keeps a plural `s` or a version's `v4`, and a type keeps its capitals.
-    ByWord,
-}
 
 fn greek(c: char) -> Option<&'static str> {
     let lower = c.to_lowercase().next()?;
@@ -53,94 +45,87 @@ fn identifier(text: String) -> String {
     }
 }
 
-impl Spelling {
-    /// Whether the capital at `index` starts a word.
-    fn starts_word(self, chars: &[char], index: usize) -> bool {
-        let Some(before) = index.checked_sub(1).filter(|before| chars[*before].is_uppercase())
-        else {
-            return true;
-        };
-        let attached = match chars[index + 1..] {
-            ['s'] | ['v', '0'..='9', ..] => true,
-            ['s', next, ..] => !next.is_lowercase(),
-            _ => false,
-        };
-        let is_at =
-            |word: &str, at: usize| word.chars().eq(chars[at..].iter().copied().take(word.len()));
-        let is_known = |at: usize| WORDS.iter().any(|word| is_at(word, at));
-        match self {
-            Spelling::ByWord if is_known(index) => true,
-            Spelling::ByWord if attached || is_known(before) => false,
-            _ => chars.get(index + 1).is_some_and(|next| next.is_lowercase()),
-        }
-    }
+/// Whether the capital at `index` starts a word.
+fn starts_word(chars: &[char], index: usize) -> bool {
+    let Some(before) = index.checked_sub(1).filter(|before| chars[*before].is_uppercase()) else {
+        return true;
+    };
+    let attached = match chars[index + 1..] {
+        ['s'] | ['v', '0'..='9', ..] => true,
+        ['s', next, ..] => !next.is_lowercase(),
+        _ => false,
+    };
+    let is_at =
+        |word: &str, at: usize| word.chars().eq(chars[at..].iter().copied().take(word.len()));
+    let is_known = |at: usize| WORDS.iter().any(|word| is_at(word, at));
+    let precedes_small = chars.get(index + 1).is_some_and(|next| next.is_lowercase());
+    is_known(index) || (precedes_small && !attached && !is_known(before))
+}
 
-    fn words(self, name: &str) -> Vec<String> {
-        let lowered = |c: char| match SUBSCRIPTS.0.chars().position(|subscript| subscript == c) {
-            Some(position) if self == Spelling::ByWord => SUBSCRIPTS.1.as_bytes()[position].into(),
-            _ => c,
-        };
-        let chars: Vec<char> = name.chars().map(lowered).collect();
-        let mut text = String::new();
-        for (index, &c) in chars.iter().enumerate() {
-            match c {
-                '?' => text += " opt ",
-                '!' => text += " or default ",
-                '\'' => text += " prime ",
-                '_' | '-' | '.' | ' ' => text.push(' '),
-                '0'..='9' => text.push(c),
-                '₀'..='₉' => text += &(c as u32 - '₀' as u32).to_string(),
-                _ if is_letter(c) => {
-                    if c.is_uppercase() && self.starts_word(&chars, index) {
-                        text.push(' ');
-                    }
-                    text.push(c);
+fn words(name: &str) -> Vec<String> {
+    let lowered = |c: char| match SUBSCRIPTS.0.chars().position(|subscript| subscript == c) {
+        Some(position) => SUBSCRIPTS.1.as_bytes()[position].into(),
+        None => c,
+    };
+    let chars: Vec<char> = name.chars().map(lowered).collect();
+    let mut text = String::new();
+    for (index, &c) in chars.iter().enumerate() {
+        match c {
+            '?' => text += " opt ",
+            '!' => text += " or default ",
+            '\'' => text += " prime ",
+            '_' | '-' | '.' | ' ' => text.push(' '),
+            '0'..='9' => text.push(c),
+            '₀'..='₉' => text += &(c as u32 - '₀' as u32).to_string(),
+            _ if is_letter(c) => {
+                if c.is_uppercase() && starts_word(&chars, index) {
+                    text.push(' ');
                 }
-                _ => match greek(c) {
-                    Some(letter) => text += &format!(" {letter}"),
-                    None => text += &format!(" u{:x} ", c as u32),
-                },
+                text.push(c);
             }
+            _ => match greek(c) {
+                Some(letter) => text += &format!(" {letter}"),
+                None => text += &format!(" u{:x} ", c as u32),
+            },
         }
-        let words: Vec<_> = text.split_whitespace().map(String::from).collect();
-        if words.is_empty() { vec!["unnamed".to_owned()] } else { words }
     }
+    let words: Vec<_> = text.split_whitespace().map(String::from).collect();
+    if words.is_empty() { vec!["unnamed".to_owned()] } else { words }
+}
 
-    /// For a module, function, field or parameter.
-    pub fn snake(self, name: &str) -> String {
-        identifier(self.words(name).join("_").to_lowercase())
-    }
+/// For a module, function, field or parameter.
+pub fn snake(name: &str) -> String {
+    identifier(words(name).join("_").to_lowercase())
+}
 
-    /// For a type or variant.
-    pub fn camel(self, name: &str) -> String {
-        let mut text = String::new();
-        for word in self.words(name) {
-            let word = if self == Spelling::ByCase { word.to_lowercase() } else { word };
-            let mut chars = word.chars();
-            // Without a mark, the sizes 2 and 34 would read like 23 and 4.
-            if text.ends_with(|c: char| c.is_ascii_digit())
-                && word.starts_with(|c: char| c.is_ascii_digit())
-            {
-                text.push('x');
-            }
-            text.extend(chars.next().into_iter().flat_map(char::to_uppercase).chain(chars));
+/// For a type or variant.
+pub fn camel(name: &str) -> String {
+    let mut text = String::new();
+    for word in words(name) {
+        let mut chars = word.chars();
+        // Without a mark, the sizes 2 and 34 would read like 23 and 4.
+        if text.ends_with(|c: char| c.is_ascii_digit())
+            && word.starts_with(|c: char| c.is_ascii_digit())
+        {
+            text.push('x');
         }
-        identifier(text)
+        text.extend(chars.next().into_iter().flat_map(char::to_uppercase).chain(chars));
     }
+    identifier(text)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Spelling::{self, ByCase, ByWord};
+    use super::{camel, snake};
 
-    fn check(spelling: Spelling, cases: &[(&str, &str, &str)]) {
+    fn check(cases: &[(&str, &str, &str)]) {
         for &(lean, value, ty) in cases {
-            assert_eq!((&*spelling.snake(lean), &*spelling.camel(lean)), (value, ty));
+            assert_eq!((&*snake(lean), &*camel(lean)), (value, ty));
         }
     }
 
     #[test]
-    fn most_names_are_spelt_alike_in_both_ways() {
+    fn symbols_become_words() {
         let cases = [
             ("grandTotal", "grand_total", "GrandTotal"),
             ("utf8Size", "utf8_size", "Utf8Size"),
@@ -156,25 +141,11 @@ mod tests {
             ("Matrix_2_3", "matrix_2_3", "Matrix2x3"),
             ("_", "unnamed", "Unnamed"),
         ];
-        check(ByCase, &cases);
-        check(ByWord, &cases);
+        check(&cases);
     }
 
     #[test]
-    fn by_case_each_capital_before_a_small_letter_starts_a_word() {
-        let cases = [
-            ("parseHTTPRequest", "parse_http_request", "ParseHttpRequest"),
-            ("LRAT", "lrat", "Lrat"),
-            ("userIDs", "user_i_ds", "UserIDs"),
-            ("IPv4", "i_pv4", "IPv4"),
-            ("inₑ", "in_u2091", "InU2091"),
-            ("toUInt8", "to_u_int8", "ToUInt8"),
-        ];
-        check(ByCase, &cases);
-    }
-
-    #[test]
-    fn by_word_a_run_of_capitals_is_one() {
+    fn a_run_of_capitals_is_one_word() {
         let cases = [
             ("parseHTTPRequest", "parse_http_request", "ParseHTTPRequest"),
             ("LRAT", "lrat", "LRAT"),
@@ -187,6 +158,6 @@ mod tests {
             ("xᵢⱼ", "xij", "Xij"),
             ("toUInt8LE", "to_uint8_le", "ToUInt8LE"),
         ];
-        check(ByWord, &cases);
+        check(&cases);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, iter, mem};
 
-use super::{Check, MAX_DIGITS, MAX_NESTING, class, find, require};
+use super::rules::{Check, MAX_DIGITS, MAX_NESTING, class, find, require};
 use crate::code::{
     Arg, BlockId, Body, Code, Ctor, Decl, Expr, Literal, Stmt, Terminator, Type, VarId,
 };

@@ -4,6 +4,7 @@ mod facts;
 mod lacking;
 #[rustfmt::skip]
 mod table;
+mod unsupported;
 
 pub use facts::Primitive;
 pub(crate) use facts::{Fact, Fold, Kind, Operand};
@@ -11,6 +12,7 @@ pub use lacking::lacking;
 use lungo_ir::code::{Decl, Type};
 use std::collections::HashMap;
 use std::sync::LazyLock;
+pub use unsupported::{leave_out_unsupported, unsupported_initializer};
 
 /// The Rust type in which generated code holds a `ty`.
 pub(crate) fn rust_type(ty: Type) -> &'static str {

@@ -4,17 +4,12 @@ mod lakefile;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Listing, Section};
-use crate::{Dump, file};
-
-/// What a dump was made from, beside its [sources](Dump::sources).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Inputs(pub Vec<Input>);
+use crate::hash::hash;
 
 /// One file, and the part of it that counts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Input {
-    /// Its path from [`Dump::project`], with `/` between the parts.
+    /// Its path from [`Dump::project`](crate::Dump::project), with `/` between the parts.
     pub path: String,
     /// The part that counts.
     pub part: Part,
@@ -47,27 +42,12 @@ impl Part {
             Part::Contents => {
                 let ends_line = |at: usize| contents[at..].starts_with(b"\r\n");
                 let kept = (0..contents.len()).filter(|&at| !ends_line(at));
-                return file::hash(&Vec::from_iter(kept.map(|at| contents[at])));
+                return hash(&Vec::from_iter(kept.map(|at| contents[at])));
             }
             Part::Mentions(wanted) => text.matches(wanted.as_str()).count().to_string(),
             Part::TomlLakefile(names) => lakefile::toml(&text, names),
             Part::LeanLakefile(names) => lakefile::lean(&text, names),
         };
-        file::hash(part.as_bytes())
-    }
-}
-
-impl Section for Inputs {
-    fn verify(&self, _: &Dump) -> Result<(), String> {
-        match self.0.iter().any(|input| input.path.is_empty()) {
-            true => Err("an input has no path".to_owned()),
-            false => Ok(()),
-        }
-    }
-
-    fn describe(&self, dump: &Dump) -> Vec<Listing> {
-        let mut entries = Vec::from_iter(self.0.iter().map(|it| dump.path_from_crate(&it.path)));
-        entries.dedup();
-        vec![Listing { title: "Other inputs", entries }]
+        hash(part.as_bytes())
     }
 }
