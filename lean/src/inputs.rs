@@ -12,15 +12,15 @@ use std::{
 
 use anyhow::Result;
 use lungo_ir::{
-    section::inputs::{Input, Inputs, Part},
+    inputs::{Input, Part},
     source::Source,
 };
 use serde::Deserialize;
 
 use self::{manifest::Package, scan::Scan};
 use crate::{
-    Module,
     lake::{self, Lake, Sources},
+    module::Module,
     report, store,
 };
 
@@ -198,7 +198,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// What a dump records of its inputs, given its module and that module's imports.
-    pub fn record(&self, modules: &[Module]) -> Result<(Vec<Source>, Inputs)> {
+    pub fn record(&self, modules: &[Module]) -> Result<(Vec<Source>, Vec<Input>)> {
         let (mut sources, mut inputs) = (Vec::new(), Vec::new());
         for (file, part) in self.uses(modules) {
             let (path, contents) = (store::relative(&file, &self.lake.dir)?, self.contents(&file));
@@ -207,7 +207,7 @@ impl<'a> Snapshot<'a> {
                 Some(part) => inputs.push(Input { path, hash: part.hash_of(contents), part }),
             }
         }
-        Ok((sources, Inputs(inputs)))
+        Ok((sources, inputs))
     }
 
     /// The files behind [`record`](Self::record), each with a hash of all its bytes.

@@ -8,12 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{Bundle, file};
+use lungo_ir::{Dump, file};
 use serde::{Deserialize, de::IgnoredAny};
 use walkdir::WalkDir;
 
 use crate::{
-    Module,
+    module::Module,
     store::{self, cannot},
 };
 
@@ -112,7 +112,7 @@ impl Crate {
     }
 
     /// The verified dump of `module`.
-    pub fn load(&self, module: &Module) -> Result<Bundle> {
+    pub fn load(&self, module: &Module) -> Result<Dump> {
         let path = self.dump_path(module);
         let dump = load(&path)?;
         let name = &dump.module;
@@ -125,8 +125,8 @@ impl Crate {
     }
 
     /// The dump of `module`, not verified. One that cannot be read is about to be replaced.
-    fn peek(&self, module: &Module) -> Option<Bundle> {
-        file::decode_bundle(&store::read(&self.dump_path(module)).ok()?).ok()
+    fn peek(&self, module: &Module) -> Option<Dump> {
+        file::decode(&store::read(&self.dump_path(module)).ok()?).ok()
     }
 
     /// The Lake project that `module` was last dumped from, or else the usual one.
@@ -139,7 +139,7 @@ impl Crate {
     pub fn module_of_source(&self, path: &Path) -> Option<Module> {
         let path = store::locate(path).ok()?;
         // A module comes last among its own sources.
-        let is_its = |dump: Bundle| {
+        let is_its = |dump: Dump| {
             let own = dump.sources.last().map(|own| self.0.join(dump.path_from_crate(&own.path)));
             own.is_some_and(|own| store::locate(&own).is_ok_and(|own| own == path))
         };
@@ -158,8 +158,8 @@ impl Crate {
 }
 
 /// The verified dump in the file `path`.
-pub fn load(path: &Path) -> Result<Bundle> {
-    let dump = file::decode_bundle(&store::read(path)?).with_context(|| cannot("use", path))?;
+pub fn load(path: &Path) -> Result<Dump> {
+    let dump = file::decode(&store::read(path)?).with_context(|| cannot("use", path))?;
     dump.verify().with_context(|| cannot("use", path))?;
     Ok(dump)
 }

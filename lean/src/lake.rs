@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Module, store, toolchain::Toolchain};
+use crate::{module::Module, store, toolchain::Toolchain};
 
 /// Keeps a command line under Windows' limit of 32,767 characters.
 const MOST_TARGETS: usize = 200;

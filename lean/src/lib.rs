@@ -4,11 +4,10 @@
 #![forbid(unsafe_code)]
 
 pub mod command;
-mod exports;
-mod externs;
 mod inputs;
 mod krate;
 mod lake;
+mod listings;
 mod memo;
 mod module;
 mod project;
@@ -16,9 +15,7 @@ mod rebuild;
 mod report;
 mod samples;
 mod store;
+mod summary;
 mod toolchain;
 mod watch;
 mod worker;
-
-use krate::Crate;
-use module::Module;

@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::{Module, lake, store, toolchain::Toolchain};
+use crate::{lake, module::Module, store, toolchain::Toolchain};
 
 /// The state of the world in which a dump was made.
 #[derive(Serialize, Deserialize)]

@@ -7,14 +7,16 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use lungo_ir::{Bundle, Dump, samples::Found};
+use lungo_compiler::primitive::unsupported_initializer;
+use lungo_ir::{Dump, file, samples::Found};
 use rayon::prelude::*;
 
 use crate::{
-    Crate, Module, externs,
     inputs::Snapshot,
+    krate::Crate,
     lake::{self, Built, Lake},
     memo::Memo,
+    module::Module,
     rebuild, report, samples, store,
     toolchain::Toolchain,
     worker::{Reply, Worker},
@@ -28,7 +30,7 @@ pub struct Project(Lake);
 
 /// A dump that is yet to be written.
 pub struct Made {
-    pub dump: Bundle,
+    pub dump: Dump,
     pub memo: Memo,
     pub samples: Option<Found>,
 }
@@ -146,22 +148,25 @@ impl Project {
         let Lake { dir, toolchain } = &self.0;
         reply.warnings.iter().for_each(report::warning);
         let (sources, inputs) = snapshot.record(&reply.modules)?;
-        let dump = Dump {
+        let mut dump = Dump {
             module: module.to_string(),
             lean: toolchain.version.clone(),
+            format: file::FORMAT,
             adapter: reply.adapter,
             project: store::relative(dir, krate.dir())?,
             sources,
+            inputs,
             code: reply.code,
             interface: reply.interface,
             facts: reply.facts,
+            promises: reply.promises,
         };
-        let mut dump = Bundle::new(dump, reply.sections);
-        dump.sections.inputs = Some(inputs);
-        dump.verify().with_context(|| {
+        dump.prune().with_context(|| {
             format!("lungo cannot use the code that Lean {} compiled", dump.lean)
         })?;
-        externs::check(&dump)?;
+        if let Some(fault) = unsupported_initializer(&dump.code) {
+            bail!("an initialiser runs before every export, and {fault}");
+        }
         let files = reply.modules.iter().filter_map(|it| built.get(it)).flat_map(|it| &it.files);
         let library = toolchain.has(module).then(|| toolchain.commit.clone());
         let memo = Memo::new(library, snapshot.hashes(&reply.modules), files.cloned().collect());

@@ -9,9 +9,9 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Module,
     inputs::Snapshot,
     lake::{Built, Lake},
+    module::Module,
     store,
 };
 

@@ -8,12 +8,12 @@ use std::{
 
 use anyhow::{Context, Result};
 use lungo_ir::{
-    file,
+    Dump, file,
     samples::{EXTENSION, Found, Function, INPUTS_EXTENSION, Samples, Settings},
     source::Source,
 };
 
-use crate::{project::Made, report, store};
+use crate::{listings::Listing, memo::Memo, report, store};
 
 const USUAL: Settings = Settings { seed: 0, count: 64 };
 
@@ -95,26 +95,30 @@ fn calls_in(text: &str) -> Vec<(usize, String)> {
     calls
 }
 
-/// The samples that were made beside the file `dump`, which is to hold `bytes`. It notes them in the memo.
+/// The samples that were `found` for `dump`, whose file is `place` and is to hold `bytes`. It notes them in the memo.
 pub fn finish(
-    request: Option<&Request>,
-    made: &mut Made,
-    dump: &Path,
-    bytes: &[u8],
+    found: Option<(&Request, Found)>,
+    dump: &Dump,
+    (place, bytes): (&Path, &[u8]),
+    memo: &mut Memo,
 ) -> Result<Option<Sampled>> {
-    let path = path_beside(dump);
-    let Some((request, found)) = request.zip(made.samples.take()) else {
-        made.memo.note(path, store::hash(b""));
+    let path = path_beside(place);
+    let Some((request, mut found)) = found else {
+        memo.note(path, store::hash(b""));
         return Ok(None);
     };
-    let (dump, inputs) = (file::checksum(bytes), Source::hash_of(&request.text));
-    let samples = Samples { dump, inputs, settings: request.settings, found };
-    let bytes = samples.encode(&made.dump.lean);
+    // The worker has also sampled the exports that did not verify.
+    let exports = BTreeSet::from_iter(dump.interface.exports().map(|it| &it.name.constant));
+    found.functions.retain(|it| exports.contains(&it.name));
+    found.skipped.retain(|it| exports.contains(&it.name));
+    let (checksum, inputs) = (file::checksum(bytes), Source::hash_of(&request.text));
+    let samples = Samples { dump: checksum, inputs, settings: request.settings, found };
+    let bytes = samples.encode(&dump.lean);
     let bytes = bytes
         .with_context(|| format!("{} with so high a --count", store::cannot("write", &path)))?;
-    made.memo.note(request.inputs.clone(), store::hash(&request.text));
-    made.memo.note(path.clone(), store::hash(&bytes));
-    Ok(Some(Sampled { path, bytes, samples, module: made.dump.module.clone(), is_stale: false }))
+    memo.note(request.inputs.clone(), store::hash(&request.text));
+    memo.note(path.clone(), store::hash(&bytes));
+    Ok(Some(Sampled { path, bytes, samples, module: dump.module.clone(), is_stale: false }))
 }
 
 /// The samples of the file `dump`, if it has any.
@@ -155,14 +159,14 @@ impl Sampled {
     /// How many exports have samples, of how many.
     pub fn count(&self) -> String {
         let Found { functions, skipped, .. } = &self.samples.found;
-        let sampled = BTreeSet::from_iter(functions.iter().map(|it| &it.name)).len();
+        let sampled = functions.len();
         let samples: usize = functions.iter().map(|it| it.samples.len()).sum();
         let (all, module) = (sampled + skipped.len(), &self.module);
         format!("{sampled} of {all} exports of {module}, with {samples} samples")
     }
 
     /// Titled lists for `inspect`. With `each`, they have every sample.
-    pub fn listings(&self, each: bool) -> [(String, Vec<String>); 2] {
+    pub fn listings(&self, each: bool) -> [Listing; 2] {
         let entry = |function: &Function| {
             let mut entry = format!("{}: {}", function.name, function.samples.len());
             for (count, reason) in &function.unanswered {

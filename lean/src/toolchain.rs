@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{Module, report};
+use crate::{module::Module, report};
 
 /// The release that the tests run, and that `init` chooses.
 pub const TESTED: &str = "4.33.0";

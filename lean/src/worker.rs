@@ -4,13 +4,13 @@ use std::{collections::BTreeMap, env, io::Write, iter, path::PathBuf, process::S
 
 use anyhow::{Context, Result, ensure};
 use lungo_compiler::primitive::Primitive;
-use lungo_ir::{code::Code, facts::Facts, interface::Interface, samples::Found, section::Sections};
+use lungo_ir::{code::Code, facts::Facts, interface::Interface, promises::Promise, samples::Found};
 use serde_json::Value;
 
-use crate::{Module, lake::Built, report, samples, store, toolchain::Toolchain};
+use crate::{lake::Built, module::Module, report, samples, store, toolchain::Toolchain};
 
 /// Changes with the shape of [`Request`] or [`Reply`].
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker.rs"));
 
 /// What the worker is asked, on its standard input.
@@ -32,8 +32,7 @@ pub struct Reply {
     pub code: Code,
     pub interface: Interface,
     pub facts: Facts,
-    #[serde(default)]
-    pub sections: Sections,
+    pub promises: Vec<Promise>,
     /// The module and its imports, apart from Lean's own library.
     pub modules: Vec<Module>,
     pub warnings: Vec<String>,

@@ -6,15 +6,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::{Bundle, file};
+use lungo_ir::file;
 
 use crate::{
-    Crate, Module, exports, lake,
+    krate::Crate,
+    lake,
     memo::{self, Memo},
+    module::Module,
     project::{Job, Made, Project},
     report,
     samples::{self, Sampled, Wish},
-    store, watch,
+    store, summary, watch,
 };
 
 /// Build Lean modules and write their dumps under the crate's `lean-ir/`
@@ -209,9 +211,10 @@ impl Options {
         let made = opened.map_or_else(open, Ok)?.dump(&job, inputs)?;
         let output = |(module, mut made): (_, Made)| {
             let path = krate.dump_path(module);
-            let bytes = file::encode_bundle(&made.dump);
+            let bytes = file::encode(&made.dump);
             let bytes = bytes.with_context(|| store::cannot("write", &path))?;
-            let sampled = samples::finish(samples.get(module), &mut made, &path, &bytes)?;
+            let found = samples.get(module).zip(made.samples.take());
+            let sampled = samples::finish(found, &made.dump, (&path, &bytes), &mut made.memo)?;
             Ok(Output { project: dir, path, bytes, made, sampled })
         };
         modules.iter().zip(made).map(output).collect()
@@ -251,37 +254,8 @@ fn save(Output { project, path, bytes, made, sampled }: Output) -> Result<()> {
         store::write(&path, &bytes)?;
     }
     report::status(if old == bytes { "Unchanged" } else { "Wrote" }, store::shown(&path).display());
-    summarize(&made.dump, &file::decode_bundle(&old).unwrap_or_default());
+    let old = file::decode(&old).ok().filter(|old| old.verify().is_ok());
+    summary::report(made.dump, old.unwrap_or_default());
     sampled.iter().try_for_each(Sampled::save)?;
     made.memo.save(project, &path, &bytes)
-}
-
-/// Lists what `dump` leaves out and `old` did not, and warns of `sorry`.
-fn summarize(dump: &Bundle, old: &Bundle) {
-    let known =
-        BTreeSet::from_iter(exports::omitted(old).into_iter().map(|it| (&it.name, &it.reason)));
-    let all = exports::omitted(dump).into_iter().map(|it| (&it.name, &it.reason));
-    let (before, new): (Vec<_>, Vec<_>) = all.partition(|it| known.contains(it));
-    for (name, reason) in new {
-        report::status("Left out", format_args!("{name}: {reason}"));
-    }
-    if !before.is_empty() {
-        let (count, module) = (before.len(), &dump.module);
-        report::status(
-            "Left out",
-            format_args!("{count} as before; see `cargo lungo inspect {module}`"),
-        );
-    }
-    let count = exports::omitted_by_edition_1(dump).len();
-    if count > 0 {
-        report::status(
-            "Left out",
-            format_args!("{count} more, unless the macro has `edition = 2`"),
-        );
-    }
-    let items = dump.facts.items.values();
-    let all = items.chain(dump.facts.theorems.iter().map(|theorem| &theorem.item));
-    for name in all.filter_map(|item| item.sorry()).collect::<BTreeSet<_>>() {
-        report::warning(format_args!("`{name}` contains `sorry`"));
-    }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::{Crate, lake, report, store, toolchain::TESTED};
+use crate::{krate::Crate, lake, report, store, toolchain::TESTED};
 
 const MODULE: &str = "Verified";
 
@@ -60,7 +60,7 @@ Add the library, and dump the module:
 Then call it from Rust:
 
     mod verified {{
-        lungo_rt::lean_module!(\"{MODULE}\", edition = 2);
+        lungo_rt::lean_module!(\"{MODULE}\");
     }}
 
     fn main() {{

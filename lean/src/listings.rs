@@ -1,0 +1,80 @@
+//! What the command says of a dump, as lists of entries.
+
+use std::collections::BTreeSet;
+
+use lungo_compiler::primitive::Primitive;
+use lungo_ir::code::{Decl, Def, Extern};
+use lungo_ir::interface::OmittedKind;
+use lungo_ir::promises::Promise;
+use lungo_ir::{Dump, facts::Item, naming};
+
+/// A title, and entries of one line or more.
+pub type Listing = (String, Vec<String>);
+
+/// All that `inspect` lists. `dump` is verified, and what lungo cannot run has been left out of it.
+pub fn all(dump: &Dump) -> Vec<Listing> {
+    let Dump { sources, inputs, code, interface, facts, promises, .. } = dump;
+    let signature =
+        |name: &str| facts.items.get(name).map_or(name, |item| &item.signature).to_owned();
+    let types = interface.defs.iter().filter(|def| def.declared);
+    let exports = interface.exports().map(|function| function.name.constant.as_str());
+    let exports = exports.chain(code.main.map(|_| "main"));
+    let handles = (interface.defs.iter())
+        .filter_map(|def| Some(format!("{}, because {}", def.name.text, def.handle.as_ref()?)));
+    let with_bodies = fallbacks(dump).filter(|(_, external)| !external.toolchain);
+    let (proved, unproved): (Vec<_>, Vec<_>) =
+        facts.theorems.iter().map(|theorem| &theorem.item).partition(|item| item.sorry().is_none());
+    let trusted = facts.items.values().flat_map(|item| &item.caveats);
+    let trusted = trusted.map(|caveat| format!("{} {}", caveat.name, caveat.kind.predicate()));
+    let mut inputs = Vec::from_iter(inputs.iter().map(|it| dump.path_from_crate(&it.path)));
+    inputs.dedup();
+
+    let all = [
+        ("Sources", sources.iter().map(|it| dump.path_from_crate(&it.path)).collect()),
+        ("Other inputs", inputs),
+        ("Types", types.map(|def| signature(&def.name.constant)).collect()),
+        ("Exports", exports.map(signature).collect()),
+        ("Definitions that are left out", omitted(dump, OmittedKind::Definition).collect()),
+        ("Types that are left out", omitted(dump, OmittedKind::Type).collect()),
+        ("Instances that are left out", omitted(dump, OmittedKind::Instance).collect()),
+        ("Handles", handles.collect()),
+        ("Rust names that avoid a clash", naming::unusual(interface)),
+        (
+            "Externs that run their Lean body unless Rust supplies them",
+            with_bodies.map(|(decl, it)| format!("{} ({:?})", decl.name, it.symbol)).collect(),
+        ),
+        ("Actions that need `unsafe`", promises.iter().map(promise).collect()),
+        ("Theorems", proved.into_iter().map(theorem).collect()),
+        ("Claims that are not proved", unproved.into_iter().map(theorem).collect()),
+        ("What the proofs do not cover", Vec::from_iter(trusted.collect::<BTreeSet<_>>())),
+    ];
+    all.map(|(title, entries)| (title.to_owned(), entries)).into()
+}
+
+/// Each item of this kind that is left out, with the reason.
+pub fn omitted(dump: &Dump, kind: OmittedKind) -> impl Iterator<Item = String> {
+    let all = dump.interface.omitted.iter().filter(move |it| it.kind == kind);
+    all.map(|it| format!("{}: {}", it.name, it.reason))
+}
+
+/// The externs for which Lean code runs, since the runtime has no primitive.
+pub fn fallbacks(dump: &Dump) -> impl Iterator<Item = (&Decl, &Extern)> {
+    dump.code.decls.iter().filter_map(|decl| match &decl.def {
+        Def::Extern(it) if it.fallback.is_some() && Primitive::named(&it.symbol).is_none() => {
+            Some((decl, it))
+        }
+        _ => None,
+    })
+}
+
+fn promise(Promise { external, witness, items }: &Promise) -> String {
+    let users =
+        if items.is_empty() { String::new() } else { format!(", for {}", items.join(", ")) };
+    format!("{external}: `{witness}` assumes its answer{users}")
+}
+
+fn theorem(item: &Item) -> String {
+    let caveats =
+        item.caveats.iter().map(|it| format!("\n  -- {} {}", it.name, it.kind.predicate()));
+    item.signature.clone() + &caveats.collect::<String>()
+}
