@@ -2,24 +2,55 @@
 
 use crate::scratch::{Scratch, assert_says};
 
+const SAME: &str =
+    "import Lean.Level\n@[noinline] def same (a : Lean.Level) : Bool := a == .zero\n";
+
 #[test]
 #[ignore = "needs Lean"]
-fn what_would_fail_in_the_macro_is_said_at_once_with_its_cause() {
-    let same = "import Lean.Level\n@[noinline] def same (a : Lean.Level) : Bool := a == .zero\n";
+fn a_missing_primitive_leaves_out_what_needs_it() {
     let load = "import Lean.LoadDynlib\ndef main : IO Unit := discard (Lean.Dynlib.load \"a\")";
-    let mixed = format!("{same}def caller : Bool := same (.succ .zero)\ndef fine : Nat := 1");
+    let mixed = format!(
+        "{SAME}def caller : Bool := same (.succ .zero)\ndef answer : Nat := 1\n\
+         class Level (α : Type) where isZero : α → Bool\n\
+         instance : Level Nat := ⟨fun n => same (.ofNat n)⟩\n\
+         def isZero {{α : Type}} [Level α] (x : α) : Bool := Level.isZero x"
+    );
     let krate = Scratch::with(&[("Mixed", &mixed), ("Load", load)]);
+    let krate = krate.with_program("lacking", "Shop/Mixed");
+    let lack =
+        "lungo lacks the primitive `lean_level_eq`, which `Lean.Level.beq` needs: Lean's kernel";
     assert_says(
         &krate.run("dump Shop.Mixed", 0),
         &[
-            "warning: lungo lacks the primitive `lean_level_eq`, which `Lean.Level.beq` needs: Lean's kernel",
+            &format!("Left out same: {lack}"),
             "reached through: same -> Lean.Level.beq",
             "reached through: caller -> ",
+            &format!("Left out the instance Level Nat: {lack}"),
         ],
     );
-    let failure = krate.run("dump Shop.Load", 1);
-    assert_says(&failure, &["`lean_dynlib_load`", "main -> ", "loads or saves objects"]);
-    assert!(!failure.contains("kernel") && !krate.path("lean-ir/Shop/Load.bir").exists());
+    assert_says(
+        &krate.run("inspect Shop.Mixed", 0),
+        &["Definitions that are left out\n  caller: ", "Instances that are left out\n"],
+    );
+    assert_says(&krate.cargo_run(0), &["answer: 1"]);
+    // The file keeps them, for a lungo that has the primitive.
+    assert!(krate.dump("Shop/Mixed").interface.exports().any(|it| it.name.text == "same"));
+
+    let printed = krate.run("dump Shop.Load", 0);
+    assert_says(&printed, &["Left out main: ", "`lean_dynlib_load`", "loads or saves objects"]);
+    assert!(!printed.contains("kernel"));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_initialiser_that_needs_a_missing_primitive_is_an_error() {
+    let source = format!("{SAME}initialize IO.println (same .zero)\ndef fine : Nat := 1");
+    let krate = Scratch::with(&[("Cart", &source)]);
+    assert_says(
+        &krate.run("dump Shop.Cart", 1),
+        &["an initialiser runs before every export", "`lean_level_eq`", "-> same -> "],
+    );
+    assert!(!krate.path("lean-ir/Shop/Cart.bir").exists());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Docstrings, theorems and trust.
 
 use lungo_ir::facts::{CaveatKind::*, Item};
+use lungo_ir::interface::Role;
 
 use crate::scratch::{Scratch, assert_says};
 
@@ -146,8 +147,7 @@ fn instances_that_rust_runs_are_reliable_and_their_caveats_are_shown() {
     let lungo_ir::Dump { interface, facts, .. } = krate.dump("Shop/Decisions");
 
     let is_checked = |function: &lungo_ir::interface::Function| {
-        let mut guards = function.signature.params.iter().flat_map(|param| &param.guard);
-        guards.all(|guard| guard.check.is_some())
+        function.signature.preconditions().all(|it| it.check.is_some())
     };
     let exports: Vec<_> = interface.exports().map(|it| (&*it.name.text, is_checked(it))).collect();
     let expected = [
@@ -164,8 +164,10 @@ fn instances_that_rust_runs_are_reliable_and_their_caveats_are_shown() {
     }
     assert_eq!(caveats(&facts.items["unchecked"]), []);
 
-    let displayed = interface.defs.iter().filter(|def| def.display.is_some());
-    assert_eq!(displayed.map(|def| &def.name.text).collect::<Vec<_>>(), ["Shown"]);
+    let displayed = interface.functions.iter().filter(|it| it.role == Role::ToString);
+    let displayed = displayed.map(|it| &interface.defs[interface.owner(it).unwrap().index()]);
+    let own = displayed.filter(|def| def.declared).map(|def| &def.name.text);
+    assert_eq!(own.collect::<Vec<_>>(), ["Shown"]);
 }
 
 #[test]
@@ -191,16 +193,13 @@ structure Even where (value : Nat) (even : isEven value)
 
 #[test]
 #[ignore = "needs Lean"]
-fn a_types_print_follows_partial_code_and_whole_numbers() {
+fn a_types_fingerprint_follows_partial_code_and_whole_numbers() {
     let krate = Scratch::with(&[("Types", INVARIANTS)]);
     let prints = || {
         krate.run("dump Shop.Types", 0);
-        let bundle = lungo_ir::file::decode_bundle(&krate.read("lean-ir/Shop/Types.bir")).unwrap();
-        let described = bundle.sections.edition2.unwrap();
-        ["Short", "Bounded", "Even"].map(|name| {
-            let index = described.interface.defs.iter().position(|def| def.name.text == name);
-            described.notes.defs[index.unwrap()].print.unwrap()
-        })
+        let defs = krate.dump("Shop/Types").interface.defs;
+        ["Short", "Bounded", "Even"]
+            .map(|name| defs.iter().find(|def| def.name.text == name).unwrap().fingerprint.unwrap())
     };
     let before = prints();
     krate.edit("lean/Shop/Types.lean", "n < 10", "n < 20");

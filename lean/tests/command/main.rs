@@ -4,6 +4,7 @@
 mod daily;
 mod externs;
 mod facts;
+mod faults;
 mod inputs;
 mod program;
 mod releases;

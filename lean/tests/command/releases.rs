@@ -10,9 +10,9 @@ use crate::scratch::{Scratch, assert_says};
 const DUMP: &str = "lean-ir/Shop/Cart.bir";
 
 fn alter(krate: &Scratch, change: impl FnOnce(&mut Dump)) {
-    let mut dump = file::decode_bundle(&krate.read(DUMP)).unwrap();
-    change(&mut dump.dump);
-    krate.write(DUMP, file::encode_bundle(&dump).unwrap());
+    let mut dump = file::decode(&krate.read(DUMP)).unwrap();
+    change(&mut dump);
+    krate.write(DUMP, file::encode(&dump).unwrap());
 }
 
 #[test]

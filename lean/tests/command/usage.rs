@@ -57,16 +57,34 @@ fn a_committed_dump_is_found_by_any_spelling() {
 #[test]
 fn inspect_explains_handles_names_and_externs() {
     let krate = Scratch::empty();
-    let dumps = lungo_harness::repository().join("ui-tests/lean-ir/Second");
+    let dumps = lungo_harness::repository().join("ui-tests/lean-ir");
     for (module, line) in [
-        ("Data", "Net.Firewall, because its field `rules` holds a handle"),
-        ("Names", "`Pair.both.value` is `value_1`, not `value`"),
-        ("Externs", "run their Lean body unless Rust supplies them\n  pick"),
+        ("Types/Data", "Net.Firewall, because its field `rules` holds a handle"),
+        ("Names/Clashes", "`Pair.both.value` is `value_1`, not `value`"),
+        ("Externs/Lending", "run their Lean body unless Rust supplies them\n  pick"),
     ] {
-        let bytes = fs::read(dumps.join(format!("{module}.bir"))).unwrap();
-        krate.write(&format!("lean-ir/Second/{module}.bir"), bytes);
-        assert_says(&krate.run(&format!("inspect Second.{module}"), 0), &[line]);
+        let file = format!("{module}.bir");
+        krate.write(&format!("lean-ir/{file}"), fs::read(dumps.join(&file)).unwrap());
+        let summary = krate.run(&format!("inspect {module}"), 0);
+        assert_says(&summary, &[line]);
+        assert!(!summary.contains("older format"));
     }
+}
+
+#[test]
+fn inspect_says_to_make_an_old_dump_again() {
+    let krate = Scratch::empty();
+    let frozen = lungo_harness::repository().join("ui-tests/frozen");
+    krate.write("old.bir", fs::read(frozen.join("Format1/Frozen.bir")).unwrap());
+    assert_says(
+        &krate.run("inspect old.bir", 0),
+        &[
+            "older format 1",
+            "run `cargo lungo dump Frozen`",
+            "Definitions that are left out\n  chosen: it is noncomputable",
+            "Handles\n  Even, because",
+        ],
+    );
 }
 
 #[test]
@@ -75,7 +93,7 @@ fn init_makes_a_project_that_dumps_and_inspects() {
     let krate = Scratch::empty();
     assert_says(
         &krate.run("init", 0),
-        &["cargo lungo dump Verified", "lean_module!(\"Verified\", edition = 2)"],
+        &["cargo lungo dump Verified", "lean_module!(\"Verified\")"],
     );
     assert_says(&krate.run("dump Verified", 0), &["Dumping Verified", "Wrote lean-ir"]);
     let summary = krate.run("inspect Verified", 0);

@@ -1,0 +1,51 @@
+//! What lungo cannot handle costs what needs it, and the rest of the module works.
+
+use crate::scratch::{Scratch, assert_says};
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_number_or_a_type_past_a_limit_leaves_out_what_needs_it() {
+    let deep = format!("{}Nat{}", "List (".repeat(70), ")".repeat(70));
+    let source = format!(
+        "@[noinline] def limit : Nat := (1 : Nat) <<< (340000 : Nat)\n\
+         def isLarge (n : Nat) : Bool := limit < n\n\
+         structure Deep where (items : {deep}) (count : Nat)\n\
+         def Deep.twice (deep : Deep) : Nat := 2 * deep.count\n\
+         def nested : {deep} := []\n\
+         def answer : Nat := 2"
+    );
+    let krate = Scratch::with(&[("Cart", &source)]).with_program("limits", "Shop/Cart");
+    assert_says(
+        &krate.run("dump Shop.Cart", 0),
+        &[
+            "Left out limit: ",
+            "more than 100000 digits",
+            "reached through: isLarge -> limit",
+            "Left out the type Deep: ",
+            "Left out Deep.twice: ",
+            "Left out nested: a type nests deeper than the limit of 64",
+        ],
+    );
+    assert_says(&krate.run("inspect Shop.Cart", 0), &["Types that are left out\n  Deep: "]);
+    assert!(krate.dump("Shop/Cart").code.decls.iter().all(|decl| !decl.name.contains("limit")));
+    assert_says(&krate.cargo_run(0), &["answer: 2"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_module_without_exports_gets_a_warning() {
+    let krate = Scratch::with(&[
+        ("Private", "module\ndef total : Nat := 1"),
+        ("Ideal", "noncomputable def ideal : Nat := 2"),
+        ("Types", "structure Cart where items : Nat"),
+    ]);
+    let printed = krate.run("dump Shop.Private Shop.Ideal Shop.Types", 0);
+    assert_says(
+        &printed,
+        &[
+            "warning: Shop.Private exports nothing: a module exports its own public definitions",
+            "warning: Shop.Ideal exports nothing: all that it defines is left out",
+        ],
+    );
+    assert!(!printed.contains("Shop.Types exports nothing"));
+}
