@@ -16,6 +16,8 @@ mod migrate;
 mod names;
 #[doc(hidden)]
 pub mod naming;
+#[doc(hidden)]
+pub mod passing;
 mod plain;
 pub mod promises;
 mod prune;

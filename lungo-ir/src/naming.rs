@@ -20,7 +20,12 @@ use crate::interface::{DefId, Interface};
 /// Each item whose name is not the usual one when there is no option, and that name.
 pub fn unusual(interface: &Interface) -> Vec<String> {
     let form = |def: DefId| Form::of(&interface.defs[def.index()], false);
-    let settings = Settings { renames: HashMap::new(), form: &form, is_foreign: &|_| false };
+    let settings = Settings {
+        renames: HashMap::new(),
+        form: &form,
+        is_foreign: &|_| false,
+        is_sealed: &|_| false,
+    };
     let claims = claims(interface, &settings);
     let named = claims.iter().zip(resolve(&claims)).filter(|(claim, name)| claim.wanted != *name);
     let lines = named.map(|(claim, name)| {

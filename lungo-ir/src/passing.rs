@@ -88,7 +88,9 @@ impl<'a> Boundary<'a> {
     /// Whether a `ty` is converted as a whole unless it is in a `Kept`.
     pub fn can_be_kept(&self, ty: TyId) -> bool {
         match self.ty(ty) {
-            Ty::Builtin(it) => matches!(it, Builtin::String | Builtin::ByteArray | Builtin::FloatArray),
+            Ty::Builtin(it) => {
+                matches!(it, Builtin::String | Builtin::ByteArray | Builtin::FloatArray)
+            }
             Ty::Named { def, .. } => {
                 self.form(*def) == Form::Plain && !is_enumeration(&self.interface.defs[def.index()])
             }
@@ -168,7 +170,9 @@ impl<'a> Boundary<'a> {
         let others = signature.params.iter().enumerate().filter(|(other, _)| *other != position);
         let others = others.filter_map(|(other, param)| Some((other, param.ty?)));
         let proviso = |(other, ty): (usize, TyId)| match self.passing(function, ty) {
-            _ if matches!(self.ty(ty), Ty::Fn { .. }) => Err("it can hand a part of them to a closure"),
+            _ if matches!(self.ty(ty), Ty::Fn { .. }) => {
+                Err("it can hand a part of them to a closure")
+            }
             Passing::BorrowedHandle => Ok(Proviso::Inert(other)),
             _ => Ok(Proviso::Plain(ty)),
         };
@@ -187,8 +191,12 @@ impl<'a> Boundary<'a> {
             let name = param.name.as_ref().map_or_else(unnamed, |name| format!("`{name}`"));
             let passing = self.passing(function, ty);
             lines.extend(match passing {
-                Passing::Lent => Some(format!("{name} is converted at each call, unless it is a `Kept`.")),
-                Passing::Value if self.is_large(ty) => Some(format!("{name} is converted at each call.")),
+                Passing::Lent => {
+                    Some(format!("{name} is converted at each call, unless it is a `Kept`."))
+                }
+                Passing::Value if self.is_large(ty) => {
+                    Some(format!("{name} is converted at each call."))
+                }
                 Passing::MovedHandle => Some(format!(
                     "{name} is taken, and can be updated in place unless a clone of it is alive."
                 )),
@@ -199,7 +207,9 @@ impl<'a> Boundary<'a> {
             }
         }
         lines.extend(counted.map(|reason| {
-            format!("`Kept` and `Shared` arguments have their references counted, because {reason}.")
+            format!(
+                "`Kept` and `Shared` arguments have their references counted, because {reason}."
+            )
         }));
         if is_kept {
             lines.push("The result is kept, and not converted to Rust.".to_owned());
@@ -213,7 +223,9 @@ impl<'a> Boundary<'a> {
         });
         lines.extend(indexed.into_iter().map(|def| {
             let name = &self.interface.defs[def.index()].name.text;
-            format!("The `{name}` in the result holds its indices, so they are shared while it lives.")
+            format!(
+                "The `{name}` in the result holds its indices, so they are shared while it lives."
+            )
         }));
         lines
     }
@@ -239,14 +251,18 @@ fn may_hide_code(interface: &Interface, id: DefId, def: &TypeDef) -> bool {
     let hides_field = def.ctors.iter().any(|ctor| {
         let mut hidden = ctor.fields.iter().filter(|field| field.ty.is_none());
         // A computed field is not listed, and may be a thunk.
-        ctor.make.is_some() || hidden.any(|field| matches!(field.place, Place::Whole | Place::Object(_)))
+        ctor.make.is_some()
+            || hidden.any(|field| matches!(field.place, Place::Whole | Place::Object(_)))
     });
     let is_scalar_index = |position: u32| {
         let mut getters = interface.functions.iter().filter(|it| it.role == Role::Index(position));
         let getter = getters.find(|getter| interface.owner(getter) == Some(id));
-        getter.is_some_and(|it| matches!(interface.types[it.signature.result.index()], Ty::Builtin(_)))
+        getter.is_some_and(|it| {
+            matches!(interface.types[it.signature.result.index()], Ty::Builtin(_))
+        })
     };
-    let is_sealed = def.handle.is_some() && def.ctors.is_empty() && !matches!(def.kind, Kind::Map { .. });
+    let is_sealed =
+        def.handle.is_some() && def.ctors.is_empty() && !matches!(def.kind, Kind::Map { .. });
     hides_field || is_sealed || !(0..def.indices).all(is_scalar_index)
 }
 

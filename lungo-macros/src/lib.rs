@@ -1,64 +1,87 @@
 //! The `lean_module!` macro. Depend on `lungo-rt`, which re-exports and documents it.
+//!
+//! ```text
+//! input ─► plan ─► model ─► compile ─► render
+//! ```
 
-mod api;
+mod input;
+mod model;
+mod plan;
+mod render;
 #[cfg(test)]
-mod damage;
-mod link;
-mod load;
-mod mend;
-mod options;
-mod rustdoc;
-mod samples;
-mod stale;
+mod tests;
 
-use api::Goal;
-use lungo_compiler::Mode;
-use lungo_ir::Bundle;
-use options::{Invocation, Options};
+use input::link::Program;
+use input::load;
+use input::options::{Invocation, Options};
+use lungo_compiler::{Entries, Mode};
+use lungo_ir::Dump;
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::{Error, LitStr, Result};
 
 /// Expands dumped Lean modules to Rust.
 #[proc_macro]
 pub fn lean_module(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    expand(&input.into()).unwrap_or_else(Error::into_compile_error).into()
 }
 
-/// The tests of `samples = true`. An expansion of `lean_module!` calls it, in test builds only.
+/// The tests of `samples = true`. An expansion of `lean_module!` calls it in test builds only, so that no
+/// other build reads their file.
 #[proc_macro]
 pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    samples::expand(input.into()).unwrap_or_else(syn::Error::into_compile_error).into()
+    expand_samples(input.into()).unwrap_or_else(Error::into_compile_error).into()
 }
 
-fn expand(input: TokenStream) -> syn::Result<TokenStream> {
+fn expand(input: &TokenStream) -> Result<TokenStream> {
     let Invocation { runtime, mut options } = syn::parse2(input.clone())?;
-    let loaded = load::load(&options.modules)?;
-    let dumps: Vec<_> = loaded.iter().map(|loaded| &loaded.dump).collect();
+    let (mut dumps, files) = load::load(&options.modules)?;
+    input::prepare(&mut dumps, &options);
     let mode = mode().map_err(|message| options.error(message))?;
-    let items = generate(&runtime, &options, &dumps, Goal::Code(mode));
-    let items = match load::staleness(&loaded).map(syn::Error::into_compile_error) {
+    let items = generate(&runtime, &options, &dumps, mode);
+    let items = match load::staleness(&files).map(Error::into_compile_error) {
         Some(error) => {
             let old = items.or_else(|_| {
-                stale::forget_unknown(&mut options, &dumps);
-                generate(&runtime, &options, &dumps, Goal::Code(mode))
+                input::stale::forget_unknown(&mut options, &dumps);
+                generate(&runtime, &options, &dumps, mode)
             });
             old.into_iter().chain([error]).collect()
         }
-        None => items?
-            .into_iter()
-            .chain(samples::request(&runtime, &options, &dumps, &input)?)
-            .collect::<TokenStream>(),
+        None => {
+            let tests = quote!(#[cfg(test)] #runtime::__private::lean_samples! { #input });
+            TokenStream::from_iter([items?].into_iter().chain(options.samples.map(|_| tests)))
+        }
     };
-    let watches = loaded.iter().map(load::Loaded::watch);
+    let watches = files.iter().map(load::DumpFile::watch);
     // Cargo builds a crate again when a variable that `option_env!` read has changed.
     Ok(quote! {
-        const _: ::core::option::Option<&str> = ::core::option_env!("LUNGO_OPTIMIZE");
+        const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!("LUNGO_OPTIMIZE");
         #(#watches)*
         #items
     })
 }
 
-fn mode() -> Result<Mode, String> {
+fn expand_samples(input: TokenStream) -> Result<TokenStream> {
+    let Invocation { runtime, options } = syn::parse2(input)?;
+    let (mut dumps, files) = load::load(&options.modules)?;
+    input::prepare(&mut dumps, &options);
+    let mut watched = Vec::new();
+    let read = |(name, file): (&LitStr, _)| {
+        input::samples::read(&name.value(), file, &mut watched)
+            .map_err(|message| Error::new(name.span(), message))
+    };
+    let samples = options.modules.iter().zip(&files).map(read).collect::<Result<Vec<_>>>()?;
+    let program = Program::link(&dumps).map_err(|message| options.error(message))?;
+    let (model, suites) = plan::plan(&options, &dumps, &program, &samples)?;
+    let context = render::Context::new(&runtime, &options, &program.code, &model);
+    let tests = render::tests(&context, &suites);
+    Ok(quote! {
+        const _: () = { fn _watch() { #(let _ = ::core::include_bytes!(#watched);)* } };
+        #tests
+    })
+}
+
+fn mode() -> std::result::Result<Mode, String> {
     match std::env::var_os("LUNGO_OPTIMIZE").unwrap_or_default().to_string_lossy().as_ref() {
         "" | "1" => Ok(Mode::Optimized),
         "0" => Ok(Mode::Unoptimized),
@@ -73,10 +96,30 @@ fn mode() -> Result<Mode, String> {
 fn generate(
     runtime: &TokenStream,
     options: &Options,
-    dumps: &[&Bundle],
-    goal: Goal,
-) -> syn::Result<TokenStream> {
-    let plain: Vec<_> = dumps.iter().map(|bundle| &bundle.dump).collect();
-    let program = link::Program::link(&plain).map_err(|message| options.error(message))?;
-    api::generate(runtime, options, dumps, &program, goal)
+    dumps: &[Dump],
+    mode: Mode,
+) -> Result<TokenStream> {
+    let program = Program::link(dumps).map_err(|message| options.error(message))?;
+    let (model, _) = plan::plan(options, dumps, &program, &[])?;
+    let entries = Entries {
+        functions: model.entries(),
+        externs: model.externs.iter().map(|external| external.decl).collect(),
+        main: model.run_main.is_some(),
+        lean: dumps[0].lean.clone(),
+    };
+    let compiled = lungo_compiler::compile(&program.code, &entries, mode).map_err(|error| {
+        options.error_about(
+            error.root.map_or("", |root| &program.code.decls[root.index()].name),
+            error,
+        )
+    })?;
+    // A macro has no way to warn, and a lint would stop a build that denies warnings.
+    if let Some(reason) = &compiled.fallback {
+        eprintln!(
+            "warning: {reason}\nnote: the code is right, but not optimised; please report this"
+        );
+    }
+    let mut items = render::items(&render::Context::new(runtime, options, &program.code, &model));
+    items.extend(compiled.tokens(runtime));
+    Ok(items)
 }

@@ -39,6 +39,8 @@ pub struct Settings<'a> {
     pub form: &'a dyn Fn(DefId) -> Form,
     /// Whether a type comes from another invocation, and so can have no more methods.
     pub is_foreign: &'a dyn Fn(DefId) -> bool,
+    /// Whether a type is under the option `constructors`, and so has getters even if it is plain.
+    pub is_sealed: &'a dyn Fn(DefId) -> bool,
 }
 
 /// The modules for `namespace`, outermost first. `rename` does not apply to one that `is_type`.
@@ -191,8 +193,9 @@ impl Claims<'_> {
                 let stem = field.name.clone().unwrap_or_else(|| format!("field{position}"));
                 let key = format!("{}.{stem}", if def.structure { text } else { key });
                 let own = named.then_some((Item::Field(id, tag, position), Scope::Fields(id, tag)));
-                let getter = (def.structure && form != Form::Plain)
-                    .then_some((Item::Getter(id, position), Scope::Members(id)));
+                let getter = (def.structure
+                    && (form != Form::Plain || (self.settings.is_sealed)(id)))
+                .then_some((Item::Getter(id, position), Scope::Members(id)));
                 for (item, scope) in own.into_iter().chain(getter) {
                     let claim = self.lean(item, scope, (&key, &stem), snake, &key);
                     if uses[&field.name] > 1 {

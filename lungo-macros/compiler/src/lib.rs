@@ -27,7 +27,7 @@ pub use entries::Entries;
 pub use error::Error;
 use lungo_ir::code::Code;
 pub use pipeline::Mode;
-pub use retention::{Retention, retention};
+pub use retention::retention;
 
 /// Compiles what `entries` reach of `code`, which must be verified.
 pub fn compile(code: &Code, entries: &Entries, mode: Mode) -> Result<Compiled, Error> {

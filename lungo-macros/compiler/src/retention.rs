@@ -7,19 +7,9 @@
 use std::collections::BTreeSet;
 
 use lungo_ir::code::{Code, DeclId, Def, Expr, Stmt};
+use lungo_ir::passing::Retention;
 
 use crate::primitive::{Fact, Primitive};
-
-/// What a call may keep of an argument that is only data.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Retention {
-    /// Nothing.
-    Never,
-    /// Nothing, if the other arguments are only data too.
-    ThroughArguments,
-    /// Any part.
-    Anything,
-}
 
 /// It reaches a primitive or Rust code that may keep an operand.
 const KEEPS: u8 = 1;

@@ -120,4 +120,4 @@ macro_rules! __opaque {
 /// A value of the type parameter `N` of an extern. The user's function sees only a type parameter.
 pub struct Abstract<const N: u32>(Object<Self>);
 
-crate::__handle!("Abstract", impl[const N: u32] Abstract<N>);
+crate::__handle!(debug "Abstract", impl[const N: u32] Abstract<N>);

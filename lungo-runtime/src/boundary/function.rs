@@ -82,7 +82,7 @@ macro_rules! functions {
         /// `R` is its result, or one of [`Io`], [`Eio`] and [`BaseIo`] around that.
         pub struct $name<$($A,)* R>(Object<($name<$(functions!(@unit $A),)* ()>, $($A,)* R)>);
 
-        crate::__handle!(stringify!($name), impl[$($A: LeanType,)* R: Output] $name<$($A,)* R>);
+        crate::__handle!(debug stringify!($name), impl[$($A: LeanType,)* R: Output] $name<$($A,)* R>);
 
         impl<$($A: LeanType,)* R: Output> $name<$($A,)* R> {
             /// Calls the function.

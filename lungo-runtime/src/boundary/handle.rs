@@ -198,12 +198,14 @@ impl<T: Handle + fmt::Debug> fmt::Debug for Shared<T> {
 
 /// Implements the traits of a handle for a tuple struct whose one field is an [`Object`].
 ///
+/// With `debug` and a name, `Debug` shows just that name.
+///
 /// The struct must stand for one Lean type, and no other struct may have a field of the same type.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __handle {
-    ($name:expr, impl[$($generics:tt)*] $ty:ty) => {
-        $crate::__handle!(@bare [$($generics)*] $ty);
+    (debug $name:expr, impl[$($generics:tt)*] $ty:ty) => {
+        $crate::__handle!(impl[$($generics)*] $ty);
 
         impl<$($generics)*> ::core::fmt::Debug for $ty {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -211,7 +213,7 @@ macro_rules! __handle {
             }
         }
     };
-    (@bare [$($generics:tt)*] $ty:ty) => {
+    (impl[$($generics:tt)*] $ty:ty) => {
         // SAFETY: the object is the value.
         unsafe impl<$($generics)*> $crate::__private::boundary::Repr for $ty {
             type Value = Self;

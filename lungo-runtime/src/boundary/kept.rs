@@ -14,7 +14,7 @@ use core::panic::{RefUnwindSafe, UnwindSafe};
 /// A plain value, vector or string that has been converted for Lean, so that passing it costs the same
 /// at any size.
 ///
-/// Under `edition = 2`, a function that takes a reference to a `T` also takes one to a `Kept<T>`, and
+/// A function that takes a reference to a `T` also takes one to a `Kept<T>`, and
 /// the methods of `T` can be called on it. Threads that pass it at once do not slow each other, unless
 /// the function could keep a part of it. Clones share the value, and the last one frees it.
 ///

@@ -12,10 +12,10 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::{cell, slice};
 
-/// A type that can be [`Kept`]: `String`, `Vec`, or a plain type that `edition = 2` generates.
+/// A type that can be [`Kept`]: `String`, `Vec`, or a plain type that `lean_module!` generates.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be kept",
-    note = "`Kept` takes a string, a vector, or a plain type of `edition = 2`; share a handle with `Shared`"
+    note = "`Kept` takes a string, a vector, or a generated plain type; share a handle with `Shared`"
 )]
 pub trait Keep: LeanType {
     #[doc(hidden)]
@@ -32,7 +32,7 @@ pub trait Keep: LeanType {
     fn methods(kept: &Kept<Self>) -> &Self::Methods;
 }
 
-/// What can stand for a `T` that a function of `edition = 2` reads.
+/// What can stand for a `T` that a generated function reads.
 ///
 /// That is a `T` or a [`Kept<T>`], a slice or an array for a vector, and a `str` for a string. Each may be
 /// behind references, smart pointers and lock guards of the standard library. For another type that

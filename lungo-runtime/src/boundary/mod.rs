@@ -10,6 +10,7 @@ mod agreement;
 mod bounded;
 mod buffer;
 mod builtin;
+mod class;
 mod deep;
 mod external;
 mod function;
@@ -43,8 +44,9 @@ pub use sequence::{ByteArray, FloatArray, List};
 
 /// What the generated API uses.
 pub mod generated {
-    pub use super::agreement::{Described, agrees};
+    pub use super::agreement::{Described, Description, Rule};
     pub use super::bounded::AsBits;
+    pub use super::class::{Has, Instance};
     pub use super::deep::{dismantle, on_lean_stack};
     pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;

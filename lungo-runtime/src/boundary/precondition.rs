@@ -51,17 +51,17 @@ impl Precondition {
     /// Takes back the next handle of type `T` that the refused call took by value, unchanged.
     pub fn recover<T: Handle>(&mut self) -> Option<T> {
         let position = self.unused.iter().position(|(ty, _)| *ty == TypeId::of::<T>())?;
-        // SAFETY: `keep` stored the object of a `T`.
+        // SAFETY: `with_unused` stored the object of a `T`.
         Some(unsafe { take::<T::Repr>(self.unused.remove(position).1.into_own()) })
     }
 
-    /// Keeps a handle for [`Precondition::recover`].
+    /// Stores a handle for [`Precondition::recover`].
     ///
     /// # Safety
     /// `object` is that of a `T`.
     #[doc(hidden)]
     #[must_use]
-    pub unsafe fn keep<T: Handle>(mut self, object: Own) -> Self {
+    pub unsafe fn with_unused<T: Handle>(mut self, object: Own) -> Self {
         self.unused.push((TypeId::of::<T>(), object.share()));
         self
     }

@@ -1,0 +1,68 @@
+//! What this invocation takes from others through `with`, and what it tells those that take from it.
+
+use super::types::{Bound, Docs, Path, Subject};
+
+#[derive(Debug, Default)]
+pub struct Sharing {
+    pub descriptions: Vec<Description>,
+    pub imports: Vec<Import>,
+    /// As `Function::agreements`, for those that have no type parameter.
+    pub agreements: Vec<(Bound, String)>,
+}
+
+/// An instance, as the runtime's `Rule` has it.
+#[derive(Clone, Debug)]
+pub struct Rule {
+    /// The class and its arguments in prefix order: each symbol, and the number of entries in its parts.
+    pub pattern: Vec<(u64, u32)>,
+    pub fingerprint: u64,
+}
+
+/// What another invocation compares before it takes a type, or the marker of a map or a class.
+#[derive(Debug)]
+pub struct Description {
+    pub subject: Subject,
+    pub fingerprint: Vec<u64>,
+    pub own_instances: u64,
+    /// The instances that mention it, and those on which it can be built.
+    pub rules: Vec<Rule>,
+}
+
+/// A type, or the marker of a map or a class, that another invocation generates.
+#[derive(Debug)]
+pub struct Import {
+    /// Its entry of `with`.
+    pub origin: usize,
+    pub subject: Subject,
+    /// Each part of its fingerprint, with the error if that differs there.
+    pub fingerprint: Vec<(u64, String)>,
+    /// The items that come with it.
+    pub companions: Vec<Companion>,
+    /// The instances that its description must not contradict, each with the error if it does.
+    pub rules: Vec<(Rule, String)>,
+}
+
+/// The view of a handle, or the trait of a class.
+#[derive(Debug)]
+pub struct Companion {
+    pub path: Path,
+    pub docs: Docs,
+}
+
+/// When every invocation that shares a type means the same by an instance: if no import contradicts it,
+/// the same holds of its premises, and it has one of the `grounds`.
+#[derive(Debug)]
+pub struct Agreement {
+    pub rule: Rule,
+    pub grounds: Vec<Ground>,
+}
+
+#[derive(Debug)]
+pub enum Ground {
+    /// It is Lean's own, or it is for a type of this invocation.
+    Evident,
+    /// The imports at all these positions know it.
+    Confirmed(Vec<usize>),
+    /// The imports at these positions have these `own_instances`.
+    Beside(Vec<(usize, u64)>),
+}

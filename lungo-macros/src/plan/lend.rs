@@ -1,0 +1,57 @@
+//! How each argument of a function is passed, and when it may be given objects that are not counted.
+
+use lungo_ir::interface::{Function, Role, Target, Ty, TyId};
+use lungo_ir::passing::{self, Proviso, Retention};
+
+use super::decide::Decisions;
+use crate::model::{Condition, Passing, Type};
+
+/// What a call of `function`, its checks included, may hold on to.
+pub fn retention(plan: &Decisions, function: &Function) -> Retention {
+    let checks = function.signature.preconditions().filter_map(|it| it.check);
+    match function.target {
+        Target::Call(decl) => plan.retention(checks.chain([decl])),
+        Target::Construct(_) => Retention::Anything,
+    }
+}
+
+/// How `function` takes its parameter at `position`, of type `ty`.
+pub fn passing(plan: &Decisions, function: &Function, position: usize, ty: TyId) -> Passing {
+    let uncounted = || {
+        let provisos =
+            plan.boundary.provisos(function, position, retention(plan, function)).ok()?;
+        let conditions = provisos.into_iter().map(|proviso| match proviso {
+            Proviso::Plain(ty) => Condition::Plain(plan.types().of(ty)),
+            Proviso::Inert(other) => Condition::Inert(other),
+        });
+        // A sample's test holds on to the arguments.
+        let testing = plan.options.samples.as_ref().map(|_| Condition::NotTesting);
+        Some([Condition::PlainResult].into_iter().chain(testing).chain(conditions).collect())
+    };
+    match (plan.boundary.passing(function, ty), plan.ty(ty)) {
+        (passing::Passing::Callback, Ty::Fn { params, effect, result }) => Passing::Callback {
+            params: plan.types().all(params),
+            outcome: plan.types().outcome(*effect, *result),
+        },
+        (passing::Passing::Value | passing::Passing::Callback, _) => Passing::Value,
+        (passing::Passing::Number, _) => Passing::Number,
+        (passing::Passing::MovedHandle, _) => Passing::MovedHandle,
+        (passing::Passing::BorrowedHandle, _) => Passing::BorrowedHandle(uncounted()),
+        (passing::Passing::Lent, _) => Passing::Lent(uncounted()),
+    }
+}
+
+/// Whether `function` is under the option `keep`.
+pub fn is_kept(plan: &Decisions, function: &Function) -> bool {
+    function.role == Role::Export
+        && plan.options.keep.iter().any(|it| it.value() == function.name.text)
+}
+
+/// `result` with a `Kept` inside its `Option`s and `Result`s.
+pub fn kept(result: Type) -> Type {
+    match result {
+        Type::Option(value) => Type::Option(Box::new(kept(*value))),
+        Type::Result { ok, error } => Type::Result { ok: Box::new(kept(*ok)), error },
+        value => Type::Kept(Box::new(value)),
+    }
+}

@@ -1,0 +1,162 @@
+//! What follows for a Rust type from the types that it holds: where it needs a `Box`, and which traits
+//! it can have. Whether it is a handle, the dump says.
+
+use std::collections::BTreeSet;
+
+use lungo_compiler::Components;
+use lungo_ir::interface::{Bound, Builtin, ClassId, DefId, Function, Interface, Ty, TyId, TypeDef};
+use lungo_ir::passing::holders;
+
+/// The last words of the names of error types. Such a type is an `Error` even if only the modules that
+/// import it throw it, since their invocations cannot add that trait.
+const ERROR_WORDS: [&str; 5] = ["Error", "Err", "Exception", "Failure", "Fault"];
+
+pub struct Nesting<'a> {
+    interface: &'a Interface,
+    floats: BTreeSet<DefId>,
+    /// The same number for types whose values can hold each other.
+    nests: Vec<usize>,
+    /// The same, where no `Vec` is in between.
+    embeds: Vec<usize>,
+    embedded: Params,
+    thrown: BTreeSet<DefId>,
+}
+
+/// Type parameters, each with its type.
+type Params = BTreeSet<(DefId, u32)>;
+
+/// Whether `function` may refuse its arguments.
+pub fn is_checked(function: &Function) -> bool {
+    function.signature.preconditions().any(|it| it.check.is_some())
+}
+
+/// Whether `function` is an `unsafe fn`.
+pub fn is_unsafe(function: &Function) -> bool {
+    function.is_unsafe || function.signature.preconditions().any(|it| it.check.is_none())
+}
+
+/// The classes of `bounds`, and those that their instances need, directly or not.
+pub fn underlying_classes<'a>(
+    interface: &Interface,
+    bounds: impl IntoIterator<Item = &'a Bound>,
+) -> BTreeSet<ClassId> {
+    let (mut pending, mut found) =
+        (Vec::from_iter(bounds.into_iter().map(|it| it.class)), BTreeSet::new());
+    while let Some(class) = pending.pop() {
+        if found.insert(class) {
+            let instances = interface.instances.iter().filter(|it| it.bound.class == class);
+            pending.extend(instances.flat_map(|it| &it.premises).map(|premise| premise.class));
+        }
+    }
+    found
+}
+
+/// The types that are errors of an action or of an `Except`.
+fn thrown(interface: &Interface) -> BTreeSet<DefId> {
+    let inner = interface.types.iter().filter_map(|ty| match ty {
+        Ty::Except { error, .. } => Some(*error),
+        Ty::Fn { effect, .. } => effect.error(),
+        _ => None,
+    });
+    let outer = interface.functions.iter().filter_map(|function| function.signature.effect.error());
+    inner.chain(outer).filter_map(|ty| interface.types[ty.index()].def()).collect()
+}
+
+/// `from` and the types in it, where a generic type shows only the arguments for `params`, and a sequence
+/// shows its items only if `in_sequences`.
+fn shown<'a>(
+    interface: &'a Interface,
+    from: impl IntoIterator<Item = TyId>,
+    params: &'a Params,
+    in_sequences: bool,
+) -> impl Iterator<Item = &'a Ty> {
+    let mut pending = Vec::from_iter(from);
+    std::iter::from_fn(move || {
+        let ty = &interface.types[pending.pop()?.index()];
+        match ty {
+            Ty::Named { def, args } => {
+                let args = (0..).zip(args).filter(|(index, _)| params.contains(&(*def, *index)));
+                pending.extend(args.map(|(_, arg)| *arg));
+            }
+            Ty::Array(_) | Ty::List(_) if !in_sequences => {}
+            other => pending.extend(other.parts()),
+        }
+        Some(ty)
+    })
+}
+
+/// The type parameters that some field holds a value of, with no `Vec` in between.
+fn embedded_params(interface: &Interface) -> Params {
+    let generic = || (0..).map(DefId).zip(&interface.defs).filter(|(_, def)| def.params > 0);
+    let mut known = Params::new();
+    loop {
+        let held = generic().flat_map(|(id, def)| {
+            shown(interface, def.field_types(), &known, false).filter_map(move |ty| match ty {
+                Ty::Param(param) => Some((id, *param)),
+                _ => None,
+            })
+        });
+        let held: Params = held.collect();
+        if held.len() == known.len() {
+            return known;
+        }
+        known = held;
+    }
+}
+
+/// For each type, those that its fields show.
+fn mentions(interface: &Interface, params: &Params, in_sequences: bool) -> Vec<Vec<usize>> {
+    let named = |ty: &Ty| ty.def().map(DefId::index);
+    let mentioned = |def: &TypeDef| {
+        shown(interface, def.field_types(), params, in_sequences).filter_map(named).collect()
+    };
+    interface.defs.iter().map(mentioned).collect()
+}
+
+impl<'a> Nesting<'a> {
+    pub fn new(interface: &'a Interface) -> Self {
+        let defs = (0..).map(DefId).zip(&interface.defs);
+        let all =
+            Params::from_iter(defs.flat_map(|(id, def)| (0..def.params).map(move |it| (id, it))));
+        let embedded = embedded_params(interface);
+        let graphs = [mentions(interface, &all, true), mentions(interface, &embedded, false)];
+        let [nests, embeds] = graphs.map(|edges| Components::new(&edges).of);
+        let is_float = |ty: &Ty| {
+            matches!(ty, Ty::Builtin(Builtin::Float | Builtin::Float32 | Builtin::FloatArray))
+        };
+        let floats = holders(interface, |_, _| false, is_float);
+        Nesting { interface, floats, nests, embeds, embedded, thrown: thrown(interface) }
+    }
+
+    /// Whether `def` holds a float, and so is not `Eq`.
+    pub fn has_float(&self, def: DefId) -> bool {
+        self.floats.contains(&def)
+    }
+
+    /// Whether a value of `field`, the type of a field of `def`, can contain a `def`.
+    pub fn reaches(&self, field: TyId, def: DefId) -> bool {
+        let nest = |def: DefId| self.nests[def.index()];
+        self.interface
+            .mentions(field, &mut |ty| ty.def().is_some_and(|inner| nest(inner) == nest(def)))
+    }
+
+    /// Whether a `def`, held by value in `outer`, would give `outer` an infinite size. So might its `args`.
+    pub fn needs_box(&self, def: DefId, args: &[TyId], outer: DefId) -> bool {
+        let is_cycle = |def: &DefId| self.embeds[def.index()] == self.embeds[outer.index()];
+        let args = (0..).zip(args).filter(|(index, _)| self.embedded.contains(&(def, *index)));
+        let mut inside = shown(self.interface, args.map(|(_, arg)| *arg), &self.embedded, false);
+        is_cycle(&def) || inside.any(|ty| matches!(ty, Ty::Named { def, .. } if is_cycle(def)))
+    }
+
+    /// Whether `id` implements `Error`.
+    pub fn is_error(&self, id: DefId) -> bool {
+        let def = &self.interface.defs[id.index()];
+        self.thrown.contains(&id)
+            || (def.declared && ERROR_WORDS.iter().any(|it| def.name.stem.ends_with(it)))
+    }
+
+    /// Whether values of `def` can nest without bound.
+    pub fn is_recursive(&self, def: DefId) -> bool {
+        self.interface.defs[def.index()].field_types().any(|field| self.reaches(field, def))
+    }
+}

@@ -1,0 +1,42 @@
+//! Lean's instances, as rustc picks them.
+
+use crate::object::Own;
+
+/// The instance of the class that `Self` stands for, at the type `T` and the tuple of further types `Rest`.
+///
+/// # Safety
+/// `dictionary` gives the instance that Lean's search gives for those types.
+#[diagnostic::on_unimplemented(
+    message = "there is no impl of this Lean class for `{T}`",
+    label = "Lean has no such instance, or lungo has made no impl of it",
+    note = "`cargo lungo inspect` lists the instances that are left out, each with its cause",
+    note = "if Lean has the instance, use it at this type in an exported definition, and dump again"
+)]
+pub unsafe trait Instance<T, Rest> {
+    /// Whether the invocations that this one takes types from mean the same instance.
+    const AGREED: bool = true;
+
+    /// The instance, boxed.
+    fn dictionary() -> Own;
+}
+
+/// [`Instance`] as a bound on the type, which the trait of a class can have as its supertrait.
+///
+/// # Safety
+/// As for [`Instance`].
+#[expect(missing_docs, reason = "as those of `Instance`")]
+pub unsafe trait Has<Class, Rest> {
+    const AGREED: bool;
+
+    fn dictionary() -> Own;
+}
+
+// SAFETY: it is that instance.
+unsafe impl<T, Class: Instance<T, Rest>, Rest> Has<Class, Rest> for T {
+    const AGREED: bool = Class::AGREED;
+
+    #[inline]
+    fn dictionary() -> Own {
+        Class::dictionary()
+    }
+}
