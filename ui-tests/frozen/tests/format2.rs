@@ -1,8 +1,8 @@
-//! `Format2/Frozen.bir` and its samples are never made again. Their source is beside them, and gives the
+//! The dumps and samples in `Format2` are never made again. Their sources are beside them, and give the
 //! expected values.
 
 use lean::{Counter, Even, Method, Packet, Row, Scanner};
-use lungo_ir::file;
+use lungo_ir::{Dump, file};
 use lungo_rt::{BitVec, Fin, Nat};
 
 mod even {
@@ -23,6 +23,11 @@ mod lean {
     );
 }
 
+/// What the two interfaces of format 2 describe differently.
+mod editions {
+    lungo_rt::lean_module!("Format2/Editions", samples = true);
+}
+
 /// What a `Counter` holds.
 pub struct Count(u64);
 
@@ -41,7 +46,8 @@ fn it_is_of_format_2_and_nothing_is_lost_in_reading_it() {
     let dump = file::decode(bytes).unwrap();
     assert!(!dump.interface.instances.is_empty() && !dump.inputs.is_empty());
     assert_eq!(dump.promises[0].items, ["chosen"]);
-    assert_eq!(file::decode(&file::encode(&dump).unwrap()).unwrap(), dump);
+    let again = file::decode(&file::encode(&dump).unwrap()).unwrap();
+    assert_eq!(again, Dump { format: file::FORMAT, ..dump });
 }
 
 #[test]
@@ -76,6 +82,17 @@ fn handles_have_leans_traits_and_keep_their_indices() {
     assert!(lean::second(&Row::zero(3u8)).is_err());
     assert_eq!(lean::rest("abc").to_string(), "bc");
     assert_eq!(Vec::from_iter(lean::walk(&[3u8.into(), 4u8.into()])), [3, 4]);
+}
+
+#[test]
+fn the_exports_of_both_interfaces_are_there() {
+    assert!(editions::same('a', 'a') && !editions::same(1u8, 2));
+    assert_eq!(editions::by_name(3u8).get("n").unwrap(), 3);
+    assert_eq!(editions::by_number(3u8).get(&Nat::from(3u8)), Some(true));
+    let parity = editions::by_parity(3u8);
+    assert_eq!([5u8, 4].map(|key| parity.get(&Nat::from(key))), [Some(true), None]);
+    // Only the first interface has these, so they take their instance as a value.
+    let _ = (editions::unbox::<u8>, editions::restart::<u8>);
 }
 
 #[test]
