@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use lungo_ir::{Dump, file, module_parts, source::Source};
+use lungo_ir::{Dump, file, inputs::line_end_advice, module_parts, source::Source};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -14,6 +14,8 @@ use walkdir::WalkDir;
 
 /// Names the folder of dumps where the manifest's folder is not the crate's, as under trybuild.
 const DIR_VARIABLE: &str = "LUNGO_IR_DIR";
+/// Cargo leaves one of these in a crate that it has copied out of its repository, to vendor or publish it.
+const MARKS_OF_A_COPY: [&str; 2] = [".cargo-checksum.json", "Cargo.toml.orig"];
 
 /// Where a dump was read from, and how it stands to its inputs.
 pub struct DumpFile {
@@ -30,6 +32,7 @@ struct Stale {
     name: LitStr,
     shown: String,
     changed: Vec<String>,
+    advice: Vec<String>,
 }
 
 impl DumpFile {
@@ -52,14 +55,15 @@ impl DumpFile {
 pub fn staleness(files: &[DumpFile]) -> Option<syn::Error> {
     let stale: Vec<_> = files.iter().filter_map(|it| it.stale.as_ref()).collect();
     let span = stale.first()?.name.span();
-    let reasons = stale.iter().map(|Stale { shown, changed, .. }| {
+    let reasons = stale.iter().map(|Stale { shown, changed, advice, .. }| {
         let mut files: Vec<_> = changed.iter().map(|path| format!("`{path}`")).collect();
         let last = files.pop().unwrap_or_default();
         let subject = match files.is_empty() {
             true => format!("{last} has"),
             false => format!("{} and {last} have", files.join(", ")),
         };
-        format!("cannot use `{shown}`: {subject} changed since it was made\n")
+        let notes = advice.iter().map(|advice| format!("note: {advice}\n")).collect::<String>();
+        format!("cannot use `{shown}`: {subject} changed since it was made\n{notes}")
     });
     let names: Vec<_> = stale.iter().map(|it| shell_word(&it.name.value())).collect();
     let message = format!(
@@ -125,28 +129,39 @@ fn load_named(literal: &LitStr) -> Result<(Dump, DumpFile), String> {
         return Err(unusable(reason, format!("make the right one with {redo}")));
     }
 
-    let (mut watched, mut changed) = (vec![path.clone()], Vec::new());
+    let is_copy = MARKS_OF_A_COPY.iter().any(|mark| dir.with_file_name(mark).exists());
+    let (mut watched, mut changed, mut changed_inputs) = (vec![path.clone()], vec![], vec![]);
     let sources = dump.sources.iter().map(|source| (&source.path, None, source.hash));
-    let inputs = dump.inputs.iter();
-    for (path, part, hash) in sources.chain(inputs.map(|it| (&it.path, Some(&it.part), it.hash))) {
+    let inputs = dump.inputs.iter().map(|input| (&input.path, Some(input), input.hash));
+    for (path, input, hash) in sources.chain(inputs) {
         let from_crate = dump.path_from_crate(path);
         let path = dir.with_file_name(&from_crate);
-        // A published crate need not carry its Lean sources.
-        if !path.is_file() {
+        // A published crate need not carry its Lean sources, and what lies around a copy is another's.
+        if !path.is_file() || (is_copy && leads_out(&from_crate)) {
             continue;
         }
         let text =
             fs::read(&path).map_err(|error| format!("cannot read `{from_crate}`: {error}"))?;
-        if part.map_or_else(|| Source::hash_of(&text), |part| part.hash_of(&text)) != hash {
+        if input.map_or_else(|| Source::hash_of(&text), |it| it.part.hash_of(&text)) != hash {
             changed.push(from_crate);
+            changed_inputs.extend(input);
         }
         watched.push(path);
     }
     changed.dedup();
     watched.dedup();
-    let stale = (!changed.is_empty()).then(|| Stale { name: literal.clone(), shown, changed });
+    let advice = line_end_advice(&changed_inputs, |path| dump.path_from_crate(path));
+    let stale = Stale { name: literal.clone(), shown, changed, advice };
+    let stale = Some(stale).filter(|stale| !stale.changed.is_empty());
     let watched = watched.into_iter().map(includable).collect::<Result<_, _>>()?;
     Ok((dump, DumpFile { path, checksum: file::checksum(&bytes), watched, stale }))
+}
+
+/// Whether the relative `path`, whose parts have `/` between them, leaves the folder that it starts in.
+fn leads_out(path: &str) -> bool {
+    let step =
+        |depth: usize, part| if part == ".." { depth.checked_sub(1) } else { Some(depth + 1) };
+    path.split('/').try_fold(0, step).is_none()
 }
 
 /// Reads just enough of an oversized file for the decoder to refuse it.
@@ -181,10 +196,10 @@ fn cure(error: &file::Error, redo: &str) -> String {
 
 /// A line that suggests the dumps in `dir` whose names are like `wanted`, if there are any.
 fn near(dir: &Path, wanted: &str) -> String {
-    let wanted = wanted.to_lowercase();
+    let wanted = wanted.to_lowercase().replace('.', "/");
     let stem = wanted.strip_suffix("/bir").or(wanted.strip_suffix("/lean")).unwrap_or(&wanted);
     let is_near = |name: &String| {
-        let name = name.to_lowercase();
+        let name = name.to_lowercase().replace('.', "/");
         name.rsplit('/').next() == stem.rsplit('/').next()
             || strsim::damerau_levenshtein(&name, stem) <= stem.len().div_ceil(4)
     };
@@ -193,7 +208,12 @@ fn near(dir: &Path, wanted: &str) -> String {
         let name = entry.path().strip_prefix(dir).ok()?.to_str()?.strip_suffix(".bir")?;
         Some(name.replace('\\', "/"))
     });
-    let names: Vec<_> = names.filter(is_near).take(3).map(|name| format!("{name:?}")).collect();
+    // A bare dot would be read as `/`.
+    let quote =
+        |part: &str| if part.contains('.') { format!("«{part}»") } else { part.to_owned() };
+    let spell =
+        |name: String| format!("{:?}", Vec::from_iter(name.split('/').map(quote)).join("/"));
+    let names: Vec<_> = names.filter(is_near).take(3).map(spell).collect();
     if names.is_empty() {
         String::new()
     } else {

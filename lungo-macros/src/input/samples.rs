@@ -21,9 +21,13 @@ pub fn read(name: &str, dump: &DumpFile, watched: &mut Vec<String>) -> Result<Sa
         ErrorKind::NotFound => format!("there is no {file}\nhelp: make it with {redo}"),
         _ => format!("cannot read {file}: {error}"),
     })?;
-    let samples = Samples::decode(&bytes).map_err(|error| match error {
-        file::Error::NewerFormat(_) => unusable("a later version of lungo made it".into()),
-        _ => unusable(error.to_string()),
+    let samples = Samples::decode(&bytes).map_err(|error| {
+        let cure = match error {
+            file::Error::NewerFormat(_) => "raise the version of `lungo-rt`",
+            file::Error::LfsPointer => "fetch it with `git lfs pull`",
+            _ => "restore it from version control",
+        };
+        format!("cannot use {file}: {error}\nhelp: {cure}, or delete it and run {redo}")
     })?;
     if samples.dump != dump.checksum {
         return Err(unusable("its dump has changed since it was made".into()));

@@ -107,7 +107,7 @@ pub enum Through {
     /// A private struct or enum that has the arguments of each constructor.
     Shadow {
         data: Data,
-        /// The arguments for its type parameters.
+        /// The types of fields for which it has its type parameters.
         args: Vec<Type>,
         /// For a handle, how many indices are paired with the value.
         indices: Option<u32>,

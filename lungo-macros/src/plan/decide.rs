@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lungo_ir::Dump;
 use lungo_ir::code::{Code, DeclId};
 use lungo_ir::interface::{DefId, Function, Interface, Kind, Role, Ty, TyId, TypeDef};
-use lungo_ir::passing::{Boundary, Retention};
+use lungo_ir::passing::{self, Boundary, Retention};
 use syn::{Error, Result};
 
 use super::builders::{self, Builders};
@@ -102,6 +102,11 @@ impl<'a> Decisions<'a> {
     /// The function that has `role` for the type `id`, if that is generated.
     pub fn member(&self, id: DefId, role: Role) -> Option<usize> {
         self.selection.members.get(&(id, role)).copied()
+    }
+
+    /// What a call of `function`, its checks included, may hold on to.
+    pub fn retention_of(&self, function: &Function) -> Retention {
+        passing::retention(function, &self.retention)
     }
 
     /// The most that any of `decls` may hold on to of an argument.

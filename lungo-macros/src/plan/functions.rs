@@ -135,7 +135,7 @@ fn docs(plan: &Decisions, index: usize) -> Docs {
     if function.role == Role::Export {
         let costs = plan.boundary.costs(
             function,
-            lend::retention(plan, function),
+            plan.retention_of(function),
             lend::is_kept(plan, function),
         );
         docs.extend(section(

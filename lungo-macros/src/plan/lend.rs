@@ -1,25 +1,16 @@
 //! How each argument of a function is passed, and when it may be given objects that are not counted.
 
-use lungo_ir::interface::{Function, Role, Target, Ty, TyId};
-use lungo_ir::passing::{self, Proviso, Retention};
+use lungo_ir::interface::{Function, Role, Ty, TyId};
+use lungo_ir::passing::{self, Proviso};
 
 use super::decide::Decisions;
 use crate::model::{Condition, Passing, Type};
-
-/// What a call of `function`, its checks included, may hold on to.
-pub fn retention(plan: &Decisions, function: &Function) -> Retention {
-    let checks = function.signature.preconditions().filter_map(|it| it.check);
-    match function.target {
-        Target::Call(decl) => plan.retention(checks.chain([decl])),
-        Target::Construct(_) => Retention::Anything,
-    }
-}
 
 /// How `function` takes its parameter at `position`, of type `ty`.
 pub fn passing(plan: &Decisions, function: &Function, position: usize, ty: TyId) -> Passing {
     let uncounted = || {
         let provisos =
-            plan.boundary.provisos(function, position, retention(plan, function)).ok()?;
+            plan.boundary.provisos(function, position, plan.retention_of(function)).ok()?;
         let conditions = provisos.into_iter().map(|proviso| match proviso {
             Proviso::Plain(ty) => Condition::Plain(plan.types().of(ty)),
             Proviso::Inert(other) => Condition::Inert(other),

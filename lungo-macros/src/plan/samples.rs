@@ -25,7 +25,9 @@ pub fn suites(plan: &Decisions, all: &[Samples]) -> syn::Result<Vec<Suite>> {
             let function = plan.function(index);
             let is_its = std::ptr::eq(plan.merged.sources.functions[index], dump)
                 && function.role == Role::Export;
-            let sampled = by_name.get(function.name.constant.as_str()).filter(|_| is_its)?;
+            let sampled = by_name
+                .get(function.name.constant.as_str())
+                .filter(|it| is_its && it.call.fits(&function.signature))?;
             let generic = |(index, argument)| {
                 Some((plan.names.generic(index), type_argument(plan, argument)?))
             };

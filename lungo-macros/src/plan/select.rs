@@ -170,7 +170,7 @@ impl Closure<'_> {
             Role::New => true,
             Role::Constructor(_) | Role::Field(..) => is_handle,
             _ if is_unsafe(function) => false,
-            Role::ToString => true,
+            Role::ToString | Role::Widen | Role::Narrow => true,
             Role::Insert if is_checked(function) => false,
             Role::Insert => is_handle && !function.signature.types().any(is_function),
             _ => is_handle,

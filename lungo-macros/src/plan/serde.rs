@@ -12,7 +12,7 @@ use super::impls::{item_of, member_bounds};
 use super::represent::is_unsafe;
 use super::share;
 use crate::model::{
-    Builder, Field, FunctionId, Impl, ImplKind, Refusal, Serde, Source, Subject, Through, Type,
+    Builder, Field, FunctionId, Impl, ImplKind, Refusal, Serde, Source, Subject, Through,
 };
 
 /// The types that can be written, and those that can be read.
@@ -203,12 +203,12 @@ fn shadow(
         let entries = entries(plan, id, ctor)?;
         let is_named = BTreeSet::from_iter(entries.iter().flat_map(|(_, field)| &field.name)).len()
             == entries.len();
-        let adapt = |(ty, mut field): (TyId, Field)| {
+        let adapt = |(ty, field): (TyId, Field)| {
             // A type with a parameter in it would need its bounds here too.
-            if plan.interface.mentions(ty, &mut |ty| matches!(ty, Ty::Param(_))) {
-                let param = format!("LungoPart{}", args.len());
-                args.push(std::mem::replace(&mut field.ty, Type::Param(param.clone())));
-                data.subject.generics.push(param);
+            let is_generic = plan.interface.mentions(ty, &mut |ty| matches!(ty, Ty::Param(_)));
+            if is_generic && !args.contains(&field.ty) {
+                data.subject.generics.push(format!("LungoPart{}", args.len()));
+                args.push(field.ty.clone());
             }
             Field { name: field.name.filter(|_| is_named), docs: Vec::new(), ..field }
         };

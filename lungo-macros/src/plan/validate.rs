@@ -2,12 +2,12 @@
 
 mod buffering;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use lungo_compiler::primitive::Primitive;
 use lungo_ir::Dump;
 use lungo_ir::calls::CallGraph;
-use lungo_ir::code::{self, DeclId, Def};
+use lungo_ir::code::{self, Def};
 use lungo_ir::facts::Item;
 use lungo_ir::interface::{Role, Ty};
 use lungo_ir::naming::Form;
@@ -16,7 +16,7 @@ use syn::{Error, Result};
 use super::decide::Decisions;
 use super::{externs, promises, serde};
 use crate::input::options::suggestion;
-use crate::model::{ImplKind, Model, Serde, Through};
+use crate::model::{ImplKind, Model, Serde, Target, Through};
 
 /// What every plain type derives if it can.
 const DERIVED: [&str; 5] = ["Clone", "Debug", "PartialEq", "Eq", "Hash"];
@@ -142,13 +142,20 @@ fn reached_externs(plan: &Decisions, model: &Model) -> Result<()> {
     let graph = CallGraph::new(code, is_answered);
     let eager = code.initializers.iter().filter(|it| !it.on_demand).map(|it| it.action);
     let main = code.main.filter(|_| plan.selection.main).map(|main| main.decl);
-    let reached = graph.reached(model.entries().into_iter().chain(main).chain(eager));
+    let exports = model.functions.values().filter_map(|function| match function.target {
+        Target::Call(decl) => Some(decl),
+        Target::Construct(_) => None,
+    });
+    let roots = Vec::from_iter(exports.chain(model.entries()).chain(main).chain(eager));
+    let reached = graph.reached(roots.iter().copied());
     for &id in &reached {
         let decl = &code.decls[id.index()];
         let Def::Extern(external) = &decl.def else { continue };
         if !external.toolchain && external.fallback.is_none() && !is_answered(external) {
+            let chains = graph.chains_to([id]);
+            let root = roots.iter().find(|root| chains.from(**root).next().is_some());
             let chain = Vec::from_iter(
-                chain(&graph, &reached, id).map(|id| code.decls[id.index()].name.as_str()),
+                chains.from(*root.unwrap_or(&id)).map(|id| code.decls[id.index()].name.as_str()),
             );
             let through =
                 (chain.len() > 1).then(|| format!("\nreached through: {}", chain.join(" -> ")));
@@ -178,20 +185,6 @@ fn reached_externs(plan: &Decisions, model: &Model) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// The calls that lead to `last` from the first declaration of `reached` that has no earlier caller.
-fn chain(graph: &CallGraph, reached: &[DeclId], last: DeclId) -> impl Iterator<Item = DeclId> {
-    let (mut callers, mut seen) = (HashMap::new(), BTreeSet::new());
-    for &caller in reached {
-        seen.insert(caller);
-        for callee in graph.callees(caller).iter().filter(|callee| !seen.contains(callee)) {
-            callers.entry(*callee).or_insert(caller);
-        }
-    }
-    Vec::from_iter(std::iter::successors(Some(last), |id| callers.get(id).copied()))
-        .into_iter()
-        .rev()
 }
 
 fn attributes(plan: &Decisions, model: &Model) -> Result<()> {

@@ -7,7 +7,7 @@ use super::building::build;
 use super::data::{self, Declaration};
 use super::functions::on_self;
 use super::scope::{Scope, ident, idents, local};
-use crate::model::{Data, Field, Impl, Serde, Source, Through};
+use crate::model::{Data, Field, Impl, Serde, Source, Through, Type};
 
 pub fn serde(scope: Scope, it: &Impl, how: &Serde) -> TokenStream {
     let (private, written, read) =
@@ -21,13 +21,22 @@ fn is_lent(field: &Field) -> bool {
 }
 
 /// What serde sees, with one of the user's derives. If it `lends`, it borrows the fields that have getters.
-fn shadow(scope: Scope, data: &Data, derive: Option<&usize>, lends: bool) -> TokenStream {
+fn shadow(
+    scope: Scope,
+    data: &Data,
+    args: &[Type],
+    derive: Option<&usize>,
+    lends: bool,
+) -> TokenStream {
     let params = idents(&data.subject.generics);
     let lends = lends && data.variants.iter().flat_map(|variant| &variant.fields).any(is_lent);
     let (lifetime, reference) =
         if lends { (quote!('a,), quote!(&'a)) } else { (quote!(), quote!()) };
-    let field_type =
-        |field: &Field| TokenStream::from_iter([reference.clone(), scope.rust(&field.ty)]);
+    let field_type = |field: &Field| {
+        let param = args.iter().zip(&params).find(|(arg, _)| **arg == field.ty);
+        let ty = param.map_or_else(|| scope.rust(&field.ty), |(_, param)| quote!(#param));
+        quote!(#reference #ty)
+    };
     let generics = quote!(<#lifetime #(#params),*>);
     let how = Declaration { derives: quote!(), generics, is_public: true, field_type: &field_type };
     data::declare(scope, data, derive.map_or(&[], std::slice::from_ref), &how)
@@ -45,8 +54,8 @@ fn write(scope: Scope, it: &Impl, through: &Through) -> TokenStream {
             quote!(Self::#to_plain(self))
         }
         Through::Items(items) => on_self(scope, *items),
-        Through::Shadow { data, indices, .. } => {
-            declaration = shadow(scope, data, data.derives.first(), true);
+        Through::Shadow { data, args, indices, .. } => {
+            declaration = shadow(scope, data, args, data.derives.first(), true);
             let name = ident(&data.subject.path.name);
             let value = data::read(scope, data, &quote!(#name));
             if let Some(lend) = indices.map(|indices| data::lend_value(scope, indices)) {
@@ -86,17 +95,17 @@ fn read(scope: Scope, it: &Impl, through: &Through) -> TokenStream {
             (quote!(), quote!(#private::alloc::vec::Vec<_>), built)
         }
         Through::Shadow { data, args, builders, .. } => {
-            let (name, args) =
+            let (name, types) =
                 (ident(&data.subject.path.name), args.iter().map(|ty| scope.rust(ty)));
             let patterns =
                 data.variants.iter().map(|variant| data::pattern(&quote!(#name), variant));
             let refuse =
                 |cause: TokenStream| quote!(<__Format::Error as #serde::de::Error>::custom(#cause));
             let values = builders.iter().map(|builder| build(scope, *builder, refuse));
-            let declaration = shadow(scope, data, data.derives.last(), false);
+            let declaration = shadow(scope, data, args, data.derives.last(), false);
             (
                 declaration,
-                quote!(#name<#(#args),*>),
+                quote!(#name<#(#types),*>),
                 quote!(match #value { #(#patterns => #values,)* }),
             )
         }

@@ -10,7 +10,7 @@ use crate::object::Own;
     message = "there is no impl of this Lean class for `{T}`",
     label = "Lean has no such instance, or lungo has made no impl of it",
     note = "`cargo lungo inspect` lists the instances that are left out, each with its cause",
-    note = "if Lean has the instance, use it at this type in an exported definition, and dump again"
+    note = "if Lean has the instance, name this type in the module, as in `abbrev Row := Nat × String`, and dump again"
 )]
 pub unsafe trait Instance<T, Rest> {
     /// Whether the invocations that this one takes types from mean the same instance.

@@ -39,7 +39,7 @@ pub unsafe trait Opaque<T: Send + Sync + 'static>: Handle + From<T> {
     #[inline]
     fn value_mut(&mut self) -> Option<&mut T> {
         // SAFETY: this is the only reference, and it is borrowed for as long as the result.
-        self.object().is_exclusive().then(|| unsafe { &mut *cell(self).get() })
+        self.object().is_unique().then(|| unsafe { &mut *cell(self).get() })
     }
 
     /// The Rust value, cloned first if something else refers to it.
@@ -48,10 +48,10 @@ pub unsafe trait Opaque<T: Send + Sync + 'static>: Handle + From<T> {
     where
         T: Clone,
     {
-        if !self.object().is_exclusive() {
+        if !self.object().is_unique() {
             *self = self.value().clone().into();
         }
-        // SAFETY: the object is exclusive now, and `&mut self` is the one way to it.
+        // SAFETY: the object has one reference now, and `&mut self` is the one way to it.
         unsafe { &mut *cell(self).get() }
     }
 }

@@ -130,6 +130,13 @@ impl<'a, K> Ref<'a, K> {
         !self.0.is_tagged() && unsafe { self.0.is_exclusive() }
     }
 
+    /// Whether this object has one reference, be it local or thread-shared.
+    #[inline]
+    pub(crate) fn is_unique(self) -> bool {
+        // SAFETY: the value is live.
+        self.is_exclusive() || (!self.0.is_tagged() && unsafe { self.0.is_last_shared() })
+    }
+
     /// A new reference to the value.
     #[inline]
     pub fn to_own(self) -> Own<K> {

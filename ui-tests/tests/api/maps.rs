@@ -37,7 +37,7 @@ fn a_hash_map_agrees_with_rusts() {
 fn a_tree_map_is_in_leans_order() {
     for_all(|rng| {
         let entries = some(rng, |rng| (random::int(rng), List(some(rng, |rng| rng.bool()))));
-        let map: TreeMap<Int, List<bool>> = entries.iter().cloned().collect();
+        let map: TreeMapCompare<Int, List<bool>> = entries.iter().cloned().collect();
         let sorted: Vec<_> = entries.into_iter().collect::<BTreeMap<_, _>>().into_iter().collect();
         assert_eq!(map.iter().collect::<Vec<_>>(), sorted);
         assert_eq!(smallest(&map), sorted.into_iter().next().map(|(key, value)| (key, value.0)));

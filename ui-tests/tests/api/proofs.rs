@@ -125,7 +125,7 @@ fn indices_that_cannot_be_compared_are_promised() {
     let score = unsafe { lungo_rt::Fn1::pure(|n: Nat| n * 10) };
     let [high, low] = [5u8, 2].map(|best| Ranked::make(&score, best));
     // SAFETY: both have this score.
-    assert_eq!(unsafe { high.gap(&low) }, 30);
+    assert_eq!(unsafe { high.gap(&low) }, Ok(Nat::from(30u8)));
 }
 
 #[test]
@@ -151,5 +151,5 @@ fn a_dependent_pair_passes_through() {
     let pair = pack(3u8);
     assert_eq!((unpack(&pair), pair.fst()), (Nat::from(3u8), Nat::from(3u8)));
     assert_eq!(pair.snd().head(), Ok("x".to_owned()));
-    assert!(SigmaChainString::mk(2u8, pair.snd()).is_err());
+    assert_eq!(SigmaChainString::mk(pair.snd()).fst(), 3);
 }

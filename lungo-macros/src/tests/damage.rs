@@ -10,7 +10,7 @@ use lungo_ir::file;
 use quote::quote;
 use walkdir::WalkDir;
 
-use crate::options::Invocation;
+use crate::input::{self, options::Invocation};
 
 const ROUNDS: u64 = 1500;
 const HEADER: usize = 64;
@@ -23,13 +23,12 @@ enum Refusal {
     Generator,
 }
 
-fn expand(bytes: &[u8], second: bool) -> Result<(), Refusal> {
-    let dump = file::decode_bundle(bytes).map_err(|_| Refusal::Decoder)?;
-    dump.verify().map_err(|_| Refusal::Verifier)?;
-    let edition = 1 + u8::from(dump.sections.edition2.is_some() && second);
-    let Invocation { runtime, options } =
-        syn::parse2(quote!("Damaged", edition = #edition)).unwrap();
-    crate::generate(&runtime, &options, &[&dump], crate::api::Goal::Code(Mode::Optimized))
+fn expand(bytes: &[u8]) -> Result<(), Refusal> {
+    let mut dumps = [file::decode(bytes).map_err(|_| Refusal::Decoder)?];
+    dumps[0].verify().map_err(|_| Refusal::Verifier)?;
+    let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
+    input::prepare(&mut dumps, &options);
+    crate::generate(&runtime, &options, &dumps, Mode::Optimized)
         .map(drop)
         .map_err(|_| Refusal::Generator)
 }
@@ -54,8 +53,9 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
 
 #[test]
 fn no_damage_panics() {
-    let files = WalkDir::new("../ui-tests/lean-ir").sort_by_file_name().into_iter();
-    let paths = files
+    let folders = ["../ui-tests/lean-ir", "../ui-tests/frozen"].into_iter();
+    let paths = folders
+        .flat_map(|folder| WalkDir::new(folder).sort_by_file_name())
         .map(|entry| entry.unwrap().into_path())
         .filter(|path| path.extension().is_some_and(|it| it == "bir"));
     let dumps: Vec<(Vec<u8>, PathBuf)> =
@@ -68,7 +68,7 @@ fn no_damage_panics() {
         let (mut bytes, path) = dumps[random.usize(..dumps.len())].clone();
         (0..random.u8(1..3)).for_each(|_| damage(&mut bytes, &mut random));
         file::seal(&mut bytes);
-        match panic::catch_unwind(|| expand(&bytes, seed % 2 == 0)) {
+        match panic::catch_unwind(|| expand(&bytes)) {
             Ok(outcome) => outcomes.push(outcome),
             Err(_) => panicked.push((seed, path)),
         }
