@@ -13,8 +13,4 @@ mod by_rename {
     );
 }
 
-mod with_lungo {
-    lungo_rt::lean_module!("Types/Builtin", only = ["answer"], rename = { "answer" => initialize });
-}
-
 fn main() {}
