@@ -49,3 +49,21 @@ fn a_module_without_exports_gets_a_warning() {
     );
     assert!(!printed.contains("Shop.Types exports nothing"));
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_type_that_lean_cannot_work_out_leaves_out_what_needs_it() {
+    let source = "def ack : Nat → Nat → Nat\n\
+                  | 0 => (· + 1)\n\
+                  | m + 1 => fun n => n.repeat (ack m) (ack m 1)\n\
+                  def Huge := Fin (ack 4 4)\n\
+                  def count (all : Array Huge) : Nat := all.size\n\
+                  def answer : Nat := ack 2 2";
+    let krate = Scratch::with(&[("Cart", source)]);
+    assert_says(
+        &krate.run("dump Shop.Cart", 0),
+        &["Left out the type Huge: Lean gives up", "Left out count: Lean gives up"],
+    );
+    let interface = krate.dump("Shop/Cart").interface;
+    assert_eq!(Vec::from_iter(interface.exports().map(|it| &it.name.text)), ["ack", "answer"]);
+}

@@ -19,7 +19,8 @@ private def itemOf (scope : Scope) (caveats : NameMap (Array Caveat)) (name : Na
   let env ← getEnv
   let file := (scope.moduleOf env name).toStringWithSep "/" (escape := false) ++ ".lean"
   let position := (← lineOf? name).map fun line => { file, line }
-  let signature := (← PrettyPrinter.ppSignature name).fmt.pretty width
+  -- The project's own notation takes part in printing, and may fail.
+  let signature ← tryCatchRuntimeEx (return (← PrettyPrinter.ppSignature name).fmt.pretty width) fun _ => pure (toString name)
   return { doc := ← findDocString? env name, signature, position, caveats := caveats.getD name #[] }
 
 /-- The theorems written in `module` that mention any of `items`, in order, with those that they do. -/

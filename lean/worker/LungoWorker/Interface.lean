@@ -1,7 +1,9 @@
 module
 public import LungoWorker.Interface.Exports
+public import LungoWorker.Interface.Finish
+public import LungoWorker.Interface.Instances.Gather
 public import LungoWorker.Interface.Members
-public import LungoWorker.Interface.Notes
+public import LungoWorker.Interface.Types.Handles
 
 /-! What a module offers to Rust. -/
 
@@ -35,27 +37,42 @@ private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := 
   unless info.isDefinition do return none
   return some { name := ← itemName info.name, generics := (← read).generics.size, ty := shape.ty }
 
+/-- What a declaration adds to the interface, beside the types that it mentions. -/
+private inductive Offer where
+  | nothing
+  | function (function : Function)
+  | alias (alias : Bridge.Alias)
+
+private def offer (info : ConstantInfo) : BuildM Offer := do
+  let env ← getEnv
+  if ← isProp info.type then return .nothing
+  unless ← isTypeFormerType info.type do return .function (← describeDefinition info)
+  if isClass env info.name || isMarkedMeta env info.name || (← isPropFormerType info.type) then return .nothing
+  return (← declareType info).elim .nothing .alias
+
 private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
   let env ← getEnv
   let modules := scope.order.filter (!scope.isToolchain ·)
   (constantsOf env modules (isExtern env)).mapM fun info =>
-    return { decl := info.name, signature := .ofExcept (← attempt (externSignature info)) }
+    return { decl := info.name, signature := .ofExcept (← isolated (externSignature info)) }
 
 /-- How many times the types that a type's members mention get members of their own. -/
 private def memberRounds : Nat := 3
 
 /-- The functions that come with the definitions from `first` on, and with those that these mention. -/
 private partial def completeTypes (first : Bridge.DefId) (rounds : Nat) : BuildM (Array Function) := do
+  let membersOf (describe : Bridge.DefId → BuildM (Array Function)) (id : Bridge.DefId) : BuildM (Array Function) :=
+    return (← isolated (describe id)).toOption.getD #[]
   let mut functions := #[]
   let mut next := first
   while next < (← get).defs.size do
-    functions := functions ++ (← describeConstructors next)
-    functions := functions ++ (← describeReaders next)
+    functions := functions ++ (← membersOf describeConstructors next)
+    functions := functions ++ (← membersOf describeReaders next)
     next := next + 1
   unless first < next do return functions
   spreadHandles first
   if rounds == 0 then return functions
-  for id in first...next do functions := functions ++ (← describeMembers id)
+  for id in first...next do functions := functions ++ (← membersOf describeMembers id)
   return functions ++ (← completeTypes next (rounds - 1))
 
 /-- A class of Lean's library that `function` needs and that has no instance for Rust to pick. -/
@@ -69,29 +86,24 @@ private def candidates (scope : Scope) : MetaM (Array ConstantInfo) := do
   let env ← getEnv
   (constantsOf env (exportedModules scope env) isPublic).filterM fun info => do
     unless info matches .defnInfo _ | .opaqueInfo _ | .inductInfo _ do return false
-    return !(info.name == `main || (← isIncidental info) || (← isProp info.type))
+    return !(info.name == `main || (← isIncidental info))
 
 private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
-  let env ← getEnv
   let mut functions := #[]
   let mut aliases := #[]
   let mut omitted : Array Bridge.Omitted := #[]
   for info in infos do
-    if ← isTypeFormerType info.type then
-      unless isClass env info.name || isMarkedMeta env info.name || (← isPropFormerType info.type) do
-        match ← attempt (declareType info) with
-        | .ok alias? => aliases := aliases ++ alias?.toArray
-        | .error reason => omitted := omitted.push { kind := .Type, name := toString info.name, reason }
-      continue
-    match ← attempt (describeDefinition info) with
-    | .ok function => functions := functions.push function
-    | .error reason => omitted := omitted.push { name := toString info.name, reason }
+    match ← isolated (offer info) with
+    | .ok (.function function) => functions := functions.push function
+    | .ok (.alias alias) => aliases := aliases.push alias
+    | .ok .nothing => pure ()
+    | .error reason =>
+      let kind := if info.type.getForallBody.isSort then .Type else .Definition
+      omitted := omitted.push { kind, name := toString info.name, reason }
   let externs ← externsOf (← read).scope
   functions := functions ++ (← completeTypes 0 memberRounds)
-  let completed := (← get).defs.size
   searchInstances
-  functions := functions ++ (← completeTypes completed 0)
-  let (defs, classes, instances) ← finishNotes
+  let (defs, classes, instances) ← finish
   let mut callable := #[]
   for function in functions do
     match ← unmetClass? instances function, function.role with

@@ -52,19 +52,22 @@ private def definitionOf : Name → Name
   | .str definition "_redArg" => definition
   | name => name
 
-private def flaw? (env : Environment) (name : Name) (decl? : Option IR.Decl) : Option String :=
+private def flaw? (scope : Scope) (env : Environment) (name : Name) (decl? : Option IR.Decl) : Option String :=
   if isMarkedMeta env (definitionOf name) then some "is `meta`, so it exists only at compile time" else
   match decl? with
   | none => some "has no compiled code"
   | some (.extern (ext := { entries := [.opaque] }) ..) => some "has no compiled code in its module's files"
-  | some _ => none
+  | some decl =>
+    if (initActionOf? env decl).isSome && !scope.order.contains (scope.moduleOf env name) then
+      some "is initialised only at compile time, since its module is imported with `meta`"
+    else none
 
 /-- Why the IR declaration `root` cannot be embedded, if it cannot. -/
 def obstacle? (scope : Scope) (root : Name) : CoreM (Option String) := do
   let env ← getEnv
   let known ← scope.embeddable.get
   let test (name : Name) (decl? : Option IR.Decl) : Option String :=
-    flaw? env name decl? |>.map fun flaw =>
+    flaw? scope env name decl? |>.map fun flaw =>
       if name == root then s!"it {flaw}" else s!"it uses `{privateToUserName (definitionOf name)}`, which {flaw}"
   match scope.search env #[root] test known.contains with
   | .error reason => return reason

@@ -1,6 +1,6 @@
 module
 public import LungoWorker.Facts
-public import LungoWorker.Sample.Own
+public import LungoWorker.Sample.UserCalls
 
 /-! Records what the kernel answers for each pure export, within a budget of steps for each. -/
 

@@ -1,6 +1,6 @@
 module
 public import LungoWorker.Bridge.Promises
-public import LungoWorker.Trust.Blind
+public import LungoWorker.Trust.BodyUsers
 public import LungoWorker.Trust.Graph
 
 /-! What declarations rest on that Lean's kernel did not check. Lean's own library is trusted. -/

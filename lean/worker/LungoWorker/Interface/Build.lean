@@ -118,11 +118,17 @@ structure Context where
   instances : Array (Expr × Bridge.Bound) := #[]
   /-- A type that has this shape here, whatever it would have elsewhere. -/
   pinned : Option (Expr × Shape) := none
+  /-- Whether a type that has no definition yet may get one. -/
+  mayDefine : Bool := true
 
 abbrev BuildM := ReaderT Context <| StateRefT State MetaM
 
 def withGenerics {α : Type} (generics : Array Expr) (action : BuildM α) : BuildM α :=
   withReader ({ · with generics }) action
+
+/-- Runs `action`, which fails if it needs a type that the interface does not have. -/
+def withoutNewTypes {α : Type} (action : BuildM α) : BuildM α :=
+  withReader ({ · with mayDefine := false }) action
 
 /-- Runs `action` on a new variable for each of `declarations`. -/
 def withVariables {α : Type} (declarations : Array (Name × Expr)) (action : Array Expr → BuildM α) : BuildM α :=
@@ -168,6 +174,7 @@ def findOrDefine (abstraction : Abstraction) (identity : String) (describe : Bri
   let id := known.getD (← get).defs.size
   modify fun s => { s with defIds := s.defIds.insert identity id }
   if known.isSome then return id
+  unless (← read).mayDefine do throwError "no export mentions the type `{privateToUserName head}`"
   modify fun s => { s with
     defs := s.defs.push { abstraction with description := { identity, params := generics, bounds } }
     defsByHead := s.defsByHead.insert head (id :: s.defsByHead.getD head []) }
@@ -183,8 +190,9 @@ def document (constant : Name) : BuildM Unit := modify fun s => { s with documen
 def restsOn (hint : Name) (term : Expr) : BuildM Unit :=
   modify fun s => { s with checks := s.checks.insert hint (s.checks.getD hint #[] ++ term.getUsedConstants) }
 
-/-- Puts the IR declaration `decl` into the program. -/
-def reference (decl : Name) : BuildM Bridge.DeclRef :=
+/-- Puts the IR declaration `decl` into the program. Fails with the reason if it cannot be embedded. -/
+def reference (decl : Name) : BuildM Bridge.DeclRef := do
+  if let some reason ← obstacle? (← read).scope decl then throwError reason
   modifyGet fun s => (⟨decl⟩, { s with roots := decl :: s.roots })
 
 /-- Runs `action`. If it fails, forgets what it added to the interface and gives the error. -/
@@ -198,9 +206,23 @@ def backtracking {α : Type} (action : BuildM α) : BuildM (Except Exception α)
 def attempt {α : Type} (action : BuildM α) : BuildM (Except String α) := do
   match ← backtracking action with
   | .ok value => return .ok value
-  | .error error => match ← error.toMessageData.toString with
+  | .error error =>
+    if error.isMaxHeartbeat then return .error "Lean gives up on one of its types, which takes too long to work out"
+    if error.isMaxRecDepth then return .error "Lean gives up on one of its types, which nests too deeply as it is worked out"
+    match ← error.toMessageData.toString with
     | "failed" => return .error "Rust has no form for one of its types, or for an instance in one; export a definition over simpler types"
     | message => return .error message
+
+/-- How much work one item may take, in the allocations that Lean counts. It is Lean's own limit for a declaration. -/
+private def maxHeartbeats : Nat := 200000 * 1000
+
+/--
+`attempt`, for all that describes one item, so that a fault or an endless computation costs no other.
+An inner attempt may have hidden that the time was up, so that is tested again at the end.
+-/
+def isolated {α : Type} (action : BuildM α) : BuildM (Except String α) :=
+  attempt <| withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats, maxRecDepth := 10000 }) <|
+    action <* Core.checkMaxHeartbeats "lungo"
 
 /-- `backtracking`, for a caller that needs no reason. -/
 def attempt? {α : Type} (action : BuildM α) : BuildM (Option α) := return (← backtracking action).toOption
@@ -217,7 +239,6 @@ private def compileNew (hint : Name) (value : Expr) (arity : Nat) : BuildM (Exce
   let name := base.appendIndexAfter count
   let levelParams := (collectLevelParams (collectLevelParams {} type) value).params.toList
   compileDefinition { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
-  if let some reason ← obstacle? (← read).scope name then return .error reason
   return if (← arityOf? name) == some arity then .ok name else .error "its compiled code takes arguments that its type hides"
 
 /-- Compiles `fun params => body` under a name made from `hint`, and gives a `reference` to it. -/

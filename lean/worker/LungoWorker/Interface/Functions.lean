@@ -82,7 +82,6 @@ def describeDefinition (info : ConstantInfo) : BuildM Function := do
     let space := info.name.getPrefix
     let direct : BuildM (Option Bridge.Target) := do
       if body.getAppArgs != params || (← isReplaced info) || (← arityOf? info.name) != some params.size then return none
-      if let some reason ← obstacle? (← read).scope info.name then throwError reason
       return some (.Call (← reference info.name))
     if body.getAppArgs != params then restsOn info.name body
     let function ← Call.describe {

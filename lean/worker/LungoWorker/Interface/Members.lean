@@ -146,7 +146,7 @@ private def fromInstances (subject : Subject) (self other : Expr) : BuildM (Arra
 private def conversions (subject : Subject) (self : Expr) : BuildM (Array (BuildM Function)) := do
   let general ← whnf subject.type
   if general.isAppOf subject.definition.head || !subject.indices.isEmpty || isRefinement general then return #[]
-  unless general.getAppFn.isConst && (← settlesIndices general) && (← describe general).packing.isSome do return #[]
+  unless general.getAppFn.isConst && (← settlesIndices describer general) && (← describe general).packing.isSome do return #[]
   return #[do subject.member .Widen "widen" #[self] (← mkExpectedTypeHint self general),
     withLocalDeclD `value general fun value => do subject.member .Narrow "narrow" #[value] (← mkExpectedTypeHint value subject.type)]
 

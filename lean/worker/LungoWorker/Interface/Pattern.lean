@@ -57,7 +57,7 @@ private def spreadFixed (params : Array ParamInfo) (roles : Array Role) : Array 
     if roles[index]! == .fixed then param.backDeps.foldl (·.set! · .fixed) roles else roles
 
 private def rolesOf (head : Expr) (args : Array Expr) (leeway : Leeway) : BuildM (Array Role) := do
-  let params := (← getFunInfoNArgs head args.size).paramInfo
+  let { paramInfo := params, resultDeps } ← getFunInfoNArgs head args.size
   let mut roles : Array Role := #[]
   for arg in args, index in 0...* do
     let type ← inferType arg
@@ -65,7 +65,9 @@ private def rolesOf (head : Expr) (args : Array Expr) (leeway : Leeway) : BuildM
     let determined := leeway.instances && params[index]?.any fun param =>
       !param.backDeps.isEmpty && param.backDeps.all fun dep => [.generic, .instance, .comparison].contains before[dep]!
     let role : Role ←
-      if ← isUniverse type then
+      -- In `ite Type c A B`, it is the first argument that makes the whole a type.
+      if resultDeps.contains index then pure .fixed
+      else if ← isUniverse type then
         pure <| if !arg.isConstOf ``IO.RealWorld && (← leeway.isExact arg) then .generic else .fixed
       else if params[index]?.all (·.isInstImplicit) then pure <| if determined then .instance else .fixed
       else if ← isTypeFormerType type then pure .fixed

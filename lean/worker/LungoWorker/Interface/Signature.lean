@@ -41,7 +41,7 @@ def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
     let type := (← inferType param).cleanupAnnotations
     if ← isProp type then return { slot with claim := ← render type, test := ← decide? type (params.extract place) }
     if ← isTypeFormerType type then return slot
-    let callback ← if (← whnf type).isForall then describeFunction? type (onlyCalledByLean := true) else pure none
+    let callback ← if (← whnf type).isForall then describeFunction? describer type (onlyCalledByLean := true) else pure none
     let shape ← callback.getDM (describe type)
     if shape.check.isAlways && shape.packing.isNone then return { slot with shape }
     return { slot with shape, claim := ← claimOf (← param.fvarId!.getUserName) type, test := shape.check.on? param }

@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Sample.Rules
+public import LungoWorker.Sample.Unfolding
 import all Lean.Environment
 import all Lean.Shell
 

@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Sample.Chance
+public import LungoWorker.Sample.Random
 
 /-!
 Functions as inputs. They are written in the little of Lean that lungo's runtime can read:

@@ -68,7 +68,7 @@ private def isStandardAxiom (name : Name) : Bool :=
 /-- All that some roots rest on. -/
 structure Graph where
   /-- For each declaration met, those that use it. -/
-  users : NameMap (Array Name) := {}
+  users : NameMap (List Name) := {}
   caveats : Array (Name × Caveat) := #[]
   /-- The definitions that may use the token of an action twice. -/
   copiers : Array Name := #[]
@@ -93,13 +93,13 @@ private def visit (scope : Scope) (name : Name) : StateT Graph CoreM (Array Name
   if isExtern env name then note .Extern
   if info.isUnsafe && writtenName name == privateToUserName name then note .Unsafe
   if info matches .opaqueInfo _ && (unsafeRecOf? env name).isSome then note .Partial
-  if !info.isUnsafe && (← copiesToken info used) then
+  if ← pure (!info.isUnsafe) <&&> copiesToken info used then
     note .Unsafe
     modify fun graph => { graph with copiers := graph.copiers.push name }
   return used ++ replacements
 
 def explore (scope : Scope) (roots : Array Name) : CoreM Graph := do
-  let mut users : NameMap (Array Name) := roots.foldl (·.insert · #[]) {}
+  let mut users : NameMap (List Name) := roots.foldl (·.insert · []) {}
   let mut graph : Graph := {}
   let mut pending := users.keysArray
   while let some name := pending.back? do
@@ -108,7 +108,7 @@ def explore (scope : Scope) (roots : Array Name) : CoreM Graph := do
     graph := noted
     for next in NameSet.ofArray used do
       unless users.contains next do pending := pending.push next
-      users := users.alter next fun known => some ((known.getD #[]).push name)
+      users := users.alter next fun known => some (name :: known.getD [])
   return { graph with users }
 
 /-- `sources` and all that rest on them, by ways that avoid what `skip` accepts. -/
@@ -119,7 +119,7 @@ def above (graph : Graph) (sources : Array Name) (skip : Name → Bool := fun _ 
     pending := pending.pop
     if seen.contains name || skip name then continue
     seen := seen.insert name
-    pending := pending ++ graph.users.getD name #[]
+    pending := pending ++ graph.users.getD name []
   return seen
 
 end Graph

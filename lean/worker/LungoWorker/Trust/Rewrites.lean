@@ -50,6 +50,7 @@ private def inForce (scope : Scope) (env : Environment) (name : Name) : Array Na
 
 /-- The theorems that replace `name` or something in its code, each with its replacement. -/
 def rewritesOf (scope : Scope) (name : Name) : CoreM (Array Name) := do
+  if scope.equations.isEmpty then return #[]
   let env ← getEnv
   let mut found := inForce scope env name
   if scope.inToolchain env name then return found
@@ -59,7 +60,7 @@ def rewritesOf (scope : Scope) (name : Name) : CoreM (Array Name) := do
   found := found ++ seen.flatMap (inForce scope env)
   let suspects ← (seen.flatMap (scope.equations.getD · #[])).filterM fun entry =>
     pure (!found.contains entry.thmName) <&&> mayPrecede entry.thmName name
-  if suspects.isEmpty || (← compilesAlike name source) then return found
+  if ← pure suspects.isEmpty <||> compilesAlike name source then return found
   return found ++ suspects.flatMap fun entry => #[entry.toDeclName, entry.thmName]
 
 end LungoWorker

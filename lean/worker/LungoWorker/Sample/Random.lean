@@ -1,6 +1,6 @@
 module
 public import LungoWorker.Sample.Claims
-public import LungoWorker.Sample.Hints
+public import LungoWorker.Sample.Literals
 
 /-! Seeded choices, and the numbers, characters and strings that they lead to. -/
 

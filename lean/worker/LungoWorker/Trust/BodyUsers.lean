@@ -12,7 +12,7 @@ public section
 namespace LungoWorker
 open Lean
 
-private def copyOf (name : Name) : Name := (`_lungo_blind).appendCore name
+private def copyOf (name : Name) : Name := (`_lungo_copy).appendCore name
 
 private partial def redirect (copied : NameSet) (e : Expr) : Expr := e.replace fun
   | .const name levels => if copied.contains name then some (.const (copyOf name) levels) else none
@@ -56,11 +56,11 @@ def needingBodyOf (hidden : Name) (users : Array ConstantInfo) : CoreM (Array Na
   let env ← getEnv
   let options ← getOptions
   let copied := NameSet.ofArray (users.map (·.name))
-  let (blind, refused) := addAll env.toKernelEnv <| users.filterMap fun info =>
+  let (copies, refused) := addAll env.toKernelEnv <| users.filterMap fun info =>
     (declarationOf? env copied hidden info).map (info.name, ·)
   let fails (info : ConstantInfo) : Bool := (info.value? (allowOpaque := true)).any fun value =>
-    info.name != hidden && !Except.isOk (blind.addDecl options <| .defnDecl {
-      name := `_lungo_blind, levelParams := info.levelParams, hints := .opaque, safety := .unsafe
+    info.name != hidden && !Except.isOk (copies.addDecl options <| .defnDecl {
+      name := `_lungo_copy, levelParams := info.levelParams, hints := .opaque, safety := .unsafe
       type := redirect copied info.type, value := redirect copied value })
   return refused ++ (users.filter fails).map (·.name)
 
