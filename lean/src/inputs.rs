@@ -10,7 +10,7 @@ use std::{
     process::Stdio,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use lungo_ir::{
     inputs::{Input, Part},
     source::Source,
@@ -63,7 +63,7 @@ impl<'a> Snapshot<'a> {
         let mut snapshot = Snapshot {
             lake,
             toolchain_file: toolchain_file(&lake.dir, home),
-            packages: manifest::packages(&lake.dir, manifest.contents.as_deref())?,
+            packages: manifest::packages(lake, manifest.contents.as_deref())?,
             files: BTreeMap::from([(manifest_file, manifest)]),
             sources,
             included: BTreeMap::new(),
@@ -79,8 +79,33 @@ impl<'a> Snapshot<'a> {
 
     fn read(&mut self, modules: &[Module]) {
         for (path, _) in self.uses(modules) {
-            self.files.entry(path).or_insert_with_key(|path| Seen::now(path));
+            for path in [self.original(&path), path] {
+                self.files.entry(path).or_insert_with_key(|path| Seen::now(path));
+            }
         }
+    }
+
+    /// The file that the user edits: `path`, unless Lake has copied that from a path dependency.
+    fn original(&self, path: &Path) -> PathBuf {
+        let copied =
+            |it: &Package| Some(it.original.as_ref()?.join(path.strip_prefix(&it.dir).ok()?));
+        self.packages.iter().find_map(copied).unwrap_or_else(|| path.to_owned())
+    }
+
+    /// Fails if Lake would build an outdated copy of a path dependency. Only `lake update` copies it again.
+    pub fn check_copies(&self) -> Result<()> {
+        for Package { name, dir, .. } in self.packages.iter().filter(|it| it.original.is_some()) {
+            for copy in self.paths().filter(|path| path.starts_with(dir)) {
+                let original = self.original(copy);
+                ensure!(
+                    self.contents(copy) == self.contents(&original),
+                    "`{}` differs from the copy that Lake builds; run `lake update {name}` in `{}`",
+                    store::shown(&original).display(),
+                    self.lake.dir.display()
+                );
+            }
+        }
+        Ok(())
     }
 
     /// What `path` held. A file that was not there counts as empty.
@@ -90,6 +115,7 @@ impl<'a> Snapshot<'a> {
 
     /// Whether Lake fetched or generated the file, so that it is not the user's to edit.
     fn is_lakes(&self, path: &Path) -> bool {
+        let path = &self.original(path);
         let way = pathdiff::diff_paths(path, &self.lake.dir).unwrap_or_default();
         way.iter().any(|part| part == ".lake")
             || self.packages.iter().any(|it| it.lakefile.is_none() && path.starts_with(&it.dir))
@@ -193,7 +219,9 @@ impl<'a> Snapshot<'a> {
             data.extend(self.declared.get(lakefile).into_iter().flatten());
         }
         let data = data.into_iter().filter(|path| !self.is_lakes(path));
-        uses.extend(data.map(|path| (path.clone(), Some(Part::Contents))));
+        let parts =
+            |path: &PathBuf| [Part::Contents, Part::Bytes].map(|it| (path.clone(), Some(it)));
+        uses.extend(data.flat_map(parts));
         uses
     }
 
@@ -201,7 +229,8 @@ impl<'a> Snapshot<'a> {
     pub fn record(&self, modules: &[Module]) -> Result<(Vec<Source>, Vec<Input>)> {
         let (mut sources, mut inputs) = (Vec::new(), Vec::new());
         for (file, part) in self.uses(modules) {
-            let (path, contents) = (store::relative(&file, &self.lake.dir)?, self.contents(&file));
+            let path = store::relative(&self.original(&file), &self.lake.dir)?;
+            let contents = self.contents(&file);
             match part {
                 None => sources.push(Source { path, hash: Source::hash_of(contents) }),
                 Some(part) => inputs.push(Input { path, hash: part.hash_of(contents), part }),
@@ -212,7 +241,8 @@ impl<'a> Snapshot<'a> {
 
     /// The files behind [`record`](Self::record), each with a hash of all its bytes.
     pub fn hashes(&self, modules: &[Module]) -> BTreeMap<PathBuf, u64> {
-        let files = self.uses(modules).into_iter().map(|(path, _)| path);
+        let files =
+            self.uses(modules).into_iter().flat_map(|(path, _)| [self.original(&path), path]);
         files.map(|path| (path.clone(), store::hash(self.contents(&path)))).collect()
     }
 

@@ -15,6 +15,8 @@ use crate::{module::Module, store, toolchain::Toolchain};
 
 /// Keeps a command line under Windows' limit of 32,767 characters.
 const MOST_TARGETS: usize = 200;
+/// The extensions of a module's files, other than `olean`, that Lean reads when it imports the module.
+const OTHER_PARTS: [&str; 4] = ["olean.server", "olean.private", "ir", "ir.sig"];
 
 /// The Lake of one project.
 pub struct Lake {
@@ -27,7 +29,7 @@ pub type Sources = BTreeMap<Module, PathBuf>;
 
 /// Where Lake left a module that it built.
 pub struct Built {
-    /// Its `.olean` file, and any others that Lake named.
+    /// Its `.olean` file, and then the others that an import reads.
     pub files: Vec<PathBuf>,
     /// Lake's own description of the files, if they are in its cache and not on the search path.
     pub cached: Option<Value>,
@@ -52,12 +54,17 @@ pub fn facet(module: &Module, name: &str) -> String {
     format!("+{module}:{name}")
 }
 
+/// Unlike `olean`, this target also has the code of a file with the `module` header.
+fn compiled(module: &Module) -> String {
+    facet(module, "importAllArts")
+}
+
 impl Lake {
     /// Builds `targets`, and gives the value of each.
     pub fn query(&self, targets: &[String], messages: fn() -> Stdio) -> Result<Vec<Value>> {
         let mut values = Vec::new();
         for targets in targets.chunks(MOST_TARGETS) {
-            let mut lake = self.toolchain.command("lake");
+            let mut lake = self.toolchain.command("lake")?;
             lake.args(["query", "--json"]).args(targets).current_dir(&self.dir);
             let output = lake.stderr(messages()).output().context("cannot run `lake`")?;
             ensure!(
@@ -120,19 +127,20 @@ impl Lake {
         roots: &[Module],
         modules: impl Iterator<Item = &'a Module>,
     ) -> Result<BTreeMap<Module, Built>> {
-        // Unlike `olean`, this also builds the code of a file that has the `module` header.
-        let target = |module| facet(module, "importAllArts");
-        self.query(&Vec::from_iter(roots.iter().map(target)), Stdio::inherit)?;
+        self.query(&Vec::from_iter(roots.iter().map(compiled)), Stdio::inherit)?;
         let (mut built, mut cached) = (BTreeMap::new(), Vec::new());
         for module in modules {
             match self.build_file(module, "olean") {
                 Some(path) => {
-                    built.insert(module.clone(), Built { files: vec![path], cached: None });
+                    let others = OTHER_PARTS.map(|extension| path.with_extension(extension));
+                    let others = others.into_iter().filter(|it| it.exists());
+                    let files = [path].into_iter().chain(others).collect();
+                    built.insert(module.clone(), Built { files, cached: None });
                 }
                 None => cached.push(module),
             }
         }
-        let targets = Vec::from_iter(cached.iter().copied().map(target));
+        let targets = Vec::from_iter(cached.iter().copied().map(compiled));
         let mut answers = self.query(&targets, Stdio::inherit)?;
         // Despite its name, that facet leaves out the private part of a file with the `module` header.
         let gaps =
@@ -146,6 +154,19 @@ impl Lake {
             built.insert(module.clone(), Built { files: paths_in(&answer), cached: Some(answer) });
         }
         Ok(built)
+    }
+
+    /// Whether [`build`](Self::build) would have nothing to do.
+    pub fn is_built(&self, roots: &[Module]) -> Result<bool> {
+        for roots in roots.chunks(MOST_TARGETS) {
+            let mut lake = self.toolchain.command("lake")?;
+            lake.args(["build", "--no-build"]).args(roots.iter().map(compiled));
+            if !lake.current_dir(&self.dir).output().context("cannot run `lake`")?.status.success()
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn build_file(&self, module: &Module, extension: &str) -> Option<PathBuf> {
@@ -165,6 +186,17 @@ impl Lake {
         self.trace(module)?.1[INPUT_HASH].as_str().map(String::from)
     }
 
+    /// The extension of each file that Lake's last build of `module` wrote, with Lake's hash of that file.
+    pub fn output_hashes(&self, module: &Module) -> BTreeMap<String, String> {
+        let Some((_, trace)) = self.trace(module) else { return BTreeMap::new() };
+        let outputs = trace["outputs"].as_object().into_iter().flat_map(|it| it.values());
+        let split = |name: PathBuf| {
+            let (hash, extension) = name.to_str()?.split_once('.')?;
+            Some((extension.to_owned(), hash.to_owned()))
+        };
+        outputs.flat_map(paths_in).filter_map(split).collect()
+    }
+
     /// The entries of Lake's cache that would stand in for a build from inputs of this hash.
     pub fn cache_entries(&self, input_hash: &str) -> Vec<PathBuf> {
         let outputs = self.toolchain.cache.iter().flat_map(|dir| dir.join("outputs").read_dir());
@@ -177,9 +209,7 @@ impl Lake {
     pub fn forget(&self, module: &Module) -> Result<Option<String>> {
         let Some((path, mut trace)) = self.trace(module) else { return Ok(None) };
         let Some(Value::String(hash)) = trace.get_mut(INPUT_HASH) else { return Ok(None) };
-        for entry in self.cache_entries(hash) {
-            fs::remove_file(&entry).with_context(|| store::cannot("remove", &entry))?;
-        }
+        self.cache_entries(hash).iter().try_for_each(|entry| store::remove(entry))?;
         let forgotten = std::mem::replace(hash, "0".repeat(16));
         store::write(&path, trace.to_string().as_bytes())?;
         Ok(Some(forgotten))

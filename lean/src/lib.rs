@@ -3,8 +3,11 @@
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 
+mod children;
 pub mod command;
+mod encoding;
 mod inputs;
+mod integrity;
 mod krate;
 mod lake;
 mod listings;

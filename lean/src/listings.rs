@@ -1,10 +1,11 @@
 //! What the command says of a dump, as lists of entries.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lungo_compiler::primitive::Primitive;
 use lungo_ir::code::{Decl, Def, Extern};
-use lungo_ir::interface::OmittedKind;
+use lungo_ir::interface::{Function, Interface, OmittedKind};
+use lungo_ir::passing::{self, Boundary};
 use lungo_ir::promises::Promise;
 use lungo_ir::{Dump, facts::Item, naming};
 
@@ -37,7 +38,9 @@ pub fn all(dump: &Dump) -> Vec<Listing> {
         ("Definitions that are left out", omitted(dump, OmittedKind::Definition).collect()),
         ("Types that are left out", omitted(dump, OmittedKind::Type).collect()),
         ("Instances that are left out", omitted(dump, OmittedKind::Instance).collect()),
+        ("Instances that Rust has", instances(interface)),
         ("Handles", handles.collect()),
+        ("What a call costs, with no option of the macro", costs(dump)),
         ("Rust names that avoid a clash", naming::unusual(interface)),
         (
             "Externs that run their Lean body unless Rust supplies them",
@@ -49,6 +52,32 @@ pub fn all(dump: &Dump) -> Vec<Listing> {
         ("What the proofs do not cover", Vec::from_iter(trusted.collect::<BTreeSet<_>>())),
     ];
     all.map(|(title, entries)| (title.to_owned(), entries)).into()
+}
+
+/// The instances of the classes that Rust has as traits, and how to get another.
+fn instances(interface: &Interface) -> Vec<String> {
+    let cure = "-- If Lean has an instance for a type that these do not cover, name the type in the module,\n\
+                -- as in `abbrev Row := Nat × String`, and dump it again.";
+    let cure = (!interface.classes.is_empty()).then(|| cure.to_owned());
+    let mut subjects = BTreeMap::<_, BTreeSet<_>>::new();
+    for instance in &interface.instances {
+        let class = &interface.classes[instance.bound.class.index()].name.text;
+        subjects.entry(class).or_default().insert(interface.subject_of(instance));
+    }
+    let entry =
+        |(class, types): (_, BTreeSet<_>)| format!("{class}: {}", Vec::from_iter(types).join(", "));
+    subjects.into_iter().map(entry).chain(cure).collect()
+}
+
+/// Each export that has a cost which grows with its values, with a line for each such cost.
+fn costs(Dump { code, interface, .. }: &Dump) -> Vec<String> {
+    let boundary = Boundary::new(interface, &BTreeSet::new());
+    let retention = lungo_compiler::retention(code, &BTreeSet::new());
+    let entry = |function: &Function| {
+        let lines = boundary.costs(function, passing::retention(function, &retention), false);
+        (!lines.is_empty()).then(|| format!("{}\n  {}", function.name.text, lines.join("\n  ")))
+    };
+    interface.exports().filter_map(entry).collect()
 }
 
 /// Each item of this kind that is left out, with the reason.

@@ -30,6 +30,12 @@ impl Module {
         format!("{}.{extension}", self.0.join(MAIN_SEPARATOR_STR)).into()
     }
 
+    /// The module that `exists` and whose file has this name's last dots in its own name, as `«Top.v2»` does.
+    pub fn respelt(&self, exists: impl Fn(&Module) -> bool) -> Option<Module> {
+        let join = |at| Module([&self.0[..at], &[self.0[at..].join(".")]].concat());
+        (0..self.0.len().saturating_sub(1)).map(join).find(exists)
+    }
+
     /// Fails if `source`, which is spelt as on disk, is this module's only to a file system that ignores
     /// case, as those of Windows and macOS do. The dump would be of no use on any other.
     pub(crate) fn check_case(&self, source: &Path) -> anyhow::Result<()> {

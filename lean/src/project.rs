@@ -4,15 +4,19 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs::File,
     path::{Path, PathBuf},
+    thread,
+    time::SystemTime,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use lungo_compiler::primitive::unsupported_initializer;
 use lungo_ir::{Dump, file, samples::Found};
 use rayon::prelude::*;
 
 use crate::{
+    encoding,
     inputs::Snapshot,
+    integrity::Integrity,
     krate::Crate,
     lake::{self, Built, Lake},
     memo::Memo,
@@ -22,7 +26,7 @@ use crate::{
     worker::{Reply, Worker},
 };
 
-/// How often to start again because an input was saved meanwhile.
+/// How often to start again because an input or a compiled module was written meanwhile.
 const ATTEMPTS: usize = 3;
 
 /// A Lake project whose Lean is found and accepted.
@@ -45,10 +49,18 @@ pub struct Job<'a> {
     pub samples: &'a BTreeMap<Module, samples::Request>,
 }
 
+/// How one attempt to read the compiled modules ended.
+enum Reading {
+    Done(Vec<Reply>, BTreeMap<Module, Built>),
+    /// Another program wrote what this names, so the replies may not be of the sources.
+    Disturbed(String),
+}
+
 impl Project {
     /// Opens the project in `dir`, which is an absolute path.
     pub fn open(dir: &Path, allow_untested_lean: bool) -> Result<Self> {
-        let toolchain = lake::lock(dir).and_then(|_lock| Toolchain::of(dir))?;
+        let toolchain = lake::lock(dir).and_then(|_lock| Toolchain::of(dir));
+        let toolchain = toolchain.map_err(|error| encoding::explain(error, lake::lakefile(dir)))?;
         toolchain.accept(allow_untested_lean)?;
         Ok(Project(Lake { dir: dir.to_owned(), toolchain }))
     }
@@ -82,11 +94,18 @@ impl Project {
                 let names: Vec<_> = roots.iter().map(Module::to_string).collect();
                 report::status("Building", names.join(", "));
             }
-            let (mut sources, imports) = lake.imports(&roots)?;
+            let (mut sources, imports) = lake.imports(&roots).map_err(|error| {
+                let mut unknown = roots.iter().filter(|root| lake.source_of(root).is_none());
+                match unknown.find_map(|root| root.respelt(|it| lake.source_of(it).is_some())) {
+                    Some(meant) => anyhow!("{error:#}\nhelp: did you mean `{meant}`?"),
+                    None => encoding::explain(error, encoding::sources_in(&lake.dir)),
+                }
+            })?;
             sources.extend(imports.iter().filter_map(|it| Some((it.clone(), lake.source_of(it)?))));
             sources.iter().try_for_each(|(module, source)| module.check_case(source))?;
             let snapshot = Snapshot::take(lake, sources, job.krate.dir())?;
             seen.extend(snapshot.paths().cloned());
+            snapshot.check_copies()?;
             let outcome = self.read(job, &roots, &snapshot, lock);
 
             // Lean may have read either version of such a file, whichever Lake has noted.
@@ -99,22 +118,23 @@ impl Project {
                     .try_for_each(|it| lake.forget(it).map(drop))?;
                 culprit = format!("`{}`", store::shown(file).display());
             } else {
-                let (replies, built) = outcome?;
-                let mut imported = replies.iter().flat_map(|reply| &reply.modules);
-                let is_new = |it: &&Module| !snapshot.sources.contains_key(it);
-                let Some(new) = imported.find(|it| is_new(it) && lake.source_of(it).is_some())
-                else {
-                    let assemble = |(module, reply)| {
-                        let made = self.assemble(module, reply, &snapshot, &built, job.krate);
-                        made.with_context(|| format!("cannot dump {module}"))
-                    };
-                    return job.modules.iter().zip(replies).map(assemble).collect();
-                };
-                culprit = format!("an import of {new}");
+                match outcome? {
+                    Reading::Disturbed(what) => culprit = what,
+                    Reading::Done(replies, built) => {
+                        let assemble = |(module, reply)| {
+                            let made = self.assemble(module, reply, &snapshot, &built, job.krate);
+                            made.with_context(|| format!("cannot dump {module}"))
+                        };
+                        return job.modules.iter().zip(replies).map(assemble).collect();
+                    }
+                }
             }
             report::status("Restarting", format_args!("as {culprit} changed meanwhile"));
         }
-        bail!("{culprit} keeps changing during the build, so no dump was changed; try again")
+        bail!(
+            "{culprit} keeps changing during the build, so no dump was changed; let any other build \
+             of the project end, and try again"
+        )
     }
 
     fn read(
@@ -123,18 +143,47 @@ impl Project {
         roots: &[Module],
         snapshot: &Snapshot,
         lock: File,
-    ) -> Result<(Vec<Reply>, BTreeMap<Module, Built>)> {
-        let built = rebuild::build(&self.0, roots, snapshot, job.trust)?;
-        // Another run could have a module that includes a file compiled again under the worker.
-        let _lock = Some(lock).filter(|_| !snapshot.included.is_empty());
+    ) -> Result<Reading> {
+        let lake = &self.0;
+        let started = SystemTime::now();
+        let built = rebuild::build(lake, roots, snapshot, job.trust);
+        let built = built.map_err(|error| encoding::explain(error, snapshot.sources.values()))?;
+        let mut integrity = Integrity::new(lake, &built, started);
+        let check = || {
+            let checked = integrity.check(roots);
+            // Another run could have a module that includes a file compiled again under the worker.
+            (checked, Some(lock).filter(|_| !snapshot.included.is_empty()))
+        };
+        let (replies, (checked, lock)) = thread::scope(|scope| {
+            let check = scope.spawn(check);
+            (self.ask_worker(job, &built), check.join().expect("the check does not panic"))
+        });
+        if let Some(culprit) = checked.map(|()| integrity.culprit())? {
+            // A source that was saved meanwhile explains it, and costs only the modules that read it.
+            if snapshot.changed().is_empty() {
+                let _lock = lock.map_or_else(|| lake::lock(&lake.dir), Ok)?;
+                integrity.discard()?;
+            }
+            return Ok(Reading::Disturbed(culprit));
+        }
+        let replies = replies?;
+        let mut imported = replies.iter().flat_map(|reply| &reply.modules);
+        let is_new = |it: &&Module| !snapshot.sources.contains_key(it);
+        Ok(match imported.find(|it| is_new(it) && lake.source_of(it).is_some()) {
+            Some(new) => Reading::Disturbed(format!("an import of {new}")),
+            None => Reading::Done(replies, built),
+        })
+    }
+
+    fn ask_worker(&self, job: &Job, built: &BTreeMap<Module, Built>) -> Result<Vec<Reply>> {
         let worker = Worker::get(&self.0.toolchain, !job.samples.is_empty())?;
         let read = |module: &Module| {
             let samples = job.samples.get(module);
             let _step =
                 report::step(if samples.is_some() { "Sampling" } else { "Dumping" }, module);
-            worker.read(module, &built, samples).with_context(|| format!("cannot dump {module}"))
+            worker.read(module, built, samples).with_context(|| format!("cannot dump {module}"))
         };
-        Ok((job.modules.par_iter().map(read).collect::<Result<_>>()?, built))
+        job.modules.par_iter().map(read).collect()
     }
 
     fn assemble(

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    fmt::Display,
     io::ErrorKind,
     path::{Path, PathBuf},
 };
@@ -13,7 +14,7 @@ use lungo_ir::{
     source::Source,
 };
 
-use crate::{listings::Listing, memo::Memo, report, store};
+use crate::{listings::Listing, memo::Memo, module::Module, report, store};
 
 const USUAL: Settings = Settings { seed: 0, count: 64 };
 
@@ -61,12 +62,33 @@ fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// The samples in `bytes`, which the file `path` of `module` holds.
+fn decode(bytes: &[u8], path: &Path, module: impl Display) -> Result<Samples> {
+    Samples::decode(bytes).map_err(|error| {
+        let cure = match error {
+            file::Error::LfsPointer => "fetch it with `git lfs pull`",
+            file::Error::NewerFormat(_) => "raise the version of lungo-dump",
+            _ => "restore it from version control",
+        };
+        let Settings { seed, count } = USUAL;
+        anyhow::anyhow!(
+            "{}: {error}; {cure}, or give up its seed and count with \
+             `cargo lungo sample {module} --seed {seed} --count {count}`",
+            store::cannot("use", store::shown(path))
+        )
+    })
+}
+
 impl Request {
     /// The request for the module of `dump`, if there is a wish for samples or it has some.
-    pub fn new(dump: &Path, wish: Option<Wish>) -> Result<Option<Self>> {
-        let old = read_if_present(&path_beside(dump))?;
+    pub fn new(dump: &Path, module: &Module, wish: Option<Wish>) -> Result<Option<Self>> {
+        let path = path_beside(dump);
+        let old = read_if_present(&path)?;
         let Some(wish) = wish.or(old.as_ref().map(|_| Wish::default())) else { return Ok(None) };
-        let last = old.and_then(|old| Samples::decode(&old).ok()).map_or(USUAL, |it| it.settings);
+        let last = match old.filter(|_| wish.seed.is_none() || wish.count.is_none()) {
+            Some(old) => decode(&old, &path, module)?.settings,
+            None => USUAL,
+        };
         let settings = Settings {
             seed: wish.seed.unwrap_or(last.seed),
             count: wish.count.unwrap_or(last.count),
@@ -125,12 +147,7 @@ pub fn finish(
 pub fn load_beside(dump: &Path, module: &str) -> Result<Option<Sampled>> {
     let path = path_beside(dump);
     let Some(bytes) = read_if_present(&path)? else { return Ok(None) };
-    let samples = Samples::decode(&bytes).map_err(|error| {
-        anyhow::anyhow!(
-            "{}: {error}; run `cargo lungo sample {module}`",
-            store::cannot("use", &path)
-        )
-    })?;
+    let samples = decode(&bytes, &path, module)?;
     let inputs = read_if_present(&dump.with_extension(INPUTS_EXTENSION))?.unwrap_or_default();
     let is_stale = (samples.dump, samples.inputs)
         != (file::checksum(&store::read(dump)?), Source::hash_of(&inputs));

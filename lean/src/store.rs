@@ -70,6 +70,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| cannot("read", path))
 }
 
+/// Removes the file, if there is one.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.with_context(|| cannot("remove", path)),
+    }
+}
+
 /// Replaces the file in one step, so that a reader sees the old bytes or the new.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> io::Result<()> {

@@ -11,12 +11,14 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{module::Module, report};
+use crate::{children, module::Module, report};
 
 /// The release that the tests run, and that `init` chooses.
 pub const TESTED: &str = "4.33.0";
 /// The minor releases of Lean 4 that are supported, each with all its patch releases.
 const SUPPORTED: RangeInclusive<u32> = 30..=36;
+/// Only elan's proxy sets the first three. Lake finds its toolchain and its artifact cache by them.
+const FORWARDED: [&str; 4] = ["ELAN", "ELAN_HOME", "ELAN_TOOLCHAIN", "LAKE_CACHE_DIR"];
 
 /// A Lean installation, with the search paths of one project.
 pub struct Toolchain {
@@ -29,6 +31,8 @@ pub struct Toolchain {
     /// The folder of Lake's artifact cache.
     pub cache: Option<PathBuf>,
     sysroot: PathBuf,
+    /// What makes the toolchain's own `lake` behave as the one on `PATH` does.
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Toolchain {
@@ -38,6 +42,7 @@ impl Toolchain {
         let vars: HashMap<_, _> = report.lines().filter_map(|line| line.split_once('=')).collect();
         let var = |name| vars.get(name).with_context(|| format!("`lake env` does not set {name}"));
         let paths = |name| var(name).map(|list| env::split_paths(list).map(|p| project.join(p)));
+        let forward = |name| Some((name, vars.get(name).filter(|it| !it.is_empty())?.to_string()));
         let mut toolchain = Toolchain {
             version: String::new(),
             commit: var("LEAN_GITHASH")?.to_string(),
@@ -45,15 +50,20 @@ impl Toolchain {
             source_path: paths("LEAN_SRC_PATH")?.collect(),
             cache: var("LAKE_CACHE_DIR").ok().map(|dir| project.join(dir)),
             sysroot: var("LEAN_SYSROOT")?.into(),
+            variables: FORWARDED.into_iter().filter_map(forward).collect(),
         };
-        let banner = output(toolchain.command("lean").arg("--version"))?;
+        let banner = output(toolchain.command("lean")?.arg("--version"))?;
         let version = banner.split_once("version ").and_then(|(_, rest)| rest.split(',').next());
         toolchain.version = version.context("`lean --version` names no version")?.to_owned();
         Ok(toolchain)
     }
 
-    pub fn command(&self, program: &str) -> Command {
-        Command::new(self.sysroot.join("bin").join(format!("{program}{EXE_SUFFIX}")))
+    /// One of its programs, which ends when this process does.
+    pub fn command(&self, program: &str) -> Result<Command> {
+        let path = self.sysroot.join("bin").join(format!("{program}{EXE_SUFFIX}"));
+        let mut command = Command::new(path);
+        children::tie(command.envs(self.variables.iter().cloned()))?;
+        Ok(command)
     }
 
     /// Whether `module` is part of Lean's own library.

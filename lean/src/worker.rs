@@ -1,17 +1,23 @@
 //! Builds and runs the Lean program that reads compiled modules.
 
-use std::{collections::BTreeMap, env, io::Write, iter, path::PathBuf, process::Stdio, thread};
+use std::{collections::BTreeMap, env, fs, io::Write, iter, path::PathBuf, process::Stdio, thread};
 
 use anyhow::{Context, Result, ensure};
 use lungo_compiler::primitive::Primitive;
 use lungo_ir::{code::Code, facts::Facts, interface::Interface, promises::Promise, samples::Found};
 use serde_json::Value;
+use walkdir::WalkDir;
 
 use crate::{lake::Built, module::Module, report, samples, store, toolchain::Toolchain};
 
-/// Changes with the shape of [`Request`] or [`Reply`].
+/// Changes with the fields of [`Request`] or [`Reply`].
 const PROTOCOL: u32 = 3;
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/worker.rs"));
+/// Where Lake puts the worker's compiled modules, from its folder.
+const LIBRARY: &str = ".lake/build/lib/lean";
+
+/// The length of each file that a built worker needs, by its path from the worker's folder.
+type Inventory = BTreeMap<PathBuf, u64>;
 
 /// What the worker is asked, on its standard input.
 #[derive(serde::Serialize)]
@@ -59,7 +65,7 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    /// Finds it in the user's cache, or builds it there.
+    /// Finds it in the user's cache, or builds there what is missing or damaged.
     pub fn get(toolchain: &'a Toolchain, samples: bool) -> Result<Self> {
         let key = store::hash(format!("{FILES:?}{}", toolchain.commit).as_bytes());
         let cache = dirs::cache_dir().context("cannot find a cache folder; set HOME")?;
@@ -68,12 +74,31 @@ impl<'a> Worker<'a> {
         let _lock = store::lock(&worker.dir, "the worker")?;
         for entry in iter::once(DUMPER).chain(samples.then_some(SAMPLER)) {
             let built = worker.dir.join(format!("{}.built", entry.name));
-            if !built.exists() {
+            let (noted, present) = (store::load::<Inventory>(&built), worker.inventory());
+            let lost =
+                noted.iter().flatten().filter(|(path, size)| present.get(*path) != Some(size));
+            let lost = Vec::from_iter(lost.map(|(path, _)| worker.dir.join(path)));
+            if noted.is_none() || !lost.is_empty() {
+                // Lake makes a file again only if it is missing.
+                lost.iter().try_for_each(|path| store::remove(path))?;
                 worker.build(entry)?;
-                store::write(&built, b"")?;
+                store::save(&built, &worker.inventory())?;
             }
         }
         Ok(worker)
+    }
+
+    fn inventory(&self) -> Inventory {
+        let compiled = WalkDir::new(self.dir.join(LIBRARY)).into_iter().flatten();
+        let compiled = compiled.map(|entry| entry.into_path());
+        let needed = compiled.filter(|path| path.extension().is_some_and(|it| it != "trace"));
+        let measure = |path: PathBuf| {
+            Some((path.strip_prefix(&self.dir).ok()?.into(), fs::metadata(&path).ok()?.len()))
+        };
+        needed
+            .chain([DUMPER, SAMPLER].map(|it| self.dir.join(it.file)))
+            .filter_map(measure)
+            .collect()
     }
 
     fn build(&self, Entry { name, module, .. }: Entry) -> Result<()> {
@@ -82,7 +107,9 @@ impl<'a> Worker<'a> {
         for (name, text) in FILES {
             store::write(&self.dir.join(name), text.as_bytes())?;
         }
-        let mut lake = self.toolchain.command("lake");
+        let mut lake = self.toolchain.command("lake")?;
+        // With its artifact cache, Lake may leave the compiled modules there alone.
+        lake.env("LAKE_ARTIFACT_CACHE", "false");
         let output =
             lake.args(["build", "--quiet", &format!("+{module}")]).current_dir(&self.dir).output();
         let output = output.context("cannot run `lake`")?;
@@ -113,8 +140,8 @@ impl<'a> Worker<'a> {
             samples,
         })?;
 
-        let own = self.dir.join(".lake/build/lib/lean");
-        let mut lean = self.toolchain.command("lean");
+        let own = self.dir.join(LIBRARY);
+        let mut lean = self.toolchain.command("lean")?;
         let entry = if samples.is_some() { SAMPLER } else { DUMPER };
         lean.arg("--run").arg(self.dir.join(entry.file)).arg(PROTOCOL.to_string());
         lean.env("LEAN_PATH", env::join_paths(iter::once(&own).chain(&self.toolchain.lean_path))?);

@@ -31,6 +31,22 @@ pub enum Part {
     TomlLakefile(Vec<String>),
     /// The same of a `lakefile.lean`.
     LeanLakefile(Vec<String>),
+    /// Every byte, of a file that Lean reads as data. Its `Contents` are recorded too, so that a change of
+    /// line ends can be told from any other.
+    Bytes,
+}
+
+/// Advice for each file in which only the line ends have changed, given every input that has `changed`.
+pub fn line_end_advice(changed: &[&Input], shown: impl Fn(&str) -> String) -> Vec<String> {
+    let is_edited = |path: &str| changed.iter().any(|it| it.path == path && it.part != Part::Bytes);
+    let advice = |input: &&Input| {
+        format!(
+            "only the line ends of `{}` differ, and they count, since Lean reads it as data; if Git \
+             converted them, mark the file `-text` in `.gitattributes` and check it out again",
+            shown(&input.path)
+        )
+    };
+    changed.iter().filter(|it| !is_edited(&it.path)).map(advice).collect()
 }
 
 impl Part {
@@ -39,10 +55,11 @@ impl Part {
         let text = String::from_utf8_lossy(contents);
         let part = match self {
             Part::Words => Vec::from_iter(text.split_whitespace()).join(" "),
+            Part::Bytes => return hash(contents),
             Part::Contents => {
                 let ends_line = |at: usize| contents[at..].starts_with(b"\r\n");
-                let kept = (0..contents.len()).filter(|&at| !ends_line(at));
-                return hash(&Vec::from_iter(kept.map(|at| contents[at])));
+                let counted = (0..contents.len()).filter(|&at| !ends_line(at));
+                return hash(&Vec::from_iter(counted.map(|at| contents[at])));
             }
             Part::Mentions(wanted) => text.matches(wanted.as_str()).count().to_string(),
             Part::TomlLakefile(names) => lakefile::toml(&text, names),

@@ -1,6 +1,6 @@
 //! The things in an interface that can be faulty or left out, and how to speak of each.
 
-use crate::interface::{Bound, ClassId, DefId, Effect, Interface, Ty, TyId};
+use crate::interface::{Bound, ClassId, DefId, Effect, Instance, Interface, Ty, TyId};
 
 /// How many parts of a type are shown in a name.
 const SHOWN_PARTS: u32 = 64;
@@ -24,15 +24,26 @@ impl Interface {
             Item::Def(id) => self.defs[id.index()].name.text.clone(),
             Item::Class(id) => self.classes[id.index()].name.text.clone(),
             Item::Function(index) => self.functions[index].name.text.clone(),
-            Item::Instance(index) => {
-                let Bound { class, args } = &self.instances[index].bound;
-                let class = self.classes.get(class.index()).map_or("…", |class| &class.name.text);
-                self.applied(class, args, &mut { SHOWN_PARTS })
-            }
+            Item::Instance(index) => self.shown_bound(&self.instances[index].bound),
             Item::Alias(index) => self.aliases[index].name.text.clone(),
             Item::Extern(index) => self.externs[index].decl.clone(),
             Item::Ty(id) => self.shown(id, &mut { SHOWN_PARTS }),
         }
+    }
+
+    /// The types that `instance` is for, in Lean's syntax, and its premises: `List α [BEq α]`.
+    pub fn subject_of(&self, instance: &Instance) -> String {
+        let types = match instance.bound.args.as_slice() {
+            [only] => self.shown(*only, &mut { SHOWN_PARTS }),
+            several => self.applied("", several, &mut { SHOWN_PARTS }).trim_start().to_owned(),
+        };
+        let premises = instance.premises.iter().map(|it| format!(" [{}]", self.shown_bound(it)));
+        types + &premises.collect::<String>()
+    }
+
+    fn shown_bound(&self, Bound { class, args }: &Bound) -> String {
+        let class = self.classes.get(class.index()).map_or("…", |class| &class.name.text);
+        self.applied(class, args, &mut { SHOWN_PARTS })
     }
 
     fn applied(&self, head: &str, args: &[TyId], budget: &mut u32) -> String {

@@ -292,3 +292,10 @@ pub fn holders(
     }
     found
 }
+
+/// What a call of `function`, its checks included, may hold on to, given that of each declaration.
+pub fn retention(function: &Function, of_decls: &[Retention]) -> Retention {
+    let Target::Call(decl) = function.target else { return Retention::Anything };
+    let checks = function.signature.preconditions().filter_map(|it| it.check);
+    checks.map(|check| of_decls[check.index()]).fold(of_decls[decl.index()], Retention::max)
+}

@@ -1,6 +1,6 @@
 //! Which edits to an input change its hash.
 
-use lungo_ir::inputs::Part;
+use lungo_ir::inputs::{Input, Part, line_end_advice};
 
 /// Each edit replaces the first text with the second. An empty first text stands for the end.
 #[track_caller]
@@ -16,6 +16,18 @@ fn check(part: &Part, text: &str, harmless: &[(&str, &str)], harmful: &[(&str, &
     for edit in harmful {
         assert!(changes(edit), "{edit:?} does not count");
     }
+}
+
+#[test]
+fn line_ends_are_blamed_only_if_nothing_else_differs() {
+    let advice = |old: &[u8], new: &[u8]| {
+        let record = |part: Part| Input { path: "rows".into(), hash: part.hash_of(old), part };
+        let inputs = [Part::Contents, Part::Bytes].map(record);
+        let changed = Vec::from_iter(inputs.iter().filter(|it| it.part.hash_of(new) != it.hash));
+        line_end_advice(&changed, str::to_owned).len()
+    };
+    assert_eq!([b"a\r\nb\n", b"a\nb\r\n"].map(|new| advice(b"a\nb\n", new)), [1, 1]);
+    assert_eq!([b"a\nb\n", b"a\nc\n"].map(|new| advice(b"a\nb\n", new)), [0, 0]);
 }
 
 fn names() -> Vec<String> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use lungo_ir::file;
+use lungo_ir::{file, inputs};
 
 use crate::{
     krate::Crate,
@@ -202,7 +202,9 @@ impl Options {
         let modules = Vec::from_iter(modules);
         let mut samples = BTreeMap::new();
         for module in &modules {
-            if let Some(request) = samples::Request::new(&krate.dump_path(module), self.sample)? {
+            if let Some(request) =
+                samples::Request::new(&krate.dump_path(module), module, self.sample)?
+            {
                 inputs.insert(request.inputs.clone());
                 samples.insert(module.clone(), request);
             }
@@ -238,6 +240,7 @@ fn check(outputs: &[Output]) -> Result<()> {
             store::shown(path).display(),
         );
     }
+    outputs.iter().flat_map(line_end_advice).for_each(report::warning);
     ensure!(
         outdated == 0,
         "{outdated} of {} {} would change; run the same command without `--check`",
@@ -245,6 +248,17 @@ fn check(outputs: &[Output]) -> Result<()> {
         if files.len() == outputs.len() { "dumps" } else { "files" }
     );
     Ok(())
+}
+
+fn line_end_advice(Output { path, made: Made { dump, .. }, .. }: &Output) -> Vec<String> {
+    let Ok(old) = file::decode(&store::read(path).unwrap_or_default()) else { return Vec::new() };
+    let differs = |input: &&inputs::Input| {
+        old.inputs
+            .iter()
+            .any(|it| (&it.path, &it.part) == (&input.path, &input.part) && it != *input)
+    };
+    let changed = Vec::from_iter(dump.inputs.iter().filter(differs));
+    inputs::line_end_advice(&changed, |path| dump.path_from_crate(path))
 }
 
 /// Writes a dump, unless the same bytes are there: Cargo would then rebuild its crate for nothing.

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use lungo_compiler::primitive::leave_out_unsupported;
 use lungo_ir::{Dump, file::FORMAT};
 
@@ -73,9 +73,12 @@ impl Inspect {
         } else if name.ends_with(".bir") || Path::new(name).is_file() {
             Ok((krate::load(Path::new(name))?, name.into()))
         } else {
-            let (krate, module) = (Crate::current()?, name.parse()?);
+            let (krate, module) = (Crate::current()?, name.parse::<Module>()?);
             let dump = krate.load(&module).map(|dump| (dump, krate.dump_path(&module)));
-            dump.map_err(|error| anyhow::anyhow!("{error:#}; run `cargo lungo dump {name}`"))
+            dump.map_err(|error| match module.respelt(|it| krate.dump_path(it).exists()) {
+                Some(meant) => anyhow!("{error:#}; did you mean `{meant}`?"),
+                None => anyhow!("{error:#}; run `cargo lungo dump {name}`"),
+            })
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Real Lake projects: every input that can change the code makes its dump stale.
 
-use std::fs;
+use std::{fs, process::Command};
 
-use crate::scratch::{Scratch, assert_says};
+use crate::scratch::{Scratch, assert_says, printed};
 
 const COMMIT: &str = "git -c user.name=test -c user.email=test@example.org commit -qam change";
 
@@ -96,6 +96,81 @@ fn included_files_and_declared_inputs() {
     krate.write(files[1], "er");
     krate.run("dump", 0);
     assert_says(&krate.cargo_run(0), &["answer: newer"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_line_ends_of_an_included_file_count() {
+    let cart = "def answer : Nat := (include_str \"rows.txt\").length";
+    let krate = Scratch::with(&[("Cart", cart)]).with_program("line-ends", "Shop/Cart");
+    let advice =
+        ["only the line ends of `lean/Shop/rows.txt` differ", "`-text` in `.gitattributes`"];
+    krate.write("lean/Shop/rows.txt", "a\nb\n");
+    krate.run("dump Shop.Cart", 0);
+    krate.write("lean/Shop/rows.txt", "a\r\nb\r\n");
+    assert_says(&krate.run("dump --check", 1), &advice);
+    assert_says(&krate.cargo_run(101), &advice);
+    krate.run("dump", 0);
+    assert_says(&krate.cargo_run(0), &["answer: 6"]);
+    krate.write("lean/Shop/rows.txt", "a\nc\n");
+    assert!(!krate.cargo_run(101).contains("line ends"));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_vendored_crate_is_not_compared_with_the_files_around_it() {
+    let author = Scratch::with(&[("Cart", "def answer : Nat := 1")]);
+    let package = "[package]\nname = \"till\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
+    author.write("Cargo.toml", "[workspace]\nresolver = \"3\"\nmembers = [\"crates/till\"]\n");
+    author.write("crates/till/Cargo.toml", package);
+    author.write("crates/till/src/lib.rs", "lungo_rt::lean_module!(\"Shop/Cart\");");
+    author.run("dump Shop.Cart --project lean", 0);
+    for line in ["git init -qb main", "git add Cargo.toml crates", COMMIT] {
+        author.tool("", line);
+    }
+
+    // The dump's project is `../../lean`, and from `vendor/till` that is the user's own.
+    let user = Scratch::with(&[("Cart", "def answer : Nat := 2")]);
+    let source = format!("file://{}", author.path("").display()).replace(' ', "%20");
+    user.edit("Cargo.toml", "[workspace]", &format!("[dependencies]\ntill.git = {source:?}"));
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.arg("vendor").env("CARGO_HOME", user.path("home")).current_dir(user.path(""));
+    printed(cargo.output().unwrap(), 0);
+
+    // The runtime is not published, so only now can the copy name it.
+    let user = user.with_program("vendoring", "");
+    let runtime = lungo_harness::repository().join("lungo-runtime");
+    let manifest = format!("{package}[dependencies]\nlungo-rt.path = {runtime:?}\n");
+    user.write("vendor/till/Cargo.toml", manifest);
+    user.edit("Cargo.toml", "[dependencies]", "[dependencies]\ntill.path = \"vendor/till\"");
+    user.write("src/main.rs", "fn main() { println!(\"answer: {}\", till::answer()); }");
+    assert_says(&user.cargo_run(0), &["answer: 1"]);
+}
+
+/// From Lean 4.35, `copy = true` does this. Here an override sends Lake to the copy.
+#[test]
+#[ignore = "needs Lean"]
+fn a_path_dependency_that_lake_copies_counts_where_it_is_edited() {
+    let krate = Scratch::with(&[("Cart", "import Tax\ndef answer : Nat := tax")]);
+    let copy = |rate: u32| {
+        krate.write("lean/.lake/packages/tax/lakefile.toml", library("Tax"));
+        krate.write("lean/.lake/packages/tax/Tax.lean", format!("def tax : Nat := {rate}"));
+    };
+    krate.write("tax/lakefile.toml", library("Tax"));
+    krate.write("tax/Tax.lean", "def tax : Nat := 1");
+    krate.edit("lean/lakefile.toml", "[[", "[[require]]\nname = \"tax\"\npath = \"../tax\"\n[[");
+    krate.run("dump Shop.Cart", 0);
+    copy(1);
+    krate.write("lean/.lake/package-overrides.json", krate.read("lean/lake-manifest.json"));
+    krate.edit("lean/.lake/package-overrides.json", "../tax", ".lake/packages/tax");
+    krate.run("dump", 0);
+    assert_eq!(krate.dump("Shop/Cart").sources[0].path, "../tax/Tax.lean");
+    assert!(krate.path("lean/.lake/packages/tax/.lake/build").exists());
+
+    krate.write("tax/Tax.lean", "def tax : Nat := 2");
+    assert_says(&krate.run("dump", 1), &["`tax/Tax.lean` differs", "`lake update tax`"]);
+    copy(2);
+    assert_says(&krate.run("dump", 0), &["Wrote"]);
 }
 
 #[test]

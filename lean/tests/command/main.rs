@@ -1,12 +1,18 @@
 //! `cargo lungo`, run as a user runs it, in scratch crates.
 
 #[cfg(unix)]
+mod caches;
+#[cfg(unix)]
 mod daily;
 mod externs;
 mod facts;
 mod faults;
 mod inputs;
+#[cfg(unix)]
+mod job;
 mod program;
+#[cfg(unix)]
+mod races;
 mod releases;
 mod samples;
 mod scratch;

@@ -196,7 +196,17 @@ fn the_file_follows_its_dump_and_its_seed() {
     scratch.run("dump", 0);
     assert!(scratch.read("lean-ir/Shop/Cart.bir") == dump && !scratch.path(file).exists());
 
-    scratch.write(file, &samples);
+    // A damaged file held the seed and the count, which only the user can give up.
+    let damaged = &samples[..samples.len() - 1];
+    scratch.write(file, damaged);
+    for args in ["dump", "dump --check", "sample", "sample --seed 7", "inspect Shop.Cart"] {
+        let cure = "`cargo lungo sample Shop.Cart --seed 0 --count 64`";
+        assert_says(&scratch.run(args, 1), &["Cart.samples`: it is cut short", cure]);
+        assert!(scratch.read(file) == damaged);
+    }
+    scratch.run("sample Shop.Cart --seed 7 --count 30", 0);
+    assert!(scratch.read(file) == samples);
+
     scratch.write(inputs, "half 2 _\n\nhalf 3 _\n");
     assert_says(&scratch.run("inspect Shop.Cart", 0), &["STALE"]);
     assert_says(&scratch.run("dump", 1), &["Cart.inputs:3: `3 % 2 = 0` is false"]);

@@ -72,6 +72,41 @@ fn inspect_explains_handles_names_and_externs() {
 }
 
 #[test]
+fn inspect_says_what_a_call_costs() {
+    let krate = Scratch::empty();
+    let dumps = lungo_harness::repository().join("ui-tests/lean-ir");
+    krate.write("classes.bir", fs::read(dumps.join("Instances/Classes.bir")).unwrap());
+    assert_says(
+        &krate.run("inspect classes.bir", 0),
+        &[
+            "What a call costs",
+            "  totalWeight\n    `items` is converted at each call, unless it is a `Kept`.\n    \
+             `Kept` and `Shared` arguments have their references counted, because it can hand a part \
+             of them to an instance.\n",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn inspect_says_how_to_get_an_instance() {
+    let source = "def same {α : Type} [BEq α] (a b : α) : Bool := a == b\n";
+    let krate = Scratch::with(&[("Cart", source)]).with_program("instances", "Shop/Cart");
+    let call = "{ let day = || lungo_rt::Fin::<7>::new(3).unwrap(); same(day(), day()) }";
+    krate.edit("src/main.rs", "answer()", call);
+    krate.run("dump Shop.Cart", 0);
+    let summary = krate.run("inspect Shop.Cart", 0);
+    assert_says(&summary, &["Instances that Rust has\n  BEq: ", "List α [BEq α]", "`abbrev Row"]);
+    assert!(!summary.contains("Fin 7"));
+    assert_says(&krate.cargo_run(101), &["Fin<7>", "BEq"]);
+
+    krate.write("lean/Shop/Cart.lean", format!("{source}abbrev Day := Fin 7"));
+    krate.run("dump", 0);
+    assert_says(&krate.run("inspect Shop.Cart", 0), &["Fin 7"]);
+    assert_says(&krate.cargo_run(0), &["answer: true"]);
+}
+
+#[test]
 fn inspect_says_to_make_an_old_dump_again() {
     let krate = Scratch::empty();
     let frozen = lungo_harness::repository().join("ui-tests/frozen");
@@ -143,6 +178,36 @@ fn a_dump_changes_only_when_it_must_and_can() {
     krate.write("lean/Shop/Cart.lean", "def total : Nat := 3");
     assert_says(&krate.run("dump --check", 1), &["Outdated lean-ir", "1 of 1 dumps"]);
     assert!((krate.read(DUMP), stamp()) == (old, written));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_dot_in_a_file_name_gets_a_hint_that_works() {
+    let krate = Scratch::with(&[("Top.v2", "def answer : Nat := 2")]);
+    let krate = krate.with_program("dotted", "Shop.Top.v2");
+    assert_says(&krate.run("dump Shop.Top.v2", 1), &["did you mean `Shop.«Top.v2»`?"]);
+    krate.run("dump Shop.«Top.v2»", 0);
+    assert_says(&krate.run("inspect Shop.Top.v2", 1), &["did you mean `Shop.«Top.v2»`?"]);
+    assert_says(&krate.cargo_run(101), &["did you mean \"Shop/«Top.v2»\"?"]);
+    krate.edit("src/main.rs", "Shop.Top.v2", "Shop/«Top.v2»");
+    assert_says(&krate.cargo_run(0), &["answer: 2"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_byte_order_mark_is_named() {
+    let krate = Scratch::with(&[CART, ("Till", "import Shop.Cart\ndef bell : Nat := total []")]);
+    for file in ["lean/Shop/Cart.lean", "lean/Shop/Till.lean", "lean/lakefile.toml"] {
+        let text = String::from_utf8(krate.read(file)).unwrap();
+        let marked = format!("\u{feff}{text}");
+        let wide = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
+        for (bytes, encoding) in [(marked.as_bytes(), "UTF-8"), (&wide, "UTF-16")] {
+            krate.write(file, bytes);
+            let cause = format!("`{file}` starts with the byte order mark (BOM) of {encoding}");
+            assert_says(&krate.run("dump Shop.Till", 1), &[&cause, "UTF-8 without a BOM"]);
+        }
+        krate.write(file, text);
+    }
 }
 
 #[test]
