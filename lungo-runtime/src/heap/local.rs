@@ -2,6 +2,7 @@
 
 use super::pages::{self, Block, CLASSES};
 use super::{GRAIN, MAX_SMALL, SORT_AFTER, segments};
+use crate::platform::lasting;
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
 
@@ -15,7 +16,6 @@ const CACHED: usize = 1 << 19;
 /// What one [`settle`] counts for. Frees in generated code are not counted, so time stands in.
 const SETTLE_WEIGHT: usize = 4;
 
-/// It has no destructor, so it can be reached without a check, and while the thread exits.
 struct Local {
     free: [Cell<*mut Block>; CLASSES],
     /// Blocks taken or freed in bulk since memory was last given back.
@@ -36,23 +36,32 @@ struct Local {
 /// Flushes when its thread ends.
 struct Janitor;
 
-thread_local! {
-    static LOCAL: Local = const {
-        Local {
-            free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
-            pressure: Cell::new(0),
-            taken: Cell::new(0),
-            freed: Cell::new(0),
-            foreign: [const { Cell::new(ptr::null_mut()) }; CLASSES],
-            shared: Cell::new(0),
-            watched: Cell::new(false),
-        }
+lasting::declare! {
+    static LOCAL: Local = Local {
+        free: [const { Cell::new(ptr::null_mut()) }; CLASSES],
+        pressure: Cell::new(0),
+        taken: Cell::new(0),
+        freed: Cell::new(0),
+        foreign: [const { Cell::new(ptr::null_mut()) }; CLASSES],
+        shared: Cell::new(0),
+        watched: Cell::new(false),
     };
+}
+
+thread_local! {
     // Another thread-local's destructor may call Lean after a janitor has run. The next one then
     // takes over.
     static FIRST: Janitor = const { Janitor };
     static SECOND: Janitor = const { Janitor };
     static THIRD: Janitor = const { Janitor };
+}
+
+impl Drop for Local {
+    fn drop(&mut self) {
+        hand_back(&self.free);
+        hand_back(&self.foreign);
+        segments::trim();
+    }
 }
 
 impl Drop for Janitor {

@@ -6,12 +6,12 @@
 //! pages they came from (`local`, `pages`). Wholly free pages go back to their segment, and wholly
 //! free segments to the global allocator (`segments`). A large object is an allocation of its own
 //! (`large`). Without `std` there is no thread to keep lists and no memory for pages, so a small object
-//! is one too (`unpooled`).
+//! is one too (`unpooled`). ESP-IDF has `std`, and as little memory.
 
 pub(crate) mod large;
 
 core::cfg_select! {
-    any(feature = "unpooled", target_os = "none") => {
+    any(feature = "unpooled", target_os = "none", target_os = "espidf") => {
         mod unpooled;
         use unpooled as small;
     }

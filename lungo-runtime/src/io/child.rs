@@ -121,7 +121,7 @@ impl Process {
             }
             std::cfg_select! {
                 // SAFETY: `info` is there to be written. The child is left for `try_wait` to reap.
-                all(unix, not(target_os = "redox")) => unsafe {
+                all(unix, not(target_os = "redox"), not(target_os = "espidf")) => unsafe {
                     let mut info = std::mem::MaybeUninit::uninit();
                     let options = libc::WEXITED | libc::WNOWAIT;
                     libc::waitid(libc::P_PID, self.id() as libc::id_t, info.as_mut_ptr(), options)
@@ -132,7 +132,7 @@ impl Process {
     }
 
     pub(crate) fn kill(self) -> Result<(), IoError> {
-        #[cfg(unix)]
+        #[cfg(all(unix, not(target_os = "espidf")))]
         if self.0 & 1 == 1 {
             // SAFETY: the call has no precondition.
             let failed = unsafe { libc::kill(-(self.id() as libc::pid_t), libc::SIGKILL) } < 0;

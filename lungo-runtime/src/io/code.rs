@@ -79,6 +79,9 @@ const CODES: &[&[Row]] = &[
         (libc::EFAULT, Kind::Other, "bad address in system call argument"),
         (libc::EHOSTDOWN, Kind::Other, "host is down"),
         (libc::EOVERFLOW, Kind::Other, "value too large for defined data type"),
+    ],
+    #[cfg(all(unix, not(target_os = "espidf")))]
+    &[
         (libc::ESHUTDOWN, Kind::Other, "cannot send after transport endpoint shutdown"),
         (libc::ESOCKTNOSUPPORT, Kind::Other, "socket type not supported"),
     ],

@@ -3,16 +3,17 @@
 use super::Standard;
 use crate::object::Own;
 use crate::object::kind::Stream;
+use crate::platform::lasting;
 use std::cell::Cell;
-use std::mem::ManuallyDrop;
 
 /// Releases the redirections when its thread ends.
 struct Janitor;
 
+lasting::declare! {
+    static REDIRECTED: [Cell<Option<Own<Stream>>>; 3] = [const { Cell::new(None) }; 3];
+}
+
 thread_local! {
-    /// It has no destructor, so that code which runs while the thread exits can still redirect.
-    static REDIRECTED: ManuallyDrop<[Cell<Option<Own<Stream>>>; 3]> =
-        const { ManuallyDrop::new([const { Cell::new(None) }; 3]) };
     static JANITOR: Janitor = const { Janitor };
 }
 

@@ -16,12 +16,15 @@ core::cfg_select! {
         use bare as kind;
         pub use bare::set_stack_floor;
     }
-    // The targets of corosensei, as in `Cargo.toml`.
-    any(
-        all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
-        all(unix, any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "riscv32", target_arch = "loongarch64")),
-        all(unix, target_arch = "arm", not(target_vendor = "apple")),
-        all(unix, target_arch = "powerpc64", target_abi = "elfv2"),
+    // The targets of corosensei, as in `Cargo.toml`. It needs `mmap`, which small systems lack.
+    all(
+        any(
+            all(any(unix, windows), any(target_arch = "x86_64", target_arch = "x86")),
+            all(unix, any(target_arch = "aarch64", target_arch = "riscv64", target_arch = "riscv32", target_arch = "loongarch64")),
+            all(unix, target_arch = "arm", not(target_vendor = "apple")),
+            all(unix, target_arch = "powerpc64", target_abi = "elfv2"),
+        ),
+        not(any(target_env = "newlib", target_os = "nuttx")),
     ) => {
         mod size;
         mod skip;

@@ -3,9 +3,9 @@
 pub(super) use super::size::set_size;
 use super::size::wanted;
 use super::{pointer, skip};
+use crate::platform::lasting;
 use corosensei::stack::{DefaultStack, Stack as _};
 use std::cell::Cell;
-use std::mem::ManuallyDrop;
 
 /// Room below the limit, for what runs between two checks and for the panic itself.
 const RESERVE: usize = 1 << 20;
@@ -26,9 +26,12 @@ struct Stack {
 /// Unmaps the idle stack when its thread ends.
 struct Janitor;
 
+lasting::declare! {
+    /// The stack, while no call is on it.
+    static IDLE: Cell<Option<Box<Stack>>> = Cell::new(None);
+}
+
 thread_local! {
-    /// The stack, while no call is on it. Without a destructor, it is reached without a check.
-    static IDLE: ManuallyDrop<Cell<Option<Box<Stack>>>> = const { ManuallyDrop::new(Cell::new(None)) };
     /// The lowest address that recursion may reach; zero while the thread is on its own stack.
     static LIMIT: Cell<usize> = const { Cell::new(0) };
     /// The top of the stack that [`LIMIT`] is about.

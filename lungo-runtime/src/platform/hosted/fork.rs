@@ -14,7 +14,7 @@ pub(crate) fn note_child() {
 }
 
 pub(crate) fn register([_before, _parent, _child]: [extern "C" fn(); 3]) {
-    #[cfg(all(unix, not(target_family = "wasm")))]
+    #[cfg(all(unix, not(target_family = "wasm"), not(target_os = "espidf")))]
     // SAFETY: the handlers only take and release our own locks, and do not allocate.
     unsafe {
         libc::pthread_atfork(Some(_before), Some(_parent), Some(_child));

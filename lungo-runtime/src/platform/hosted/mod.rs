@@ -3,6 +3,7 @@
 pub mod console;
 pub(crate) mod fork;
 pub mod holds;
+pub(crate) mod lasting;
 pub(crate) mod process;
 #[cfg(all(feature = "net", unix))]
 pub(crate) mod unix;

@@ -2,6 +2,8 @@
 
 core::cfg_select! {
     any(unix, windows, target_os = "wasi") => {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        mod glibc;
         mod system;
         pub(crate) use system::*;
     }

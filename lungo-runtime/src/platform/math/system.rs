@@ -29,6 +29,11 @@ core::cfg_select! {
     _ => { through_std! { fma fmaf mul_add(x y z); } }
 }
 
+core::cfg_select! {
+    all(target_os = "linux", target_env = "gnu") => { pub(crate) use super::glibc::{cbrt, cbrtf}; }
+    _ => { through_std! { cbrt cbrtf cbrt(x); } }
+}
+
 // Rust's library lacks these, or computes them by a formula that gives other last bits.
 unsafe extern "C" {
     pub(crate) safe fn asinh(x: f64) -> f64;
@@ -37,11 +42,6 @@ unsafe extern "C" {
     pub(crate) safe fn asinhf(x: f32) -> f32;
     pub(crate) safe fn acoshf(x: f32) -> f32;
     pub(crate) safe fn atanhf(x: f32) -> f32;
-    // Rust links in its own `cbrt`, which hides the C library's. glibc has a second name for it.
-    #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf64")]
-    pub(crate) safe fn cbrt(x: f64) -> f64;
-    #[cfg_attr(all(target_os = "linux", target_env = "gnu"), link_name = "cbrtf32")]
-    pub(crate) safe fn cbrtf(x: f32) -> f32;
     pub(crate) safe fn scalbn(x: f64, exponent: i32) -> f64;
     #[link_name = "frexp"]
     safe fn split(x: f64, exponent: &mut i32) -> f64;
