@@ -39,6 +39,8 @@ pub use stack::set_stack_size;
 /// lungo_rt::lean_module!(
 ///     "Shop/Cart", "Shop/Tax",                 // dumps under lean-ir/, linked into one program
 ///     only = ["Shop.total", "Shop.Ledger"],    // names or namespaces; the rest is not compiled
+///     except = ["Shop.Ledger.dump"],           // and those to leave out
+///     constructors = { "Set" => "Set.make" },  // the only way to build this type
 ///     handles = ["Shop.Ledger"],               // keep this type on Lean's heap
 ///     rename = { "Shop.find?" => find },
 ///     externs = { "shop_now" => crate::now },  // an @[extern] declaration, written in Rust

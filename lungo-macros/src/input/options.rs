@@ -190,9 +190,15 @@ impl Options {
 /// `edition = 2` means what its absence means.
 fn edition(input: ParseStream) -> Result<()> {
     let number: LitInt = input.parse()?;
-    let message = "lungo generates one API, which was edition 2\n\
-                   help: remove `edition`, and follow the upgrade steps in lungo's CHANGELOG.md";
-    if number.base10_digits() == "2" { Ok(()) } else { Err(Error::new(number.span(), message)) }
+    let message = match number.base10_digits() {
+        "2" => return Ok(()),
+        "1" => {
+            "edition 1 is gone, and lungo generates one API\n\
+                help: remove `edition`, and follow the upgrade steps in lungo's CHANGELOG.md"
+        }
+        _ => "lungo generates one API, whatever Rust's edition\nhelp: remove `edition`",
+    };
+    Err(Error::new(number.span(), message))
 }
 
 fn items<T: Parse>(content: ParseStream) -> Result<Vec<T>> {

@@ -15,8 +15,10 @@ fn selected<'a>(plan: &'a Decisions) -> impl Iterator<Item = &'a interface::Inst
 
 /// Those that no other invocation has declared for this one.
 pub fn classes(plan: &Decisions) -> Vec<Class> {
-    let own = plan.selection.classes.iter().filter(|id| plan.origins.of_class(**id).is_none());
-    own.map(|id| class(plan, *id)).collect()
+    plan.classes()
+        .filter(|id| plan.origins.of_class(*id).is_none())
+        .map(|id| class(plan, id))
+        .collect()
 }
 
 fn class(plan: &Decisions, id: ClassId) -> Class {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use lungo_ir::Dump;
 use lungo_ir::code::{Code, DeclId};
-use lungo_ir::interface::{DefId, Function, Interface, Kind, Role, Ty, TyId, TypeDef};
+use lungo_ir::interface::{ClassId, DefId, Function, Interface, Kind, Role, Ty, TyId, TypeDef};
 use lungo_ir::passing::{self, Boundary, Retention};
 use syn::{Error, Result};
 
@@ -97,6 +97,17 @@ impl<'a> Decisions<'a> {
     /// Whether `id` is a struct or an enum of this invocation, and so can have methods and traits.
     pub fn is_own(&self, id: DefId) -> bool {
         self.origins.is_own(self.interface, id)
+    }
+
+    /// The classes that have a trait here. One that the module declares has it even where nothing here needs
+    /// it, since an invocation that takes from this one may.
+    pub fn classes(&self) -> impl Iterator<Item = ClassId> {
+        let all = (0..).map(ClassId).zip(&self.interface.classes);
+        all.filter_map(|(id, class)| {
+            let is_offered =
+                class.declared && class.module.is_some() && self.origins.of_class(id).is_none();
+            (is_offered || self.selection.classes.contains(&id)).then_some(id)
+        })
     }
 
     /// The function that has `role` for the type `id`, if that is generated.

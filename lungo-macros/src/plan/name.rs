@@ -12,7 +12,7 @@ use super::builders::Builders;
 use super::markdown::inline_code;
 use super::origins::Origins;
 use super::select::Selection;
-use crate::input::options::{Options, suggestion};
+use crate::input::options::{Entry, Options, suggestion};
 use crate::model::Path;
 
 pub struct Names {
@@ -164,9 +164,18 @@ impl Names {
         for (claim, name) in used {
             if let Some(earlier) = taken.insert((&claim.scope, name), &claim.holder) {
                 let (first, second) = (earlier.describe(), claim.holder.describe());
-                return Err(options.error(format!(
-                    "{first} and {second} would both be `{name}` in Rust\nhelp: give them different names in `rename`"
-                )));
+                let is_cause = |entry: &&Entry<syn::Ident>| entry.value.unraw() == name;
+                let span = options
+                    .rename
+                    .iter()
+                    .rfind(is_cause)
+                    .map_or(options.modules[0].span(), |it| it.value.span());
+                return Err(Error::new(
+                    span,
+                    format!(
+                        "{first} and {second} would both be `{name}` in Rust\nhelp: give them different names in `rename`"
+                    ),
+                ));
             }
         }
         Ok(())

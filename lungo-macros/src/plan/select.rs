@@ -49,6 +49,8 @@ struct Closure<'a> {
     builders: &'a Builders,
     /// For each type, the functions that may come with it.
     members: HashMap<DefId, Vec<usize>>,
+    /// The classes of other invocations that the types of this one are to implement.
+    shared: BTreeSet<ClassId>,
     selection: Selection,
     seen: BTreeSet<TyId>,
     types: Vec<TyId>,
@@ -75,12 +77,16 @@ pub fn select(
     let classes = (0..).map(ClassId).zip(&interface.classes);
     let classes = classes
         .filter(|(id, it)| it.declared && wanted(&it.name.text) && origins.of_class(*id).is_none());
+    let shared = (0..).map(ClassId).zip(&interface.classes);
+    let shared = shared
+        .filter(|(id, it)| origins.of_class(*id).is_some() && !covers(&except, &it.name.text));
     let mut closure = Closure {
         interface,
         boundary,
         origins,
         builders: wishes.builders,
         members: HashMap::new(),
+        shared: shared.map(|(id, _)| id).collect(),
         selection: Selection {
             main: wishes.has_main && wanted("main"),
             classes: classes.map(|(id, _)| id).collect(),
@@ -177,7 +183,7 @@ impl Closure<'_> {
         }
     }
 
-    /// Whether `instance` is of a selected class, and for types that the user can name.
+    /// Whether `instance` is of a class that is needed, and for types that the user can name.
     fn applies(&self, instance: &Instance) -> bool {
         let mut is_absent = |ty: &Ty| {
             ty.def().is_some_and(|def| {
@@ -185,8 +191,12 @@ impl Closure<'_> {
                     && !self.interface.defs[def.index()].kind.is_number()
             })
         };
-        self.selection.classes.contains(&instance.bound.class)
-            && !self.interface.mentions(instance.bound.args[0], &mut is_absent)
+        let (class, subject) = (&instance.bound.class, instance.bound.args[0]);
+        let is_own = self.interface.types[subject.index()]
+            .def()
+            .is_some_and(|def| self.origins.is_own(self.interface, def));
+        (self.selection.classes.contains(class) || (is_own && self.shared.contains(class)))
+            && !self.interface.mentions(subject, &mut is_absent)
     }
 
     fn finish(&mut self) {
@@ -278,7 +288,8 @@ fn check_names(interface: &Interface, options: &Options, has_main: bool) -> Resu
     }
     for literal in &options.except {
         let name = literal.value();
-        let all = known.iter().copied().chain(omitted().map(|it| it.name.as_str()));
+        let classes = interface.classes.iter().map(|class| class.name.text.as_str());
+        let all = known.iter().copied().chain(omitted().map(|it| it.name.as_str())).chain(classes);
         let covered = Vec::from_iter(all.filter(|known| is_under(known, &name)));
         let is_asked = |only: &Vec<LitStr>| {
             only.iter().any(|it| covered.iter().any(|name| is_under(name, &it.value())))
@@ -289,7 +300,9 @@ fn check_names(interface: &Interface, options: &Options, has_main: bool) -> Resu
                 "this takes away all that an entry of `only` selects\nhelp: remove one of the two"
                     .to_owned()
             }
-            Some(only) if !is_asked(only) => {
+            Some(only)
+                if !is_asked(only) && interface.classes.iter().all(|it| it.name.text != name) =>
+            {
                 format!("`only` leaves `{name}` out already\nhelp: remove it from `except`")
             }
             _ => continue,

@@ -87,7 +87,7 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             ));
         }
     }
-    for &id in &plan.selection.classes {
+    for id in plan.classes() {
         let class = &interface.classes[id.index()];
         let fingerprint = Fingerprint::of_class(plan.merged.sources.classes[id.index()], class);
         let known = Vec::from_iter(interface.instances.iter().filter(|it| it.bound.class == id));
@@ -220,7 +220,7 @@ fn complete_class(
             "this invocation and the one for `{module}` disagree about the instance `{}`\n\
              note: a class of a shared module is one Rust trait, so a type cannot have another instance here\n\
              help: dump both modules again; if the instance is not declared in `{module}`, put both modules in \
-             one invocation",
+             one invocation, or the class under `except`",
             show(plan.interface, &instance.bound)
         );
         (rule(plan.interface, instance), message)

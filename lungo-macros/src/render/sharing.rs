@@ -34,7 +34,7 @@ pub fn sharing(context: &Context, tree: &mut Tree) {
 /// A constant expression that stops the build with `message` unless `holds`.
 fn assert(holds: &TokenStream, message: &str, span: Span) -> TokenStream {
     let refusal = quote_spanned!(span=> ::core::panic!("{}", #message));
-    quote!(if !#holds { #refusal })
+    quote!(if !(#holds) { #refusal })
 }
 
 /// Stops the build unless all invocations mean the same instance by `bound`.
@@ -103,7 +103,7 @@ fn import(context: &Context, tree: &mut Tree, import: &Import) {
         (description_of(scope, import), context.options.with[import.origin].key.span());
     let parts = import.fingerprint.iter().enumerate().map(|(index, (hash, message))| {
         let index = Literal::usize_unsuffixed(index);
-        assert(&quote!((#theirs.fingerprint[#index] == #hash)), message, span)
+        assert(&quote!(#theirs.fingerprint[#index] == #hash), message, span)
     });
     let rules = import.rules.iter().map(|(ours, message)| {
         let ours = rule(scope, ours);

@@ -7,7 +7,7 @@ use crate::object::Own;
 /// # Safety
 /// `dictionary` gives the instance that Lean's search gives for those types.
 #[diagnostic::on_unimplemented(
-    message = "there is no impl of this Lean class for `{T}`",
+    message = "`{T}` has no impl of the Lean class that `{Self}` stands for",
     label = "Lean has no such instance, or lungo has made no impl of it",
     note = "`cargo lungo inspect` lists the instances that are left out, each with its cause",
     note = "if Lean has the instance, name this type in the module, as in `abbrev Row := Nat × String`, and dump again"

@@ -1,14 +1,17 @@
 //! How generated functions and types behave, on the committed dumps.
 
+mod agreement;
 mod builtin;
 mod callbacks;
 mod clashes;
 mod computed;
+mod constructors;
 mod data;
 mod deep;
 mod elaborator;
 mod externs;
 mod handles;
+mod hiding;
 mod instances;
 mod linking;
 mod maps;

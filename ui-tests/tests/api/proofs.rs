@@ -120,12 +120,11 @@ fn a_parameter_that_a_signature_fixes_is_checked() {
 }
 
 #[test]
-fn indices_that_cannot_be_compared_are_promised() {
+fn an_index_that_is_a_function_must_be_the_same_closure() {
     // SAFETY: it is pure.
     let score = unsafe { lungo_rt::Fn1::pure(|n: Nat| n * 10) };
     let [high, low] = [5u8, 2].map(|best| Ranked::make(&score, best));
-    // SAFETY: both have this score.
-    assert_eq!(unsafe { high.gap(&low) }, Ok(Nat::from(30u8)));
+    assert_eq!(high.gap(&low), Ok(Nat::from(30u8)));
 }
 
 #[test]

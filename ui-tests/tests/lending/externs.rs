@@ -115,6 +115,10 @@ fn an_opaque_type_holds_a_rust_value_until_its_last_reference_goes() {
     assert!(summer.value_mut().is_none());
     drop(other);
     assert!(summer.value_mut().is_some());
+    let shared = lungo_rt::Shared::new(summer);
+    assert!(shared.clone().into_inner().value_mut().is_none());
+    let mut summer = shared.into_inner();
+    assert!(summer.value_mut().is_some());
     drop(summer);
     assert_eq!(Arc::strong_count(&clones), 1);
     assert_eq!(lean::total_elsewhere(&Summer::start(4).unwrap()), 5);

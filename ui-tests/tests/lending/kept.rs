@@ -170,3 +170,16 @@ fn readers_see_each_update() {
         }
     });
 }
+
+#[test]
+fn a_thunk_in_a_computed_field_outlives_the_kept_argument() {
+    mod lazy {
+        lungo_rt::lean_module!("Types/Lazy", keep = ["wrap"]);
+    }
+    let text = "a string that is kept for a while";
+    let doc = lazy::wrap(&Kept::new(text));
+    let _other = Kept::new(&text.to_uppercase().replace(' ', "é"));
+    churn();
+    assert_eq!(lazy::width_of(&doc), 33);
+    assert_eq!(doc.to_rust(), lazy::Doc::Text { s: text.into() });
+}

@@ -1,0 +1,72 @@
+//! Dumps that agree, shared through `with` or linked in one invocation. `misuse` has those that do not.
+
+use lungo_rt::{List, Nat};
+
+mod base {
+    lungo_rt::lean_module!("Agreement/Base");
+}
+
+mod user {
+    lungo_rt::lean_module!(
+        "Agreement/User",
+        except = ["bestKey", "onlyKey"], with = { "Agreement.Base" => super::base },
+    );
+}
+
+mod special {
+    lungo_rt::lean_module!("Agreement/Special", only = ["anyCell"], with = { "Agreement.Base" => super::base });
+}
+
+mod linked {
+    lungo_rt::lean_module!(
+        "Agreement/Base",
+        "Agreement/Refined",
+        only = ["sizeOfAny", "twiceTheSize"]
+    );
+}
+
+fn word(text: &str) -> user::Word {
+    user::Word { text: text.into() }
+}
+
+#[test]
+fn an_instance_that_no_type_is_built_on_is_no_disagreement() {
+    let index = base::Index::mk([("a".to_owned(), Nat::ONE)].into_iter().collect());
+    assert_eq!(user::index::size(&index), 1);
+    assert!(user::colour::same(&base::Colour { rgb: 1 }, &base::Colour { rgb: 1 }));
+}
+
+#[test]
+fn a_shared_class_is_one_trait() {
+    fn both<A: base::Sized>(value: A) -> Nat {
+        fn ours<A: user::Sized>(value: A) -> Nat {
+            base::size_of_any(value)
+        }
+        ours(value)
+    }
+    assert_eq!(both(List(vec![word("abc"), word("")])), 203);
+    assert_eq!(user::longest(&[word("abc"), word("")]), 203);
+}
+
+#[test]
+fn a_shared_type_is_an_error_where_it_is_thrown() {
+    let first = || -> Result<_, Box<dyn std::error::Error>> { Ok(user::colour::first(&[])?) };
+    assert_eq!(first().unwrap_err().to_string(), "Fault");
+}
+
+#[test]
+fn a_shared_type_is_built_on_the_importers_instances() {
+    assert_eq!(user::cell_of_word(&base::Row::make(Some(word("a")))), 7);
+}
+
+#[test]
+fn a_special_instance_leaves_other_types_usable() {
+    assert_eq!(special::any_cell(&base::Row::make(Nat::from(5u8))), 7);
+}
+
+#[test]
+fn linked_dumps_have_the_special_instance() {
+    let text = || List(vec!['é', 'é']);
+    assert_eq!([linked::size_of_any(text()), linked::twice_the_size(text())], [2, 4]);
+    assert_eq!(linked::size_of_any('é'), 2);
+}
