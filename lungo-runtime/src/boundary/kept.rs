@@ -37,7 +37,10 @@ struct Form {
     repr: TypeId,
     /// If this is absent, `counted` is there from the start.
     frozen: Option<Frozen>,
-    /// For the calls that may keep a part of the value.
+    /// For one thread's calls that may hold on to a part of the value.
+    #[cfg(not(target_os = "none"))]
+    home: super::home::Home,
+    /// For such calls on the other threads.
     counted: Once<Shared>,
     next: Once<Box<Form>>,
 }
@@ -48,8 +51,14 @@ impl Form {
     fn new<R: Repr>(object: Own) -> Form {
         // Where there are no threads to contend, the room for a copy is worth more.
         let frozen = SEES_THREADS.then(|| Frozen::of(object.lend(), usize::MAX).ok()).flatten();
-        let form =
-            Form { repr: TypeId::of::<R>(), frozen, counted: Once::new(), next: Once::new() };
+        let form = Form {
+            repr: TypeId::of::<R>(),
+            frozen,
+            #[cfg(not(target_os = "none"))]
+            home: super::home::Home::new(),
+            counted: Once::new(),
+            next: Once::new(),
+        };
         if form.frozen.is_none() {
             form.counted.get_or_init(|| object.share());
         }
@@ -68,6 +77,11 @@ impl Form {
     /// The same, which costs nothing the next time.
     #[inline(never)]
     fn own_often(&self) -> Own {
+        #[cfg(not(target_os = "none"))]
+        if let Some(own) = self.frozen.as_ref().and_then(|frozen| self.home.copy(|| frozen.thaw()))
+        {
+            return own;
+        }
         self.counted.get_or_init(|| self.own().share());
         self.own()
     }

@@ -27,6 +27,7 @@ mod serde;
 mod twin;
 
 crate::platform::hosted! {
+    mod home;
     mod task;
     pub use task::Task;
 }

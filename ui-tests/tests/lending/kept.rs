@@ -183,3 +183,16 @@ fn a_thunk_in_a_computed_field_outlives_the_kept_argument() {
     assert_eq!(lazy::width_of(&doc), 33);
     assert_eq!(doc.to_rust(), lazy::Doc::Text { s: text.into() });
 }
+
+#[test]
+fn a_result_outlives_the_threads_own_copy() {
+    let rules = lean::rules_of(50u32);
+    let kept = Kept::new(&rules);
+    let index = Index::of(&kept);
+    let elsewhere = thread::spawn(move || Shared::new(Index::of(&kept))).join().unwrap();
+    drop(Index::of(&Kept::new(&rules[..1])));
+    churn();
+    for table in [index.table(), elsewhere.table()] {
+        assert!(rules.iter().all(|rule| table.get(&rule.path).as_ref() == Some(rule)));
+    }
+}
