@@ -14,7 +14,7 @@ An error says why it does not; the formula may be unsatisfiable all the same.
 public def refute (dimacs : String) (proof : ByteArray) : Except String Unit :=
   match parseDimacs dimacs, parseProof proof with
   | .error message, _ => .error message
-  | _, .error message => .error s!"the proof is malformed: {message}"
+  | _, .error message => .error message
   | .ok formula, .ok steps =>
     if LRAT.check steps formula then .ok () else .error "the proof does not refute the formula"
 

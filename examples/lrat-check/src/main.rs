@@ -17,10 +17,10 @@ fn run() -> Result<ExitCode, String> {
         return Err("usage: lrat-check FORMULA.cnf PROOF.lrat".to_owned());
     };
     let unreadable = |path: &Path, e: io::Error| format!("cannot read {}: {e}", path.display());
-    let formula = fs::read_to_string(formula).map_err(|e| unreadable(formula, e))?;
+    let formula = fs::read(formula).map_err(|e| unreadable(formula, e))?;
     let proof = fs::read(proof).map_err(|e| unreadable(proof, e))?;
 
-    match lrat_check::lrat::refute(&formula, &proof) {
+    match lrat_check::lrat::refute(&String::from_utf8_lossy(&formula), &proof) {
         Ok(()) => {
             println!("accepted: the formula is unsatisfiable");
             Ok(ExitCode::SUCCESS)

@@ -28,15 +28,41 @@ fn accepts_blanks_around_the_steps_but_not_two_steps_on_a_line() {
 }
 
 #[test]
-fn rejects_a_truncated_proof() {
+fn accepts_a_byte_order_mark_and_satlibs_trailer() {
+    let (_comment, from_header) = FORMULA.split_once('\n').unwrap();
+    for formula in [FORMULA, from_header] {
+        assert_eq!(refute(&format!("\u{feff}{formula}"), TEXT), Ok(()));
+    }
+    assert_eq!(refute(FORMULA, &["\u{feff}".as_bytes(), TEXT].concat()), Ok(()));
+    for trailer in ["%\n0\n\n", "%\r\n0\r\n", "%"] {
+        assert_eq!(refute(&format!("{FORMULA}{trailer}"), TEXT), Ok(()), "{trailer:?}");
+    }
+}
+
+#[test]
+fn the_zero_of_the_trailer_is_not_an_empty_clause() {
+    let verdict = refute("p cnf 1 2\n1 0\n%\n0\n", b"3 0 2 0\n");
+    assert_eq!(verdict.unwrap_err(), "the formula declares 2 clauses and has 1");
+}
+
+#[test]
+fn says_that_a_proof_is_empty_or_unfinished() {
+    let says = |proof: &[u8], cause| {
+        let reason = refute(FORMULA, proof).unwrap_err();
+        assert!(reason.starts_with(cause), "{} bytes: {reason}", proof.len());
+    };
+    says(b"", "the proof is empty");
+    says(b"c no step\n\n", "the proof is empty");
     for proof in [TEXT, BINARY] {
-        for length in (0..proof.len() - 2).step_by(97) {
-            assert!(refute(FORMULA, &proof[..length]).is_err(), "cut to {length} bytes");
+        for length in 1..proof.len() - 1 {
+            says(&proof[..length], "the proof ends ");
         }
     }
     let last_step = TEXT.trim_ascii_end().iter().rposition(|&byte| byte == b'\n').unwrap();
-    let verdict = refute(FORMULA, &TEXT[..=last_step]);
-    assert_eq!(verdict.unwrap_err(), "the proof does not refute the formula");
+    says(&TEXT[..=last_step], "the proof ends before the empty clause");
+    says(&TEXT[..last_step + 5], "the proof ends in the middle of a step");
+    says(b"46 1 0 2 -3 4", "the proof ends in the middle of a step");
+    says(b"c\n46 1 0 2 0\n47 x 0\n", "the proof is malformed: line 3 ");
 }
 
 #[test]
@@ -47,6 +73,7 @@ fn says_what_is_wrong_with_a_formula() {
         ("p cnf 2 1\n1 -3 0\n", "line 2 of the formula: `-3` is not a literal of its 2 variables"),
         ("p cnf 2 1\n1 2\n", "the formula's last clause does not end with 0"),
         ("p cnf 2 2\n1 2 0\n", "the formula declares 2 clauses and has 1"),
+        ("p cnf 1 1\n%\n1 0\n", "line 2 of the formula: `%` is not a literal of its 1 variables"),
         ("p cnf 9999999999 0\n", "the formula has more variables than DIMACS allows"),
     ] {
         assert_eq!(refute(formula, TEXT).unwrap_err(), reason);
