@@ -1,41 +1,34 @@
-// Drives one tab of a headless Chromium, on files that are served from this process.
+// Drives one tab of a headless Chromium, through the DevTools protocol.
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { createServer } from "node:http";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
-
-const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+import { join } from "node:path";
 
 /**
  * @typedef {object} Tab
- * @property {(method: string, params?: object) => Promise<any>} send A command of the DevTools protocol.
+ * @property {(method: string, params?: object) => Promise<any>} send A command of the browser's own protocol.
+ * @property {(url: string) => Promise<void>} open Loads a page.
  * @property {(call: () => unknown) => Promise<any>} evaluate Calls a function's source in the page.
+ * @property {(...paths: string[]) => Promise<void>} choose Chooses files in the page's file input.
  */
 
 /**
- * Opens the first of `files` and lends the tab to `use`.
+ * Starts Chromium and lends a tab to `use`.
  * @template T
- * @param {Record<string, string>} files The path of each file, by the name under which it is served.
  * @param {(tab: Tab) => Promise<T>} use
  * @returns {Promise<T>}
  */
-export async function withPage(files, use) {
-  const served = new Map(Object.entries(files).map(([name, path]) => [`/${name}`, readFileSync(path)]));
-  const server = createServer(({ url }, response) => {
-    response.writeHead(served.has(url) ? 200 : 404, { "content-type": types[extname(url)] ?? "text/plain" });
-    response.end(served.get(url));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-
+export async function withChromium(use) {
   const profile = mkdtempSync(join(tmpdir(), "lungo-chromium-"));
   const flags = [
-    "--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-pipe", `--user-data-dir=${profile}`,
+    "--headless", "--disable-gpu", "--remote-debugging-pipe", `--user-data-dir=${profile}`,
     "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   ];
+  // Chromium refuses to start its sandbox as root.
+  if (process.getuid?.() === 0) flags.push("--no-sandbox");
   const browser = spawn("chromium", flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
   const exited = once(browser, "exit");
   const command = connect(browser.stdio[3], browser.stdio[4]);
@@ -49,13 +42,21 @@ export async function withPage(files, use) {
       if (exceptionDetails) throw new Error(result.description);
       return result.value;
     };
-    await send("Page.navigate", { url: `http://127.0.0.1:${server.address().port}/${Object.keys(files)[0]}` });
-    await evaluate(() => document.readyState === "complete" || new Promise((loaded) => (onload = loaded)));
-    return await use({ send, evaluate });
+    return await use({
+      send,
+      evaluate,
+      async open(url) {
+        await send("Page.navigate", { url });
+        await evaluate(() => document.readyState === "complete" || new Promise((loaded) => (onload = loaded)));
+      },
+      async choose(...files) {
+        const { result } = await send("Runtime.evaluate", { expression: 'document.querySelector("input[type=file]")' });
+        await send("DOM.setFileInputFiles", { objectId: result.objectId, files });
+      },
+    });
   } finally {
     command("Browser.close");
     await exited;
-    server.close();
     rmSync(profile, { recursive: true, maxRetries: 10 });
   }
 }

@@ -5,16 +5,21 @@ onmessage = async ({ data: files }) => {
   try {
     const bytes = (start, length) => new Uint8Array(checker.memory.buffer, start >>> 0, length >>> 0);
     const show = (start, length) => (details += new TextDecoder().decode(bytes(start, length)));
-    const module = await WebAssembly.instantiateStreaming(fetch("lrat_web.wasm"), { page: { show } });
+    const response = await fetch("lrat_web.wasm");
+    if (!response.ok) throw "lrat_web.wasm did not load. Build it, and copy it beside index.html.";
+    const module = await WebAssembly.instantiateStreaming(response, { page: { show } });
     const checker = module.instance.exports;
 
     const began = performance.now();
     for (const [index, file] of files.entries()) {
-      bytes(checker.reserve(index, file.size), file.size).set(new Uint8Array(await file.arrayBuffer()));
+      const contents = new Uint8Array(await file.arrayBuffer());
+      bytes(checker.reserve(index, contents.length), contents.length).set(contents);
     }
     const state = checker.refute() ? "accepted" : "rejected";
     postMessage({ state, details, milliseconds: performance.now() - began });
   } catch (error) {
-    postMessage({ state: "failed", details: `${details}\n${error}`.trim() });
+    const cause = `${details}\n${error}`.trim();
+    const advice = /memory/i.test(cause) ? "The browser ran out of memory. Try the command lrat-check.\n" : "";
+    postMessage({ state: "failed", details: advice + cause });
   }
 };
