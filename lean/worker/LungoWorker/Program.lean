@@ -60,7 +60,7 @@ private def callbacksOf (scope : Scope) : Array (String × Name) :=
     |>.filter (fun (symbol, _) => symbol.startsWith "lean_mk_io_error_" || named.contains symbol)
     |>.qsort (·.1 < ·.1)
 
-/-- The initialisers that run whether or not any code reads their value. -/
+/-- The initialisers that may have to run whether or not any code reads their value. -/
 private def eagerInitializers (scope : Scope) : CoreM (Array Initializer) := do
   let env ← getEnv
   let modules := scope.order.filter fun module => scope.isRuntime module && !scope.isToolchain module
@@ -68,6 +68,19 @@ private def eagerInitializers (scope : Scope) : CoreM (Array Initializer) := do
     -- Native Lean does not initialise a constant of function type either.
     let isConstant := init.constant.all fun name => (IR.findEnvDecl env name).any (·.params.isEmpty)
     isConstant && !isMarkedMeta env init.name && !init.servesElaborator scope env)
+
+/--
+The initialised constants through which alone `init` can matter, if it belongs to a dependency and acts on nothing
+but references. A library of tactics has many such blocks, which the program has no use for.
+-/
+private def confinedTo? (scope : Scope) (env : Environment) (init : Initializer) : Option (Array Name) := do
+  guard !scope.samePackage (scope.moduleOf env init.name)
+  let isConstant (name : Name) : Bool := (IR.findEnvDecl env name >>= initActionOf? env).isSome
+  let acts (name : Name) (decl? : Option IR.Decl) : Option Unit := do
+    let decl ← decl?
+    let isAction := decl.params.any (·.ty.isVoid) && !(`ST.Prim).isPrefixOf name
+    guard (decl.isExtern && !isConstant name && (isAction || !scope.inToolchain env name))
+  return (← (scope.search env #[init.name] acts).toOption).filter isConstant
 
 /-- All that `roots`, `main`, the initialisers and the callbacks reach. -/
 def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
@@ -78,12 +91,17 @@ def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
     match ← obstacle? scope `main with
     | some reason => program := program.leaveOut "`main`" reason
     | none => program := { program with hasMain := true }; roots := roots.push `main
+  program ← program.add scope roots
   let mut eager := #[]
-  for init in ← eagerInitializers scope do
-    match ← obstacle? scope init.action with
-    | some reason => program := program.leaveOut s!"an initialiser of `{scope.moduleOf env init.name}`" reason
-    | none => eager := eager.push init.name
-  program ← program.add scope (roots ++ eager)
+  let mut waiting := (← eagerInitializers scope).map fun init => (init, confinedTo? scope env init)
+  repeat
+    let (due, others) := waiting.partition fun (_, constants?) => constants?.all (·.any program.decls.contains)
+    if due.isEmpty then break
+    waiting := others
+    for (init, _) in due do
+      match ← obstacle? scope init.action with
+      | some reason => program := program.leaveOut s!"an initialiser of `{scope.moduleOf env init.name}`" reason
+      | none => eager := eager.push init.name; program ← program.add scope #[init.name]
 
   let decls := program.decls.valuesArray
   let wanted := NameSet.ofArray (eager ++ (decls.filter (initActionOf? env · |>.isSome)).map (·.name))

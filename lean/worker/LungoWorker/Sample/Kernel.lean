@@ -37,7 +37,10 @@ namespace Machine
 
 private def install (machine : Machine) (info : ConstantInfo) : BaseIO Unit :=
   machine.constants.modify fun env =>
-    { env with constants := { env.constants with map₁ := env.constants.map₁.insert info.name info } }
+    -- From Lean 4.37 the imported constants are a tree, which has `override` and no `insert`.
+    { env with constants := { env.constants with map₁ := by first
+        | exact env.constants.map₁.insert info.name info
+        | exact env.constants.map₁.override info.name info } }
 
 /-- Makes `name` unfold to `value`, which may mention it. -/
 def define (machine : Machine) (name : Name) (value : Expr) (levelParams : List Name := []) (type : Expr := unread) :
@@ -116,6 +119,8 @@ private def readClock (env : Environment) (guess spread : Nat) : IO (Nat × Nat)
 private def stopFor (culprit : Name) : CoreM Stop := do
   if culprit == tooLarge then return .costly
   if culprit == wordSizeName then return .wordSize
+  if noEquation.isPrefixOf culprit then
+    return .because s!"lungo knows no theorem of this Lean that unfolds `{culprit.replacePrefix noEquation .anonymous}`"
   let env ← getEnv
   let name := privateToUserName culprit
   return .because <|

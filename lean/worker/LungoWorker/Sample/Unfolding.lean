@@ -59,24 +59,31 @@ private def sizeArgument? : Name → Option Nat
   | `List.finRange => some 0
   | _ => none
 
-/-- The theorem that unfolds each kind of fixed point by one step. -/
-private def equationOf? : Name → Option Name
-  | `WellFounded.fix => `WellFounded.fix_eq
-  | `WellFounded.Nat.fix => `WellFounded.Nat.fix_eq
-  | `WellFounded.extrinsicFix => `WellFounded.extrinsicFix_eq_apply
-  | `Lean.Order.fix => `Lean.Order.fix_eq
-  | `repeatM => `repeatM_eq_of_monadTail
-  | _ => none
+/-- Each kind of fixed point, and the names that releases of Lean give the theorem which unfolds it by one step. -/
+private def equations : List (Name × List Name) := [
+  (`WellFounded.fix, [`WellFounded.fix_eq]),
+  (`WellFounded.Nat.fix, [`WellFounded.Nat.fix_eq]),
+  (`WellFounded.extrinsicFix, [`WellFounded.extrinsicFix_eq_apply]),
+  (`Lean.Order.fix, [`Lean.Order.fix_eq]),
+  -- These are about the function that `Loop.forIn` calls, which has changed its name too.
+  (`Lean.Loop.forIn, [`repeatM.Internal.eq_of_monadTail, `repeatM_eq_of_monadTail, `whileM_eq_of_monadTail])]
+
+/-- Before the name of a fixed point, the culprit when this Lean has no such theorem that can be used. -/
+def noEquation : Name := `_equation
 
 private def byEquation? (info : ConstantInfo) : MetaM (Option Expr) := do
-  let some equation := equationOf? info.name >>= (← getEnv).find? | return none
-  forallTelescope equation.type fun _ statement => do
-    let some (_, left, right) := statement.eq? | return none
-    let args := left.getAppArgs
-    let value := lambdas args.size (right.abstract args)
-    if value.hasFVar || !left.isAppOf info.name then return none
-    return value.instantiateLevelParams (left.getAppFn.constLevels!.filterMap fun | .param name => name | _ => none)
-      (info.levelParams.map .param)
+  let env ← getEnv
+  equations.findSomeM? fun (kind, names) => do
+    let stuck := stopAt (noEquation.appendCore kind)
+    let some equation := names.findSome? env.find? | return if info.name == kind then stuck else none
+    unless equation.type.getForallBody.eq?.any (·.2.1.isAppOf info.name) do return none
+    forallTelescope equation.type fun _ statement => do
+      let some (_, left, right) := statement.eq? | return stuck
+      let args := left.getAppArgs
+      let value := lambdas args.size (right.abstract args)
+      if value.hasFVar then return stuck
+      return value.instantiateLevelParams (left.getAppFn.constLevels!.filterMap fun | .param name => name | _ => none)
+        (info.levelParams.map .param)
 
 /-- The rule of a recursor such as `Eq.rec`, `And.rec` or `Acc.rec`, which holds for any proof, since all are equal. -/
 private def forAnyProof? (recursor : RecursorVal) : MetaM (Option Expr) := do
