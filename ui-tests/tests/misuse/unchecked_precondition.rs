@@ -1,8 +1,4 @@
-lungo_rt::lean_module!("Types/Proofs", only = ["perfect", "reckless", "Ranked"]);
-
-fn compare(a: &Ranked, b: &Ranked) {
-    let _ = a.gap(b);
-}
+lungo_rt::lean_module!("Types/Proofs", only = ["perfect", "reckless"]);
 
 fn main() {
     let _ = perfect(8u8);

@@ -1,0 +1,5 @@
+import Agreement.Base
+
+def permits : Access → Bool
+  | .allow => true
+  | .deny => false

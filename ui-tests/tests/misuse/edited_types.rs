@@ -1,0 +1,29 @@
+mod base {
+    lungo_rt::lean_module!("Agreement/Base");
+}
+
+mod reordered {
+    lungo_rt::lean_module!("Agreement/Reordered", only = ["permits"], with = { "Agreement.Base" => crate::base });
+}
+
+mod tightened {
+    lungo_rt::lean_module!("Agreement/Tightened", only = ["lookup"], with = { "Agreement.Base" => crate::base });
+}
+
+mod linked_reordered {
+    lungo_rt::lean_module!("Agreement/Base", "Agreement/Reordered");
+}
+
+mod linked_tightened {
+    lungo_rt::lean_module!("Agreement/Base", "Agreement/Tightened");
+}
+
+mod special_instance {
+    lungo_rt::lean_module!("Agreement/Special", with = { "Agreement.Base" => crate::base });
+}
+
+mod linked_special_instance {
+    lungo_rt::lean_module!("Agreement/Base", "Agreement/Special");
+}
+
+fn main() {}
