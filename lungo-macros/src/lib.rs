@@ -33,6 +33,12 @@ pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand_samples(input.into()).unwrap_or_else(Error::into_compile_error).into()
 }
 
+/// Lets a type have serde's attributes when its `impl`s come from elsewhere. Other derives read them too.
+#[proc_macro_derive(SerdeAttributes, attributes(serde))]
+pub fn serde_attributes(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    proc_macro::TokenStream::new()
+}
+
 fn expand(input: &TokenStream) -> Result<TokenStream> {
     let Invocation { runtime, mut options } = syn::parse2(input.clone())?;
     let (mut dumps, files) = load::load(&options.modules)?;

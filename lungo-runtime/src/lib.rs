@@ -103,7 +103,7 @@ pub mod __private {
     pub use crate::program::{ExitCode, Program};
 
     pub use core::hint::cold_path;
-    pub use lungo_macros::{lean_module, lean_samples};
+    pub use lungo_macros::{SerdeAttributes, lean_module, lean_samples};
     pub extern crate alloc;
     pub use crate::__with_serde as with_serde;
     #[cfg(feature = "serde")]

@@ -33,3 +33,18 @@ mod hosting_page {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/targets.md")]
 mod targets_page {}
+
+/// An instance cannot hand out a shared type that is built on an instance which this invocation overrides.
+/// Only a build sees that, and `misuse` only checks.
+///
+/// ```
+#[doc = include_str!("overriding.in")]
+/// fn main() { assert_eq!(here::any_of::<base::Row<u8>>().own(), 7) }
+/// ```
+///
+/// ```compile_fail
+#[doc = include_str!("overriding.in")]
+/// fn main() { assert_eq!(here::any_of::<base::Row<bool>>().own(), 7) }
+/// ```
+#[cfg(doctest)]
+struct Overriding;

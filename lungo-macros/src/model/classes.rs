@@ -18,6 +18,8 @@ pub struct Instance {
     pub generics: Vec<String>,
     pub bound: Bound,
     pub premises: Vec<Bound>,
+    /// As [`Function::agreements`](super::Function::agreements), for the types of `bound`.
+    pub agreements: Vec<(Bound, String)>,
     /// A proof has none.
     pub code: Option<DeclId>,
     /// The traits of other invocations for the same class, which the type gets too.

@@ -64,11 +64,22 @@ pub struct Plain {
     /// Whether its Lean values are only data, if those of its type arguments are.
     pub is_data: bool,
     pub can_be_kept: bool,
-    /// Whether values can nest without bound, and so are converted on Lean's stack.
-    pub is_recursive: bool,
+    /// Present if values can nest without bound. They are then converted on Lean's stack.
+    pub deep: Option<Deep>,
     /// What its destructor does, for the variants at these positions.
     pub releases: Vec<(usize, Release)>,
     pub sealed: Option<Sealed>,
+}
+
+/// The user's derives that a recursive type has as `impl`s which make room on the stack.
+#[derive(Debug)]
+pub struct Deep {
+    pub is_partially_ordered: bool,
+    pub is_ordered: bool,
+    /// The entry of `derive` that is serde's `Serialize`.
+    pub writes: Option<usize>,
+    /// The one that is its `Deserialize`.
+    pub reads: Option<usize>,
 }
 
 /// What a struct under `constructors` has in the place of public fields.

@@ -8,6 +8,8 @@ use super::types::{Bound, Subject, Type};
 pub struct Impl {
     pub subject: Subject,
     pub bounds: Vec<Bound>,
+    /// Whether values of the type can nest without bound.
+    pub is_recursive: bool,
     pub kind: ImplKind,
 }
 

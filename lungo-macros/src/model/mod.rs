@@ -45,19 +45,17 @@ pub struct Model {
 }
 
 impl Model {
-    /// Whether `module` has a module of this `name` in it.
-    pub fn has_module(&self, module: &[String], name: &str) -> bool {
+    /// Every generated module.
+    pub fn modules(&self) -> BTreeSet<&[String]> {
         let subjects = (self.plains.iter().map(|it| &it.data.subject))
             .chain(self.handles.iter().map(|it| &it.subject))
             .chain(self.aliases.iter().map(|it| &it.subject))
             .chain(self.sharing.imports.iter().map(|it| &it.subject));
-        let mut paths = (subjects.map(|subject| &subject.path))
+        let paths = (subjects.map(|subject| &subject.path))
             .chain(self.maps.iter().map(|it| &it.path))
             .chain(self.classes.iter().map(|it| &it.own.path))
             .chain(self.functions.values().map(|it| &it.path));
-        paths.any(|path| {
-            path.module.strip_prefix(module).and_then(<[_]>::first).is_some_and(|it| it == name)
-        })
+        paths.flat_map(|path| (1..=path.module.len()).map(|depth| &path.module[..depth])).collect()
     }
 
     /// The compiled code that the items call.

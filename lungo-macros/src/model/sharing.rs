@@ -4,6 +4,8 @@ use super::types::{Bound, Docs, Path, Subject};
 
 #[derive(Debug, Default)]
 pub struct Sharing {
+    /// Lists of instances, to which the descriptions refer.
+    pub tables: Vec<Vec<Rule>>,
     pub descriptions: Vec<Description>,
     pub imports: Vec<Import>,
     /// As `Function::agreements`, for those that have no type parameter.
@@ -24,8 +26,8 @@ pub struct Description {
     pub subject: Subject,
     pub fingerprint: Vec<u64>,
     pub own_instances: u64,
-    /// The instances that mention it, and those on which it can be built.
-    pub rules: Vec<Rule>,
+    /// The tables of the instances that mention it, and of those on which it can be built.
+    pub tables: Vec<usize>,
 }
 
 /// A type, or the marker of a map or a class, that another invocation generates.
@@ -36,15 +38,16 @@ pub struct Import {
     pub subject: Subject,
     /// Each part of its fingerprint, with the error if that differs there.
     pub fingerprint: Vec<(u64, String)>,
-    /// The items that come with it.
-    pub companions: Vec<Companion>,
-    /// The instances that its description must not contradict, each with the error if it does.
+    /// It and the items that come with it, such as the view of a handle or the trait of a class.
+    pub items: Vec<Imported>,
+    /// The instances that no import may contradict, each with the error if one does.
     pub rules: Vec<(Rule, String)>,
 }
 
-/// The view of a handle, or the trait of a class.
 #[derive(Debug)]
-pub struct Companion {
+pub struct Imported {
+    /// Its path in the other invocation.
+    pub theirs: Path,
     pub path: Path,
     pub docs: Docs,
 }

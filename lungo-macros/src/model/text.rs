@@ -178,7 +178,7 @@ impl Display for Model {
                 (plain.is_copy, "Copy"),
                 (!plain.is_exact, "no Eq"),
                 (!plain.is_data, "not only data"),
-                (plain.is_recursive, "recursive"),
+                (plain.deep.is_some(), "recursive"),
                 (!plain.releases.is_empty(), "Drop"),
                 (plain.sealed.is_some(), "sealed"),
             ]);
@@ -208,7 +208,7 @@ impl Display for Model {
             writeln!(f, "use with{}::{}", import.origin, import.subject)?;
         }
         self.functions.values().try_for_each(|function| writeln!(f, "{function}"))?;
-        for Impl { subject, bounds, kind } in &self.impls {
+        for Impl { subject, bounds, kind, .. } in &self.impls {
             let kind = format!("{kind:?}");
             let name = kind.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
             writeln!(f, "impl {name} for {subject}{}", some(" where ", bounds, ""))?;

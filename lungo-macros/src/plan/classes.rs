@@ -51,7 +51,8 @@ fn class(plan: &Decisions, id: ClassId) -> Class {
 
 /// The trait of another invocation can be implemented here only for a type of this one.
 pub fn instances(plan: &Decisions, imports: &Imports) -> Vec<Instance> {
-    let describe = |instance: &interface::Instance| {
+    let describe = |&index: &usize| {
+        let instance = &plan.interface.instances[index];
         let (bound, types) = (&instance.bound, plan.types());
         let is_own = share::is_for_own_type(plan, bound);
         let is_param = |ty: &interface::TyId| matches!(plan.ty(*ty), Ty::Param(_));
@@ -60,11 +61,17 @@ pub fn instances(plan: &Decisions, imports: &Imports) -> Vec<Instance> {
             generics: plan.names.generics(instance.generics),
             bound: types.bound(bound),
             premises: instance.premises.iter().map(|premise| types.bound(premise)).collect(),
+            agreements: plan
+                .origins
+                .instance_reliances(index)
+                .iter()
+                .map(|it| share::required(plan, it))
+                .collect(),
             code: instance.code,
             also: if is_own { share::foreign_traits(plan, bound.class) } else { Vec::new() },
             covers_tuples: is_any_pair && bound.args.len() == 1,
             agreement: imports.agreement(plan, instance),
         })
     };
-    selected(plan).filter_map(describe).collect()
+    plan.selection.instances.iter().filter_map(describe).collect()
 }

@@ -6,14 +6,16 @@ use lungo_ir::interface::{
 use lungo_ir::naming::{Form, Item};
 use lungo_ir::passing::{Retention, is_enumeration};
 
+use super::attributes::attributes;
 use super::decide::Decisions;
+use super::deep::deep;
 use super::destructors::Placeholders;
 use super::document::page;
 use super::markdown::{docstring, inline_code};
 use super::represent::{is_checked, is_unsafe};
 use super::share;
 use super::types::Types;
-use crate::model::{Access, Alias, Attributes, Data, Docs, Field, FunctionId, GenericMap, Handle};
+use crate::model::{Access, Alias, Data, Docs, Field, FunctionId, GenericMap, Handle};
 use crate::model::{KeyedMap, Layout, Map, Plain, PlainForm, Sealed, Source, Subject, Variant};
 
 /// The derives that only read a value, and so can be given to a type under `constructors`.
@@ -35,13 +37,6 @@ pub fn visible(ctor: &Constructor) -> impl Iterator<Item = (u32, TyId)> {
 /// Whether `ctor` has a field with data in it that Rust does not see.
 pub fn hides_data(ctor: &Constructor) -> bool {
     ctor.fields.iter().any(|field| field.ty.is_none() && field.place != Place::Erased)
-}
-
-pub fn attributes(plan: &Decisions, key: String) -> Attributes {
-    Attributes {
-        entry: plan.options.attributes.iter().position(|entry| entry.key.value() == key),
-        key,
-    }
 }
 
 /// The field at `position` of `ctor`, a constructor of `id`, under the name of `item`.
@@ -159,6 +154,7 @@ pub fn plain(plan: &Decisions, placeholders: &Placeholders, id: DefId) -> Option
     data.derives
         .retain(|it| !is_there("Copy", is_copy, *it) && !is_there("Default", has_default, *it));
     let is_recursive = plan.nesting.is_recursive(id);
+    let deep = is_recursive.then(|| deep(plan, &mut data));
     Some(Plain {
         data: if is_sealed { without_attributes(data) } else { data },
         is_copy,
@@ -166,7 +162,7 @@ pub fn plain(plan: &Decisions, placeholders: &Placeholders, id: DefId) -> Option
         // The plain form of a handle is a copy too, but no function takes or gives one.
         is_data: form == Form::Plain && plan.boundary.is_data(id),
         can_be_kept: form == Form::Plain && !is_copy,
-        is_recursive,
+        deep,
         releases: if is_recursive { placeholders.releases(plan, id) } else { Vec::new() },
         sealed: is_sealed.then(|| Sealed {
             getters: visible(&def.ctors[0])

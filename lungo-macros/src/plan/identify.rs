@@ -16,19 +16,19 @@ fn hash(text: &str) -> u64 {
 
 /// All that code can rely on of a type or a class, as a hash for each thing in which two may differ.
 #[derive(Clone, Copy)]
-pub struct Fingerprint {
+pub struct Fingerprint<'a> {
     lean: u64,
     constructors: u64,
     /// Lean's hash of the definition, which a migrated dump may lack.
     definition: Option<u64>,
-    /// The text of the invariants, which stands in for a missing `definition`. Notation can change it.
-    invariants: u64,
+    /// The type, if it is one.
+    source: Option<(&'a Interface, DefId)>,
     form: u64,
 }
 
-impl Fingerprint {
+impl<'a> Fingerprint<'a> {
     /// That of the type `id` of `dump`.
-    pub fn of_type(dump: &Dump, id: DefId) -> Fingerprint {
+    pub fn of_type(dump: &'a Dump, id: DefId) -> Self {
         let interface = &dump.interface;
         let def = &interface.defs[id.index()];
         let constructors = def.ctors.iter().map(|ctor| {
@@ -43,31 +43,36 @@ impl Fingerprint {
         };
         let bounds = Vec::from_iter(def.bounds.iter().map(|bound| pattern(interface, bound)));
         let outline = (&def.identity, kind, def.params, def.indices, bounds, def.structure);
-        let builds = |role| matches!(role, Role::Constructor(_));
-        let invariants = (interface.functions.iter())
-            .filter(|function| builds(function.role) && interface.owner(function) == Some(id))
-            .flat_map(|function| function.signature.preconditions().map(|it| &it.proposition));
         Fingerprint {
             lean: hash(&dump.lean),
             constructors: hash(&format!("{outline:?}{:?}", Vec::from_iter(constructors))),
             definition: def.fingerprint,
-            invariants: hash(&format!("{:?}", Vec::from_iter(invariants))),
+            source: Some((interface, id)),
             form: def.handle.is_some().into(),
         }
     }
 
-    pub fn of_class(dump: &Dump, class: &Class) -> Fingerprint {
+    pub fn of_class(dump: &Dump, class: &Class) -> Self {
         Fingerprint {
             lean: hash(&dump.lean),
             constructors: hash(&format!("class {} {}", class.identity, class.params)),
             definition: class.fingerprint,
-            invariants: 0,
+            source: None,
             form: 0,
         }
     }
 
+    /// A hash of the text of the invariants, which stands in for a missing `definition`. Notation can change it.
+    fn invariants(&self) -> u64 {
+        let Some((interface, id)) = self.source else { return 0 };
+        let invariants = (interface.functions.iter())
+            .filter(|it| matches!(it.role, Role::Constructor(_)) && interface.owner(it) == Some(id))
+            .flat_map(|function| function.signature.preconditions().map(|it| &it.proposition));
+        hash(&format!("{:?}", Vec::from_iter(invariants)))
+    }
+
     /// The fingerprint of a Rust type, of which the options may have made several for one Lean type.
-    pub fn with_form(self, form: impl std::fmt::Debug) -> Fingerprint {
+    pub fn with_form(self, form: impl std::fmt::Debug) -> Self {
         Fingerprint { form: hash(&format!("{} {form:?}", self.form)), ..self }
     }
 
@@ -77,15 +82,15 @@ impl Fingerprint {
             (self.lean, "the version of Lean"),
             (self.constructors, "its constructors or fields: their names, order, types or layout"),
             (
-                self.definition.unwrap_or(self.invariants),
+                self.definition.unwrap_or_else(|| self.invariants()),
                 "its invariants, or something else that its definition mentions",
             ),
-            (self.form, "whether it is a handle, or is under `constructors`"),
+            (self.form, "whether it is a handle, is under `constructors`, or can be shared"),
         ]
     }
 
     /// The first thing in which the two differ.
-    pub fn difference(mut self, mut other: Fingerprint) -> Option<&'static str> {
+    pub fn difference(mut self, mut other: Self) -> Option<&'static str> {
         if self.definition.is_none() || other.definition.is_none() {
             (self.definition, other.definition) = (None, None);
         }
@@ -109,6 +114,11 @@ fn head(interface: &Interface, ty: &Ty) -> String {
         Ty::Fn { params, effect, .. } => format!("Fn {} {effect:?}", params.len()),
         Ty::Named { def, .. } => format!("Named {}", interface.defs[def.index()].identity),
     }
+}
+
+fn has_same_head(interface: &Interface, one: &Ty, other: &Ty) -> bool {
+    one.def() == other.def()
+        && (one.def().is_some() || head(interface, one) == head(interface, other))
 }
 
 fn spell(interface: &Interface, ty: TyId) -> Vec<(u64, u32)> {
@@ -144,7 +154,7 @@ pub fn subsumes(interface: &Interface, general: &Bound, special: &Bound) -> bool
             (Ty::Param(index), _) if *values[*index as usize].get_or_insert(special) == special => {
             }
             (Ty::Param(_), _) => return false,
-            (one, other) if head(interface, one) != head(interface, other) => return false,
+            (one, other) if !has_same_head(interface, one, other) => return false,
             (one, other) => pending.extend(one.parts().into_iter().zip(other.parts())),
         }
     }
@@ -156,10 +166,10 @@ pub fn overlap(interface: &Interface, first: &Bound, second: &Bound) -> bool {
     fn meet(interface: &Interface, one: TyId, other: TyId) -> bool {
         match (&interface.types[one.index()], &interface.types[other.index()]) {
             (Ty::Param(_), _) | (_, Ty::Param(_)) => true,
+
             (one, other) => {
                 let mut parts = one.parts().into_iter().zip(other.parts());
-                head(interface, one) == head(interface, other)
-                    && parts.all(|(a, b)| meet(interface, a, b))
+                has_same_head(interface, one, other) && parts.all(|(a, b)| meet(interface, a, b))
             }
         }
     }

@@ -29,7 +29,12 @@ pub fn impls(plan: &Decisions, id: DefId) -> Vec<Impl> {
     let (types, mut all) = (plan.types(), Vec::from_iter(debug(plan, id)));
     let member = |role: Role| plan.member(id, role);
     let mut add = |members: &[usize], kind| {
-        all.push(Impl { subject: types.subject(id), bounds: member_bounds(plan, members), kind });
+        all.push(Impl {
+            is_recursive: plan.nesting.is_recursive(id),
+            subject: types.subject(id),
+            bounds: member_bounds(plan, members),
+            kind,
+        });
     };
 
     match (member(Role::ToString), plan.nesting.is_error(id)) {
@@ -101,6 +106,7 @@ pub fn impls(plan: &Decisions, id: DefId) -> Vec<Impl> {
             from_plain: plain.from_plain,
         });
         all.push(Impl {
+            is_recursive: plan.nesting.is_recursive(id),
             subject: types.plain_subject(id),
             bounds: member_bounds(plan, &[text]),
             kind,
@@ -142,5 +148,10 @@ fn debug(plan: &Decisions, id: DefId) -> Option<Impl> {
         _ => Debugging::View(plan.names.of(Item::Added(Some(id), "view"))),
     };
     let bounds = share::reading_bounds(plan, &def.bounds);
-    Some(Impl { subject: plan.types().subject(id), bounds, kind: ImplKind::Debug(debugging) })
+    Some(Impl {
+        is_recursive: plan.nesting.is_recursive(id),
+        subject: plan.types().subject(id),
+        bounds,
+        kind: ImplKind::Debug(debugging),
+    })
 }

@@ -82,7 +82,7 @@ impl<'a> Merged<'a> {
         Ok(DefId(position as u32))
     }
 
-    pub fn fingerprint(&self, id: DefId) -> Fingerprint {
+    pub fn fingerprint(&self, id: DefId) -> Fingerprint<'a> {
         let (dump, id) = self.sources.defs[id.index()];
         Fingerprint::of_type(dump, id)
     }

@@ -3,10 +3,12 @@
 //! [`decide`] settles which items there are, how Rust holds each type, and what all are called. Each
 //! file after that describes one kind of item from those decisions, and [`validate`] checks the whole.
 
+mod attributes;
 mod builders;
 mod classes;
 mod data;
 mod decide;
+mod deep;
 mod destructors;
 mod document;
 mod externs;

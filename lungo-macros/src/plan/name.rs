@@ -10,7 +10,7 @@ use syn::{Error, Result};
 
 use super::builders::Builders;
 use super::markdown::inline_code;
-use super::origins::Origins;
+use super::origins::{Origin, Origins};
 use super::select::Selection;
 use crate::input::options::{Entry, Options, suggestion};
 use crate::model::Path;
@@ -19,6 +19,8 @@ pub struct Names {
     /// Each claim, with the name that it gets.
     claims: Vec<(Claim, String)>,
     positions: HashMap<Item, usize>,
+    /// The names that other invocations give, where the items of this one clash with none.
+    theirs: HashMap<(Origin, Item), String>,
     /// The Rust modules for each Lean namespace.
     modules: HashMap<Vec<String>, Vec<String>>,
     /// What a type parameter must not be called, since it would hide that.
@@ -43,6 +45,20 @@ impl Names {
         };
         let claims = naming::claims(interface, &settings);
         let names = naming::resolve(&claims);
+        let mut theirs = HashMap::new();
+        for origin in 0..options.with.len() {
+            let is_there = |claim: &&Claim| match claim.item {
+                Item::Type(id) | Item::Plain(id) | Item::View(id) => origins.of(id) == Some(origin),
+                Item::Class(id) => origins
+                    .of_class(id)
+                    .map_or(!interface.classes[id.index()].declared, |it| it == origin),
+                _ => false,
+            };
+            let there = Vec::from_iter(claims.iter().filter(is_there).cloned());
+            theirs.extend(
+                there.iter().map(|claim| (origin, claim.item)).zip(naming::resolve(&there)),
+            );
+        }
         let claims = Vec::from_iter(claims.into_iter().zip(names));
 
         let types =
@@ -72,6 +88,7 @@ impl Names {
             modules: namespaces.map(|namespace| (namespace.clone(), module(namespace))).collect(),
             positions: claims.iter().map(|(claim, _)| claim.item).zip(0..).collect(),
             claims,
+            theirs,
         }
     }
 
@@ -92,6 +109,12 @@ impl Names {
     /// The path of `item`, which is in the namespace of `name`.
     pub fn path(&self, name: &Name, item: Item) -> Path {
         Path { module: self.modules[&name.namespace].clone(), name: self.of(item) }
+    }
+
+    /// The path of `item` among the items of the invocation `origin`.
+    pub fn path_in(&self, origin: Origin, name: &Name, item: Item) -> Path {
+        let ours = self.path(name, item);
+        self.theirs.get(&(origin, item)).map_or_else(|| ours.clone(), |theirs| ours.sibling(theirs))
     }
 
     /// A paragraph for the documentation of `item`, if a clash has changed its name.

@@ -20,12 +20,16 @@ pub type Reliance = (Bound, DefId);
 pub struct Origins {
     defs: BTreeMap<DefId, Origin>,
     classes: BTreeMap<ClassId, Origin>,
+    /// For each class, those of `defs` that are built on it.
+    built_on: BTreeMap<ClassId, Vec<DefId>>,
     /// The functions that those modules define, and that their own invocations therefore export.
     functions: BTreeSet<usize>,
     /// For each function that takes or makes values, what those from other invocations are built on.
     reliances: HashMap<usize, Vec<Reliance>>,
     /// The same for each of the interface's externs.
     extern_reliances: Vec<Vec<Reliance>>,
+    /// The same for each instance, whose methods may take or make values of its types.
+    instance_reliances: Vec<Vec<Reliance>>,
 }
 
 impl Origins {
@@ -66,9 +70,26 @@ impl Origins {
             pending.extend(ty.parts().into_iter().map(|part| (part, origin)));
             ty.def().into_iter().for_each(|def| add(def, origin, &mut pending));
         }
+        // With a shared class come the other invocation's dictionaries, which must be the ones that Lean uses here.
+        let is_own = |ty: TyId| {
+            interface.types[ty.index()].def().is_some_and(|def| this.is_own(interface, def))
+        };
+        let unportable =
+            interface.instances.iter().filter(|it| !it.portable && !is_own(it.bound.args[0]));
+        let unportable = BTreeSet::from_iter(unportable.map(|instance| instance.bound.class));
+        let is_excepted =
+            |name: &str| options.except.iter().any(|entry| is_under(name, &entry.value()));
         let classes = (0..).map(ClassId).zip(&interface.classes);
+        let classes = classes
+            .filter(|(id, class)| !unportable.contains(id) && !is_excepted(&class.name.text));
         this.classes =
             classes.filter_map(|(id, it)| Some((id, origin(it.module.as_deref()?)?))).collect();
+        for &id in this.defs.keys() {
+            interface.defs[id.index()]
+                .bounds
+                .iter()
+                .for_each(|it| this.built_on.entry(it.class).or_default().push(id));
+        }
         let is_theirs = |index: &usize| {
             let items = &merged.sources.functions[*index].facts.items;
             let item = items.get(&interface.functions[*index].name.constant);
@@ -104,11 +125,12 @@ impl Origins {
         let types = |signature: &Signature| Vec::from_iter(signature.types());
         for index in 0..merged.interface.functions.len() {
             let function = &merged.interface.functions[index];
-            // The other members only read a value that one of these has made.
-            if matches!(
+            // These look only at a value of their own type, which another function has made.
+            let only_reads = matches!(
                 function.role,
-                Role::Export | Role::Constructor(_) | Role::New | Role::Empty
-            ) {
+                Role::Field(..) | Role::Index(_) | Role::Repr | Role::ToString
+            ) || matches!(function.role, Role::Equal | Role::Hash | Role::Compare);
+            if !only_reads {
                 let types = types(&function.signature);
                 self.reliances.insert(index, reliances(merged, &of_defs, types)?);
             }
@@ -117,6 +139,10 @@ impl Origins {
             let types =
                 merged.interface.externs[index].signature.as_ref().map_or(Vec::new(), types);
             self.extern_reliances.push(reliances(merged, &of_defs, types)?);
+        }
+        for index in 0..merged.interface.instances.len() {
+            let types = merged.interface.instances[index].bound.args.clone();
+            self.instance_reliances.push(reliances(merged, &of_defs, types)?);
         }
         Some(())
     }
@@ -142,6 +168,16 @@ impl Origins {
 
     pub fn reliances(&self, function: usize) -> &[Reliance] {
         self.reliances.get(&function).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn instance_reliances(&self, instance: usize) -> &[Reliance] {
+        self.instance_reliances.get(instance).map_or(&[], Vec::as_slice)
+    }
+
+    /// The invocations that have a trait of their own for `class`, since a type of theirs is built on it.
+    pub fn with_own_trait(&self, class: ClassId) -> impl Iterator<Item = (DefId, Origin)> {
+        let built = self.built_on.get(&class).filter(|_| self.of_class(class).is_none());
+        built.into_iter().flatten().map(|def| (*def, self.defs[def]))
     }
 
     pub fn extern_reliances(&self, external: usize) -> &[Reliance] {

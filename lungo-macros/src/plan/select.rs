@@ -49,8 +49,7 @@ struct Closure<'a> {
     builders: &'a Builders,
     /// For each type, the functions that may come with it.
     members: HashMap<DefId, Vec<usize>>,
-    /// The classes of other invocations that the types of this one are to implement.
-    shared: BTreeSet<ClassId>,
+
     selection: Selection,
     seen: BTreeSet<TyId>,
     types: Vec<TyId>,
@@ -77,16 +76,12 @@ pub fn select(
     let classes = (0..).map(ClassId).zip(&interface.classes);
     let classes = classes
         .filter(|(id, it)| it.declared && wanted(&it.name.text) && origins.of_class(*id).is_none());
-    let shared = (0..).map(ClassId).zip(&interface.classes);
-    let shared = shared
-        .filter(|(id, it)| origins.of_class(*id).is_some() && !covers(&except, &it.name.text));
     let mut closure = Closure {
         interface,
         boundary,
         origins,
         builders: wishes.builders,
         members: HashMap::new(),
-        shared: shared.map(|(id, _)| id).collect(),
         selection: Selection {
             main: wishes.has_main && wanted("main"),
             classes: classes.map(|(id, _)| id).collect(),
@@ -195,7 +190,8 @@ impl Closure<'_> {
         let is_own = self.interface.types[subject.index()]
             .def()
             .is_some_and(|def| self.origins.is_own(self.interface, def));
-        (self.selection.classes.contains(class) || (is_own && self.shared.contains(class)))
+        (self.selection.classes.contains(class)
+            || (is_own && self.origins.of_class(*class).is_some()))
             && !self.interface.mentions(subject, &mut is_absent)
     }
 

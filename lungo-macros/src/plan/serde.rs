@@ -6,7 +6,8 @@ use std::collections::BTreeSet;
 use lungo_ir::interface::{Constructor, DefId, Kind, Role, Ty, TyId};
 use lungo_ir::naming::{Form, Item, snake};
 
-use super::data::{attributes, data, field, hides_data, plain_form, visible};
+use super::attributes::attributes;
+use super::data::{data, field, hides_data, plain_form, visible};
 use super::decide::Decisions;
 use super::impls::{item_of, member_bounds};
 use super::represent::is_unsafe;
@@ -54,7 +55,7 @@ impl Serializable {
             return None;
         }
         let (members, through) = match plain_form(plan, id) {
-            Some(plain) if !plan.builders.contains_key(&id) => (Vec::new(), Through::Plain(plain)),
+            Some(plain) => (Vec::new(), Through::Plain(plain)),
             _ if def.kind == Kind::Collection => {
                 let members =
                     [Role::Items, Role::Empty, Role::Insert].map(|role| plan.member(id, role));
@@ -72,6 +73,7 @@ impl Serializable {
         let mut bounds = share::reading_bounds(plan, &def.bounds);
         bounds.extend(member_bounds(plan, &members));
         Some(Impl {
+            is_recursive: plan.nesting.is_recursive(id),
             subject: plan.types().subject(id),
             bounds,
             kind: ImplKind::Serde(Serde { writes, reads, through }),
@@ -90,18 +92,13 @@ fn builder(plan: &Decisions, id: DefId, ctor: &Constructor) -> Option<Builder> {
 }
 
 /// The types of the arguments of the function at `index`, in Rust's order, with their positions.
-fn arguments(plan: &Decisions, index: usize) -> Vec<(usize, TyId)> {
+pub fn arguments(plan: &Decisions, index: usize) -> Vec<(usize, TyId)> {
     let function = plan.function(index);
     let params = &function.signature.params;
     let mut passed =
         Vec::from_iter(params.iter().enumerate().filter_map(|(at, it)| Some((at, it.ty?))));
     passed.sort_by_key(|(at, _)| (function.receiver != Some(*at as u32), params[*at].place));
     passed
-}
-
-/// Whether the function under `constructors` for `id` takes the fields of that type.
-pub fn takes_fields(plan: &Decisions, id: DefId, builder: Builder) -> bool {
-    arguments(plan, builder.function.0).into_iter().map(|(_, ty)| ty).eq(plan.def(id).field_types())
 }
 
 /// The parameters of the constructor `ctor`, or else its fields. It fails if Rust cannot read one.

@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lungo_ir::interface::{self, ClassId, DefId, Instance, Kind, Provenance};
+use lungo_ir::interface::{self, ClassId, DefId, Instance, Interface, Kind, Name, Provenance};
 use lungo_ir::naming::{Form, Item};
 use syn::{Error, Result};
 
@@ -17,7 +17,7 @@ use super::markdown::inline_code;
 use super::origins::{Origin, Reliance};
 use super::represent::underlying_classes;
 use crate::model::{
-    Agreement, Bound, Companion, Description, Ground, Import, Sharing, Subject, Trait,
+    Agreement, Bound, Description, Ground, Import, Imported, Path, Rule, Sharing, Subject, Trait,
 };
 
 /// The position among the imports of each type from another invocation.
@@ -27,19 +27,50 @@ pub struct Imports {
     built_on: BTreeMap<ClassId, Vec<usize>>,
 }
 
-/// The Rust types that stand for `id`, or the marker of a map, each with its fingerprint.
-fn faces(plan: &Decisions, id: DefId) -> Vec<(Subject, Fingerprint)> {
-    let (types, form) = (plan.types(), plan.boundary.form(id));
-    let fingerprint = plan.merged.fingerprint(id);
-    let face = |subject, is_second: bool| {
-        (subject, fingerprint.with_form((form, is_second, plan.builders.contains_key(&id))))
+/// A Rust type that invocations compare.
+struct Face<'a> {
+    item: Item,
+    name: &'a Name,
+    /// Whether it is the marker of `item`, a map or a class.
+    is_marker: bool,
+    params: u32,
+    fingerprint: Fingerprint<'a>,
+}
+
+impl Face<'_> {
+    fn marked(&self, path: Path) -> Path {
+        if self.is_marker { path.marker() } else { path }
+    }
+
+    fn subject(&self, plan: &Decisions) -> Subject {
+        Subject {
+            path: self.marked(plan.names.path(self.name, self.item)),
+            generics: plan.names.generics(self.params),
+        }
+    }
+}
+
+/// Those that stand for the type `id`.
+fn faces<'a>(plan: &Decisions<'a>, id: DefId) -> Vec<Face<'a>> {
+    let (def, form, fingerprint) =
+        (plan.def(id), plan.boundary.form(id), plan.merged.fingerprint(id));
+    let is_marker = matches!(def.kind, Kind::Map { .. });
+    let face = |item: Item| Face {
+        item,
+        name: &def.name,
+        is_marker,
+        params: if is_marker { 0 } else { def.params },
+        fingerprint: fingerprint.with_form((
+            form,
+            item == Item::Plain(id),
+            plan.builders.contains_key(&id),
+        )),
     };
-    let own = match plan.def(id).kind {
-        Kind::Map { .. } => Subject { path: types.subject(id).path.marker(), generics: Vec::new() },
-        _ => types.subject(id),
-    };
-    let plain = (form == Form::Both).then(|| face(types.plain_subject(id), true));
-    [face(own, false)].into_iter().chain(plain).collect()
+    [Item::Type(id)]
+        .into_iter()
+        .chain((form == Form::Both).then_some(Item::Plain(id)))
+        .map(face)
+        .collect()
 }
 
 fn mentioned_defs(plan: &Decisions, bound: &interface::Bound) -> BTreeSet<DefId> {
@@ -58,9 +89,33 @@ pub fn is_for_own_type(plan: &Decisions, bound: &interface::Bound) -> bool {
     plan.ty(bound.args[0]).def().is_some_and(|def| plan.is_own(def))
 }
 
+/// The tables of a [`Sharing`] while it is made.
+struct Tables<'a> {
+    interface: &'a Interface,
+    all: Vec<Vec<Rule>>,
+    of_classes: BTreeMap<ClassId, usize>,
+}
+
+impl<'a> Tables<'a> {
+    fn add(&mut self, instances: impl IntoIterator<Item = &'a Instance>) -> usize {
+        self.all
+            .push(instances.into_iter().map(|instance| rule(self.interface, instance)).collect());
+        self.all.len() - 1
+    }
+
+    fn of_class(&mut self, id: ClassId) -> usize {
+        let known = self.of_classes.get(&id).copied();
+        let table = known.unwrap_or_else(|| {
+            self.add(self.interface.instances.iter().filter(|it| it.bound.class == id))
+        });
+        *self.of_classes.entry(id).or_insert(table)
+    }
+}
+
 pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     let (interface, mut sharing) = (plan.interface, Sharing::default());
     let mut imports = Imports { positions: BTreeMap::new(), built_on: BTreeMap::new() };
+    let mut tables = Tables { interface, all: Vec::new(), of_classes: BTreeMap::new() };
     let mut about = BTreeMap::<DefId, Vec<&Instance>>::new();
     for instance in &interface.instances {
         mentioned_defs(plan, &instance.bound)
@@ -77,36 +132,34 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
                 .for_each(|it| imports.built_on.entry(it).or_default().push(sharing.imports.len()));
             sharing.imports.extend(import_type(plan, id, origin)?);
         } else if def.portable {
-            let underlying =
-                interface.instances.iter().filter(|it| classes.contains(&it.bound.class));
-            let known = Vec::from_iter(about.remove(&id).into_iter().flatten().chain(underlying));
-            sharing.descriptions.extend(faces(plan, id).into_iter().map(
-                |(subject, fingerprint)| {
-                    describe(plan, subject, fingerprint, def.own_instances, &known)
-                },
-            ));
+            let mut known =
+                Vec::from_iter(about.remove(&id).map(|instances| tables.add(instances)));
+            known.extend(classes.into_iter().map(|class| tables.of_class(class)));
+            let describe = |face: Face| describe(plan, &face, def.own_instances, known.clone());
+            sharing.descriptions.extend(faces(plan, id).into_iter().map(describe));
         }
     }
     for id in plan.classes() {
         let class = &interface.classes[id.index()];
         let fingerprint = Fingerprint::of_class(plan.merged.sources.classes[id.index()], class);
-        let known = Vec::from_iter(interface.instances.iter().filter(|it| it.bound.class == id));
-        let subject = Subject {
-            path: plan.names.path(&class.name, Item::Class(id)).marker(),
-            generics: Vec::new(),
+        // A class without a module, as in a migrated dump, lists no instances, and so cannot be taken.
+        let fingerprint = fingerprint.with_form(class.module.is_some());
+        let face = Face {
+            item: Item::Class(id),
+            name: &class.name,
+            is_marker: true,
+            params: 0,
+            fingerprint,
         };
         match plan.origins.of_class(id) {
-            Some(origin) => {
-                let mut import = import(plan, origin, &class.name.text, subject, fingerprint);
-                complete_class(plan, &mut import, id, &known, imports.built_on.contains_key(&id))?;
-                sharing.imports.push(import);
+            Some(origin) => sharing.imports.push(import_class(plan, id, origin, &face)),
+            None => {
+                let known = class.module.iter().map(|_| tables.of_class(id)).collect();
+                sharing.descriptions.push(describe(plan, &face, None, known));
             }
-            None if class.module.is_some() => {
-                sharing.descriptions.push(describe(plan, subject, fingerprint, None, &known));
-            }
-            None => {}
         }
     }
+    sharing.tables = tables.all;
     for (origin, entry) in plan.options.with.iter().enumerate() {
         if sharing.imports.iter().all(|import| import.origin != origin) {
             let message = format!(
@@ -129,109 +182,107 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
 
 fn describe(
     plan: &Decisions,
-    subject: Subject,
-    fingerprint: Fingerprint,
+    face: &Face,
     own_instances: Option<u64>,
-    known: &[&Instance],
+    tables: Vec<usize>,
 ) -> Description {
     Description {
-        subject,
-        fingerprint: fingerprint.parts().map(|(hash, _)| hash).to_vec(),
+        subject: face.subject(plan),
+        fingerprint: face.fingerprint.parts().map(|(hash, _)| hash).to_vec(),
         own_instances: own_instances.unwrap_or(0),
-        rules: known.iter().map(|instance| rule(plan.interface, instance)).collect(),
+        tables,
     }
 }
 
-fn import(
-    plan: &Decisions,
-    origin: Origin,
-    name: &str,
-    subject: Subject,
-    fingerprint: Fingerprint,
-) -> Import {
-    let module = plan.options.with[origin].key.value();
+/// `cure` ends the help of its errors.
+fn import(plan: &Decisions, origin: Origin, face: &Face, cure: &str) -> Import {
+    let (module, name) = (plan.options.with[origin].key.value(), &face.name.text);
     let part = |(hash, difference): (u64, &str)| {
         let message = format!(
             "this invocation and the one for `{module}` disagree about `{name}`\n\
              note: they differ in {difference}\n\
-             help: dump both modules again, and give both invocations the same `handles` and `constructors`"
+             help: dump both modules again, {cure}"
         );
         (hash, message)
     };
-    let fingerprint = fingerprint.parts().map(part).to_vec();
-    Import { origin, subject, fingerprint, companions: Vec::new(), rules: Vec::new() }
+    let (subject, theirs) =
+        (face.subject(plan), face.marked(plan.names.path_in(origin, face.name, face.item)));
+    let items = vec![Imported { theirs, path: subject.path.clone(), docs: Vec::new() }];
+    Import {
+        origin,
+        subject,
+        fingerprint: face.fingerprint.parts().map(part).to_vec(),
+        items,
+        rules: Vec::new(),
+    }
 }
 
-fn not_portable(plan: &Decisions, origin: Origin, name: &str, fault: &str) -> Error {
-    let message = format!(
-        "`{name}` cannot come from another invocation: {fault} rests on an extern or an initialised constant, \
-         which may differ there\nhelp: put both modules in one invocation"
-    );
-    Error::new(plan.options.with[origin].key.span(), message)
+fn imported(
+    plan: &Decisions,
+    origin: Origin,
+    name: &Name,
+    item: Item,
+    docs: Vec<String>,
+) -> Imported {
+    Imported {
+        theirs: plan.names.path_in(origin, name, item),
+        path: plan.names.path(name, item),
+        docs,
+    }
 }
 
 fn import_type(plan: &Decisions, id: DefId, origin: Origin) -> Result<Vec<Import>> {
-    let name = &plan.def(id).name.text;
+    let name = &plan.def(id).name;
     if !plan.def(id).portable {
-        return Err(not_portable(plan, origin, name, "its definition"));
+        let message = format!(
+            "`{}` cannot come from another invocation: its definition rests on an extern or an initialised constant, \
+             which may differ there\nhelp: put both modules in one invocation",
+            name.text
+        );
+        return Err(Error::new(plan.options.with[origin].key.span(), message));
     }
-    let faces = faces(plan, id).into_iter();
-    let mut imports = Vec::from_iter(
-        faces.map(|(subject, fingerprint)| import(plan, origin, name, subject, fingerprint)),
-    );
-    let view = plan.names.public(Item::View(id)).map(|_| plan.types().path(id, Item::View(id)));
-    imports[0].companions.extend(view.map(|path| Companion { path, docs: Vec::new() }));
+    let cure = "and give both invocations the same `handles` and `constructors`";
+    let mut imports =
+        Vec::from_iter(faces(plan, id).iter().map(|face| import(plan, origin, face, cure)));
+    let view = plan
+        .names
+        .public(Item::View(id))
+        .map(|_| imported(plan, origin, name, Item::View(id), Vec::new()));
+    imports[0].items.extend(view);
     Ok(imports)
 }
 
-/// Adds to the `import` of the class `id` its trait, and that the other invocation has no other instance than
-/// Lean gives here.
-fn complete_class(
-    plan: &Decisions,
-    import: &mut Import,
-    id: ClassId,
-    known: &[&Instance],
-    is_built_on: bool,
-) -> Result<()> {
-    let (class, module) =
-        (&plan.interface.classes[id.index()], plan.options.with[import.origin].key.value());
+/// The class `id` with its trait, for which no other invocation may have another instance than Lean gives here.
+fn import_class(plan: &Decisions, id: ClassId, origin: Origin, face: &Face) -> Import {
+    let module = plan.options.with[origin].key.value();
+    let mut import = import(
+        plan,
+        origin,
+        face,
+        "or put the class under `except` to have a trait of its own here",
+    );
     let mut docs = Vec::new();
-    for instance in known.iter().filter(|it| !is_for_own_type(plan, &it.bound)) {
-        if is_built_on && !instance.portable {
-            return Err(not_portable(
-                plan,
-                import.origin,
-                &class.name.text,
-                "one of its instances",
-            ));
-        }
+    for instance in plan.interface.instances.iter().filter(|it| it.bound.class == id) {
         let shown = show(plan.interface, &instance.bound);
-        let is_ours =
-            mentioned_defs(plan, &instance.bound).iter().any(|def| plan.origins.of(*def).is_none());
-        if instance.provenance == Provenance::Elsewhere && is_ours {
-            docs.push(format!(
-                "Rust's orphan rule forbids an `impl` here for {}. To have it, put both modules in one invocation.",
-                inline_code(&shown)
-            ));
+        if instance.provenance == Provenance::Elsewhere && !is_for_own_type(plan, &instance.bound) {
+            docs.push(format!("- {}", inline_code(&shown)));
         }
-    }
-    import.rules.extend(known.iter().map(|instance| {
         let message = format!(
-            "this invocation and the one for `{module}` disagree about the instance `{}`\n\
-             note: a class of a shared module is one Rust trait, so a type cannot have another instance here\n\
-             help: dump both modules again; if the instance is not declared in `{module}`, put both modules in \
-             one invocation, or the class under `except`",
-            show(plan.interface, &instance.bound)
+            "this invocation and one under `with` disagree about the instance `{shown}`\n\
+             note: a class of `{module}` is one Rust trait, so a type cannot have another instance here\n\
+             help: dump the modules again; if the instance is this module's own, put the class under `except`"
         );
-        (rule(plan.interface, instance), message)
-    }));
-    let path = plan.names.path(&class.name, Item::Class(id));
-    import.companions.push(Companion { path, docs });
-    Ok(())
+        import.rules.push((rule(plan.interface, instance), message));
+    }
+    let about = "Rust's orphan rule forbids an `impl` here for these, unless the other invocation has it. To have \
+                 them, put this class under `except`, or both modules in one invocation.";
+    let docs = (!docs.is_empty()).then(|| about.to_owned()).into_iter().chain(docs).collect();
+    import.items.push(imported(plan, origin, face.name, face.item, docs));
+    import
 }
 
 /// A bound whose instance all invocations must agree on, with the error if they may not.
-fn required(plan: &Decisions, (bound, shared): &Reliance) -> (Bound, String) {
+pub fn required(plan: &Decisions, (bound, shared): &Reliance) -> (Bound, String) {
     let module = plan
         .origins
         .of(*shared)
@@ -256,18 +307,18 @@ pub fn open_agreements(plan: &Decisions, index: usize) -> Vec<(Bound, String)> {
 
 /// The traits of their own that other invocations have for `class`, since a type of theirs is built on it.
 pub fn foreign_traits(plan: &Decisions, class: ClassId) -> Vec<Trait> {
-    let built = plan
-        .selection
-        .defs
-        .iter()
-        .filter(|id| plan.def(**id).bounds.iter().any(|it| it.class == class));
-    let origins = built
-        .filter_map(|id| plan.origins.of(*id))
-        .filter(|_| plan.origins.of_class(class).is_none());
-    BTreeSet::from_iter(origins)
-        .into_iter()
-        .map(|origin| Trait { origin: Some(origin), ..plan.types().class(class) })
-        .collect()
+    let used =
+        plan.origins.with_own_trait(class).filter(|(def, _)| plan.selection.defs.contains(def));
+    let foreign = |origin: Origin| Trait {
+        origin: Some(origin),
+        path: plan.names.path_in(
+            origin,
+            &plan.interface.classes[class.index()].name,
+            Item::Class(class),
+        ),
+        ..plan.types().class(class)
+    };
+    BTreeSet::from_iter(used.map(|(_, origin)| origin)).into_iter().map(foreign).collect()
 }
 
 /// `bounds`, for code that also uses the traits of types from other invocations.

@@ -1,6 +1,7 @@
 //! Refuses an option that changes nothing or cannot work, and an item that could not run or is not proved.
 
 mod buffering;
+mod sealing;
 
 use std::collections::BTreeSet;
 
@@ -14,7 +15,7 @@ use lungo_ir::naming::Form;
 use syn::{Error, Result};
 
 use super::decide::Decisions;
-use super::{externs, promises, serde};
+use super::{externs, promises};
 use crate::input::options::suggestion;
 use crate::model::{ImplKind, Model, Serde, Target, Through};
 
@@ -36,7 +37,7 @@ pub fn validate(plan: &Decisions, model: &Model) -> Result<()> {
     reached_externs(plan, model)?;
     plan.names.check(plan.options, plan.interface, &plan.selection)?;
     attributes(plan, model)?;
-    builders(plan)?;
+    sealing::check(plan)?;
     buffering::check(plan, model)
 }
 
@@ -205,26 +206,4 @@ fn attributes(plan: &Decisions, model: &Model) -> Result<()> {
         suggestion(&key.value(), keys)
     );
     Err(Error::new(key.span(), message))
-}
-
-/// Refuses a function under `constructors` to which serde could not give what it has written.
-fn builders(plan: &Decisions) -> Result<()> {
-    for entry in plan
-        .options
-        .constructors
-        .iter()
-        .filter(|_| plan.options.derive_named("Deserialize").is_some())
-    {
-        let id = plan.merged.named_type(&entry.key)?;
-        if plan.builders[&id].is_some_and(|builder| !serde::takes_fields(plan, id, builder)) {
-            let message = format!(
-                "`{}` does not take the fields of `{}`, so serde could not read what it writes\n\
-                 help: name a function that takes them, in their order",
-                entry.value.value(),
-                entry.key.value()
-            );
-            return Err(Error::new(entry.value.span(), message));
-        }
-    }
-    Ok(())
 }

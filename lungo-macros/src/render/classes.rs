@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::scope::{Context, Scope, core_type, docs, ident, idents, local};
-use super::sharing::is_agreed;
+use super::sharing::{is_agreed, require};
 use super::tree::Tree;
 use super::values::{self, Value};
 use crate::model::{Bound, Class, Instance, MAX_TUPLE, Path, Trait, Type};
@@ -53,16 +53,19 @@ pub fn class(context: &Context, tree: &mut Tree, class: &Class) {
 
 pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
     let (scope, Instance { generics, bound, premises, .. }) = (context.inner(&[]), instance);
+
+    let open = instance.agreements.iter().map(|(bound, _)| bound);
+    let needs = &Vec::from_iter(premises.iter().chain(open).cloned());
     let agreed = instance.agreement.as_ref().map(|agreement| is_agreed(scope, agreement, premises));
     tree.implement(
         &[],
-        implement(scope, generics, bound, premises, agreed, &dictionary(scope, instance)),
+        implement(scope, generics, bound, needs, agreed, &dictionary(scope, instance)),
     );
     for class in &instance.also {
         let (marker, seal, ours) = (scope.marker(class), seal(class), scope.instance(bound));
         let (theirs, body) =
             (Bound { class: class.clone(), ..bound.clone() }, quote!(#ours::dictionary()));
-        tree.implement(&[], implement(scope, generics, &theirs, premises, None, &body));
+        tree.implement(&[], implement(scope, generics, &theirs, needs, None, &body));
         tree.implement(&[], quote!(const _: () = #marker::#seal;));
     }
     for length in (3..=MAX_TUPLE).filter(|_| instance.covers_tuples) {
@@ -94,7 +97,9 @@ fn dictionary(scope: Scope, instance: &Instance) -> TokenStream {
     };
     let (start, premises) =
         (values::start(scope), instance.premises.iter().map(|it| scope.instance(it)));
-    quote!(#start #(let #names = #premises::dictionary();)* unsafe { #pair.field(0).to_own() })
+    let agreements =
+        instance.agreements.iter().map(|(bound, message)| require(scope, bound, message));
+    quote!(#(const { #agreements };)* #start #(let #names = #premises::dictionary();)* unsafe { #pair.field(0).to_own() })
 }
 
 fn implement(

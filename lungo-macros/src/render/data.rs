@@ -6,12 +6,14 @@ use quote::quote;
 use super::functions::on_self;
 use super::scope::{Scope, docs, ident, local, number};
 use super::{user, values};
-use crate::model::{Data, Field, Source, Variant};
+use crate::model::{Attributes, Data, Field, Source, Variant};
 
 /// How a [`Data`] is declared.
 pub struct Declaration<'a> {
     /// The derives of the standard library, each with its comma.
     pub derives: TokenStream,
+    /// An attribute of serde's, if this is a copy that takes only serde's of the user's attributes.
+    pub for_serde: Option<TokenStream>,
     /// What follows the name, a `where` clause included.
     pub generics: TokenStream,
     /// Whether the fields of a struct are.
@@ -23,10 +25,11 @@ pub struct Declaration<'a> {
 pub fn declare(scope: Scope, data: &Data, derives: &[usize], how: &Declaration) -> TokenStream {
     let (context, module) = (scope.context, &data.subject.path.module);
     let public = (how.is_public && data.only_variant().is_some()).then(|| quote!(pub));
+    let attributes =
+        |it: &Attributes| user::attributes(context, module, it, how.for_serde.is_some());
     let fields = |variant: &Variant| {
         let fields = variant.fields.iter().map(|field| {
-            let (docs, attributes) =
-                (docs(&field.docs), user::attributes(context, module, &field.attributes));
+            let (docs, attributes) = (docs(&field.docs), attributes(&field.attributes));
             let (name, ty) = (field.name.iter().map(|name| ident(name)), (how.field_type)(field));
             quote!(#docs #attributes #public #(#name:)* #ty)
         });
@@ -43,17 +46,16 @@ pub fn declare(scope: Scope, data: &Data, derives: &[usize], how: &Declaration) 
         quote!(pub struct #name #generics #fields #end)
     } else {
         let variants = data.variants.iter().map(|variant| {
-            let (docs, attributes) =
-                (docs(&variant.docs), user::attributes(context, module, &variant.attributes));
+            let (docs, attributes) = (docs(&variant.docs), attributes(&variant.attributes));
             let (name, fields) = (variant.name.as_deref().map(ident), fields(variant));
             quote!(#docs #attributes #name #fields)
         });
         quote!(pub enum #name #generics { #(#variants),* })
     };
-    let (docs, attributes) =
-        (docs(&data.docs), user::attributes(context, module, &data.attributes));
+    let (docs, attributes) = (docs(&data.docs), attributes(&data.attributes));
     let (own, users) = (&how.derives, user::derives(context, module, derives));
-    quote!(#docs #[derive(#own #users)] #attributes #item)
+    let first = &how.for_serde;
+    quote!(#docs #[derive(#own #users)] #first #attributes #item)
 }
 
 /// What names the field at `position` in a literal or a pattern.

@@ -25,7 +25,7 @@ pub fn placeholder(scope: Scope, value: &Placeholder) -> TokenStream {
         }
         Placeholder::Sealed(path) => {
             let path = scope.path(path);
-            quote!(#path::__placeholder())
+            quote!(unsafe { #path::__placeholder() })
         }
         Placeholder::Variant { path, name, fields } => {
             let (path, name) = (scope.path(path), name.iter().map(|name| ident(name)));

@@ -24,6 +24,7 @@ pub fn handle(context: &Context, tree: &mut Tree, handle: &Handle) {
             (outer.lean_types(&data.subject.generics), outer.predicates(bounds));
         let how = Declaration {
             derives: quote!(::core::clone::Clone, ::core::fmt::Debug,),
+            for_serde: None,
             generics: quote!(<#generics> where #predicates),
             is_public: true,
             field_type: &|field| outer.rust(&field.ty),

@@ -6,7 +6,7 @@ use quote::quote;
 use super::functions::{Operand, invoke, invoke_surely, on_self};
 use super::scope::{Context, Scope, core_type, ident, idents, local};
 use super::tree::Tree;
-use super::{building, serde};
+use super::{building, deep, serde};
 use crate::model::{Debugging, Displaying, Equality, FunctionId, Impl, ImplKind, Type};
 
 /// What the `impl` blocks for one [`Impl`] have in common.
@@ -163,6 +163,7 @@ impl Block<'_> {
                 quote!(::core::fmt::Debug::fmt(&Self::#view(self), #out))
             }
         };
+        let body = if self.it.is_recursive { deep::roomy(self.scope, &body) } else { body };
         let debug = quote!(::core::fmt::Debug);
         self.of(&debug, &self.each_param(&debug), &formatter(&body))
     }

@@ -6,6 +6,7 @@
 mod building;
 mod classes;
 mod data;
+mod deep;
 mod destructors;
 mod externs;
 mod functions;

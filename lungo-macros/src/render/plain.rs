@@ -6,7 +6,7 @@ use quote::quote;
 use super::data::{self, Declaration};
 use super::scope::{Context, Scope, core_type, docs, ident, idents, local};
 use super::tree::Tree;
-use super::{destructors, values};
+use super::{deep, destructors, values};
 use crate::model::{Plain, Sealed, Variant};
 
 pub fn plain(context: &Context, tree: &mut Tree, plain: &Plain) {
@@ -22,6 +22,10 @@ pub fn plain(context: &Context, tree: &mut Tree, plain: &Plain) {
     }
     tree.implement(module, conversion(scope.with_repr_params(), plain));
     tree.implement(module, destructors::destructor(scope, plain));
+    if let Some(deep) = &plain.deep {
+        tree.implement(module, deep::standard(scope, plain, deep));
+        tree.declare(module, deep::serde(context.outer(module), &plain.data, deep));
+    }
     if plain.can_be_kept {
         let (rt, root) = (scope.rt, scope.root());
         let (generics, ty) = (scope.lean_types(&subject.generics), scope.subject(subject));
@@ -48,10 +52,21 @@ pub fn kept_wrapper(context: &Context, tree: &mut Tree) {
 
 fn declaration(scope: Scope, plain: &Plain) -> TokenStream {
     let params = idents(&plain.data.subject.generics);
-    let copy = plain.is_copy.then(|| quote!(::core::marker::Copy,));
-    let exact = plain.is_exact.then(|| quote!(::core::cmp::Eq, ::core::hash::Hash,));
+    let (private, copy) = (scope.private, plain.is_copy.then(|| quote!(::core::marker::Copy,)));
+    let eq = plain.is_exact.then(|| quote!(::core::cmp::Eq,));
+    let hash = plain.is_exact.then(|| quote!(::core::hash::Hash,));
+    let derives = match &plain.deep {
+        None => {
+            quote!(::core::clone::Clone, #copy ::core::fmt::Debug, ::core::cmp::PartialEq, #eq #hash)
+        }
+        Some(deep) if deep.writes.or(deep.reads).is_some() => {
+            quote!(#eq #private::SerdeAttributes,)
+        }
+        Some(_) => quote!(#eq),
+    };
     let how = Declaration {
-        derives: quote!(::core::clone::Clone, #copy ::core::fmt::Debug, ::core::cmp::PartialEq, #exact),
+        derives,
+        for_serde: None,
         generics: quote!(<#(#params),*>),
         is_public: plain.sealed.is_none(),
         field_type: &|field| scope.rust(&field.ty),
@@ -68,12 +83,13 @@ fn getters(scope: Scope, plain: &Plain, sealed: &Sealed) -> TokenStream {
             (ident(name), scope.rust(&field.ty), data::key(field.name.as_deref(), position));
         quote!(#docs #[inline] #[must_use] pub fn #name(&self) -> &#ty { &self.#key })
     });
+    // It is `unsafe` so that only a destructor, which drops it at once, makes a value that the function may refuse.
     let placeholder = sealed.placeholder.iter().map(|it| destructors::placeholder(scope, it));
     let (params, ty) = (idents(&plain.data.subject.generics), scope.subject(&plain.data.subject));
     quote! {
         impl<#(#params),*> #ty {
             #(#getters)*
-            #(#[doc(hidden)] pub fn __placeholder() -> Self { #placeholder })*
+            #(#[doc(hidden)] pub unsafe fn __placeholder() -> Self { #placeholder })*
         }
     }
 }
@@ -96,7 +112,7 @@ fn conversion(scope: Scope, plain: &Plain) -> TokenStream {
     let matched = if plain.data.variants.is_empty() { quote!(*#value) } else { quote!(#value) };
     let [enter_encode, enter_decode] =
         [quote!(encode(#value)), quote!(decode(#object))].map(|again| {
-            plain.is_recursive.then(|| {
+            plain.deep.is_some().then(|| {
                 quote!(if !#private::boundary::on_lean_stack() {
                     return #private::stack::enter(|| <Self as #repr>::#again);
                 })

@@ -1,5 +1,6 @@
 //! Names and types, as they are written from a place in the expansion.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use lungo_ir::code::Code;
@@ -18,6 +19,7 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub code: &'a Code,
     pub model: &'a Model,
+    pub modules: BTreeSet<&'a [String]>,
     private: TokenStream,
 }
 
@@ -42,7 +44,14 @@ impl<'a> Context<'a> {
         code: &'a Code,
         model: &'a Model,
     ) -> Self {
-        Context { runtime, options, code, model, private: quote!(#runtime::__private) }
+        Context {
+            runtime,
+            options,
+            code,
+            model,
+            modules: model.modules(),
+            private: quote!(#runtime::__private),
+        }
     }
 
     /// In `module`, where the user's own paths mean what the user expects.

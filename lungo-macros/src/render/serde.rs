@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::building::build;
 use super::data::{self, Declaration};
+use super::deep::{limited, roomy};
 use super::functions::on_self;
 use super::scope::{Scope, ident, idents, local};
 use crate::model::{Data, Field, Impl, Serde, Source, Through, Type};
@@ -38,7 +39,13 @@ fn shadow(
         quote!(#reference #ty)
     };
     let generics = quote!(<#lifetime #(#params),*>);
-    let how = Declaration { derives: quote!(), generics, is_public: true, field_type: &field_type };
+    let how = Declaration {
+        derives: quote!(),
+        for_serde: None,
+        generics,
+        is_public: true,
+        field_type: &field_type,
+    };
     data::declare(scope, data, derive.map_or(&[], std::slice::from_ref), &how)
 }
 
@@ -67,15 +74,15 @@ fn write(scope: Scope, it: &Impl, through: &Through) -> TokenStream {
             }
         }
     };
+    let body = quote!(#serde::Serialize::serialize(&#value, #to));
+    let body = if it.is_recursive { roomy(scope, &body) } else { body };
     quote! {
         #declaration
         impl<#(#params: #serde::Serialize),*> #serde::Serialize for #ty where #predicates {
             fn serialize<__Format: #serde::Serializer>(
                 &self,
                 #to: __Format,
-            ) -> ::core::result::Result<__Format::Ok, __Format::Error> {
-                #serde::Serialize::serialize(&#value, #to)
-            }
+            ) -> ::core::result::Result<__Format::Ok, __Format::Error> { #body }
         }
     }
 }
@@ -111,16 +118,15 @@ fn read(scope: Scope, it: &Impl, through: &Through) -> TokenStream {
         }
     };
     let predicates = scope.predicates(&it.bounds);
+    let body = quote!(let #value: #seen = #serde::Deserialize::deserialize(#from)?; #built);
+    let body = if it.is_recursive { limited(scope, &serde, &body) } else { body };
     quote! {
         #declaration
         impl<'de, #(#params: #rt::LeanType + #serde::Deserialize<'de>),*> #serde::Deserialize<'de> for #ty
         where #predicates {
             fn deserialize<__Format: #serde::Deserializer<'de>>(
                 #from: __Format,
-            ) -> ::core::result::Result<Self, __Format::Error> {
-                let #value: #seen = #serde::Deserialize::deserialize(#from)?;
-                #built
-            }
+            ) -> ::core::result::Result<Self, __Format::Error> { #body }
         }
     }
 }

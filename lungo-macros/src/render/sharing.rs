@@ -2,15 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
 
-use super::scope::{Context, Scope, docs, idents, origin_name};
-use super::tree::Tree;
-use crate::model::{Agreement, Bound, Companion, Description, Ground, Import, Rule};
+use super::scope::{Context, Scope, docs, ident, idents, origin_name};
+use super::tree::{CODE, Tree};
+use crate::model::{Agreement, Bound, Description, Ground, Import, Imported, Path, Rule};
 
 pub fn sharing(context: &Context, tree: &mut Tree) {
     let (sharing, root) = (&context.model.sharing, context.inner(&[]));
+    for (position, rules) in sharing.tables.iter().enumerate() {
+        let (private, name, rules) =
+            (root.private, table(position), rules.iter().map(|it| rule(root, it)));
+        tree.implement(
+            &[],
+            quote!(pub(super) const #name: &[#private::boundary::Rule] = &[#(#rules),*];),
+        );
+    }
     sharing.descriptions.iter().for_each(|it| describe(context, tree, it));
     if sharing.imports.is_empty() {
         return;
@@ -43,6 +51,10 @@ pub fn require(scope: Scope, bound: &Bound, message: &str) -> TokenStream {
     assert(&quote!(#instance::AGREED), message, Span::call_site())
 }
 
+fn table(position: usize) -> Ident {
+    format_ident!("__RULES{position}")
+}
+
 fn rule(scope: Scope, Rule { pattern, fingerprint }: &Rule) -> TokenStream {
     let (private, symbols) =
         (scope.private, pattern.iter().map(|(symbol, size)| quote!((#symbol, #size))));
@@ -66,16 +78,17 @@ pub fn is_agreed(scope: Scope, agreement: &Agreement, premises: &[Bound]) -> Tok
 }
 
 fn describe(context: &Context, tree: &mut Tree, description: &Description) {
-    let Description { subject, fingerprint, own_instances, rules } = description;
+    let Description { subject, fingerprint, own_instances, tables } = description;
     let scope = context.inner(&subject.path.module);
     let (private, params, ty) = (scope.private, idents(&subject.generics), scope.subject(subject));
-    let rules = rules.iter().map(|it| rule(scope, it));
+    let code = scope.path(&Path { module: Vec::new(), name: CODE.to_owned() });
+    let tables = tables.iter().copied().map(table);
     let item = quote! {
         unsafe impl<#(#params),*> #private::boundary::Described<(#(#params,)*)> for #ty {
             const DESCRIPTION: #private::boundary::Description = #private::boundary::Description {
                 fingerprint: [#(#fingerprint),*],
                 own_instances: #own_instances,
-                instances: &[#(#rules),*],
+                instances: &[#(#code::#tables),*],
             };
         }
     };
@@ -92,11 +105,10 @@ fn description_of(scope: Scope, import: &Import) -> TokenStream {
 fn import(context: &Context, tree: &mut Tree, import: &Import) {
     let (subject, module) = (&import.subject, &import.subject.path.module);
     let (outer, scope) = (context.outer(module), context.inner(module));
-    let companions =
-        import.companions.iter().map(|Companion { path, docs: page }| (path, docs(page)));
-    for (path, docs) in companions.chain([(&subject.path, None)]) {
-        let path = outer.path_in(Some(import.origin), path);
-        tree.declare(module, quote!(#docs pub use #path;));
+    for Imported { theirs, path, docs: page } in &import.items {
+        let (docs, theirs, name) =
+            (docs(page), outer.path_in(Some(import.origin), theirs), ident(&path.name));
+        tree.declare(module, quote!(#docs pub use #theirs as #name;));
     }
 
     let (theirs, span) =
@@ -106,8 +118,8 @@ fn import(context: &Context, tree: &mut Tree, import: &Import) {
         assert(&quote!(#theirs.fingerprint[#index] == #hash), message, span)
     });
     let rules = import.rules.iter().map(|(ours, message)| {
-        let ours = rule(scope, ours);
-        assert(&quote!(#ours.is_allowed_by(&[#theirs])), message, span)
+        let ours = rule(context.inner(&[]), ours);
+        assert(&quote!(#ours.is_allowed_by(__IMPORTS)), message, span)
     });
     let (private, params, ty) = (scope.private, idents(&subject.generics), scope.subject(subject));
     let items = quote! {
@@ -118,7 +130,7 @@ fn import(context: &Context, tree: &mut Tree, import: &Import) {
             }
             #(#parts)*
         };
-        #(const _: () = #rules;)*
     };
     tree.implement(module, items);
+    tree.implement(&[], quote!(#(const _: () = #rules;)*));
 }

@@ -10,6 +10,9 @@ use quote::quote;
 
 use super::scope::ident;
 
+/// The name of that module.
+pub const CODE: &str = "__lungo_code";
+
 #[derive(Default)]
 pub struct Tree {
     declarations: TokenStream,
@@ -43,10 +46,10 @@ impl Tree {
     pub fn into_tokens(self) -> TokenStream {
         let Tree { declarations: mut items, code, exports, modules } = self;
         if !code.is_empty() {
-            let exports = exports.iter().map(|name| ident(name));
+            let (module, exports) = (ident(CODE), exports.iter().map(|name| ident(name)));
             items.extend(quote! {
-                #(pub use self::__lungo_code::#exports;)*
-                mod __lungo_code { use super::__lungo; #code }
+                #(pub use self::#module::#exports;)*
+                mod #module { use super::__lungo; #code }
             });
         }
         for (name, tree) in modules {

@@ -19,8 +19,8 @@ pub struct Description {
     pub fingerprint: [u64; 4],
     /// A hash of the instances that the type's own module declares for it.
     pub own_instances: u64,
-    /// The instances that mention it, and those on which it can be built. No two apply to the same types.
-    pub instances: &'static [Rule],
+    /// The instances that mention it, and those on which it can be built.
+    pub instances: &'static [&'static [Rule]],
 }
 
 /// An instance.
@@ -45,14 +45,18 @@ impl Description {
 
     /// Whether one of its instances applies to some of the same types, and is or is not the `same` as `rule`.
     const fn has_overlapping(&self, rule: &Rule, same: bool) -> bool {
-        let mut known = self.instances;
-        while let [first, others @ ..] = known {
-            if (first.fingerprint == rule.fingerprint) == same
-                && overlap(first.pattern, rule.pattern)
-            {
-                return true;
+        let mut tables = self.instances;
+        while let [table, later @ ..] = tables {
+            let mut known = *table;
+            while let [first, others @ ..] = known {
+                if (first.fingerprint == rule.fingerprint) == same
+                    && overlap(first.pattern, rule.pattern)
+                {
+                    return true;
+                }
+                known = others;
             }
-            known = others;
+            tables = later;
         }
         false
     }
@@ -148,7 +152,8 @@ mod tests {
     #[test]
     fn a_special_instance_contradicts_the_general_rule() {
         const GENERAL: Rule = Rule { pattern: &[(CLASS, 2), (OPTION, 1), A], fingerprint: 1 };
-        let known = [Description { fingerprint: [0; 4], own_instances: 0, instances: &[GENERAL] }];
+        let known =
+            [Description { fingerprint: [0; 4], own_instances: 0, instances: &[&[], &[GENERAL]] }];
         let closed = |fingerprint| Rule { pattern: &[(CLASS, 2), (OPTION, 1), NAT], fingerprint };
         assert!(closed(1).is_allowed_by(&known) && known[0].confirms(&closed(1)));
         assert!(!closed(2).is_allowed_by(&known) && !known[0].confirms(&closed(2)));

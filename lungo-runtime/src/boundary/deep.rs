@@ -22,3 +22,34 @@ pub fn on_lean_stack() -> bool {
 pub fn dismantle(children: impl FnOnce()) {
     stack::with_room(children);
 }
+
+/// Runs one level of a recursion over a value, on another stack if this one may be short of room.
+#[inline]
+pub fn roomy<R>(level: impl FnOnce() -> R) -> R {
+    let (mut level, mut result) = (Some(level), None);
+    stack::with_room(|| result = level.take().map(|level| level()));
+    level.map(|level| level()).or(result).expect("it has run here or there")
+}
+
+/// [`roomy`] for reading a value, whose depth the input decides. `refuse` gives the error for one too deep.
+pub fn nested<T, E>(
+    refuse: impl FnOnce(&'static str) -> E,
+    level: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    crate::platform::per_thread! {
+        static DEPTH;
+    }
+    struct Leave;
+    impl Drop for Leave {
+        fn drop(&mut self) {
+            DEPTH.set(DEPTH.get().saturating_sub(1));
+        }
+    }
+
+    if DEPTH.get() >= 100_000 {
+        return Err(refuse("the value is nested more than 100,000 levels deep"));
+    }
+    DEPTH.set(DEPTH.get() + 1);
+    let _leave = Leave;
+    roomy(level)
+}

@@ -48,7 +48,7 @@ pub mod generated {
     pub use super::agreement::{Described, Description, Rule};
     pub use super::bounded::AsBits;
     pub use super::class::{Has, Instance};
-    pub use super::deep::{dismantle, on_lean_stack};
+    pub use super::deep::{dismantle, nested, on_lean_stack, roomy};
     pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;
     pub use super::handle::{Held, Object, Settle, is_inert, read};

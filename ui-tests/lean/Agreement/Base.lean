@@ -44,3 +44,7 @@ instance : Sized Char := ⟨Char.utf8Size⟩
 instance {α : Type} [Sized α] : Sized (List α) := ⟨fun items => (items.map Sized.size).sum⟩
 
 def sizeOfAny {α : Type} [Sized α] (value : α) : Nat := Sized.size value
+
+inductive Term where
+  | digit (value : Nat) (small : value < 10)
+  | negated (inner : Term)

@@ -38,3 +38,8 @@ def Names.count (names : Names) : Nat := names.1.length
 inductive Wide where
   | key (id : BitVec 128)
   | ping
+
+def Span.reversed (high low : UInt32) : Span := ⟨min low high, high⟩
+
+structure Tagged (α : Type) where
+  tags : Set α

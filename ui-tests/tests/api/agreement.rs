@@ -17,6 +17,10 @@ mod special {
     lungo_rt::lean_module!("Agreement/Special", only = ["anyCell"], with = { "Agreement.Base" => super::base });
 }
 
+mod overriding {
+    lungo_rt::lean_module!("Agreement/Overriding", except = ["Sized"], with = { "Agreement.Base" => super::base });
+}
+
 mod linked {
     lungo_rt::lean_module!(
         "Agreement/Base",
@@ -69,4 +73,15 @@ fn linked_dumps_have_the_special_instance() {
     let text = || List(vec!['é', 'é']);
     assert_eq!([linked::size_of_any(text()), linked::twice_the_size(text())], [2, 4]);
     assert_eq!(linked::size_of_any('é'), 2);
+}
+
+#[test]
+fn a_class_under_except_is_a_trait_of_its_own() {
+    assert_eq!(overriding::size_here(overriding::blank()), 1);
+}
+
+#[test]
+fn an_import_keeps_its_name_there_when_it_loses_it_here() {
+    let term = base::Term::negated(base::Term::digit(1u8).unwrap());
+    assert_eq!(overriding::term::measure(&term), overriding::TermView { depth: Nat::ONE });
 }

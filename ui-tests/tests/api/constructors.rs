@@ -9,7 +9,7 @@ use lean::{Percent, Set, Span, Value};
 mod lean {
     lungo_rt::lean_module!(
         "Types/Sealed",
-        except = ["Span.ofWidth"],
+        except = ["Span.ofWidth", "Span.reversed", "Tagged"],
         constructors = { "Set" => "Set.make", "Percent" => "Percent.ofByte", "Span" => "Span.between" },
         derive = [serde::Serialize, serde::Deserialize, arbitrary::Arbitrary],
         attributes = {

@@ -22,4 +22,16 @@ mod unreadable_number {
     );
 }
 
+mod exchanged_arguments {
+    lungo_rt::lean_module!("Types/Sealed", constructors = { "Span" => "Span.reversed" }, derive = [serde::Deserialize]);
+}
+
+mod generic_holder {
+    lungo_rt::lean_module!("Types/Sealed", constructors = { "Set" => "Set.make" }, derive = [serde::Deserialize]);
+}
+
+mod also_a_handle {
+    lungo_rt::lean_module!("Types/Sealed", constructors = { "Set" => "Set.make" }, handles = ["Set"]);
+}
+
 fn main() {}

@@ -26,4 +26,16 @@ mod linked_special_instance {
     lungo_rt::lean_module!("Agreement/Base", "Agreement/Special");
 }
 
+mod user {
+    lungo_rt::lean_module!("Agreement/User", only = ["Word"], with = { "Agreement.Base" => crate::base });
+}
+
+mod third_invocation {
+    lungo_rt::lean_module!(
+        "Agreement/Overriding",
+        only = ["sizeHere", "blank"],
+        with = { "Agreement.Base" => crate::base, "Agreement.User" => crate::user },
+    );
+}
+
 fn main() {}

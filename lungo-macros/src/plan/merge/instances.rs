@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use lungo_ir::Dump;
-use lungo_ir::interface::Interface;
+use lungo_ir::interface::{Interface, Omitted, OmittedKind};
 
 use crate::plan::identify::{overlap, rule, show, subsumes};
 use crate::plan::represent::underlying_classes;
@@ -31,7 +31,7 @@ pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<
     let (alike, unlike): (Vec<_>, Vec<_>) =
         overlaps.into_iter().partition(|&(one, other)| fingerprints[one] == fingerprints[other]);
 
-    let mut dropped = BTreeSet::new();
+    let (mut dropped, mut omitted) = (BTreeSet::new(), Vec::new());
     for (one, other) in unlike {
         let (general, special) = if covers(one, other) { (one, other) } else { (other, one) };
         let is_refinement = covers(general, special) && !covers(special, general);
@@ -45,7 +45,17 @@ pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<
                 show(interface, &all[special].bound)
             ));
         }
-        dropped.insert(general);
+        if dropped.insert(general) {
+            let reason = format!(
+                "`{}` overrides it for some types; use a module that imports both in their place",
+                sources[special].module
+            );
+            omitted.push(Omitted {
+                kind: OmittedKind::Instance,
+                name: show(interface, &all[general].bound),
+                reason,
+            });
+        }
     }
     for (one, other) in alike {
         if !dropped.contains(&one) && !dropped.contains(&other) {
@@ -53,6 +63,7 @@ pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<
         }
     }
 
+    interface.omitted.extend(omitted);
     let pairs = std::mem::take(&mut interface.instances).into_iter().zip(sources.drain(..));
     let left = pairs.enumerate().filter(|(index, _)| !dropped.contains(index));
     (interface.instances, *sources) = left.map(|(_, pair)| pair).unzip();

@@ -5,23 +5,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use proc_macro2::TokenTree;
-use syn::{Error, Meta, Result};
+use syn::{Error, Result};
 
-use crate::model::{Attributes, Data, Field, ImplKind, Model, Sequence, Serde, Through, Type};
+use crate::model::{Data, Field, ImplKind, Model, Sequence, Serde, Through, Type};
+use crate::plan::attributes::says;
 use crate::plan::decide::Decisions;
-
-/// Whether the user's `#[serde(…)]` among `attributes` has one of `words`.
-fn says(plan: &Decisions, attributes: &Attributes, words: &[&str]) -> bool {
-    let all = attributes.entry.iter().flat_map(|entry| &plan.options.attributes[*entry].value.0);
-    let lists = all.filter_map(|attribute| match &attribute.meta {
-        Meta::List(list) if list.path.is_ident("serde") => Some(list.tokens.clone()),
-        _ => None,
-    });
-    lists.flatten().any(
-        |token| matches!(token, TokenTree::Ident(name) if words.iter().any(|word| name == word)),
-    )
-}
 
 pub fn check(plan: &Decisions, model: &Model) -> Result<()> {
     let Some(derive) = plan.options.derive_named("Deserialize") else { return Ok(()) };
@@ -29,20 +17,31 @@ pub fn check(plan: &Decisions, model: &Model) -> Result<()> {
         ImplKind::Serde(Serde { through: Through::Shadow { data, .. }, .. }) => Some(data),
         _ => None,
     });
-    let all = model.plains.iter().map(|plain| &plain.data).chain(shadows);
-    let all = Vec::from_iter(all.filter(|data| data.derives.contains(&derive)));
+    let derived = model
+        .plains
+        .iter()
+        .map(|plain| &plain.data)
+        .chain(shadows)
+        .filter(|data| data.derives.contains(&derive));
+    let deep = model
+        .plains
+        .iter()
+        .filter(|plain| plain.deep.as_ref().is_some_and(|it| it.reads.is_some()));
+    let all = Vec::from_iter(derived.chain(deep.map(|plain| &plain.data)));
     let by_path = HashMap::from_iter(all.iter().map(|data| (data.subject.path.to_string(), *data)));
     for data in all {
-        let is_tagged =
-            says(plan, &data.attributes, &["tag"]) && !says(plan, &data.attributes, &["content"]);
+        let is_tagged = says(plan.options, &data.attributes, &["tag"])
+            && !says(plan.options, &data.attributes, &["content"]);
         let is_enum = data.only_variant().is_none();
-        for variant in data.variants.iter().filter(|it| !says(plan, &it.attributes, &OWN_READERS)) {
+        for variant in
+            data.variants.iter().filter(|it| !says(plan.options, &it.attributes, &OWN_READERS))
+        {
             for field in &variant.fields {
                 let cause = [&data.attributes, &variant.attributes, &field.attributes]
                     .into_iter()
                     .find(|it| {
-                        says(plan, it, &["untagged", "flatten"])
-                            || (is_enum && is_tagged && says(plan, it, &["tag"]))
+                        says(plan.options, it, &["untagged", "flatten"])
+                            || (is_enum && is_tagged && says(plan.options, it, &["tag"]))
                     });
                 if let (Some(entry), Some(wide)) =
                     (cause.and_then(|it| it.entry), wide_field(plan, &by_path, field))
@@ -71,7 +70,7 @@ fn wide_field<'a>(
     let (mut pending, mut seen) = (vec![(root, &root.ty)], BTreeSet::new());
     while let Some((field, ty)) = pending.pop() {
         let parts: Vec<&Type> = match ty {
-            _ if says(plan, &field.attributes, &OWN_READERS) => continue,
+            _ if says(plan.options, &field.attributes, &OWN_READERS) => continue,
             Type::Bits(128) | Type::Bounded { bits: 65..=128, .. } => {
                 return Some(&field.attributes.key);
             }
