@@ -4,7 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use lungo_ir::Dump;
-use lungo_ir::interface::{Bound, ClassId, DefId, Interface, Kind, Role, Signature, Ty, TyId};
+use lungo_ir::interface::{
+    Bound, ClassId, DefId, Instance, Interface, Kind, Role, Signature, Ty, TyId,
+};
 use lungo_ir::verify::MAX_TYPE_SIZE;
 
 use super::merge::Merged;
@@ -24,6 +26,8 @@ pub struct Origins {
     built_on: BTreeMap<ClassId, Vec<DefId>>,
     /// The functions that those modules define, and that their own invocations therefore export.
     functions: BTreeSet<usize>,
+    /// The instances of shared classes that no invocation can have, since Rust's orphan rule forbids them here.
+    pub orphans: Vec<usize>,
     /// For each function that takes or makes values, what those from other invocations are built on.
     reliances: HashMap<usize, Vec<Reliance>>,
     /// The same for each of the interface's externs.
@@ -90,13 +94,27 @@ impl Origins {
                 .iter()
                 .for_each(|it| this.built_on.entry(it.class).or_default().push(id));
         }
+        let declarer = |dump: &Dump, name: &str| {
+            Some(origin(
+                dump.facts.items.get(name)?.position.as_ref()?.file.trim_end_matches(".lean"),
+            ))
+        };
         let is_theirs = |index: &usize| {
-            let items = &merged.sources.functions[*index].facts.items;
-            let item = items.get(&interface.functions[*index].name.constant);
-            let file = item.and_then(|item| item.position.as_ref()).map(|at| at.file.as_str());
-            file.and_then(|file| origin(file.trim_end_matches(".lean"))).is_some()
+            declarer(merged.sources.functions[*index], &interface.functions[*index].name.constant)
+                .flatten()
+                .is_some()
         };
         this.functions = (0..interface.functions.len()).filter(is_theirs).collect();
+        let is_orphan = |index: &usize| {
+            let Instance { bound, item, .. } = &interface.instances[*index];
+            let is_own = interface.types[bound.args[0].index()]
+                .def()
+                .is_some_and(|def| this.is_own(interface, def));
+            let declarer =
+                item.as_ref().and_then(|item| declarer(merged.sources.instances[*index], item));
+            this.of_class(bound.class).is_some() && !is_own && declarer == Some(None)
+        };
+        this.orphans = (0..interface.instances.len()).filter(is_orphan).collect();
         this.find_reliances(merged).ok_or_else(|| {
             options.error("a type under `with` is built on instances of types that are too large")
         })?;

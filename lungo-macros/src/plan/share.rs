@@ -12,8 +12,8 @@ use lungo_ir::naming::{Form, Item};
 use syn::{Error, Result};
 
 use super::decide::Decisions;
-use super::identify::{Fingerprint, is_closed, rule, show};
-use super::markdown::inline_code;
+use super::identify::{Fingerprint, is_closed, rule, show, subsumes};
+use super::markdown::docstring;
 use super::origins::{Origin, Reliance};
 use super::represent::underlying_classes;
 use crate::model::{
@@ -174,6 +174,15 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     let externs =
         plan.externs.iter().flat_map(|external| plan.origins.extern_reliances(external.position));
     for reliance in functions.chain(externs).filter(|(bound, _)| is_closed(interface, bound)) {
+        let mut orphans =
+            plan.origins.orphans.iter().map(|index| &interface.instances[*index].bound);
+        if let Some(orphan) = orphans.find(|orphan| subsumes(interface, orphan, &reliance.0)) {
+            let shared = &plan.def(reliance.1).name.text;
+            return Err(plan.options.error(format!(
+                "a `{shared}` here is built on an instance that Rust lacks\nhelp: {}",
+                orphaned(plan, orphan)
+            )));
+        }
         let agreement = required(plan, reliance);
         sharing.agreements.extend((!sharing.agreements.contains(&agreement)).then_some(agreement));
     }
@@ -261,12 +270,8 @@ fn import_class(plan: &Decisions, id: ClassId, origin: Origin, face: &Face) -> I
         face,
         "or put the class under `except` to have a trait of its own here",
     );
-    let mut docs = Vec::new();
     for instance in plan.interface.instances.iter().filter(|it| it.bound.class == id) {
         let shown = show(plan.interface, &instance.bound);
-        if instance.provenance == Provenance::Elsewhere && !is_for_own_type(plan, &instance.bound) {
-            docs.push(format!("- {}", inline_code(&shown)));
-        }
         let message = format!(
             "this invocation and one under `with` disagree about the instance `{shown}`\n\
              note: a class of `{module}` is one Rust trait, so a type cannot have another instance here\n\
@@ -274,11 +279,23 @@ fn import_class(plan: &Decisions, id: ClassId, origin: Origin, face: &Face) -> I
         );
         import.rules.push((rule(plan.interface, instance), message));
     }
-    let about = "Rust's orphan rule forbids an `impl` here for these, unless the other invocation has it. To have \
-                 them, put this class under `except`, or both modules in one invocation.";
-    let docs = (!docs.is_empty()).then(|| about.to_owned()).into_iter().chain(docs).collect();
+    let orphans = plan.origins.orphans.iter().map(|index| &plan.interface.instances[*index].bound);
+    let docs = orphans
+        .filter(|bound| bound.class == id)
+        .map(|bound| docstring(&orphaned(plan, bound)))
+        .collect();
     import.items.push(imported(plan, origin, face.name, face.item, docs));
     import
+}
+
+/// Why Rust lacks the instance for `bound`, and the cure.
+fn orphaned(plan: &Decisions, bound: &interface::Bound) -> String {
+    format!(
+        "Rust's orphan rule forbids an `impl` here for `{}`. To have it, put `{}` under `except`, or both modules in \
+         one invocation.",
+        show(plan.interface, bound),
+        plan.interface.classes[bound.class.index()].name.text
+    )
 }
 
 /// A bound whose instance all invocations must agree on, with the error if they may not.

@@ -10,7 +10,8 @@ use crate::object::Own;
     message = "`{T}` has no impl of the Lean class that `{Self}` stands for",
     label = "Lean has no such instance, or lungo has made no impl of it",
     note = "`cargo lungo inspect` lists the instances that are left out, each with its cause",
-    note = "if Lean has the instance, name this type in the module, as in `abbrev Row := Nat × String`, and dump again"
+    note = "if Lean has the instance, name this type in the module, as in `abbrev Row := Nat × String`, and dump again",
+    note = "if the class comes from `with`, Rust's orphan rule allows an impl only for this invocation's types: put the class under `except`"
 )]
 pub unsafe trait Instance<T, Rest> {
     /// Whether the invocations that this one takes types from mean the same instance.

@@ -48,3 +48,11 @@ def sizeOfAny {α : Type} [Sized α] (value : α) : Nat := Sized.size value
 inductive Term where
   | digit (value : Nat) (small : value < 10)
   | negated (inner : Term)
+
+class Label (α : Type) where
+  label : String
+
+structure Labelled (α : Type) [Label α] where
+  key : α
+  said : String
+  faithful : said = Label.label α

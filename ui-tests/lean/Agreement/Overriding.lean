@@ -24,3 +24,8 @@ structure TermView where
 def Term.measure : Term → TermView
   | .digit .. => ⟨0⟩
   | .negated inner => ⟨inner.measure.depth + 1⟩
+
+/-- Neither the class nor the type is of this module. -/
+instance : Label Char := ⟨"char"⟩
+
+def said (value : Labelled Char) : String := value.said

@@ -18,7 +18,7 @@ mod special {
 }
 
 mod overriding {
-    lungo_rt::lean_module!("Agreement/Overriding", except = ["Sized"], with = { "Agreement.Base" => super::base });
+    lungo_rt::lean_module!("Agreement/Overriding", except = ["Sized", "said"], with = { "Agreement.Base" => super::base });
 }
 
 mod linked {

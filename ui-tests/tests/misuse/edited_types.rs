@@ -38,4 +38,8 @@ mod third_invocation {
     );
 }
 
+mod orphan_instance {
+    lungo_rt::lean_module!("Agreement/Overriding", only = ["said"], with = { "Agreement.Base" => crate::base });
+}
+
 fn main() {}
