@@ -48,6 +48,8 @@ pub use stack::set_stack_size;
 ///     with = { "Shop.Types" => crate::types }, // take that module's types from another invocation
 ///     derive = [serde::Serialize],             // for every plain type; serde's for handles too
 ///     attributes = { "Shop.Order" => #[serde(tag = "kind")] },
+///     deny = [axioms, partial],                // no export may rest on these,
+///     allow = ["Shop.search"],                 // but for those named here
 ///     allow_sorry = true,
 ///     samples = true,                          // a test for each export, from `cargo lungo sample`
 /// );

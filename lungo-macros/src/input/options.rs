@@ -1,13 +1,15 @@
 //! What is written between the macro's parentheses.
 
-use proc_macro2::{TokenStream, TokenTree};
+use lungo_ir::facts::CaveatKind;
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Error, ExprPath, Ident, LitBool, LitInt, LitStr, Path, Result, Token, Type};
 use syn::{braced, bracketed};
 
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 15] = [
     "only",
     "except",
     "handles",
@@ -19,6 +21,8 @@ const NAMES: [&str; 13] = [
     "with",
     "derive",
     "attributes",
+    "deny",
+    "allow",
     "allow_sorry",
     "samples",
 ];
@@ -56,6 +60,8 @@ pub struct Options {
     pub with: Vec<Entry<Path>>,
     pub derive: Vec<Path>,
     pub attributes: Vec<Entry<Attributes>>,
+    pub deny: Vec<Denial>,
+    pub allow: Vec<LitStr>,
     /// The `true` of `allow_sorry = true`.
     pub allow_sorry: Option<LitBool>,
     /// The `true` of `samples = true`.
@@ -73,6 +79,31 @@ pub struct Implementation {
     /// The user's promise that it is pure.
     pub promise: Option<Token![unsafe]>,
     pub function: ExprPath,
+}
+
+/// An entry of `deny`.
+pub struct Denial {
+    pub kind: CaveatKind,
+    pub span: Span,
+}
+
+impl Parse for Denial {
+    fn parse(input: ParseStream) -> Result<Self> {
+        let word = Ident::parse_any(input)?;
+        let kind = match word.to_string().as_str() {
+            "axioms" => CaveatKind::Axiom,
+            "implemented_by" => CaveatKind::ImplementedBy,
+            "extern" => CaveatKind::Extern,
+            "partial" => CaveatKind::Partial,
+            _ => {
+                return Err(Error::new(
+                    word.span(),
+                    "expected `axioms`, `implemented_by`, `extern` or `partial`",
+                ));
+            }
+        };
+        Ok(Denial { kind, span: word.span() })
+    }
 }
 
 /// One attribute or more.
@@ -158,6 +189,8 @@ impl Options {
             "except" => self.except = list(input)?,
             "constructors" => self.constructors = table(input)?,
             "handles" => self.handles = list(input)?,
+            "deny" => self.deny = list(input)?,
+            "allow" => self.allow = list(input)?,
             "keep" => self.keep = list(input)?,
             "rename" => self.rename = table(input)?,
             "externs" => self.externs = table(input)?,

@@ -1,6 +1,7 @@
 //! Refuses an option that changes nothing or cannot work, and an item that could not run or is not proved.
 
 mod buffering;
+mod policy;
 mod sealing;
 
 use std::collections::BTreeSet;
@@ -32,6 +33,7 @@ pub fn validate(plan: &Decisions, model: &Model) -> Result<()> {
     let names = items.iter().map(|(_, name)| *name);
     promises::check(plan.options, &plan.externs, (plan.code, plan.interface), plan.dumps, names)?;
     sorry(plan, &items)?;
+    policy::check(plan.options, plan.dumps, &items)?;
     derives(plan)?;
     keep(plan)?;
     reached_externs(plan, model)?;

@@ -51,3 +51,23 @@ fn a_theorem_on_what_an_action_returns_asks_for_a_promise() {
     assert!(error.starts_with("`slot_zero` assumes that \"host_slot\" answers"), "{error}");
     holes(&quote!(only = ["chosen"], externs = { "host_slot" => unsafe slot })).unwrap();
 }
+
+#[test]
+fn a_policy_refuses_what_it_denies_but_for_its_exceptions() {
+    let settle = |options: TokenStream| {
+        model(&mut [dump("lean-ir/Markup")], &quote!(only = ["settle"], #options)).map(drop)
+    };
+    assert_eq!(settle(quote!(deny = [axioms, implemented_by, extern])), Ok(()));
+    assert!(settle(quote!(deny = [partial])).unwrap_err().starts_with("`settle` is `partial`"));
+    assert_eq!(settle(quote!(deny = [partial], allow = ["settle"])), Ok(()));
+    assert!(
+        settle(quote!(allow = ["settle"])).unwrap_err().starts_with("nothing that `deny` forbids")
+    );
+}
+
+#[test]
+fn a_policy_sees_what_an_export_reaches() {
+    let options = quote!(only = ["quadruple"], deny = [extern]);
+    let error = model(&mut [dump("lean-ir/Externs/Host")], &options).unwrap_err();
+    assert!(error.starts_with("`quadruple` rests on `double`, which is `@[extern]`"), "{error}");
+}
