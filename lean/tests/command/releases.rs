@@ -56,7 +56,7 @@ fn widen(dump: &mut Dump) {
     let shift = |index: &mut u32| *index += if *index >= 8 { 300 } else { 0 };
     for decl in &mut dump.code.decls {
         let Def::Body(body) = &mut decl.def else { continue };
-        let mut twins: HashMap<VarId, Vec<VarId>> = HashMap::new();
+        let mut added: HashMap<VarId, Vec<VarId>> = HashMap::new();
         for block in &mut body.blocks {
             if let Terminator::Case { arms, .. } = &mut block.end {
                 arms.iter_mut().for_each(|arm| shift(&mut arm.ctor.objects));
@@ -65,22 +65,22 @@ fn widen(dump: &mut Dump) {
                 match &mut stmt {
                     Stmt::Let { expr: Expr::Ctor { ctor, args }, .. } if ctor.objects == 12 => {
                         shift(&mut ctor.objects);
-                        let read = twins.iter().find(|(var, _)| args[7] == Arg::Var(**var));
+                        let read = added.iter().find(|(var, _)| args[7] == Arg::Var(**var));
                         let arg = |at: usize| read.map_or(Arg::Erased, |it| Arg::Var(it.1[at]));
                         args.splice(8..8, (0..300).map(arg));
                     }
                     &mut Stmt::Let { var: eighth, expr: Expr::Proj { index: 7, var } } => {
                         for index in 8..308 {
-                            let twin = VarId(body.vars.len() as u32);
+                            let extra = VarId(body.vars.len() as u32);
                             body.vars.push(Type::TObject);
-                            twins.entry(eighth).or_default().push(twin);
+                            added.entry(eighth).or_default().push(extra);
                             let expr = Expr::Proj { index, var };
-                            block.stmts.push(Stmt::Let { var: twin, expr });
+                            block.stmts.push(Stmt::Let { var: extra, expr });
                         }
                     }
                     &mut Stmt::Inc { var, count, .. } => {
                         let inc = |&var| Stmt::Inc { var, count, check: true, persistent: false };
-                        block.stmts.extend(twins.get(&var).into_iter().flatten().map(inc));
+                        block.stmts.extend(added.get(&var).into_iter().flatten().map(inc));
                     }
                     Stmt::Let {
                         expr: Expr::Proj { index, .. } | Expr::SProj { words: index, .. },

@@ -102,11 +102,11 @@ pub struct Signature {
 pub struct Param {
     pub name: Option<String>,
     pub ty: Option<TyId>,
-    pub guard: Option<Guard>,
+    pub precondition: Option<Precondition>,
 }
 
 #[derive(Deserialize)]
-pub struct Guard {
+pub struct Precondition {
     pub proposition: String,
     pub check: Option<DeclId>,
 }

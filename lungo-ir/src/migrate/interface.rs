@@ -178,12 +178,13 @@ fn function((function, note): (old::Function, FunctionNote)) -> Function {
 
 fn signature(signature: old::Signature, note: &FunctionNote) -> Signature {
     let old::Signature { generics, params, effect, result } = signature;
-    let param = |(position, old::Param { name, ty, guard }): (u32, _)| Param {
+    let param = |(position, old::Param { name, ty, precondition }): (u32, _)| Param {
         name,
         place: note.order.get(position as usize).copied().unwrap_or(position),
         ty,
         instance: note.instances.iter().find(|it| it.0 == position).map(|it| it.1.clone()),
-        precondition: guard.map(|it| Precondition { proposition: it.proposition, check: it.check }),
+        precondition: precondition
+            .map(|it| Precondition { proposition: it.proposition, check: it.check }),
     };
     Signature { generics, params: (0..).zip(params).map(param).collect(), effect, result }
 }
