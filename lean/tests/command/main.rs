@@ -10,6 +10,8 @@ mod faults;
 mod inputs;
 #[cfg(unix)]
 mod job;
+#[cfg(unix)]
+mod large;
 mod program;
 #[cfg(unix)]
 mod races;
