@@ -135,10 +135,15 @@ class Declarations:
         elif cls.arity == 2:
             args.append(self.draw(module, rng.randint(0, 1), [ALPHA, BETA]))
         priority = rng.choice(["", "", "", "", "", "low", "high", "999"])
-        number = len(self.instances)
-        instance = Instance(
-            number, module, f"{namespace(module, self.seed)}.inst{number}", cls, args, premises, priority
-        )
+        self.admit(module, cls, args, premises, priority)
+
+    def admit(
+        self, module: str, cls: Class, args: list[Type], premises: list[tuple[Class, list[Type]]], priority: str
+    ) -> None:
+        """Declares the instance, unless it would spoil this seed or another."""
+        number, first = len(self.instances), args[0]
+        name = f"{namespace(module, self.seed)}.inst{number}"
+        instance = Instance(number, module, name, cls, args, premises, priority)
         homes = [
             it.module for it in self.catalogue.types.values() if it.name in self.catalogue.unfold(first, []).heads()
         ]
@@ -147,10 +152,16 @@ class Declarations:
             return
         if self.is_override(instance):
             # A second would hide whether lungo sees the first. One about a new type is the harder to see.
-            if self.overrides or not self.may_override or ("Top" not in homes and rng.random() < 0.7):
+            if self.overrides or not self.may_override or ("Top" not in homes and self.rng.random() < 0.7):
                 return
             self.overrides = True
         self.instances.append(instance)
+        # A special case matters most where the general instance applies too, so its parts get the class.
+        for part in dict.fromkeys(first.parts()[1:] if cls.arity == 1 else []):
+            data = self.catalogue.types.get(part.head)
+            if data and data.module == module and not data.params and not data.body:
+                if not any(it.of is cls and it.args == [part] for it in self.instances):
+                    self.admit(module, cls, [part], [], "")
 
     def subject(self, module: str, cls: Class) -> Type:
         """The first type of a new instance: often that of an earlier one, or a special case of it."""
