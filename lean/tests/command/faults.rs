@@ -67,3 +67,21 @@ fn a_type_that_lean_cannot_work_out_leaves_out_what_needs_it() {
     let interface = krate.dump("Shop/Cart").interface;
     assert_eq!(Vec::from_iter(interface.exports().map(|it| &it.name.text)), ["ack", "answer"]);
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_definition_that_is_advised_can_be_exported() {
+    let source = "def half [Monad m] [MonadExcept String m] (n : Nat) : m Nat := throw s!\"{n}\"\n\
+                  def bump [Monad m] [MonadState Nat m] [MonadReader Bool m] : m Unit := modify (· + 1)\n\
+                  def size {n} [Monad m] [MonadState Nat m] (v : Vector Nat n) : m Nat := pure v.size\n\
+                  def wrap (n : Nat) [OfNat (Fin n) 7] : Nat := (7 : Fin n).val\n";
+    let krate = Scratch::with(&[("Cart", source)]);
+    krate.run("dump Shop.Cart", 0);
+    let omitted = krate.dump("Shop/Cart").interface.omitted;
+    let advice = omitted.iter().map(|it| it.reason.rsplit('`').nth(1).unwrap().to_owned() + "\n");
+    krate.write("lean/Shop/Cart.lean", source.to_owned() + &String::from_iter(advice));
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    let exports = Vec::from_iter(interface.exports().map(|it| &it.name.text));
+    assert_eq!(exports, ["bump'", "half'", "size'", "wrap'"]);
+}

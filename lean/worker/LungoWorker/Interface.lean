@@ -1,9 +1,9 @@
 module
+public import LungoWorker.Interface.Comparisons
 public import LungoWorker.Interface.Exports
 public import LungoWorker.Interface.Finish
 public import LungoWorker.Interface.Instances.Gather
 public import LungoWorker.Interface.Members
-public import LungoWorker.Interface.Types.Handles
 
 /-! What a module offers to Rust. -/
 
@@ -35,7 +35,16 @@ private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := 
     modifyDef id ({ · with description.declared := true })
     return none
   unless info.isDefinition do return none
+  -- Only a type with its indices fixed can have instances. To name one is to ask for it.
+  if shape.packing.any (!·.indices.isEmpty) && !(← isOpen type) && !(← instancesMentioning shape.head).isEmpty then
+    if let some (.Named id _) ← (← exactly? type).mapM tyAt then modifyDef id ({ · with description.declared := true })
   return some { name := ← itemName info.name, generics := (← read).generics.size, ty := shape.ty }
+
+/-- Gives the class `info` a trait even if no export takes it, so that the modules that import it can share that. -/
+private def declareClass (info : ConstantInfo) : BuildM Unit := withCallOf info fun _ type => do
+  let id := (← boundOf exactly? type).class
+  guard (← get).classes[id]!.description.module.isSome
+  modify fun s => { s with classes := s.classes.modify id ({ · with description.declared := true }) }
 
 /-- What a declaration adds to the interface, beside the types that it mentions. -/
 private inductive Offer where
@@ -47,7 +56,9 @@ private def offer (info : ConstantInfo) : BuildM Offer := do
   let env ← getEnv
   if ← isProp info.type then return .nothing
   unless ← isTypeFormerType info.type do return .function (← describeDefinition info)
-  if isClass env info.name || isMarkedMeta env info.name || (← isPropFormerType info.type) then return .nothing
+  if isMarkedMeta env info.name then return .nothing
+  if isClass env info.name then return ← attempt? (declareClass info) *> pure .nothing
+  if ← isPropFormerType info.type then return .nothing
   return (← declareType info).elim .nothing .alias
 
 private def externsOf (scope : Scope) : BuildM (Array Bridge.Extern) := do
@@ -100,9 +111,10 @@ private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
     | .error reason =>
       let kind := if info.type.getForallBody.isSort then .Type else .Definition
       omitted := omitted.push { kind, name := toString info.name, reason }
+  functions := functions ++ (← comparisonsFor functions)
   let externs ← externsOf (← read).scope
   functions := functions ++ (← completeTypes 0 memberRounds)
-  searchInstances
+  let lacking ← searchInstances functions
   let (defs, classes, instances) ← finish
   let mut callable := #[]
   for function in functions do
@@ -111,11 +123,11 @@ private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
       let reason := s!"it needs an instance of `{cls}`, which no type that Rust has provides"
       omitted := omitted.push { name := toString function.name.constant, reason }
     | _, _ => callable := callable.push function
-  return { types := (← get).types.toArray, defs, functions := callable, classes, instances, aliases, externs, omitted }
+  return { types := (← get).types.toArray, defs, functions := callable, classes, instances, aliases, externs, omitted := omitted ++ lacking }
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := do
-  let context : Context := { scope, compiled := ← IO.mkRef {} }
+  let context : Context := { scope, compiled := ← IO.mkRef {}, mentions := ← IO.mkRef none }
   let (interface, state) ← (build (← candidates scope) context).run {}
   return {
     interface, context, state, roots := state.roots.toArray.reverse

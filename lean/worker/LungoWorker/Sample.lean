@@ -145,7 +145,7 @@ private def subjectsOf (plan : Interface.Plan) (findings : Findings) : MetaM (Ar
   let mut (subjects, skipped) := ((#[] : Array Subject), #[])
   let instances ← (plainInstances plan.interface plan.context).run' plan.state
   for function in (findings.markUnsafe plan.interface).functions do
-    unless function.role matches .Export do continue
+    unless function.role matches .Export && !Interface.isComparison function do continue
     match ← (Interface.attempt (subjectOf instances function) plan.context).run' plan.state with
     | .ok subject => subjects := subjects.push subject
     | .error reason => skipped := skipped.push { name := toString function.name.constant, reason }

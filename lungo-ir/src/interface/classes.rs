@@ -19,6 +19,8 @@ pub struct Class {
     pub identity: String,
     /// As [`TypeDef::fingerprint`](super::TypeDef::fingerprint).
     pub fingerprint: Option<u64>,
+    /// As [`TypeDef::layout`](super::TypeDef::layout).
+    pub layout: Option<u64>,
     /// The module that declares it, unless it is of Lean's library or has fixed arguments.
     pub module: Option<String>,
     /// Whether an exported module declares it.

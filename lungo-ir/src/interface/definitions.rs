@@ -14,6 +14,9 @@ pub struct TypeDef {
     pub identity: String,
     /// A hash of its definition and of all that this mentions. Only a migrated dump may lack it.
     pub fingerprint: Option<u64>,
+    /// A hash of what `fingerprint` leaves out of the same types: the names of their constructors and
+    /// fields, and their computed fields. A migrated dump lacks it.
+    pub layout: Option<u64>,
     /// Whether `fingerprint` settles what it is in any program. It does not if the definition mentions
     /// an extern or an initialised constant.
     pub portable: bool,

@@ -111,6 +111,7 @@ fn def(def: old::TypeDef, note: DefNote, maps: &[old::Map]) -> Option<TypeDef> {
         name: def.name,
         identity: def.identity,
         fingerprint: note.print,
+        layout: None,
         portable: note.print.is_some(),
         own_instances: None,
         module: note.module,
@@ -148,6 +149,7 @@ fn map_def(map: &old::Map, defs: &mut Vec<TypeDef>) -> DefId {
             name: Name { text: text.clone(), ..map.name.clone() },
             identity,
             fingerprint: None,
+            layout: None,
             portable: false,
             own_instances: None,
             module: None,
@@ -216,7 +218,7 @@ fn add_to_string(interface: &mut Interface, id: DefId, decl: DeclId) -> Option<(
 }
 
 fn class(format2::Class { name, identity, params }: format2::Class) -> Class {
-    Class { name, identity, fingerprint: None, module: None, declared: false, params }
+    Class { name, identity, fingerprint: None, layout: None, module: None, declared: false, params }
 }
 
 fn instance(instance: format2::Instance) -> Instance {

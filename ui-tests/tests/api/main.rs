@@ -1,6 +1,7 @@
 //! How generated functions and types behave, on the committed dumps.
 
 mod agreement;
+mod algebra;
 mod builtin;
 mod callbacks;
 mod clashes;
@@ -10,12 +11,14 @@ mod data;
 mod deep;
 mod elaborator;
 mod externs;
+mod fixed;
 mod handles;
 mod hiding;
 mod instances;
 mod linking;
 mod maps;
 mod names;
+mod overlap;
 mod plain;
 mod proofs;
 mod random;

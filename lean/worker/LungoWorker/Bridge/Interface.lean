@@ -89,6 +89,7 @@ structure TypeDef where
   name : Name := default
   identity : String
   fingerprint : Nat := 0
+  layout : Nat := 0
   portable : Bool := false
   own_instances : Option Nat := none
   «module» : Option Lean.Name := none
@@ -164,6 +165,7 @@ structure Class where
   name : Name
   identity : String
   fingerprint : Nat := 0
+  layout : Nat := 0
   «module» : Option Lean.Name
   declared : Bool := false
   params : Nat

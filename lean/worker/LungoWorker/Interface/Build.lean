@@ -28,6 +28,8 @@ structure Index where
   agrees : Check
   /-- Whether its type mentions an earlier index. -/
   dependent : Bool
+  /-- Whether it is only a variable of a function that the type depends on. An export then takes it too. -/
+  isCaptured : Bool
   deriving Inhabited
 
 /-- How a value crosses the boundary if there are handles with indices in it: each beside its indices. -/
@@ -67,6 +69,8 @@ structure Abstraction where
 structure Definition extends Abstraction where
   /-- Whether the forgotten values can be checked. -/
   checkable : Bool := false
+  /-- Whether it is a `def` that Rust sees as a structure around its body. -/
+  isWrapper : Bool := false
   /-- Its constructors are filled in last, since their fields may mention it. -/
   description : Bridge.TypeDef
   deriving Inhabited
@@ -75,6 +79,9 @@ structure Class extends Abstraction where
   description : Bridge.Class
   deriving Inhabited
 
+/-- Whether it is the equation that `Instances/Subclasses.lean` makes, and no class of Lean's. -/
+def Class.isAgreement (cls : Class) : Bool := cls.head == ``Eq
+
 /-- The instance for the types of `bound`. -/
 structure Rule where
   generics : Nat
@@ -82,6 +89,22 @@ structure Rule where
   premises : Array Bridge.Bound
   /-- A function of the generics and the premises. -/
   value : Expr
+  /-- Its type, as a function of the same. -/
+  goal : Expr
+  /-- The value of the more general rule that it is a case of, or else its own. -/
+  general : Expr
+  code : Option Bridge.DeclRef := none
+  deriving Inhabited
+
+/-- What Lean's search gives for a pattern of types. -/
+inductive Verdict where
+  /-- One answer, for all types that have its premises. -/
+  | rule (rule : Rule)
+  /-- It depends on the type parameters. -/
+  | varies
+  | absent
+  /-- An answer that Rust cannot use. -/
+  | unusable (reason : String)
   deriving Inhabited
 
 /-- What is compiled so far. It only grows. -/
@@ -103,8 +126,11 @@ structure State where
   defsByHead : NameMap (List Bridge.DefId) := {}
   classes : Array Class := #[]
   rules : PArray Rule := {}
-  /-- The outcome of each search for a rule. -/
-  searched : PHashMap Bridge.Bound (Option Rule) := {}
+  searched : PHashMap Bridge.Bound Verdict := {}
+  /-- What `declaredFor` gave for a class, when there were so many definitions. -/
+  declared : PHashMap (Bridge.ClassId × Nat) (Array (Name × Option Bridge.Bound)) := {}
+  /-- Whether an instance tells each of these definitions from its body. -/
+  synonyms : NameMap Bool := {}
   roots : List Name := []
   documented : NameSet := {}
   checks : NameMap (Array Name) := {}
@@ -112,10 +138,16 @@ structure State where
 structure Context where
   scope : Scope
   compiled : IO.Ref Compiled
+  /-- The index of `instancesMentioning`, once it is needed. -/
+  mentions : IO.Ref (Option (Std.HashMap Name (List (InstanceEntry × Nat))))
   /-- The variables that are Rust type parameters, in order. -/
   generics : Array Expr := #[]
   /-- The variables that Rust's trait bounds supply, in order. -/
   instances : Array (Expr × Bridge.Bound) := #[]
+  /-- Those of `instances` that an agreement shows to be equal to another instance, each with that. -/
+  agreed : Array (Expr × Expr) := #[]
+  /-- Where to note each instance in a type that is not the one that Rust picks. -/
+  unpicked : Option (IO.Ref (Array Expr)) := none
   /-- A type that has this shape here, whatever it would have elsewhere. -/
   pinned : Option (Expr × Shape) := none
   /-- Whether a type that has no definition yet may get one. -/
@@ -136,7 +168,7 @@ def withVariables {α : Type} (declarations : Array (Name × Expr)) (action : Ar
 
 /-- Runs `action` where there is no variable. -/
 def inIsolation {α : Type} (action : BuildM α) : BuildM α :=
-  withLCtx {} {} <| withReader ({ · with generics := #[], instances := #[], pinned := none }) action
+  withLCtx {} {} <| withReader ({ · with generics := #[], instances := #[], agreed := #[], unpicked := none, pinned := none }) action
 
 /-- Runs `action` on the forgotten variables and the body of `abstraction`, with its own generics and instances. -/
 def Abstraction.enter {α : Type} (abstraction : Abstraction) (action : Array Expr → Expr → BuildM α) : BuildM α :=
@@ -164,13 +196,19 @@ def defAt (id : Bridge.DefId) : BuildM Definition := return (← get).defs[id]!
 def modifyDef (id : Bridge.DefId) (change : Definition → Definition) : BuildM Unit :=
   modify fun s => { s with defs := s.defs.modify id change }
 
+/-- Whether two uses of one constant are the same type without unfolding it, since instances can tell `Mod 5` from `Mod 7`. -/
+private def haveSameArguments (first second : Expr) : MetaM Bool := isDefEq first second <&&>
+  lambdaTelescope first fun variables type => do
+    let other := second.beta variables
+    pure (type.getAppNumArgs == other.getAppNumArgs) <&&> (type.getAppArgs.zip other.getAppArgs).allM fun (a, b) => isDefEq a b
+
 /-- The definition that is `abstraction`. If there is none yet, adds it and lets `describe` complete it. -/
 def findOrDefine (abstraction : Abstraction) (identity : String) (describe : Bridge.DefId → BuildM Unit) : BuildM Bridge.DefId := do
   let { function, head, generics, bounds, forgotten } := abstraction
   if let some id := (← get).defIds.find? identity then return id
   let known ← ((← get).defsByHead.getD head []).reverse.findM? fun id => do
     let other ← defAt id
-    pure (other.generics == generics && other.bounds == bounds && other.forgotten == forgotten) <&&> isDefEq other.function function
+    pure (other.generics == generics && other.bounds == bounds && other.forgotten == forgotten) <&&> haveSameArguments other.function function
   let id := known.getD (← get).defs.size
   modify fun s => { s with defIds := s.defIds.insert identity id }
   if known.isSome then return id

@@ -31,8 +31,21 @@ private def companions (env : Environment) (name : Name) : List Name :=
   | some (.opaqueInfo _) => Compiler.mkUnsafeRecName name :: (Compiler.getImplementedBy? env name).toList
   | _ => []
 
+/-- The names that the source gives the parameters of a function of this type. -/
+private def binderNames : Expr → List (Option String)
+  | .forallE name _ rest _ => binderName? name :: binderNames rest
+  | _ => []
+
+/-- What stores the constructor `name` with its computed fields, and what computes them. -/
+private def computedParts (env : Environment) (name : Name) : Array Expr :=
+  let stored := (storedAs? env name).bind env.find? |>.map (·.type)
+  stored.toArray.flatMap fun type => #[type] ++ ((env.find? (name ++ `_override)).bind (·.value?)).toArray
+
 structure Fingerprint where
+  /-- Released dumps have it too, so what it covers cannot change. -/
   hash : UInt64
+  /-- A hash of what `hash` leaves out: the names of constructors and fields, and computed fields. -/
+  layout : UInt64 := 0
   /-- Whether the hash settles the meaning in any program, as it does not for an extern or an initialised constant. -/
   portable : Bool
   deriving Inhabited
@@ -55,10 +68,16 @@ partial def fingerprintOf (terms : Array Expr) (group : List Name := []) : Finge
       let terms := (members.filterMap env.find?).toArray.flatMap fun info => #[info.type] ++ (info.value? (allowOpaque := true)).toArray
       let found ← fingerprintOf terms (info.name :: members)
       let isFixed := members.all fun name => !isExtern env name && (getInitFnNameFor? env name).isNone
-      let found := { found with portable := found.portable && isFixed }
+      let ctors := members.filterMap fun name => if let some (.ctorInfo ctor) := env.find? name then some ctor else none
+      let names := ctors.map fun ctor => (ctor.name, (binderNames ctor.type).drop ctor.numParams)
+      let computed := ctors.toArray.flatMap (computedParts env ·.name)
+      let declaredWith := (computed.flatMap (·.getUsedConstants)).filter fun name => info.all.any fun type => (privateToUserName type).isPrefixOf (privateToUserName name)
+      let extra ← fingerprintOf computed (members ++ declaredWith.toList)
+      let layout := if ctors.isEmpty then found.layout else hash (found.layout, names, extra.hash, extra.layout)
+      let found := { found with layout, portable := found.portable && isFixed }
       remember found
       return found
-    sum := { hash := mixHash sum.hash part.hash, portable := sum.portable && part.portable }
+    sum := { hash := mixHash sum.hash part.hash, layout := mixHash sum.layout part.layout, portable := sum.portable && part.portable }
   return sum
 
 end LungoWorker.Interface

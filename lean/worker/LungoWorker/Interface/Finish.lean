@@ -7,26 +7,48 @@ public section
 namespace LungoWorker.Interface
 open Lean Meta
 
-private def instanceOf (rule : Rule) : FingerprintM (Option Bridge.Instance) := do
-  let code? ← attempt? <| lambdaBoundedTelescope rule.value (rule.generics + rule.premises.size) fun params value => do
-    if ← isProof value then return none
-    -- In a pair, an instance that is a function takes no more arguments than these.
-    some <$> compile ((← getThe State).classes[rule.bound.class]!.head ++ `instance) params (← mkAppM ``PProd.mk #[value, toExpr ()])
-  let { hash, portable } ← fingerprintOf #[rule.value]
-  let item ← rule.value.getLambdaBody.getAppFn.constName?.filterM fun name => not <$> inToolchain name
-  if let some item := item then (document item *> restsOn item rule.value : BuildM Unit)
-  return code?.map ({ rule with code := ·, item, fingerprint := hash.toNat, portable, provenance := if item.isNone then .Library else .Elsewhere })
+/-- The instances that the module of the project's type `head` declares for it, in the order of the source. -/
+private def ownInstances (head : Name) : BuildM (Array InstanceEntry) := do
+  let (env, scope) := (← getEnv, (← read).scope)
+  let own := (← instancesMentioning head).map (·.1) |>.filter (scope.moduleOf env ·.val.constName == scope.moduleOf env head)
+  let placed ← own.toArray.mapM fun entry =>
+    return ((← findDeclarationRanges? entry.val.constName).elim 0 (·.range.pos.line), entry)
+  return (placed.qsort fun (line, one) (other, two) => line < other || line == other && one.val.constName.lt two.val.constName).map (·.2)
 
-/-- The definitions and classes with their fingerprints, and the instance of each rule that has code. -/
+private def hashOfOwnInstances (head : Name) : FingerprintM (Option Nat) := do
+  if ← pure head.isAnonymous <||> inToolchain head then return none
+  let terms ← (← ownInstances head).flatMapM fun { val, priority, .. } => do
+    let type := (← getConstInfo val.constName).type
+    return #[mkRawNatLit priority, if ← hasOneInstance type then type else mkConst val.constName]
+  let { hash, layout, .. } ← fingerprintOf terms
+  return (mixHash hash layout).toNat
+
+private def provenanceOf (rule : Rule) : BuildM Bridge.Provenance := do
+  let used ← rule.general.getUsedConstants.filterM fun name => isInstance name <&&> not <$> inToolchain name
+  if used.isEmpty then return .Library
+  let types ← rule.goal.getLambdaBody.getAppArgs.flatMap (·.getUsedConstants) |>.filterM fun name =>
+    return (← get).defsByHead.contains name && !(← inToolchain name)
+  let own := (← types.flatMapM ownInstances).map (·.val.constName)
+  return if used.all own.contains then .BesideTypes else .Elsewhere
+
+private def instanceOf (rule : Rule) : FingerprintM Bridge.Instance := do
+  let { hash, portable, .. } ← fingerprintOf #[rule.general]
+  let item ← rule.general.getLambdaBody.getAppFn.constName?.filterM fun name => not <$> inToolchain name
+  if let some item := item then (document item *> restsOn item rule.value : BuildM Unit)
+  return { rule with item, fingerprint := hash.toNat, portable, provenance := ← provenanceOf rule }
+
+/-- The definitions, the classes and the instances. -/
 def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.Instance) := StateRefT'.run' (s := {}) (show FingerprintM _ from do
   let { defs, classes, rules, .. } ← getThe State
   let fingerprint (function : Expr) (identity : String) : FingerprintM Fingerprint :=
     fingerprintOf ((function.getUsedConstants.map mkConst).push (mkStrLit identity))
   let defs ← defs.toArray.mapM fun { function, description, .. } => do
-    let { hash, portable } ← fingerprint function description.identity
-    return { description with fingerprint := hash.toNat, portable }
-  let classes ← classes.mapM fun { function, description, .. } =>
-    return { description with fingerprint := (← fingerprint function description.identity).hash.toNat }
-  return (defs, classes, ← rules.toArray.filterMapM instanceOf))
+    let { hash, layout, portable } ← fingerprint function description.identity
+    return { description with fingerprint := hash.toNat, layout := layout.toNat, portable }
+  let defs ← defs.mapIdxM fun id description => return { description with own_instances := ← hashOfOwnInstances (← defAt id).head }
+  let classes ← classes.mapM fun { function, description, .. } => do
+    let { hash, layout, .. } ← fingerprint function description.identity
+    return { description with fingerprint := hash.toNat, layout := layout.toNat }
+  return (defs, classes, ← rules.toArray.mapM instanceOf))
 
 end LungoWorker.Interface

@@ -41,7 +41,7 @@ def Call.describe (call : Call) : BuildM Function := do
       if token.isEmpty then pure (pack.beta #[call.body]) else
       let monad := action.error.elim (mkConst ``BaseIO) (mkApp (mkConst ``EIO))
       pure (mkAppN (← mkAppOptM ``Functor.map #[monad, none, action.result, type, pack, call.body.appFn!]) token)
-  withPackedSlots slots receiver fun slots translate => do
+  withPackedSlots slots receiver (call.role matches .Export) fun slots translate => do
     let params := slots.map (·.variable) ++ token
     let direct ← if params == call.params && result.packing.isNone then call.direct else pure none
     let target ← direct.getDM (.Call <$> compile hint params (translate body))
@@ -94,11 +94,21 @@ def ownShape (id : Bridge.DefId) (forgotten : Array Expr) : BuildM Shape := do
   let definition ← defAt id
   shapeOfDef id (← paramTys definition.generics) (definition.function.beta (← staticParams)) forgotten
 
+/-- The constructor of the synonym `id`, which is `type` with these values for what it forgets. -/
+private def describeWrapping (id : Bridge.DefId) (forgotten : Array Expr) (type : Expr) : BuildM Function := do
+  let some body ← wrapped? describer type | failure
+  let result ← ownShape id forgotten
+  withLocalDeclD `val body fun value => do
+    Call.describe {
+      name := (← defAt id).description.ctors[0]!.name, role := .Constructor 0, params := (← staticParams) ++ forgotten.push value
+      body := ← mkExpectedTypeHint value type, result, owner := fun _ => pure result.ty, direct := pure (some (.Construct 0)) }
+
 /-- A `Function` for each constructor of the `TypeDef` `id` that Rust may use. -/
 def describeConstructors (id : Bridge.DefId) : BuildM (Array Function) := do
   let definition ← defAt id
   if definition.description.ctors.isEmpty then return #[]
   definition.enter fun forgotten type => do
+    if definition.isWrapper then return (← attempt? (describeWrapping id forgotten type)).toArray
     let some (info, type) ← insideOf? type forgotten | return #[]
     if info.ctors.any isPrivateName && !isPrivateName info.name then return #[]
     let indices := type.getAppArgs.extract info.numParams

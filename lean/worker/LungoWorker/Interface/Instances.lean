@@ -1,13 +1,14 @@
 module
-public import LungoWorker.Interface.Check
-public import LungoWorker.Interface.Pattern
+public import LungoWorker.Interface.Instances.Classes
+public import LungoWorker.Interface.Instances.Confirm
+public import LungoWorker.Interface.Instances.Needs
 
 /-!
-Classes as Rust traits, and the one instance that each Rust type has.
+The one instance that each Rust type has.
 
-A `Rule` is an `impl`. There is at most one for a class and the head of a type, which Lean synthesises with
-the arguments of that head unknown. Where that one is missing or does not apply, there may be one for a whole
-closed type. `resolve` follows the rules as rustc will, so it tells which instance a Rust type stands for.
+A `Rule` is an `impl`, and its value is what Lean's search gives for a pattern of types. The most general pattern is
+tried first, such as `Repr (List α)`. If Lean's answer depends on `α`, that pattern has no rule, and narrower ones are
+tried, down to closed types. So no two rules overlap. `resolve` follows the rules as rustc will.
 -/
 
 public section
@@ -15,124 +16,61 @@ namespace LungoWorker.Interface
 open Lean Meta
 open Bridge (Bound TyId)
 
-def builtins : List (Name × Bridge.Builtin) := [(``Bool, .Bool), (``Char, .Char),
-  (``UInt8, .UInt8), (``UInt16, .UInt16), (``UInt32, .UInt32), (``UInt64, .UInt64), (``USize, .USize),
-  (``Int8, .Int8), (``Int16, .Int16), (``Int32, .Int32), (``Int64, .Int64), (``ISize, .ISize),
-  (``Float32, .Float32), (``Float, .Float), (``Nat, .Nat), (``Int, .Int), (``String, .String),
-  (``ByteArray, .ByteArray), (``FloatArray, .FloatArray), (``PUnit, .Unit)]
-
-/-- The types that `ty` is made of. -/
-def partsOf : Bridge.Ty → Array TyId
-  | .Builtin _ | .Param _ => #[]
-  | .Array part | .List part | .Option part | .Task part => #[part]
-  | .Prod first second | .Except first second => #[first, second]
-  | .Fn params (.Eio error) result => (params.push result).push error
-  | .Fn params _ result => params.push result
-  | .Named _ args => args
-
-private def withParts (ty : Bridge.Ty) (parts : Array TyId) : Bridge.Ty :=
-  match ty with
-  | .Builtin _ | .Param _ => ty
-  | .Array _ => .Array parts[0]!
-  | .List _ => .List parts[0]!
-  | .Option _ => .Option parts[0]!
-  | .Task _ => .Task parts[0]!
-  | .Prod .. => .Prod parts[0]! parts[1]!
-  | .Except .. => .Except parts[0]! parts[1]!
-  | .Fn params effect _ => .Fn (parts.take params.size) (if effect matches .Eio _ then .Eio parts.back! else effect) parts[params.size]!
-  | .Named id _ => .Named id parts
-
-/-- Whether `ty` or one of its parts passes `test`. -/
-partial def mentions (test : Bridge.Ty → Bool) (id : TyId) : BuildM Bool := do
-  let ty ← tyAt id
-  pure (test ty) <||> (partsOf ty).anyM (mentions test)
-
-def isClosed (id : TyId) : BuildM Bool := not <$> mentions (· matches .Param _) id
-
-private partial def substitute (args : Array TyId) (id : TyId) : BuildM TyId := do
-  match ← tyAt id with
-  | .Param index => return args[index]!
-  | ty => intern (withParts ty (← (partsOf ty).mapM (substitute args)))
-
-private def specialise (args : Array TyId) (bound : Bound) : BuildM Bound :=
-  return { bound with args := ← bound.args.mapM (substitute args) }
-
-/-- `id` with a type parameter for each of its parts, if a rule can be about all such types. -/
-def headOf? (id : TyId) : BuildM (Option TyId) := do
-  match ← tyAt id with
-  | .Param _ | .Fn .. | .Task _ => return none
-  | ty =>
-    if let .Named id _ := ty then
-      if (← defAt id).description.kind matches .Map none _ then return none
-    intern (withParts ty (← paramTys (partsOf ty).size))
-
-/-- What stands in the way of an instance. -/
-private inductive Need where
-  | nothing
-  /-- An instance of this type, which is about a type parameter. -/
-  | premise (type : Expr)
-  | impossible
-  /-- For some arguments Lean would find another instance than for the rest. -/
-  | ambiguous
-
-/-- Whether the first type that the class `goal` is about is a type parameter. -/
-def isAboutGeneric (goal : Expr) : BuildM Bool := do
-  let subject ← goal.getAppArgs.findM? fun arg => do isUniverse (← inferType arg)
-  return subject.any (← read).generics.contains
-
-/-- Whether some instance applies to `goal` only for particular values of the type parameters. -/
-private def hasSpecialCase (goal : Expr) : BuildM Bool := do
-  let generics := (← read).generics
-  let any := goal.replaceFVars generics (← generics.mapM fun generic => do mkFreshExprMVar (← inferType generic))
-  let index ← getGlobalInstancesIndex
-  return (← index.getUnify any).size > (← index.getUnify goal).size
-
-/-- Follows Lean's search for `goal` up to the first thing that it lacks. The state is how many steps are left. -/
-private partial def firstNeed (goal : Expr) : StateT Nat BuildM Need := do
-  let goal := (← instantiateMVars goal).cleanupAnnotations.headBeta
-  let context ← readThe Context
-  if !goal.hasAnyFVar (context.generics.contains <| .fvar ·) then
-    return if (← trySynthInstance goal) matches .some _ then .nothing else .impossible
-  if ← context.instances.anyM fun (known, _) => do isDefEq (← inferType known) goal then return .nothing
-  if ← isAboutGeneric goal then return if goal.hasExprMVar || (← isOpen goal) then .impossible else .premise goal
-  if (← getModify (· - 1)) == 0 then return .impossible
-  forallTelescopeReducing goal fun _ conclusion => do
-    if ← hasSpecialCase conclusion then return .ambiguous
-    for candidate in (← SynthInstance.getInstances goal).reverse do
-      let saved ← getMCtx
-      let (subgoals, _, provided) ← forallMetaTelescopeReducing (← inferType candidate.val)
-      let mut need := if ← isDefEq provided conclusion then Need.nothing else .impossible
-      for index in candidate.synthOrder do
-        unless need matches .nothing do break
-        let type ← inferType subgoals[index]!
-        need ← firstNeed type
-        if need matches .nothing then
-          if let .some found ← trySynthInstance type then discard <| isDefEq subgoals[index]! found
-      unless need matches .impossible do return need
-      setMCtx saved
-    return .impossible
-
 /-- Runs `action` with only those instances that `terms` need. -/
 def withInstancesOf {α : Type} (terms : Array Expr) (action : BuildM α) : BuildM α := do
   let used ← terms.foldlM (fun found term => variablesOf term found) #[]
   withReader (fun context => { context with instances := context.instances.filter (used.contains ·.1) }) action
 
-/-- Runs `action` with `count` new generics and nothing else. -/
-private def withFreshGenerics {α : Type} (count : Nat) (action : BuildM α) : BuildM α :=
-  let generics := (Array.range count).map fun index => ((`α).appendIndexAfter index, mkSort .one)
-  inIsolation <| withVariables generics (withGenerics · action)
 
-private def classIdOf (pattern : Pattern) : BuildM Bridge.ClassId := do
-  let identity ← identityOf pattern.head pattern.function
-  if let some id := (← get).classes.findIdx? (·.description.identity == identity) then return id
-  let name ← pattern.enter fun _ type => do
-    let suffix ← suffixOf type
-    itemName pattern.head (← if suffix.isEmpty then pure none else some <$> render type) suffix
-  let name := if ← inToolchain pattern.head then { name with «namespace» := ["classes"] } else name
-  let isOwn := name.text == toString (privateToUserName pattern.head) && !(← inToolchain pattern.head)
-  let home := Option.filter (fun _ => isOwn) ((← read).scope.moduleOf (← getEnv) pattern.head)
-  let new : Class := { pattern.toAbstraction with description := { name, identity, «module» := home, params := pattern.generics } }
-  modifyGet fun s => (s.classes.size, { s with classes := s.classes.push new })
+/-- Runs `action` with `count` new generics and nothing else. -/
+def withFreshGenerics {α : Type} (count : Nat) (action : BuildM α) : BuildM α :=
+  let name (index : Nat) : Name := [`α, `β, `γ][index]?.getD ((`α).appendIndexAfter index)
+  inIsolation <| withVariables ((Array.range count).map (name ·, mkSort .one)) (withGenerics · action)
+
+/-- The instances that the types in `id` are built on, those of inner types first. -/
+private partial def boundsIn (id : TyId) : BuildM (Array Bound) := do
+  let ty ← tyAt id
+  let inner ← (partsOf ty).flatMapM boundsIn
+  let .Named id args := ty | return inner
+  return inner ++ (← (← defAt id).bounds.mapM (specialise args))
+
+/-- The patterns that cover `bound` and can have a rule, the most general first. -/
+private def patternsOver (bound : Bound) : BuildM (Array Bound) := do
+  let mut patterns ← ((← declaredFor bound.class).filterMap (·.2)).filterM fun pattern => do
+    -- An instance for every type of a class of one parameter leaves no room for another, here or in any importer.
+    pure (pattern.args.size > 1 || (← sizeOfPattern pattern) > 0) <&&> (return (← matchPattern? pattern bound).isSome)
+  for depth in 1...(← sizeOfPattern bound) + 1 do
+    let some pattern ← cutAt? bound depth | break
+    patterns := patterns.push pattern
+    if ← isClosedBound pattern then break
+  let sized ← patterns.mapM fun pattern => return (← sizeOfPattern pattern, pattern)
+  return (sized.insertionSort (·.1 < ·.1)).map (·.2)
+
+/-- Fails with the reason if safe Rust must not run the instance `found`, or cannot. -/
+private def vet (found : Expr) : BuildM Unit := do
+  let (env, scope) := (← getEnv, (← read).scope)
+  if ← isUnreliable found then throwError "it is `unsafe`, or rests on `sorry`"
+  if ← isProof found then return
+  if found.getUsedConstants.any (isNoncomputable env) then throwError "it is noncomputable"
+  if found.getUsedConstants.any fun name => !scope.order.contains (scope.moduleOf env name) then
+    throwError "its module is imported with `meta`, so it exists only at compile time"
+
+/-- `rule` with its code. A proof has none. -/
+private def Rule.compiled (rule : Rule) : BuildM Rule := inIsolation <|
+  lambdaBoundedTelescope rule.value (rule.generics + rule.premises.size) fun params value => do
+    if ← isProof value then return rule
+    -- In a pair, an instance that is a function takes no more arguments than these.
+    let pair ← mkAppM ``PProd.mk #[value, toExpr ()]
+    return { rule with code := ← compile ((← get).classes[rule.bound.class]!.head ++ `instance) params pair }
+
+/-- The rule that gives `found` for `goal`, which is `pattern` in the current context. -/
+private def ruleOf (pattern : Bound) (goal found : Expr) : BuildM Rule := withInstancesOf #[found, goal] do
+  let known ← staticParams
+  let value ← instantiateMVars (← mkLambdaFVars known found)
+  guard (!value.hasMVar && !value.hasFVar)
+  return {
+    generics := (← read).generics.size, bound := pattern, premises := (← read).instances.map (·.2)
+    goal := ← mkLambdaFVars known goal, value, general := value }
 
 /- `tyOf?` gives the Rust type of a Lean type, if it has one that needs no check. -/
 variable (tyOf? : Expr → BuildM (Option TyId))
@@ -160,111 +98,167 @@ partial def typeOf (id : TyId) : BuildM Expr := do
     return definition.function.beta (parts ++ (← definition.bounds.mapM (specialise args · >>= resolve)))
 
 /-- The instance that Rust picks for `bound`. Fails if there is none. -/
-partial def resolve (bound : Bound) : BuildM Expr := do
+partial def resolve (bound : Bound) : BuildM Expr := withIncRecDepth do
   if let some (known, _) := (← read).instances.find? (·.2 == bound) then return known
-  if let some (rule, args) ← generalRule? bound then
-    if let some premises ← attempt? (rule.premises.mapM (specialise args · >>= resolve)) then
-      return rule.value.beta ((← args.mapM typeOf) ++ premises)
-  guard (← bound.args.allM isClosed)
-  let some rule ← search bound 0 (pure bound.args) | failure
-  return rule.value
+  let .rule rule ← verdictOn bound | failure
+  apply rule bound
 
-/-- The rule for the head of the first type of `bound`, and its arguments, if it provides `bound`. -/
-partial def generalRule? (bound : Bound) : BuildM (Option (Rule × Array TyId)) := do
-  let some head ← headOf? bound.args[0]! | return none
-  let some rule ← ruleFor? bound.class head | return none
-  let args := partsOf (← tyAt bound.args[0]!)
-  return if (← specialise args rule.bound) == bound then some (rule, args) else none
+/-- The value of `rule` for `bound`, which it covers. -/
+partial def apply (rule : Rule) (bound : Bound) : BuildM Expr := do
+  let some args ← matchPattern? rule.bound bound | failure
+  return rule.value.beta ((← args.mapM typeOf) ++ (← rule.premises.mapM (specialise args · >>= resolve)))
 
-/-- The rule of a class for `head`. Lean's search finds any further arguments, or those of a parent class. -/
-partial def ruleFor? (id : Bridge.ClassId) (head : TyId) : BuildM (Option Rule) := do
-  search ⟨id, #[head]⟩ (partsOf (← tyAt head)).size do
-    let cls := (← get).classes[id]!
-    let all ← paramTys cls.generics
-    let some parent := cls.bounds.find? (·.args == all) | return #[head]
-    let some rule ← ruleFor? parent.class head | failure
-    return rule.bound.args
+/-- The verdict on the most general pattern that covers `bound` and has one. -/
+partial def verdictOn (bound : Bound) : BuildM Verdict := do
+  let firstOf (patterns : Array Bound) : BuildM (Option Verdict) := patterns.findSomeM? fun pattern =>
+    return Option.filter (!· matches .varies) (← search pattern)
+  if bound.args.size == 1 then
+    let some head ← cutAt? bound 1 | return .varies
+    if let some verdict ← firstOf #[head] then return verdict
+  return (← firstOf (← patternsOver bound)).getD .varies
 
-/-- Looks for a rule with so many `generics` and with these first `args`, once for each `key`. -/
-partial def search (key : Bound) (generics : Nat) (args : BuildM (Array TyId)) : BuildM (Option Rule) := do
-  if let some known := (← get).searched.find? key then return known
-  modify fun s => { s with searched := s.searched.insert key none }
-  let cls := (← get).classes[key.class]!
-  let rule? ← attempt? <| withFreshGenerics generics do
-    let args ← args
-    let own ← match ← tyAt args[0]! with
-      | .Named id parts => (← defAt id).bounds.mapM (specialise parts)
-      | _ => pure #[]
-    guard (args.size == cls.generics || cls.bounds.isEmpty)
-    let parents ← cls.bounds.mapM (specialise args)
-    assumingAll (own ++ parents).toList do
-      let known := cls.function.beta (← args.mapM typeOf)
-      let (others, _, _) ← lambdaMetaTelescope known (cls.generics - args.size)
-      let goal := known.beta (others ++ (← parents.mapM resolve))
-      synthesising goal fun found => withInstancesOf #[found, goal] do
-        let others ← others.mapM fun other => do (← tyOf? (← instantiateMVars other)).getDM failure
-        let value ← instantiateMVars (← mkLambdaFVars (← staticParams) found)
-        guard (!value.hasMVar && !value.hasFVar)
-        return { generics, bound := ⟨key.class, args ++ others⟩, premises := (← read).instances.map (·.2), value }
-  modify fun s => { s with searched := s.searched.insert key rule?, rules := rule?.elim s.rules s.rules.push }
-  return rule?
+/-- The verdict on `pattern` itself. It is reached once. -/
+partial def search (pattern : Bound) : BuildM Verdict := do
+  if let some known := (← get).searched.find? pattern then return known
+  modify fun s => { s with searched := s.searched.insert pattern .absent }
+  let outcome ← attempt do
+    let verdict ← derive pattern .declared
+    let .rule rule := verdict | return verdict
+    unless ← isConfirmed rule do return .varies
+    let isClosed := rule.generics == 0
+    let rivals := (← get).rules.toArray.filter fun other => other.bound.class == pattern.class && !(isClosed && other.generics == 0)
+    if ← rivals.anyM (overlap pattern ·.bound) then return .varies
+    return .rule (← ((← attempt? (asSpecialCase rule)).getD rule).compiled)
+  let verdict := match outcome with
+    | .ok verdict => verdict
+    | .error reason => .unusable reason
+  modify fun s => { s with searched := s.searched.insert pattern verdict }
+  if let .rule rule := verdict then modify fun s => { s with rules := s.rules.push rule }
+  return verdict
 
-/-- Runs `action` with such further instances of type parameters that each of `bounds` resolves. -/
+/-- Runs `action` on the Lean class that `pattern` stands for, with generics of its own. Gives nothing if its types do not exist. -/
+partial def withGoal {α : Type} (pattern : Bound) (action : Expr → BuildM α) : BuildM (Option α) := do
+  let cls := (← get).classes[pattern.class]!
+  let parents ← cls.bounds.mapM (specialise pattern.args)
+  let outcome ← attempt? <| withFreshGenerics (← genericsOf pattern) do
+    assumingAll ((← pattern.args.flatMapM boundsIn) ++ parents).toList do
+      backtracking (action (cls.function.beta ((← pattern.args.mapM typeOf) ++ (← parents.mapM resolve))))
+  outcome.mapM MonadExcept.ofExcept
+
+/-- Lean's answer for `pattern`. Fails with the reason if it has one that Rust cannot use. -/
+partial def derive (pattern : Bound) (answering : Answering) : BuildM Verdict := do
+  let unknown : Verdict := if ← isClosedBound pattern then .absent else .varies
+  let verdict ← withGoal pattern fun goal => do
+    if (← get).classes[pattern.class]!.isAgreement then
+      return (← attempt? (agreeing goal (ruleOf pattern goal))).elim unknown .rule
+    withPremises goal answering fun need => do
+      if need matches .impossible then return .absent
+      unless need matches .nothing do return unknown
+      let some found ← synthInstance? goal | return unknown
+      let found ← instantiateMVars found
+      vet found
+      return .rule (← ruleOf pattern goal found)
+  return verdict.getD .absent
+
+/--
+`rule` as the rule that a module without special instances has for the head of its type, if it is a case of that.
+So two dumps can tell that they agree on it.
+-/
+partial def asSpecialCase (rule : Rule) : BuildM Rule := do
+  let some head ← cutAt? rule.bound 1 | failure
+  guard (head != rule.bound && head.args.size == 1)
+  let .rule general ← derive head .generally | failure
+  let some args ← matchPattern? head rule.bound | failure
+  let premises ← general.premises.mapM (specialise args)
+  withFreshGenerics rule.generics do
+    assumingAll (rule.premises ++ premises).toList do guard (← isDefEq (← apply general rule.bound) (← apply rule rule.bound))
+    let value ← mkLambdaFVars (← read).generics (general.value.beta (← args.mapM typeOf))
+    return { rule with premises, value, general := general.value }
+
+/-- Runs `action` on a proof of the equation `goal` between two instances. Fails if Lean does not confirm it. -/
+partial def agreeing {α : Type} (goal : Expr) (action : Expr → BuildM α) : BuildM α := do
+  let some (type, first, second) := goal.eq? | failure
+  if ← isDefEq first second then return ← action (← mkEqRefl first)
+  -- A lawful `==` decides equality, so a type has only one.
+  guard (type.isAppOf ``BEq)
+  synthesising (← mkAppOptM ``LawfulBEq #[none, first]) fun one => do
+    synthesising (← mkAppOptM ``LawfulBEq #[none, second]) fun other => do
+      action (← mkAppM ``And.left #[← mkAppM ``And.intro #[mkApp (mkConst ``lcProof) goal, ← mkAppM ``And.intro #[one, other]]])
+
+/-- Runs `action` with such further instances from Rust that each of `bounds` resolves. -/
 partial def assumingAll {α : Type} (bounds : List Bound) (action : BuildM α) : BuildM α := do
   let bound :: rest := bounds | action
   if (← read).instances.any (·.2 == bound) then return ← assumingAll rest action
-  unless (← tyAt bound.args[0]!) matches .Param _ do
-    if ← bound.args.allM isClosed then return ← resolve bound *> assumingAll rest action
-    let some (rule, args) ← generalRule? bound | failure
-    return ← assumingAll ((← rule.premises.mapM (specialise args)).toList ++ rest) action
+  if ← isClosedBound bound then return ← resolve bound *> assumingAll rest action
+  match ← if (← tyAt bound.args[0]!) matches .Param _ then pure .varies else verdictOn bound with
+  | .varies => assuming bound (assumingAll rest action)
+  | .rule rule =>
+    let some args ← matchPattern? rule.bound bound | failure
+    assumingAll ((← rule.premises.mapM (specialise args)).toList ++ rest) action
+  | _ => failure
+
+/-- Runs `action` with an instance from Rust for `bound`, and for all that its type is built on. -/
+partial def assuming {α : Type} (bound : Bound) (action : BuildM α) : BuildM α := do
   let cls := (← get).classes[bound.class]!
   let parents ← cls.bounds.mapM (specialise bound.args)
-  assumingAll parents.toList do
+  assumingAll ((← bound.args.flatMapM boundsIn) ++ parents).toList do
     let type := cls.function.beta ((← bound.args.mapM typeOf) ++ (← parents.mapM resolve))
     withLocalDecl (← mkFreshUserName `inst) .instImplicit type fun assumed =>
-      withReader (fun context => { context with instances := context.instances.push (assumed, bound) }) <|
-        assumingAll rest action
+      withReader (fun context => { context with instances := context.instances.push (assumed, bound) }) action
+
+/-- Runs `action` with the premises that `goal` needs and Rust can supply, on what it still lacks then. -/
+partial def withPremises {α : Type} (goal : Expr) (answering : Answering) (action : Need → BuildM α) : BuildM α := do
+  let need ← firstNeed goal answering
+  let .premise type := need | action need
+  let bound? ← attempt? do
+    let bound ← boundOf type
+    guard !((← read).instances.any (·.2 == bound))
+    -- A premise that is still being searched for would lead rustc in a circle.
+    guard (← pure ((← tyAt bound.args[0]!) matches .Param _) <||> return (← verdictOn bound) matches .varies | .rule _)
+    assuming bound do guard (← isDefEq (← inferType (← resolve bound)) type)
+    return bound
+  let some bound := bound? | action .ambiguous
+  assuming bound (withPremises goal answering action)
 
 /-- Runs `action` on the instance of `goal` that Lean finds, with whatever that needs of the type parameters. -/
-partial def synthesising {α : Type} (goal : Expr) (action : Expr → BuildM α) : BuildM α := do
-  let steps := 100
-  let need ← if goal.hasFVar then withoutModifyingMCtx <| withReducibleAndInstances <| (firstNeed goal).run' steps
-    else pure .nothing
-  match need with
-  | .ambiguous => failure
-  | .premise type =>
-    let bound ← boundOf type
-    guard <| !(← read).instances.any (·.2 == bound) && (← tyAt bound.args[0]!) matches .Param _
-    assumingAll [bound] (synthesising goal action)
-  | _ =>
+partial def synthesising {α : Type} (goal : Expr) (action : Expr → BuildM α) : BuildM α :=
+  withPremises goal .anyhow fun need => do
+    if need matches .ambiguous then failure
     let some found ← synthInstance? goal | failure
-    let (found, env) := (← instantiateMVars found, ← getEnv)
-    guard <| !(← isUnreliable found) && (!found.getUsedConstants.any (isNoncomputable env) || (← isProof found))
+    let found ← instantiateMVars found
+    vet found
     action found
 
 /-- The bound that gives an instance of `type`. Fails if there is none, as when it depends on a value. -/
 partial def boundOf (type : Expr) : BuildM Bound := do
-  let pattern ← boundedPattern (← instantiateMVars type).cleanupAnnotations.headBeta (forgetClosed := false)
+  let pattern ← boundedPattern (← instantiateMVars type).cleanupAnnotations.headBeta
   guard (pattern.forgotten == 0 && pattern.generics > 0)
   return ⟨← classIdOf pattern, ← pattern.typeArgs.mapM fun arg => do (← tyOf? arg).getDM failure⟩
 
+/-- `pattern` with a bound for each of its instances. Fails unless they are those that Rust picks. -/
+partial def withBounds (pattern : Pattern) : BuildM Pattern := do
+  let mut pattern := pattern
+  for _ in pattern.instanceArgs do
+    let bound ← { pattern.toAbstraction with forgotten := 0 }.enter fun _ rest => boundOf rest.bindingDomain!
+    pattern := { pattern with bounds := pattern.bounds.push bound }
+  if pattern.bounds.isEmpty then return pattern
+  let args ← pattern.typeArgs.mapM fun arg => do (← tyOf? arg).getDM failure
+  let { agreed, unpicked, .. } ← read
+  for bound in pattern.bounds, actual in pattern.instanceArgs do
+    let isActual (picked : Expr) : MetaM Bool :=
+      isDefEq picked actual <||> (pure (!agreed.isEmpty) <&&> isDefEq (picked.replaceFVars agreed.unzip.1 agreed.unzip.2) actual)
+    unless ← (← attempt? do resolve (← specialise args bound)).toList.anyM (isActual ·) do
+      unpicked.forM (·.modify (·.push actual))
+      failure
+  return pattern
+
 /-- The pattern of `type`. It leaves the instances open if they are those that Rust picks. -/
-partial def boundedPattern (type : Expr) (forgetClosed : Bool) : BuildM Pattern := do
-  let leeway : Leeway := { isExact := fun arg => return (← tyOf? arg).isSome, closed := forgetClosed }
-  let bounded (pattern : Pattern) : BuildM Pattern := do
-    let mut pattern := pattern
-    for _ in pattern.instanceArgs do
-      let bound ← { pattern.toAbstraction with forgotten := 0 }.enter fun _ rest => boundOf rest.bindingDomain!
-      pattern := { pattern with bounds := pattern.bounds.push bound }
-    if pattern.bounds.isEmpty then return pattern
-    let args ← pattern.typeArgs.mapM fun arg => do (← tyOf? arg).getDM failure
-    for bound in pattern.bounds, actual in pattern.instanceArgs do
-      guard (← isDefEq (← resolve (← specialise args bound)) actual)
-    return pattern
+partial def boundedPattern (type : Expr) (forgetting : Forgetting := .variables) : BuildM Pattern := do
+  let leeway : Leeway := { isExact := fun arg => return (← tyOf? arg).isSome, forgetting }
   let pattern ← patternOf type { leeway with instances := true }
   if pattern.instanceArgs.isEmpty then return pattern
-  if let some pattern ← attempt? (bounded pattern) then return pattern
-  bounded (← patternOf type leeway)
+  if let some pattern ← attempt? (withBounds pattern) then return pattern
+  withBounds (← patternOf type leeway)
 
 end
 

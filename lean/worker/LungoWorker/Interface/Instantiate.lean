@@ -1,4 +1,6 @@
 module
+public import LungoWorker.Interface.Advice
+public import LungoWorker.Interface.Instances.Subclasses
 public import LungoWorker.Interface.Signature
 
 /-!
@@ -19,32 +21,15 @@ public section
 namespace LungoWorker.Interface
 open Lean Meta
 
-/-- A definition that fixes the first parameters of `info`, for which Lean then specialises it. -/
-private def specialisation (info : ConstantInfo) : MetaM String := forallTelescopeReducing info.type fun params _ => do
-  let mut arguments := ""
-  for param in params do
-    let decl ← param.fvarId!.getDecl
-    if (← isTypeFormerType decl.type) && !decl.userName.hasMacroScopes then
-      let choice := if ← isUniverse decl.type then "Nat" else if decl.type.getForallBody.isProp then "…" else "Id"
-      arguments := arguments ++ s!" ({decl.userName} := {choice})"
-  let suffix := if arguments.contains ":= Nat" then "Nat" else "'"
-  return s!"export a definition that supplies it, such as `def {info.name.appendAfter suffix} := {info.name}{arguments}`"
-
-private def lacksInstance {α : Type} (info : ConstantInfo) (type : Expr) : MetaM α := do
+private def lacksInstance {α : Type} (info : ConstantInfo) (type : Expr) : BuildM α := do
   throwError "it needs an instance of `{← render type}`; {← specialisation info}"
 
-private def lacksForm {α : Type} (info : ConstantInfo) (name : Name) (type : Expr) : MetaM α :=
+private def lacksForm {α : Type} (info : ConstantInfo) (name : Name) (type : Expr) : BuildM α :=
   withLocalDeclD name type fun param => do
     throwError "Rust has no form for its parameter `{← render param} : {← render type}`; {← specialisation info}"
 
 private def elaboratorTypes : List Name :=
   [``Core.Context, `Lean.Elab.Command.Context, ``Macro.Context, ``Environment]
-
-/-- `info` with every type that it is about in `Type`. -/
-private def atLowestUniverses (info : ConstantInfo) : Expr :=
-  mkConst info.name <| info.levelParams.map fun name =>
-    let isSort (e : Expr) : Bool := e == .sort (.param name) || e == .const ``PUnit [.param name]
-    if (info.type.find? isSort).isSome then .one else .zero
 
 /-- Whether the type `rest`, which is under one binder, has a parameter that decides that binder's variable. -/
 private def isDecided (rest : Expr) (depth : Nat := 0) : Bool :=
@@ -127,6 +112,13 @@ Runs `action` on the parameters that Rust passes to `info`, the world token amon
 def withCallOf {α : Type} (info : ConstantInfo) (action : Array Expr → Expr → BuildM α) : BuildM α := do
   forallTelescopeReducing info.type fun params _ => params.forM fun param => do
     if elaboratorTypes.any (← whnf (← inferType param)).isConstOf then throwError "it runs inside Lean's elaborator"
-  applyAll info (atLowestUniverses info) #[] action
+  applyAll info (atLowestUniverses info) #[] fun params call => do
+    let some { params := own, error, result, .. } ← actionOf? params (← inferType call) | action params call
+    let result := if ← isType call then call else result
+    let types ← ((← own.mapM (inferType ·)) ++ error.toArray.push result).filterM fun type => do
+      not <$> isErased type <&&> return (← isClass? type).isNone
+    withAgreements types do
+      let added := ((← read).instances.map (·.1)).filter (!params.contains ·)
+      action (own ++ added ++ params.extract own.size) call
 
 end LungoWorker.Interface

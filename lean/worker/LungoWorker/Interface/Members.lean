@@ -17,6 +17,10 @@ private structure Subject where
   indices : Array Expr
   shape : Shape
 
+/-- The inductive type whose constructors are those of `subject`. -/
+private def Subject.inside? (subject : Subject) : MetaM (Option (InductiveVal × Expr)) :=
+  if subject.definition.isWrapper then pure none else insideOf? subject.type subject.indices
+
 /-- The function `fun params => body` of `subject`. It also takes the instances and indices that it needs. -/
 private def Subject.member (subject : Subject) (role : Bridge.Role) (stem : String) (params : Array Expr) (body : Expr)
     (result : Option Shape := none) : BuildM Function := do
@@ -47,7 +51,7 @@ private def byCases (value result : Expr) (arm : Nat → Array Expr → BuildM E
 
 /-- A reader for each field that is stored without its indices. It is for values of that constructor only. -/
 private def fieldReaders (subject : Subject) (self : Expr) : BuildM (Array Function) := do
-  let some (info, type) ← insideOf? subject.type subject.indices | return #[]
+  let some (info, type) ← subject.inside? | return #[]
   let mut readers := #[]
   for ctor in subject.definition.description.ctors, tag in 0...* do
     for field in ctor.fields, position in 0...* do
@@ -73,7 +77,7 @@ private def fieldReaders (subject : Subject) (self : Expr) : BuildM (Array Funct
 /-- The structure from those of its fields that have no default, if any has one. -/
 private partial def withDefaults (subject : Subject) : BuildM Function := do
   let env ← getEnv
-  let some (info, type) ← insideOf? subject.type subject.indices | failure
+  let some (info, type) ← subject.inside? | failure
   guard (isStructure env info.name && !info.ctors.any isPrivateName)
   let names := getStructureFieldsFlattened env info.name (includeSubobjectFields := false)
   guard (names.any (getEffectiveDefaultFnForField? env info.name · |>.isSome))
@@ -142,13 +146,25 @@ private def fromInstances (subject : Subject) (self other : Expr) : BuildM (Arra
     if isIterator (← whnfR type) then next else if type.isConstOf `ByteSlice then bytes else items]
     ++ if isCollection then #[contains] else #[]
 
-/-- Between a definition that fixes the indices of a type, and that type. -/
+/-- Between a type with fixed indices, and the handle that holds them. -/
 private def conversions (subject : Subject) (self : Expr) : BuildM (Array (BuildM Function)) := do
-  let general ← whnf subject.type
-  if general.isAppOf subject.definition.head || !subject.indices.isEmpty || isRefinement general then return #[]
-  unless general.getAppFn.isConst && (← settlesIndices describer general) && (← describe general).packing.isSome do return #[]
-  return #[do subject.member .Widen "widen" #[self] (← mkExpectedTypeHint self general),
-    withLocalDeclD `value general fun value => do subject.member .Narrow "narrow" #[value] (← mkExpectedTypeHint value subject.type)]
+  let generalise (type : Expr) : BuildM (Expr × Pattern × Shape) := do
+    guard (type.getAppFn.isConst && !isRefinement type && !isCollection type)
+    let pattern ← boundedPattern exactly? type .all
+    guard (pattern.forgottenArgs.any (!·.isFVar))
+    let shape ← describePattern describer pattern
+    guard (shape.packing.isSome && shape.ty != subject.shape.ty)
+    return (type, pattern, shape)
+  let ofBody : BuildM (Expr × Pattern × Shape) := do
+    let body ← whnf subject.type
+    guard (subject.indices.isEmpty && !subject.definition.isWrapper && body != subject.type)
+    generalise body
+  let some (type, pattern, general) ← (OptionT.mk (attempt? (withoutNewTypes (generalise subject.type))) <|> OptionT.mk (attempt? ofBody)).run
+    | return #[]
+  let narrow := withLocalDeclD `value type fun value => withReader ({ · with pinned := (type, general) }) do
+    guard !(← pattern.forgottenArgs.anyM makesClosure)
+    subject.member .Narrow "narrow" #[value] (← mkExpectedTypeHint value subject.type) subject.shape
+  return #[do subject.member .Widen "widen" #[self] (← mkExpectedTypeHint self type) general, narrow]
 
 private def withSubject (id : Bridge.DefId) (action : Subject → Expr → BuildM (Array Function)) : BuildM (Array Function) := do
   let definition ← defAt id

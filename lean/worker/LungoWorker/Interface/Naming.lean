@@ -47,10 +47,17 @@ where
     let type := (e.getAppFn.constName?.bind env.find?).elim (.sort .zero) (·.type)
     (explicitArgs type e.getAppArgs.toList).toArray.flatMap (words env)
 
+/-- The names of the classes of those instances from Rust that `e` mentions. -/
+def classesIn (e : Expr) : BuildM (List Bridge.Name) := do
+  let classes := (← get).classes
+  return ((← read).instances.filter (e.containsFVar ·.1.fvarId!)).toList.map (classes[·.2.class]!.description.name)
+
 /-- The words that tell `type` from other uses of the constant at its head. -/
-def suffixOf (type : Expr) : CoreM (Array String) := do
+def suffixOf (type : Expr) : BuildM (Array String) := do
   let all := words (← getEnv) type
-  return (if type.getAppFn.isConst then all.extract 1 else all).take 6
+  let derived ← type.getAppArgs.filterM fun arg => pure (!arg.isFVar) <&&> return (← isClass? (← inferType arg)).isSome
+  let sources := (← derived.toList.flatMapM classesIn).map (·.stem) |>.eraseDups
+  return (if type.getAppFn.isConst then all.extract 1 else all).take 6 ++ (if sources.isEmpty then [] else "Of" :: sources)
 
 private def fingerprint (moduleOf : Name → Name) (e : Expr) : StateM (Std.HashMap Expr UInt64) UInt64 := do
   if let some known := (← get)[e]? then return known

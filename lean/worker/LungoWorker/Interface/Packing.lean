@@ -1,5 +1,4 @@
 module
-public import LungoWorker.Interface.Check
 public import LungoWorker.Interface.Pattern
 
 /-!
@@ -18,31 +17,6 @@ def reinterpret (type value : Expr) : MetaM Expr := do
   if (← inferType value) == type then return value
   mkAppOptM ``unsafeCast #[none, type, value]
 
-/-- Whether two values of `type` that are alike in memory are equal, as they are if only proofs are erased. -/
-private partial def isFaithful (type : Expr) (assumed : List Expr := []) : MetaM Bool := do
-  let type ← whnf type
-  if assumed.contains type || (← isProp type) then return true
-  if type.isForall then return ← forallTelescope type fun _ result => isFaithful result assumed
-  if [``Float, ``Float32].any type.isConstOf then return true
-  let .const name levels := type.getAppFn | return false
-  let some (.inductInfo info) := (← getEnv).find? name | return false
-  if assumed.length > 32 || info.numIndices > 0 then return false
-  info.ctors.allM fun ctor => do
-    forallTelescope (← inferType (mkAppN (mkConst ctor levels) type.getAppArgs)) fun fields _ =>
-      fields.allM fun field => do isFaithful (← inferType field) (type :: assumed)
-
-/-- A function that tests two values of `type` for equality, by identity first. -/
-def equality? (type : Expr) : BuildM (Option Expr) :=
-  withLocalDeclD `held type fun held => withLocalDeclD `claimed type fun claimed => OptionT.run do
-    if ← isProp type then return ← mkLambdaFVars #[held, claimed] (toExpr true)
-    let alike : OptionT BuildM Expr := do
-      guard (← isFaithful type)
-      let both ← mkAppM ``ShareCommon.shareCommon' #[← mkAppM ``Prod.mk #[held, claimed]]
-      withLetDecl `both (← inferType both) both fun both => do
-        mkLetFVars #[both] (← mkAppM ``ptrEq #[.proj ``Prod 0 both, .proj ``Prod 1 both])
-    let equal ← OptionT.mk (sameIndex? held claimed) <|> alike
-    mkLambdaFVars #[held, claimed] (mkApp2 (mkConst ``Bool.or) (← mkAppM ``ptrEq #[held, claimed]) equal)
-
 /-- Whether a handle can hold these variables: none is a type, a predicate or the world token. -/
 def canHold (forgotten : Array Expr) : BuildM Bool := do
   if forgotten.isEmpty then return false
@@ -59,9 +33,11 @@ def Check.all (type : Expr) (checks : Array Check) : MetaM Check :=
 
 /-- The packing of `family` applied to the indices `claimed`. -/
 def Packing.ofHandle (family : Expr) (claimed : Array Expr) : BuildM Packing := do
-  let (type, dependent) ← lambdaBoundedTelescope family claimed.size fun indices body => do
+  let (type, dependent, captured) ← lambdaBoundedTelescope family claimed.size fun indices body => do
     let type ← indices.foldrM (init := body) fun index rest => do mkAppOptM ``PSigma #[none, ← mkLambdaFVars #[index] rest]
-    return (type, ← indices.mapM fun index => return (← inferType index).hasAnyFVar (indices.contains <| .fvar ·))
+    let dependent ← indices.mapM fun index => return (← inferType index).hasAnyFVar (indices.contains <| .fvar ·)
+    let closures ← body.getAppArgs.filterM fun arg => not <$> (isTypeFormer arg <||> isProof arg) <&&> makesClosure arg
+    return (type, dependent, indices.map fun index => !body.getAppArgs.contains index && closures.any (·.containsFVar index.fvarId!))
   let pack ← withLocalDeclD `value (family.beta claimed) fun value => do
     let rec pairs (type : Expr) : List Expr → Expr
       | [] => value
@@ -75,7 +51,7 @@ def Packing.ofHandle (family : Expr) (claimed : Array Expr) : BuildM Packing := 
       let indexType ← inferType claimed
       let held ← reinterpret indexType (.proj ``PSigma 0 (after position))
       let agrees ← (← equality? indexType).elim (pure .never) fun equal => .test <$> mkLambdaFVars #[packed] (equal.beta #[held, claimed])
-      return { claimed, read := ← mkLambdaFVars #[packed] held, agrees, dependent := dependent[position]! : Index }
+      return { claimed, read := ← mkLambdaFVars #[packed] held, agrees, dependent := dependent[position]!, isCaptured := captured[position]! : Index }
     let unpack ← mkLambdaFVars #[packed] (← reinterpret (family.beta claimed) (after claimed.size))
     return { type, pack, unpack, agrees := ← Check.all type (indices.map (·.agrees)), indices }
 

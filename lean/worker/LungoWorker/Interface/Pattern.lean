@@ -1,4 +1,5 @@
 module
+public import LungoWorker.Interface.Equality
 public import LungoWorker.Interface.Naming
 
 /-!
@@ -32,7 +33,8 @@ def isUniverse (type : Expr) : MetaM Bool := do
 /-- `compare`, on `type` with the instance `ord`. -/
 def mkCompare (type ord : Expr) : MetaM Expr := mkAppOptM ``Ord.compare #[type, ord]
 
-private inductive Role where
+/-- What an argument becomes. -/
+inductive Role where
   | generic | «instance» | comparison | forgotten | fixed
   deriving BEq, Inhabited
 
@@ -42,12 +44,20 @@ partial def variablesOf (e : Expr) (found : Array Expr := #[]) : MetaM (Array Ex
     if found.contains (.fvar id) then return found
     return (← variablesOf (← id.getType) found).push (.fvar id)
 
+/-- Which of the values among the arguments are forgotten. -/
+inductive Forgetting where
+  /-- Those with variables. Of one that makes a closure, which no check could compare, only the variables. -/
+  | variables
+  /-- Closed ones too, unless they make a closure. -/
+  | values
+  | all
+  deriving BEq
+
 /-- What `patternOf` may leave open. -/
 structure Leeway where
   /-- Whether a type has a Rust type that needs no check. -/
   isExact : Expr → BuildM Bool
-  /-- Values without variables. -/
-  closed : Bool := false
+  forgetting : Forgetting := .variables
   /-- Instances, and `compare` of one. The caller must see that they are the ones that Rust would pick. -/
   instances : Bool := false
 
@@ -72,7 +82,9 @@ private def rolesOf (head : Expr) (args : Array Expr) (leeway : Leeway) : BuildM
       else if params[index]?.all (·.isInstImplicit) then pure <| if determined then .instance else .fixed
       else if ← isTypeFormerType type then pure .fixed
       else if determined && arg.eta.isAppOfArity ``Ord.compare 2 then pure .comparison
-      else pure <| if leeway.closed || (← isOpen arg) then .forgotten else .fixed
+      else if leeway.forgetting == .all then pure .forgotten
+      else if leeway.forgetting == .variables && !(← isOpen arg) then pure .fixed
+      else pure <| if ← makesClosure arg then .fixed else .forgotten
     roles := roles.push role
   let settled := spreadFixed params roles
   let isInstance (role : Role) : Bool := role == .instance || role == .comparison
@@ -80,6 +92,23 @@ private def rolesOf (head : Expr) (args : Array Expr) (leeway : Leeway) : BuildM
   if (params.zip settled).all fun (param, role) => !isInstance role || param.backDeps.all (settled[·]! != .fixed) then
     return settled
   return spreadFixed params (settled.map fun role => if isInstance role then .fixed else role)
+
+/-- The pattern that leaves each variable of `skeleton` open. `fresh` has those that stand for an argument, with that and its role. -/
+def patternOver (skeleton : Expr) (fresh : Array (Expr × Expr × Role)) : BuildM Pattern := do
+  let outer ← read
+  let roleOf (x : Expr) : Role :=
+    if outer.generics.contains x then .generic
+    else if outer.instances.any (·.1 == x) then .instance
+    else (fresh.find? (·.1 == x)).elim .forgotten (·.2.2)
+  let variables ← variablesOf skeleton
+  let withRole (role : Role) : Array Expr := variables.filter (roleOf · == role)
+  let (generics, instances, forgotten) := (withRole .generic, withRole .instance, withRole .forgotten)
+  let actual (x : Expr) : Expr := (fresh.find? (·.1 == x)).elim x (·.2.1)
+  return {
+    function := ← mkLambdaFVars (generics ++ instances ++ forgotten) skeleton
+    head := skeleton.getAppFn.constName?.getD .anonymous
+    generics := generics.size, bounds := #[], forgotten := forgotten.size
+    typeArgs := generics.map actual, instanceArgs := instances.map actual, forgottenArgs := forgotten.map actual }
 
 /-- The pattern of `type`, without its `bounds`. -/
 partial def patternOf (type : Expr) (leeway : Leeway) : BuildM Pattern := do
@@ -98,20 +127,7 @@ partial def patternOf (type : Expr) (leeway : Leeway) : BuildM Pattern := do
       let info := if role == .instance then .instImplicit else .default
       return ← withLocalDecl binder.bindingName! info binder.bindingDomain! fun stand =>
         walk (skeleton.app stand) (index + 1) (fresh.push (stand, arg, role))
-    let outer ← read
-    let roleOf (x : Expr) : Role :=
-      if outer.generics.contains x then .generic
-      else if outer.instances.any (·.1 == x) then .instance
-      else (fresh.find? (·.1 == x)).elim .forgotten (·.2.2)
-    let variables ← variablesOf skeleton
-    let withRole (role : Role) : Array Expr := variables.filter (roleOf · == role)
-    let (generics, instances, forgotten) := (withRole .generic, withRole .instance, withRole .forgotten)
-    let actual (x : Expr) : Expr := (fresh.find? (·.1 == x)).elim x (·.2.1)
-    return {
-      function := ← mkLambdaFVars (generics ++ instances ++ forgotten) skeleton
-      head := head.constName?.getD .anonymous
-      generics := generics.size, bounds := #[], forgotten := forgotten.size
-      typeArgs := generics.map actual, instanceArgs := instances.map actual, forgottenArgs := forgotten.map actual }
+    patternOver skeleton fresh
   walk head 0 #[]
 
 end LungoWorker.Interface

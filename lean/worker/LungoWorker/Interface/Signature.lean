@@ -55,7 +55,7 @@ private structure Source where
   (position offset : Nat)
 
 /-- The parameters other than `receiver` that are an index of a later one. -/
-private def sourcesOf (slots : Array Slot) (receiver : Option Nat) : MetaM (Array Source) := do
+private def sourcesOf (slots : Array Slot) (receiver : Option Nat) (isExport : Bool) : MetaM (Array Source) := do
   let mut sources : Array Source := #[]
   for slot in slots.reverse do
     if sources.any (·.variable == slot.variable) then continue
@@ -64,7 +64,7 @@ private def sourcesOf (slots : Array Slot) (receiver : Option Nat) : MetaM (Arra
       let (base, offset) := (← (isOffset? index.claimed).run).getD (index.claimed, 0)
       let isParam := slots.any fun other => other.variable == base && other.shape.isSome && receiver != other.place
       -- An index has the type that is claimed for it only if those that this mentions are as claimed.
-      let taken := isParam && (allTaken || !index.dependent) && !sources.any (·.variable == base)
+      let taken := isParam && !(isExport && index.isCaptured) && (allTaken || !index.dependent) && !sources.any (·.variable == base)
       if taken then sources := sources.push { «variable» := base, holder := slot.variable, position, offset }
       allTaken := allTaken && taken && offset == 0
   return sources
@@ -73,10 +73,10 @@ private def sourcesOf (slots : Array Slot) (receiver : Option Nat) : MetaM (Arra
 Runs `action` on the parameters as they cross the boundary, and on what puts Lean's parameters in their terms.
 Handles with indices come right after the types and instances, so that each precondition can read them.
 -/
-partial def withPackedSlots {α : Type} (slots : Array Slot) (receiver : Option Nat)
+partial def withPackedSlots {α : Type} (slots : Array Slot) (receiver : Option Nat) (isExport : Bool)
     (action : Array Slot → (Expr → Expr) → BuildM α) : BuildM α := do
   if slots.all (·.shape.all (·.packing.isNone)) then return ← action slots id
-  let sources ← sourcesOf slots receiver
+  let sources ← sourcesOf slots receiver isExport
   let known ← staticParams
   let (static, others) := slots.partition (known.contains ·.variable)
   let others := others.filter fun slot => !sources.any (·.variable == slot.variable)

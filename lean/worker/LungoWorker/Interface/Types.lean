@@ -25,10 +25,14 @@ private def describeNew (d : Describer) (type : Expr) (exact : Bool) : BuildM Sh
     return {
       ty := ← intern (ty first.ty second.ty), check := ← if free then pure .always else checkFields d unfolded exact
       packing := ← Packing.ofPair unfolded first.packing second.packing }
-  if let some index := (← read).generics.idxOf? unfolded then
-    return { ty := ← intern (.Param index) }
   if unfolded.isForall then
     return ← (← describeFunction? d unfolded).getDM (describeNamed d type exact)
+  if let some synonym ← if type == unfolded then pure none else synonymIn? type then
+    -- Rust passes a refinement of Lean's library as its value, which no generic function can take for it.
+    let isValue := isRefinement unfolded && (← leafOf? unfolded).isNone && (← inToolchain synonym.getAppFn.constName)
+    unless isValue do return ← describeNamed d synonym exact
+  if let some index := (← read).generics.idxOf? unfolded then
+    return { ty := ← intern (.Param index) }
   if let some builtin := builtins.lookup head then return ← leaf builtin
   match head with
   | ``Decidable => leaf .Bool .never

@@ -1,43 +1,99 @@
 module
 public import LungoWorker.Interface.Types
 
-/-! The instances that Rust gets, for the types that it has. -/
+/-! The instances that Rust gets for the types that it has, and those that it lacks. -/
 
 public section
 namespace LungoWorker.Interface
 open Lean Meta
+open Bridge (Bound TyId)
 
-/-- Looks for an instance of the class `id` for every type that Rust has. -/
-private def searchClass (id : Bridge.ClassId) : BuildM Unit := do
-  let cls := (← get).classes[id]!
-  let provide (bound : Bridge.Bound) : BuildM Unit := discard <| attempt? <| inIsolation <| resolve exactly? bound
-  let #[first, second] ← paramTys 2 | return
+/-- How many narrower patterns are tried for one that has several type parameters. -/
+private def maxCases : Nat := 128
+
+private def toName : String :=
+  "name the type that you need in the module, as in `abbrev Row := List (Nat × String)`, and dump again"
+
+/-- Each of Rust's types, with a type parameter for each of its arguments. -/
+private def heads : BuildM (Array TyId) := do
+  let #[first, second] ← paramTys 2 | failure
   let own ← (← get).defs.toArray.zipIdx.filterMapM fun (definition, id) => do
-    if definition.forgotten == 0 && !definition.description.kind matches .Map none _ then return some (.Named id (← paramTys definition.generics)) else return none
-  let containers : Array (Bridge.TyId → Bridge.Ty) := #[.List, .Array, .Option]
-  let heads := builtins.toArray.map (.Builtin ·.2) ++ containers.map (· first) ++ #[.Prod first second, .Except first second] ++ own
-  let provided ← (← heads.mapM intern).filterM fun head => return (← ruleFor? exactly? id head).isSome
-  -- The instances that are declared for closed types.
-  let (_, _, goal) ← lambdaMetaTelescope cls.function
-  for candidate in (← attempt? (SynthInstance.getInstances goal)).getD #[] do
-    let type ← inferType candidate.val
-    if type.isForall || type.hasMVar || (cls.generics == 1 && (← inToolchain candidate.val.constName)) then continue
-    discard <| attempt? do
-      let bound ← boundOf exactly? type
-      guard (bound.class == id)
-      provide bound
-  if cls.generics > 1 then return
-  for container in containers do
-    unless provided.contains (← intern (container first)) do
-      for element in ← provided.filterM isClosed do provide ⟨id, #[← intern (container element)]⟩
-  for (ty, index) in (← get).types.toArray.zipIdx do
-    if !(partsOf ty).isEmpty && (← isClosed index) then provide ⟨id, #[index]⟩
+    if definition.forgotten > 0 || definition.description.kind matches .Map none _ then return none
+    return some (.Named id (← paramTys definition.generics))
+  let containers : Array Bridge.Ty := #[.List first, .Array first, .Option first, .Prod first second, .Except first second]
+  (builtins.unzip.2.toArray.map Bridge.Ty.Builtin ++ containers ++ own).mapM intern
 
-/-- Finds the rules of the classes that the interface has, and of those that these rules need. -/
-def searchInstances : BuildM Unit := withoutNewTypes do
-  let mut next := 0
-  while next < (← get).classes.size do
-    discard <| isolated (searchClass next)
-    next := next + 1
+/-- `pattern` with each choice among `types` for its type parameters. -/
+private def casesOf (pattern : Bound) (types : Array TyId) : BuildM (Array Bound) := do
+  let generics ← genericsOf pattern
+  if generics > 1 && types.size ^ generics > maxCases then return #[]
+  let choices := generics.repeat (fun choices => choices.flatMap fun chosen => types.map chosen.push) #[#[]]
+  choices.mapM (specialise · pattern)
+
+/-- The verdict on `bound`, once each premise of its rule has one too. -/
+private def provide (bound : Bound) : BuildM Verdict := do
+  let outcome ← isolated <| inIsolation do
+    if ← isClosedBound bound then discard <| attempt? (resolve exactly? bound)
+    verdictOn exactly? bound
+  return outcome.toOption.getD .absent
+
+private def leaveOut (pattern : Bound) (reason : String) : BuildM (Option Bridge.Omitted) :=
+  Option.join <$> attempt? (withGoal exactly? pattern fun goal => return { kind := .Instance, name := ← render goal, reason })
+
+/--
+Looks for an instance of the class `id` for each of `heads`, and for the first `mentioned` types of the interface.
+Gives those that Lean has and Rust lacks.
+-/
+private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : Nat) : BuildM (Array Bridge.Omitted) := do
+  let cls := (← get).classes[id]!
+  let declared ← declaredFor id
+  let mut (patterns, provided) := (#[], #[])
+  if cls.generics == 1 then
+    patterns := heads.map (⟨id, #[·]⟩)
+    provided ← heads.filterM fun head => return (← provide ⟨id, #[head]⟩) matches .rule _ | .varies
+  -- Lean's library has few special instances for one type, and very many for the heads.
+  for (name, pattern?) in declared do
+    let some pattern := pattern? | continue
+    if cls.generics > 1 || ((← sizeOfPattern pattern) > 1 && !(← inToolchain name)) then patterns := patterns.push pattern
+  let mut omitted := #[]
+  for pattern in patterns do
+    match ← provide pattern with
+    | .varies =>
+      let cases ← casesOf pattern (if (← genericsOf pattern) == 1 then heads else provided)
+      let isMet ← cases.foldlM (init := false) fun isMet case => return (← provide case) matches .rule _ || isMet
+      if !cls.isAgreement && (isMet || cls.generics == 1) then
+        omitted := omitted ++ (← leaveOut pattern s!"Lean's answer depends on the type arguments, so Rust has it only for some; {toName}").toArray
+    | .unusable reason => omitted := omitted ++ (← leaveOut pattern reason).toArray
+    | _ => pure ()
+  if cls.generics == 1 then
+    for (ty, index) in (← get).types.toArray.zipIdx.take mentioned do
+      if ← pure (!(partsOf ty).isEmpty) <&&> isClosed index then discard <| provide ⟨id, #[index]⟩
+  let (env, scope) := (← getEnv, (← read).scope)
+  for (name, pattern?) in declared do
+    if pattern?.isSome || scope.inToolchain env name || !scope.samePackage (scope.moduleOf env name) then continue
+    let type := (← getConstInfo name).type
+    -- Rust has the same instance for the body of such a synonym.
+    if type.getUsedConstants.any ((← get).synonyms.find? · == some false) then continue
+    let name ← forallTelescope type fun _ conclusion => render conclusion
+    let reason := s!"it is for a type that no export mentions, or for one with a value as an argument; {toName}"
+    omitted := omitted.push { kind := .Instance, name, reason }
+  return omitted
+
+/-- Finds the rules of each class that is declared, or that `functions`, a type or another rule needs. Gives what Rust lacks. -/
+def searchInstances (functions : Array Bridge.Function) : BuildM (Array Bridge.Omitted) := withoutNewTypes do
+  let { types, defs, classes, .. } ← get
+  let bounds := functions.flatMap (·.signature.params.filterMap (·.instance)) ++ defs.toArray.flatMap (·.bounds)
+  let shown := bounds.map (·.class) ++ (Array.range classes.size).filter (classes[·]!.description.declared)
+  let mut pending := shown.toList
+  let mut (done, omitted) := (#[], #[])
+  while let id :: rest := pending do
+    pending := rest
+    if done.contains id then continue
+    done := done.push id
+    match ← attempt (searchClass id (← heads) types.size) with
+    | .ok lacking => if shown.contains id then omitted := lacking.foldl (fun all it => if all.contains it then all else all.push it) omitted
+    | .error reason => omitted := omitted.push { kind := .Instance, name := (← get).classes[id]!.description.name.text, reason }
+    pending := pending ++ ((← get).rules.toArray.filter (·.bound.class == id) |>.flatMap (·.premises.map (·.class))).toList
+  return omitted
 
 end LungoWorker.Interface

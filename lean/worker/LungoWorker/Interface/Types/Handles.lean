@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Interface.Instances
+public import LungoWorker.Interface.Parts
 
 /-! The types that are handles because of what their fields hold, which is known only once those are described. -/
 
@@ -39,6 +39,21 @@ where
 private def unusedParameter? (id : Bridge.DefId) : BuildM (Option String) := do
   if ← (Array.range (← defAt id).generics).allM (holds.uses id · []) then return none
   return "no field holds a value of one of its type parameters"
+
+/-- Whether the definition `id` is plain, if those are that are still being described. -/
+partial def isPlain (id : Bridge.DefId) : BuildM Bool := (visit id).run' {}
+where
+  visit (id : Bridge.DefId) : StateT (Std.HashSet Bridge.DefId) BuildM Bool := do
+    if ← modifyGet (·.containsThenInsert id) then return true
+    let { description, .. } ← defAt id
+    if description.handle.isSome then return false
+    unless description.ctors.isEmpty || (← unusedParameter? id).isNone do return false
+    description.ctors.allM (·.fields.allM (·.ty.toArray.allM visitTy))
+  visitTy (ty : Bridge.TyId) : StateT (Std.HashSet Bridge.DefId) BuildM Bool := do
+    match ← tyAt ty with
+    | .Fn .. | .Task _ => return false
+    | .Named id args => visit id <&&> args.allM visitTy
+    | ty => (partsOf ty).allM visitTy
 
 /-- Gives each of the definitions from `first` on a reason if it holds a handle. Earlier ones mention none of them. -/
 def spreadHandles (first : Bridge.DefId) : BuildM Unit := do

@@ -1,6 +1,6 @@
 module
-public import LungoWorker.Interface.Instances
 public import LungoWorker.Interface.Types.Define
+public import LungoWorker.Interface.Types.Handles
 
 /-! The uses of types that have a Rust item: which item, at which arguments, and with what check. -/
 
@@ -16,15 +16,10 @@ def shapeOfDef (id : Bridge.DefId) (args : Array Bridge.TyId) (family : Expr) (f
 
 variable (d : Describer)
 
-/-- Whether `type` has indices and gives each a fixed value. A definition that does so is a type of its own. -/
-def settlesIndices (type : Expr) : BuildM Bool := do
-  unless !(← isOpen type) && !isCollection type do return false
-  return (← boundedPattern d.exactly? type (forgetClosed := true)).forgotten > 0
-
 def describeMap? (type : Expr) : BuildM (Option Shape) := OptionT.run do
   guard (isMap type && !(← getEnv).hasUnsafe type)
   let (key, value) := (← OptionT.mk (d.exactly? (type.getArg! 0)), ← OptionT.mk (d.exactly? (type.getArg! 1)))
-  let pattern ← boundedPattern d.exactly? type (forgetClosed := false)
+  let pattern ← boundedPattern d.exactly? type
   let id ← OptionT.mk (m := BuildM) do
     unless isAnyMap pattern.toAbstraction do
       return ← if isClosedMap type then attempt? (defineUnusualMap type key) else pure none
@@ -33,16 +28,8 @@ def describeMap? (type : Expr) : BuildM (Option Shape) := OptionT.run do
     return some id
   return { ty := ← intern (.Named id #[key, value]) }
 
-def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
-  -- An iterator's instances are about its state and its items together.
-  let isWhole := (isIterator type || type.isAppOf ``Std.IterM) && !(type.getArg! 0).isFVar
-  let tyOf? (arg : Expr) : BuildM (Option Bridge.TyId) := do
-    if isWhole && !(← whnf arg).isFVar then return none else d.exactly? arg
-  let mut pattern ← boundedPattern tyOf? type (forgetClosed := false)
-  unless exact do
-    let general ← boundedPattern tyOf? type (forgetClosed := true)
-    if general.forgotten > pattern.forgotten then
-      if (← defAt (← define d general)).checkable then pattern := general
+/-- The shape of the use of a type that `pattern` is. -/
+def describePattern (pattern : Pattern) : BuildM Shape := do
   let id ← define d pattern
   let args ← pattern.typeArgs.mapM fun arg => return (← d.describe arg (exact := true)).ty
   let known := pattern.typeArgs ++ pattern.instanceArgs
@@ -52,5 +39,33 @@ def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
   match ← checkForgotten d pattern.toAbstraction with
   | .test test => return { shape with check := .test (test.beta (known ++ pattern.forgottenArgs)) }
   | check => return { shape with check }
+
+/-- `type` with each argument that is a closed number written out, so that it has one name however it is spelt. -/
+private def withNumerals (type : Expr) : MetaM Expr := do
+  let args ← type.getAppArgs.mapM fun arg => do
+    unless !arg.hasFVar && (← whnfR (← inferType arg)).isConstOf ``Nat do return arg
+    return (← evalNat arg <|> evalNat (← whnfR arg) |>.run).elim arg mkNatLit
+  return mkAppN type.getAppFn args
+
+/--
+The shape of a type that has a Rust item. Closed indices are part of that item if it is `exact` or can then be plain,
+and otherwise a handle holds them.
+-/
+def describeNamed (type : Expr) (exact : Bool) : BuildM Shape := do
+  let type ← withNumerals type
+  -- An iterator's instances are about its state and its items together.
+  let isWhole := (isIterator type || type.isAppOf ``Std.IterM) && !(type.getArg! 0).isFVar
+  let tyOf? (arg : Expr) : BuildM (Option Bridge.TyId) := do
+    if isWhole && !(← whnf arg).isFVar then return none else d.exactly? arg
+  let pattern ← boundedPattern tyOf? type
+  if exact then return ← describePattern d pattern
+  let general ← boundedPattern tyOf? type .values
+  if general.forgotten ≤ pattern.forgotten then return ← describePattern d pattern
+  let asPlain : BuildM Shape := do
+    guard (pattern.forgotten == 0)
+    guard (← isPlain (← define d pattern))
+    describePattern d pattern
+  if let some shape ← attempt? asPlain then return shape
+  describePattern d (if (← defAt (← define d general)).checkable then general else pattern)
 
 end LungoWorker.Interface

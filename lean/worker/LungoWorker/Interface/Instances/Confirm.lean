@@ -1,0 +1,38 @@
+module
+public import LungoWorker.Interface.Instances.Declared
+
+/-! Holds each generic rule to Lean's own search, on closed types. -/
+
+public section
+namespace LungoWorker.Interface
+open Lean Meta
+
+/-- The closed types in the conclusion of the instance `candidate`. -/
+private partial def typesIn (candidate : Expr) : MetaM (Array Expr) := withoutModifyingMCtx do
+  inside (← openInstance candidate).2
+where
+  inside (e : Expr) : MetaM (Array Expr) := e.getAppArgs.flatMapM fun arg => do
+    unless ← isType arg do return #[]
+    return (if arg.hasMVar then #[] else #[arg]) ++ (← inside arg)
+
+/-- `Nat`, each type that an instance for `goal` mentions, and some that have the instances which `premises` ask for. -/
+private def witnesses (goal : Expr) (premises : Array Expr) : MetaM (Array Expr) := do
+  let special ← SynthInstance.getInstances goal
+  let usual ← premises.flatMapM fun premise => return (← SynthInstance.getInstances (← inferType premise)).reverse.take 2
+  let types ← (special ++ usual).flatMapM (typesIn ·.val)
+  return types.foldl (fun all type => if all.contains type then all else all.push type) #[mkConst ``Nat]
+
+/-- Whether Lean's search gives the instance that `rule` does, wherever a witness has its premises. -/
+def isConfirmed (rule : Rule) : BuildM Bool := inIsolation do
+  let (params, _, goal) ← lambdaMetaTelescope rule.goal (rule.generics + rule.premises.size)
+  if ← pure (rule.generics == 0) <||> hasOneInstance goal then return true
+  let (generics, premises) := (params.take rule.generics, params.extract rule.generics)
+  (← witnesses goal premises).allM fun witness => withoutModifyingMCtx do
+    let supply (premise : Expr) : MetaM Bool := do
+      let .some found ← trySynthInstance (← inferType premise) | return false
+      isDefEq premise found
+    unless ← generics.allM (isDefEq · witness) <&&> premises.allM (supply ·) do return true
+    let some found ← synthInstance? goal | return false
+    isDefEq found (rule.value.beta params)
+
+end LungoWorker.Interface
