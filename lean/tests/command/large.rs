@@ -131,3 +131,25 @@ fn an_initialiser_of_a_dependency_runs_if_it_can_matter() {
     assert!(krate.dump("Shop/Cart").code.decls.iter().all(|decl| decl.name != "unread"));
     assert_says(&krate.cargo_run(0), &["tax is ready\nanswer: 42"]);
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_initialiser_of_a_dependency_stays_if_its_effect_shows_in_another_way() {
+    let tax = "initialize rate : IO.Ref Nat ← IO.mkRef 2\n\
+        @[noinline] unsafe def hidden : IO.Ref Nat := unsafeBaseIO (IO.mkRef 0)\n\
+        @[noinline] unsafe def addImpl (n : Nat) : BaseIO Nat := hidden.modifyGet fun old => (old, old + n)\n\
+        @[implemented_by addImpl] opaque add (n : Nat) : BaseIO Nat\n\
+        initialize discard (add 10)\n\
+        initialize if System.Platform.numBits < 8 then throw (IO.userError \"too narrow\")";
+    let cart = "import Tax\ndef answer : BaseIO Nat := return (← rate.get) + (← add 0)";
+    let krate = Scratch::with(&[("Cart", cart), ("Setup", "import Tax.Plugin\ndef one := 1")]);
+    let krate = krate.with_program("plugged", "Shop/Cart");
+    krate.edit("src/main.rs", "\"Shop/Cart\"", "\"Shop/Cart\", \"Shop/Setup\"");
+    krate.write("tax/lakefile.toml", "name = \"tax\"\n[[lean_lib]]\nname = \"Tax\"\n");
+    krate.write("tax/Tax.lean", tax);
+    krate.write("tax/Tax/Plugin.lean", "import Tax\ninitialize rate.modify (· + 30)");
+    krate.edit("lean/lakefile.toml", "[[", "[[require]]\nname = \"tax\"\npath = \"../tax\"\n[[");
+    krate.run("dump Shop.Cart Shop.Setup", 0);
+    assert_says(&krate.dump("Shop/Cart").code.to_string(), &["too narrow"]);
+    assert_says(&krate.cargo_run(0), &["answer: 42"]);
+}

@@ -69,18 +69,37 @@ private def eagerInitializers (scope : Scope) : CoreM (Array Initializer) := do
     let isConstant := init.constant.all fun name => (IR.findEnvDecl env name).any (·.params.isEmpty)
     isConstant && !isMarkedMeta env init.name && !init.servesElaborator scope env)
 
+private partial def makesError : IR.FnBody → Bool
+  | .vdecl _ _ (.ctor info _) rest | .vdecl _ _ (.reuse _ info _ _) rest =>
+    info.name.getPrefix == ``IO.Error || makesError rest
+  | .jdecl _ _ value rest => makesError value || makesError rest
+  | .case _ _ _ alts => alts.any (makesError ·.body)
+  | body => !body.isTerminal && makesError body.body
+
 /--
-The initialised constants through which alone `init` can matter, if it belongs to a dependency and acts on nothing
+The constants through which alone `init` can matter, if it belongs to a dependency, cannot fail and acts on nothing
 but references. A library of tactics has many such blocks, which the program has no use for.
 -/
 private def confinedTo? (scope : Scope) (env : Environment) (init : Initializer) : Option (Array Name) := do
-  guard !scope.samePackage (scope.moduleOf env init.name)
-  let isConstant (name : Name) : Bool := (IR.findEnvDecl env name >>= initActionOf? env).isSome
+  let module := scope.moduleOf env init.name
+  guard !scope.samePackage module
+  let isInitialized (name : Name) : Bool := (IR.findEnvDecl env name >>= initActionOf? env).isSome
   let acts (name : Name) (decl? : Option IR.Decl) : Option Unit := do
     let decl ← decl?
     let isAction := decl.params.any (·.ty.isVoid) && !(`ST.Prim).isPrefixOf name
-    guard (decl.isExtern && !isConstant name && (isAction || !scope.inToolchain env name))
-  return (← (scope.search env #[init.name] acts).toOption).filter isConstant
+    match decl with
+    | .fdecl (body := body) .. => guard (makesError body)
+    | .extern .. => guard (!isInitialized name && (isAction || !scope.inToolchain env name))
+  let reached ← (scope.search env #[init.name] acts).toOption
+  -- `unsafeBaseIO` can put a reference in any constant.
+  let makesReference (name : Name) : Bool :=
+    (IR.findEnvDecl env name).any (·.params.isEmpty)
+      && !(scope.search env #[name] fun callee _ => guard (callee == ``ST.Prim.mkRef)).isOk
+  let constants := reached.filter fun name => isInitialized name || makesReference name
+  -- Another dump of the program may read another module's reference, and not import this one.
+  let writes := reached.any fun name => name.getPrefix == `ST.Prim.Ref && name != ``ST.Prim.Ref.get
+  guard (!writes || constants.all (scope.moduleOf env · == module))
+  return constants
 
 /-- All that `roots`, `main`, the initialisers and the callbacks reach. -/
 def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
