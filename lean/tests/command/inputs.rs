@@ -147,6 +147,26 @@ fn a_vendored_crate_is_not_compared_with_the_files_around_it() {
     assert_says(&user.cargo_run(0), &["answer: 1"]);
 }
 
+#[test]
+#[ignore = "needs Lean"]
+fn a_packaged_crate_is_told_from_one_with_a_backup_of_its_manifest() {
+    let project = Scratch::with(&[("Cart", "def answer : Nat := 1")]);
+    let krate = Scratch::empty().with_program("merged", "Shop/Cart");
+    let mut dump = krate.command("dump Shop.Cart --project");
+    printed(dump.arg(project.path("lean")).output().unwrap(), 0);
+    project.edit("lean/Shop/Cart.lean", "1", "2");
+    krate.write("Cargo.toml.orig", krate.read("Cargo.toml"));
+    assert_says(&krate.cargo_run(101), &["Cart.lean` has changed"]);
+
+    let plain = Scratch::empty();
+    plain.edit("Cargo.toml", "edition", "version = \"0.1.0\"\nedition");
+    plain.tool("", "cargo package --offline --target-dir target");
+    let packaged = plain.read("target/package/shop-0.1.0/Cargo.toml");
+    let heading = packaged.split_inclusive(|&byte| byte == b'\n').next().unwrap();
+    krate.write("Cargo.toml", [heading, &krate.read("Cargo.toml")].concat());
+    assert_says(&krate.cargo_run(0), &["answer: 1"]);
+}
+
 /// From Lean 4.35, `copy = true` does this. Here an override sends Lake to the copy.
 #[test]
 #[ignore = "needs Lean"]
