@@ -37,7 +37,11 @@ fn sorted<'a>(names: impl Iterator<Item = &'a String>) -> String {
 
 /// The part of `Editions.bir` before its three sections, under the header of `format`.
 fn without_sections(format: u8, rest: &[u8]) -> Vec<u8> {
-    let mut bytes = read("Format2/Editions.bir");
+    first_part("Format2/Editions.bir", format, rest)
+}
+
+fn first_part(name: &str, format: u8, rest: &[u8]) -> Vec<u8> {
+    let mut bytes = read(name);
     bytes.truncate(bytes.windows(10).position(|it| it == b"\x03\x08edition2").unwrap());
     bytes.extend(rest);
     bytes[8] = format;
@@ -48,7 +52,12 @@ fn without_sections(format: u8, rest: &[u8]) -> Vec<u8> {
 #[test]
 fn a_migrated_dump_is_one_of_the_current_format() {
     for (format, name) in [(1, "Frozen"), (1, "Holes"), (2, "Frozen"), (2, "Editions")] {
-        let dump = open(&read(&format!("Format{format}/{name}.bir")));
+        let mut dump = open(&read(&format!("Format{format}/{name}.bir")));
+        for def in &mut dump.interface.defs {
+            if let Kind::Map { keyed, .. } = &mut def.kind {
+                keyed.iter_mut().for_each(|it| it.instances = None);
+            }
+        }
         assert_eq!((dump.format, dump.inputs.is_empty()), (format, format == 1));
         let again = open(&file::encode(&dump).unwrap());
         assert!(again == Dump { format: file::FORMAT, ..dump }, "{name}");
@@ -84,6 +93,16 @@ fn the_maps_of_format_1_share_a_definition_if_they_shared_a_name() {
     let generic = result_def(&later, "byName");
     assert!(matches!(&generic.kind, Kind::Map { generic: Some(_), keyed } if keyed.len() == 2));
     assert_ne!(generic.identity, usual.identity);
+}
+
+#[test]
+fn the_map_of_a_synonym_with_its_own_instances_stays_apart() {
+    for bytes in [first_part("Format2/Keys.bir", 1, &[]), read("Format2/Keys.bir")] {
+        let dump = open(&bytes);
+        assert_ne!(result_def(&dump, "rising"), result_def(&dump, "falling"));
+        assert_ne!(result_def(&dump, "numbers"), result_def(&dump, "tickets"));
+        assert_eq!(lungo_ir::naming::unusual(&dump.interface), [""; 0]);
+    }
 }
 
 #[test]

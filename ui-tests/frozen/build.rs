@@ -4,13 +4,14 @@
 use std::{env, fs, io, path::Path};
 
 /// Each file, and where the macro looks for it.
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 7] = [
     ("Format1/Frozen.bir", "Frozen.bir"),
     ("Format1/Holes.bir", "Format1/Holes.bir"),
     ("Format2/Editions.bir", "Format2/Editions.bir"),
     ("Format2/Editions.samples", "Format2/Editions.samples"),
     ("Format2/Frozen.bir", "Format2/Frozen.bir"),
     ("Format2/Frozen.samples", "Format2/Frozen.samples"),
+    ("Format2/Keys.bir", "Format2/Keys.bir"),
 ];
 
 fn main() -> io::Result<()> {

@@ -94,6 +94,10 @@ pub struct KeyedOperations {
     pub key: TyId,
     /// The operations.
     pub operations: MapOperations,
+    /// A hash of the instances that they use, where a migrated dump's definition does not settle those.
+    /// No file holds it.
+    #[serde(skip)]
+    pub instances: Option<u64>,
 }
 
 /// A constructor of a [`TypeDef`].

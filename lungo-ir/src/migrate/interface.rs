@@ -3,6 +3,7 @@
 use super::format1 as old;
 use super::format2::{self, DefNote, FunctionNote, Notes};
 use crate::code::DeclId;
+use crate::hash::hash;
 use crate::interface::{
     Builtin, Class, DefId, Effect, Extern, Function, Instance, Interface, KeyedOperations, Kind,
     MapOperations, Name, Omitted, OmittedKind, Param, Precondition, Provenance, Role, Signature,
@@ -82,8 +83,8 @@ fn ty(ty: old::Ty, maps: &[old::Map], defs: &mut Vec<TypeDef>) -> Option<Ty> {
         old::Ty::Except { error, ok } => Ty::Except { error, ok },
         old::Ty::Task(result) => Ty::Task(result),
         old::Ty::Map { map, value } => {
-            let map = maps.get(map as usize)?;
-            Ty::Named { def: map_def(map, defs), args: vec![map.key, value] }
+            let (map, earlier) = maps.get(..=map as usize)?.split_last()?;
+            Ty::Named { def: map_def(map, earlier, defs), args: vec![map.key, value] }
         }
         old::Ty::Fn { params, effect, result } => Ty::Fn { params, effect, result },
         old::Ty::Named { def, args } => Ty::Named { def, args },
@@ -131,22 +132,27 @@ fn operations([empty, insert, erase, get, size, entries]: [DeclId; 6]) -> MapOpe
 }
 
 fn keyed(map: &old::Map) -> KeyedOperations {
-    KeyedOperations { key: map.key, operations: operations(map.operations) }
+    KeyedOperations { key: map.key, operations: operations(map.operations), instances: None }
 }
 
 /// The definition that has the operations of `map`, which is added if it is new.
 ///
 /// The maps with the usual instances had one Rust name whatever their key, so they become one definition.
 /// Its identity is no later dump's: the instances of a generic map may be other ones for the same key.
-fn map_def(map: &old::Map, defs: &mut Vec<TypeDef>) -> DefId {
+///
+/// A synonym of a key can have usual instances of its own. Its map stays apart from the `earlier` one of
+/// that name and key, and is numbered.
+fn map_def(map: &old::Map, earlier: &[old::Map], defs: &mut Vec<TypeDef>) -> DefId {
     let Name { constant, stem, .. } = &map.name;
-    let is_usual = constant.rsplit('.').next() == Some(stem);
+    let twins = earlier.iter().filter(|it| (&it.name.stem, it.key) == (stem, map.key)).count();
+    let stem = if twins == 0 { stem.clone() } else { format!("{stem}_{}", twins + 1) };
+    let is_usual = constant.rsplit('.').next() == Some(&stem);
     let (identity, text) =
         if is_usual { (constant, constant) } else { (&map.identity, &map.name.text) };
     let identity = format!("{identity}/fixed keys");
     let position = defs.iter().position(|def| def.identity == identity).unwrap_or_else(|| {
         defs.push(TypeDef {
-            name: Name { text: text.clone(), ..map.name.clone() },
+            name: Name { text: text.clone(), stem, ..map.name.clone() },
             identity,
             fingerprint: None,
             layout: None,
@@ -165,9 +171,10 @@ fn map_def(map: &old::Map, defs: &mut Vec<TypeDef>) -> DefId {
         defs.len() - 1
     });
     if let Kind::Map { keyed: known, .. } = &mut defs[position].kind
-        && !known.contains(&keyed(map))
+        && known.iter().all(|it| it.key != map.key)
     {
-        known.push(keyed(map));
+        known
+            .push(KeyedOperations { instances: Some(hash(map.identity.as_bytes())), ..keyed(map) });
     }
     DefId(position as u32)
 }

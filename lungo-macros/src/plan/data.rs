@@ -236,7 +236,7 @@ fn view(plan: &Decisions, id: DefId) -> Access {
 pub fn map(plan: &Decisions, id: DefId) -> Option<Map> {
     let (def, is_imported) = (plan.def(id), plan.origins.of(id).is_some());
     let Kind::Map { generic, keyed } = &def.kind else { return None };
-    let describe = |&KeyedOperations { key, operations }: &KeyedOperations| KeyedMap {
+    let describe = |&KeyedOperations { key, operations, .. }: &KeyedOperations| KeyedMap {
         key: plan.types().exact().of(key),
         operations,
         // The only other argument of a read is the key, which the runtime sees to.

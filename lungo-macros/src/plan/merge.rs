@@ -7,7 +7,9 @@ use std::collections::{HashMap, HashSet};
 
 use lungo_ir::Dump;
 use lungo_ir::code::DeclId;
-use lungo_ir::interface::{ClassId, DefId, Interface, Kind, Role, Ty, TyId, TypeDef};
+use lungo_ir::interface::{
+    ClassId, DefId, Interface, KeyedOperations, Kind, Role, Ty, TyId, TypeDef,
+};
 use syn::{Error, LitStr};
 
 use super::identify::Fingerprint;
@@ -192,6 +194,13 @@ impl<'a> Merged<'a> {
         if let (Kind::Map { keyed, .. }, Kind::Map { keyed: mut more, .. }) =
             (&mut earlier.kind, def.kind)
         {
+            let differ = |new: &KeyedOperations| {
+                keyed.iter().any(|old| old.key == new.key && old.instances != new.instances)
+            };
+            if more.iter().any(differ) {
+                let first = self.sources.defs[id.index()].0;
+                return Err(disagreement(first, dump, &def.name.text, "the instances of a key"));
+            }
             more.retain(|new| keyed.iter().all(|old| old.key != new.key));
             keyed.extend(more);
         }

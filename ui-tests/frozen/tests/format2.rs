@@ -28,6 +28,10 @@ mod editions {
     lungo_rt::lean_module!("Format2/Editions", samples = true);
 }
 
+mod keys {
+    lungo_rt::lean_module!("Format2/Keys");
+}
+
 /// What a `Counter` holds.
 pub struct Count(u64);
 
@@ -92,7 +96,17 @@ fn the_exports_of_both_interfaces_are_there() {
     let parity = editions::by_parity(3u8);
     assert_eq!([5u8, 4].map(|key| parity.get(&Nat::from(key))), [Some(true), None]);
     // Only the first interface has these, so they take their instance as a value.
-    let _ = (editions::unbox::<u8>, editions::restart::<u8>);
+    let _ = |instance, boxed: &editions::Box<u8>| editions::unbox(instance, boxed);
+    let _ = editions::restart::<u8>;
+}
+
+#[test]
+fn a_map_keeps_the_instances_of_a_synonym() {
+    let given = [3u8, 13].map(Nat::from);
+    assert_eq!(Vec::from_iter(keys::rising(&given).iter().map(|it| it.0)), [3, 13]);
+    assert_eq!(Vec::from_iter(keys::falling(&given).iter().map(|it| it.0)), [13, 3]);
+    assert_eq!(keys::numbers(&given).get(&Nat::from(23u8)), None);
+    assert_eq!(keys::tickets(&given).get(&Nat::from(23u8)), Some(true));
 }
 
 #[test]
