@@ -71,9 +71,10 @@ fn a_type_that_lean_cannot_work_out_leaves_out_what_needs_it() {
 #[test]
 #[ignore = "needs Lean"]
 fn the_definition_that_is_advised_can_be_exported() {
-    let source = "def half [Monad m] [MonadExcept String m] (n : Nat) : m Nat := throw s!\"{n}\"\n\
-                  def bump [Monad m] [MonadState Nat m] [MonadReader Bool m] : m Unit := modify (· + 1)\n\
-                  def size {n} [Monad m] [MonadState Nat m] (v : Vector Nat n) : m Nat := pure v.size\n\
+    let source = "class Halts (m : Type → Type) where halt {α} : m α\n\
+                  instance : Halts Option := ⟨none⟩\n\
+                  def half [Monad m] [Halts m] (n : Nat) : m Nat := if n = 0 then Halts.halt else pure n\n\
+                  def size {n} [Monad m] [Halts m] (v : Vector Nat n) : m Nat := pure v.size\n\
                   def wrap (n : Nat) [OfNat (Fin n) 7] : Nat := (7 : Fin n).val\n";
     let krate = Scratch::with(&[("Cart", source)]);
     krate.run("dump Shop.Cart", 0);
@@ -83,5 +84,5 @@ fn the_definition_that_is_advised_can_be_exported() {
     krate.run("dump Shop.Cart", 0);
     let interface = krate.dump("Shop/Cart").interface;
     let exports = Vec::from_iter(interface.exports().map(|it| &it.name.text));
-    assert_eq!(exports, ["bump'", "half'", "size'", "wrap'"]);
+    assert_eq!(exports, ["half'", "size'", "wrap'"]);
 }

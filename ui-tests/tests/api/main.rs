@@ -17,6 +17,7 @@ mod hiding;
 mod instances;
 mod linking;
 mod maps;
+mod monads;
 mod names;
 mod overlap;
 mod plain;

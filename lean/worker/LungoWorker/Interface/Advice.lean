@@ -13,29 +13,11 @@ def atLowestUniverses (info : ConstantInfo) : Expr :=
     let isSort (e : Expr) : Bool := e == .sort (.param name) || e == .const ``PUnit [.param name]
     if (info.type.find? isSort).isSome then .one else .zero
 
-
-/-- The monads to try, the simplest first. The last has a layer for each effect that the parameters `rest` ask for. -/
-private def monadsFor (rest : Expr) : MetaM (Array Expr) := do
-  let rec effects : Expr → List Expr
-    | .forallE _ type rest _ => type :: effects rest
-    | _ => []
-  let transformers := [(``MonadReader, ``ReaderT), (``MonadReaderOf, ``ReaderT), (``MonadWithReader, ``ReaderT), (``MonadState, ``StateT),
-    (``MonadStateOf, ``StateT), (``MonadExcept, ``ExceptT), (``MonadExceptOf, ``ExceptT)]
-  let layers := List.eraseDups <| (effects rest).filterMap fun effect => do
-    let transformer ← transformers.lookup effect.getAppFn.constName
-    guard !(effect.getArg! 0).hasLooseBVars
-    return (transformer, effect.getArg! 0)
-  let bases := #[mkConst ``Id [.zero], mkConst ``Option [.zero], mkConst ``IO]
-  let stack (base : Expr) : Expr := layers.foldr (init := base) fun (transformer, arg) inner =>
-    if transformer == ``ExceptT && inner.isConstOf ``Id then mkApp (mkConst ``Except [.zero, .zero]) arg
-    else mkApp2 (mkConst transformer [.zero, .zero]) arg inner
-  (bases ++ bases.map stack).filterM isTypeCorrect
-
 /-- The arguments to try for a parameter of `type` before `rest`, if Rust cannot leave it open. -/
 private def choicesFor? (type rest : Expr) : MetaM (Option (Array Expr)) := do
   if ← isUniverse type then return #[``Nat, ``Int, ``String, ``Bool, ``Float].map mkConst
   if ← isTypeFormerType type then
-    return ← (← monadsFor rest).filterM fun monad => do isDefEq (← inferType monad) type
+    return ← #[mkConst ``Id [.zero], mkConst ``Option [.zero], mkConst ``IO].filterM fun monad => do isDefEq (← inferType monad) type
   let rec isInInstance (depth : Nat) : Expr → Bool
     | .forallE _ type rest binder => (binder.isInstImplicit && type.hasLooseBVar depth) || isInInstance (depth + 1) rest
     | _ => false

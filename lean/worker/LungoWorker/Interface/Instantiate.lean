@@ -1,6 +1,7 @@
 module
 public import LungoWorker.Interface.Advice
 public import LungoWorker.Interface.Instances.Subclasses
+public import LungoWorker.Interface.Monads
 public import LungoWorker.Interface.Signature
 
 /-!
@@ -9,8 +10,9 @@ The use of a definition that Rust gets.
 | Parameter | Argument |
 |---|---|
 | a type | a Rust type parameter |
-| an instance | a trait bound if it is about those, or else what Lean synthesises |
-| a monad, or the state of `ST` | that of `IO` |
+| an instance | a trait bound if it is about those, or else what Lean synthesises, or else a value |
+| a monad | `IO`, under a transformer for each effect that it lacks |
+| the state of `ST` | that of `IO` |
 | a pattern to search text for | a string |
 | a family of types | one Rust type parameter, whatever the index |
 | a decidable predicate | a function to `Bool` |
@@ -54,10 +56,22 @@ private def forPattern? (type rest : Expr) : MetaM (Option Expr) := do
       unless state.hasMVar || state.hasFVar do return state
     return none
 
+/-- Whether Rust can make a value of the structure `type` from data and closures of its own. -/
+private partial def canBuild (type : Expr) : BuildM Bool := do
+  let type ← whnf type
+  let some ctor := getNonRecStructureCtor? (← getEnv) type.getAppFn.constName | return false
+  if isPrivateName ctor.name then return false
+  forallBoundedTelescope (← inferType (mkAppN (mkConst ctor.name type.getAppFn.constLevels!) type.getAppArgs)) ctor.numFields fun fields _ =>
+    fields.allM fun field => do
+      let type ← inferType field
+      if ← isErased type then return false
+      if (← whnf type).isForall then return (← describeFunction? describer type (onlyCalledByLean := true)).isSome
+      pure (← isClass? type).isNone <||> canBuild type
+
 /-- Applies `call` to all its arguments, and runs `action` on Rust's parameters and the result. -/
 private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (params : Array Expr)
     (action : Array Expr → Expr → BuildM α) : BuildM α := do
-  let .forallE name type rest binder ← whnf (← inferType call) | action params call
+  let .forallE name type rest binder ← whnf (← inferType call) | action params call.headBeta
   let next (arg : Expr) (added : Array Expr) : BuildM α := do
     let params := params ++ added
     applyAll info (call.app arg) (params ++ ((← read).instances.map (·.1)).filter (!params.contains ·)) action
@@ -69,10 +83,14 @@ private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (pa
     if let some argument ← forPattern? bare rest then return ← next argument #[]
   if ← isUniverse bare then
     let isThread ← withLocalDeclD name type fun σ => forallTelescopeReducing (rest.instantiate1 σ) fun later _ =>
-      later.anyM fun param => return (← whnfR (← inferType param)) == mkApp (mkConst ``Void) σ
+      later.anyM fun param => do
+        let type ← whnfR (← inferType param)
+        return type == mkApp (mkConst ``Void) σ || (type.isAppOfArity ``MonadLiftT 2 && type.getArg! 0 == mkApp (mkConst ``ST) σ)
     return ← if isThread then next (mkConst ``IO.RealWorld) #[] else withGeneric name type fun generic => next generic #[generic]
   if ← isTypeFormerType bare then
-    if ← isDefEq bare (← inferType (mkConst ``IO)) then return ← next (mkConst ``IO) #[]
+    if ← isDefEq bare (← inferType (mkConst ``IO)) then
+      let some stacked ← inStack? call | return ← next (mkConst ``IO) #[]
+      return ← applyAll info stacked params action
     let (sort, predicate) ← forallTelescopeReducing bare fun indices sort => return (sort, ← mkForallFVars indices (mkConst ``Bool))
     let family (body : Array Expr → MetaM Expr) : MetaM Expr :=
       forallTelescopeReducing bare fun indices _ => do mkLambdaFVars indices (← body indices)
@@ -98,7 +116,11 @@ private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (pa
     let (first, second) := if ← isAboutGeneric bare then (asBound, synthesised) else (synthesised, asBound)
     if let some value ← first then return value
     if let some value ← second then return value
-    if binder.isInstImplicit && !(← isProp bare) then lacksInstance info bare
+    if binder.isInstImplicit && !(← isProp bare) then
+      -- An instance that a type is built on, or that is about a value, must be Lean's.
+      unless !rest.hasLooseBVars && !(← isOpen bare) && (← attempt? (canBuild bare)) == some true do lacksInstance info bare
+      let name := if name.hasMacroScopes then .mkSimple (stemOf bare.getAppFn.constName).decapitalize else name
+      return ← withLocalDeclD name type fun param => next param #[param]
   if let .forallE _ compared (.forallE _ _ (.const ``Ordering _) _) _ := bare then
     if rest.hasLooseBVars && (← read).generics.contains compared && (!binder.isExplicit || type.isAutoParam) then
       let bound ← boundOf exactly? (← mkAppM ``Ord #[compared])
