@@ -25,6 +25,7 @@ mod proofs;
 mod random;
 mod sharing;
 mod traits;
+mod twice;
 mod wide;
 
 mod lean {

@@ -30,7 +30,7 @@ def Call.describe (call : Call) : BuildM Function := do
   let token := call.params.extract action.params.size
   let slots ← slotsOf action.params
   let some effect ← effectOf? action readably? | throwError "the type of its error depends on an argument"
-  let result ← call.result.getDM (Interface.describe action.result)
+  let result ← call.result.getDM (namingType action.result (Interface.describe action.result))
   let receiver := call.receiver slots
   let owner ← match receiver with
     | some index => pure (slots[index]!.shape.map (·.ty))

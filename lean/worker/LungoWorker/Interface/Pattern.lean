@@ -124,6 +124,10 @@ partial def patternOf (type : Expr) (leeway : Leeway) : BuildM Pattern := do
         let compared := (← whnf binder.bindingDomain!).bindingDomain!
         return ← withLocalDecl `ord .instImplicit (← mkAppM ``Ord #[compared]) fun stand => do
           walk (skeleton.app (← mkCompare compared stand)) (index + 1) (fresh.push (stand, arg.eta.appArg!, .instance))
+      -- A type that takes one instance twice has one bound for both.
+      let isSame (entry : Expr × Expr × Role) : BuildM Bool :=
+        return role == .instance && entry.2.1 == arg && (← inferType entry.1) == binder.bindingDomain!
+      if let some (stand, _) ← fresh.findM? isSame then return ← walk (skeleton.app stand) (index + 1) fresh
       let info := if role == .instance then .instImplicit else .default
       return ← withLocalDecl binder.bindingName! info binder.bindingDomain! fun stand =>
         walk (skeleton.app stand) (index + 1) (fresh.push (stand, arg, role))

@@ -34,6 +34,12 @@ structure Slot where
   test : Option Expr := some (toExpr true)
   deriving Inhabited
 
+/-- Runs `action`, which describes `type`. If it fails without a reason, gives one that names the type. -/
+def namingType {α : Type} (type : Expr) (action : BuildM α) : BuildM α :=
+  try action catch error =>
+    unless (← error.toMessageData.toString) == "failed" do throw error
+    throwError "Rust has no form for the type `{← render type}`, or for an instance in it; export a definition over simpler types"
+
 def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
   params.mapIdxM fun place param => do
     let slot : Slot := { «variable» := param, place }
@@ -41,8 +47,9 @@ def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
     let type := (← inferType param).cleanupAnnotations
     if ← isProp type then return { slot with claim := ← render type, test := ← decide? type (params.extract place) }
     if ← isTypeFormerType type then return slot
-    let callback ← if (← whnf type).isForall then describeFunction? describer type (onlyCalledByLean := true) else pure none
-    let shape ← callback.getDM (describe type)
+    let shape ← namingType type do
+      let callback ← if (← whnf type).isForall then describeFunction? describer type (onlyCalledByLean := true) else pure none
+      callback.getDM (describe type)
     if shape.check.isAlways && shape.packing.isNone then return { slot with shape }
     return { slot with shape, claim := ← claimOf (← param.fvarId!.getUserName) type, test := shape.check.on? param }
 
