@@ -21,6 +21,8 @@ pub struct Fingerprint<'a> {
     constructors: u64,
     /// Lean's hash of the definition, which a migrated dump may lack.
     definition: Option<u64>,
+    /// Lean's hash of the constructors and fields of all that it mentions, which a migrated dump lacks.
+    layout: Option<u64>,
     /// The type, if it is one.
     source: Option<(&'a Interface, DefId)>,
     form: u64,
@@ -47,6 +49,7 @@ impl<'a> Fingerprint<'a> {
             lean: hash(&dump.lean),
             constructors: hash(&format!("{outline:?}{:?}", Vec::from_iter(constructors))),
             definition: def.fingerprint,
+            layout: def.layout,
             source: Some((interface, id)),
             form: def.handle.is_some().into(),
         }
@@ -57,6 +60,7 @@ impl<'a> Fingerprint<'a> {
             lean: hash(&dump.lean),
             constructors: hash(&format!("class {} {}", class.identity, class.params)),
             definition: class.fingerprint,
+            layout: class.layout,
             source: None,
             form: 0,
         }
@@ -76,8 +80,9 @@ impl<'a> Fingerprint<'a> {
         Fingerprint { form: hash(&format!("{} {form:?}", self.form)), ..self }
     }
 
-    /// What two that agree have in common, each with the words for a difference in it.
-    pub fn parts(&self) -> [(u64, &'static str); 4] {
+    /// What two that agree have in common, each with the words for a difference in it. A part
+    /// that a dump does not record is zero.
+    pub fn parts(&self) -> [(u64, &'static str); 5] {
         [
             (self.lean, "the version of Lean"),
             (self.constructors, "its constructors or fields: their names, order, types or layout"),
@@ -85,6 +90,7 @@ impl<'a> Fingerprint<'a> {
                 self.definition.unwrap_or_else(|| self.invariants()),
                 "its invariants, or something else that its definition mentions",
             ),
+            (self.layout.unwrap_or(0), "the constructors or fields of a type that it mentions"),
             (self.form, "whether it is a handle, is under `constructors`, or can be shared"),
         ]
     }
@@ -95,7 +101,9 @@ impl<'a> Fingerprint<'a> {
             (self.definition, other.definition) = (None, None);
         }
         let mut pairs = self.parts().into_iter().zip(other.parts());
-        pairs.find(|(one, other)| one != other).map(|((_, what), _)| what)
+        pairs
+            .find(|((one, _), (other, _))| one != other && *one != 0 && *other != 0)
+            .map(|((_, what), _)| what)
     }
 }
 

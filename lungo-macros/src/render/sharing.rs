@@ -115,7 +115,7 @@ fn import(context: &Context, tree: &mut Tree, import: &Import) {
         (description_of(scope, import), context.options.with[import.origin].key.span());
     let parts = import.fingerprint.iter().enumerate().map(|(index, (hash, message))| {
         let index = Literal::usize_unsuffixed(index);
-        assert(&quote!(#theirs.fingerprint[#index] == #hash), message, span)
+        assert(&quote!(#theirs.allows(#index, #hash)), message, span)
     });
     let rules = import.rules.iter().map(|(ours, message)| {
         let ours = rule(context.inner(&[]), ours);

@@ -1,6 +1,7 @@
 //! Tests of the stages that touch no file, on committed dumps.
 
 mod damage;
+mod linking;
 mod maps;
 mod models;
 mod pages;

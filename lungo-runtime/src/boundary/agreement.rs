@@ -15,8 +15,8 @@ pub unsafe trait Described<Args> {
 
 /// All that code can rely on of a type or a class.
 pub struct Description {
-    /// A hash for each thing in which two may differ.
-    pub fingerprint: [u64; 4],
+    /// A hash for each thing in which two may differ, or zero if the dump does not record it.
+    pub fingerprint: [u64; 5],
     /// A hash of the instances that the type's own module declares for it.
     pub own_instances: u64,
     /// The instances that mention it, and those on which it can be built.
@@ -38,6 +38,10 @@ type Pattern<'a> = &'a [(u64, u32)];
 const VARIABLES: usize = 64;
 
 impl Description {
+    /// Whether another dump of the same type can have `hash` as this `part` of its fingerprint.
+    pub const fn allows(&self, part: usize, hash: u64) -> bool {
+        self.fingerprint[part] == hash || self.fingerprint[part] == 0 || hash == 0
+    }
     /// Whether it has the instance `rule`, for some of the types that `rule` is for.
     pub const fn confirms(&self, rule: &Rule) -> bool {
         self.has_overlapping(rule, true)
@@ -153,7 +157,7 @@ mod tests {
     fn a_special_instance_contradicts_the_general_rule() {
         const GENERAL: Rule = Rule { pattern: &[(CLASS, 2), (OPTION, 1), A], fingerprint: 1 };
         let known =
-            [Description { fingerprint: [0; 4], own_instances: 0, instances: &[&[], &[GENERAL]] }];
+            [Description { fingerprint: [0; 5], own_instances: 0, instances: &[&[], &[GENERAL]] }];
         let closed = |fingerprint| Rule { pattern: &[(CLASS, 2), (OPTION, 1), NAT], fingerprint };
         assert!(closed(1).is_allowed_by(&known) && known[0].confirms(&closed(1)));
         assert!(!closed(2).is_allowed_by(&known) && !known[0].confirms(&closed(2)));

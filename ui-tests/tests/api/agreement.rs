@@ -6,10 +6,14 @@ mod base {
     lungo_rt::lean_module!("Agreement/Base");
 }
 
+mod key {
+    lungo_rt::lean_module!("Agreement/Key");
+}
+
 mod user {
     lungo_rt::lean_module!(
         "Agreement/User",
-        except = ["bestKey", "onlyKey"], with = { "Agreement.Base" => super::base },
+        with = { "Agreement.Base" => super::base, "Agreement.Key" => super::key },
     );
 }
 
@@ -31,6 +35,11 @@ mod linked {
 
 fn word(text: &str) -> user::Word {
     user::Word { text: text.into() }
+}
+
+#[test]
+fn an_instance_beside_its_type_is_agreed_on() {
+    assert_eq!(user::best_key(&user::only_key(3u8).unwrap()), key::Key { id: 3u8.into() });
 }
 
 #[test]
