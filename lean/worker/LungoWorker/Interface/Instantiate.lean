@@ -118,7 +118,8 @@ private partial def applyAll {α : Type} (info : ConstantInfo) (call : Expr) (pa
     if let some value ← second then return value
     if binder.isInstImplicit && !(← isProp bare) then
       -- An instance that a type is built on, or that is about a value, must be Lean's.
-      unless !rest.hasLooseBVars && !(← isOpen bare) && (← attempt? (canBuild bare)) == some true do lacksInstance info bare
+      let isBuiltOn := rest.hasLooseBVars || rest.getForallBody.isSort
+      unless !isBuiltOn && !(← isOpen bare) && (← attempt? (canBuild bare)) == some true do lacksInstance info bare
       let name := if name.hasMacroScopes then .mkSimple (stemOf bare.getAppFn.constName).decapitalize else name
       return ← withLocalDeclD name type fun param => next param #[param]
   if let .forallE _ compared (.forallE _ _ (.const ``Ordering _) _) _ := bare then
