@@ -86,3 +86,35 @@ fn the_definition_that_is_advised_can_be_exported() {
     let exports = Vec::from_iter(interface.exports().map(|it| &it.name.text));
     assert_eq!(exports, ["half'", "size'", "wrap'"]);
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_internal_name_is_listed_only_if_its_author_wrote_it() {
+    // `size._p` is as long as the keyword, whose place it gets.
+    let source = "open Lean in\n\
+                  macro keyword:\"setting \" name:ident : command =>\n  \
+                    withRef keyword `(def $(mkIdentFrom keyword (name.getId ++ `_p)) : Nat := 1)\n\
+                  setting size\n\
+                  def _own : Nat := 2\n\
+                  def answer : Nat := 3\n";
+    let krate = Scratch::with(&[("Cart", source)]);
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    assert_eq!(Vec::from_iter(interface.omitted.iter().map(|it| &it.name)), ["_own"]);
+    assert_eq!(Vec::from_iter(interface.exports().map(|it| &it.name.text)), ["answer"]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_instance_that_a_type_is_built_on_is_never_a_value() {
+    let source = "structure Rules (α : Type) [BEq (α → α)] where rules : List (α → α)\n\
+                  def count {α} [BEq (α → α)] (all : Rules α) : Nat := all.rules.length\n\
+                  def same {α} [BEq (α → α)] (first second : α → α) : Bool := first == second\n";
+    let krate = Scratch::with(&[("Cart", source)]);
+    assert_says(
+        &krate.run("dump Shop.Cart", 0),
+        &["Left out the type Rules: it needs an instance", "Left out count: it needs an instance"],
+    );
+    let interface = krate.dump("Shop/Cart").interface;
+    assert_eq!(Vec::from_iter(interface.exports().map(|it| &it.name.text)), ["same"]);
+}

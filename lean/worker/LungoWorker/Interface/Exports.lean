@@ -44,7 +44,9 @@ def isPublic (name : Name) : Bool := !isPrivateName name && !name.hasMacroScopes
 
 /-- Whether the source spells `name` where it is declared, as it does not for a helper of Lean's. -/
 private def isSpeltOut (name : Name) : MetaM Bool := do
-  let some { selectionRange := { pos, endPos, .. }, .. } := (← findDeclarationRangesCore? name) | return false
+  let some { range, selectionRange := { pos, endPos, .. } } := (← findDeclarationRangesCore? name) | return false
+  -- What a macro declares has the place of its keyword, for the whole and for the name alike.
+  if range.pos == pos && range.endPos == endPos then return false
   let lengths := name.components.reverse.scanl (· + ·.toString.length + 1) 0
   return pos.line == endPos.line && lengths.contains (endPos.column - pos.column + 1) &&
     (← findDeclarationRangesCore? name.getPrefix).all (·.selectionRange.pos != pos)
