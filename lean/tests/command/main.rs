@@ -8,6 +8,7 @@ mod externs;
 mod facts;
 mod faults;
 mod inputs;
+mod instances;
 #[cfg(unix)]
 mod job;
 #[cfg(unix)]

@@ -25,6 +25,30 @@ private unsafe def runElaboratorInitializers (scope : Scope) (env : Environment)
     | some constant => runInit env {} constant init.action
     | none => (← IO.ofExcept (env.evalConst (checkMeta := false) (IO Unit) {} init.action))
 
+/-- The modules that `module` sees, each with whether it sees what is private there too. -/
+private partial def visit (env : Environment) (module : Name) (seesAll : Bool) : StateM (NameMap Bool) Unit := do
+  if ((← get).find? module).any (· || !seesAll) then return
+  modify (·.insert module seesAll)
+  let some index := env.getModuleIdx? module | return
+  for i in env.header.moduleData[index.toNat]!.imports do
+    if seesAll || i.isExported then visit env i.module (seesAll && i.importAll)
+
+/--
+The worker imports all that is private. So that Lean's search answers as it does in the root, this hides the project's
+instances that the root cannot see. A decision procedure stays, since all give the same answer.
+-/
+private def hideUnseenInstances (scope : Scope) (env : Environment) : Environment := Id.run do
+  unless (env.getModuleIdx? scope.root).any (env.header.moduleData[·.toNat]!.isModule) do return env
+  let (_, seen) := (visit env scope.root true).run {}
+  let mut env := env
+  for module in env.header.moduleNames, data in env.header.moduleData do
+    if scope.isToolchain module then continue
+    for name in data.constNames do
+      let some entry := (Meta.instanceExtension.getState env).instanceNames.find? name | continue
+      if (seen.find? module).any (· || !isPrivateName name) || entry.keys[0]? == some (.const ``Decidable 1) then continue
+      env := Meta.instanceExtension.modifyState env (·.eraseCore name)
+  return env
+
 /-- The environment that holds `root` and `Init`. Lake has given `arts` for modules that are in its cache. -/
 unsafe def importRoot (root : Name) (arts : NameMap ImportArtifacts) : IO (Environment × Scope) := do
   enableInitializersExecution
@@ -35,6 +59,6 @@ unsafe def importRoot (root : Name) (arts : NameMap ImportArtifacts) : IO (Envir
     let scope ← Scope.survey bare root
     runElaboratorInitializers scope bare
     let env ← finalizeImport state imports {} (leakEnv := false) (loadExts := true)
-    return (env.setMainModule root, scope)
+    return ((hideUnseenInstances scope env).setMainModule root, scope)
 
 end LungoWorker

@@ -69,6 +69,13 @@ instance {modulus : Nat} : Ord (Modulo modulus) := ⟨fun (a b : Nat) => compare
 
 abbrev Moduli := Modulo 5 × Modulo 7
 
+opaque Ticket.pointed : NonemptyType
+
+/-- It stays opaque, though it has an instance that its body lacks. -/
+def Ticket : Type := Ticket.pointed.type
+
+instance : Describe Ticket := ⟨fun _ => "ticket"⟩
+
 def larger [Ord α] (a b : α) : α := if compare a b == .lt then b else a
 
 structure Tally (κ : Type) [BEq κ] where

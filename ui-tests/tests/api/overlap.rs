@@ -2,7 +2,7 @@
 #![forbid(unsafe_code)]
 
 use lean::{Cache, Dual, Reversed, Tally, UserId, describe, kind, larger, shown};
-use lungo_ir::interface::OmittedKind;
+use lungo_ir::interface::{Kind, OmittedKind};
 use lungo_rt::{List, Nat};
 
 mod lean {
@@ -30,10 +30,7 @@ fn a_repeated_variable_and_a_priority_count() {
     ];
     assert_eq!(lean::descriptions(), found);
     assert_eq!(
-        [
-            lean::describe_both::<Nat, Nat>(nat(1), nat(2)),
-            lean::describe_both::<Nat, String>(nat(1), text)
-        ],
+        [lean::describe_both(nat(1), nat(2)), lean::describe_both(nat(1), text)],
         found[..2]
     );
 }
@@ -67,6 +64,12 @@ fn a_synonym_is_a_type_only_if_an_instance_tells_it_apart() {
     assert_eq!(larger(lean::Modulo5 { val: nat(4) }, lean::Modulo5 { val: nat(6) }).val, 4);
     assert_eq!(larger(lean::Modulo7 { val: nat(4) }, lean::Modulo7 { val: nat(6) }).val, 6);
     assert_eq!(larger::<UserId>(1, 2), 2u32);
+}
+
+#[test]
+fn a_synonym_of_an_opaque_type_stays_opaque() {
+    let defs = interface().defs;
+    assert_eq!(defs.iter().find(|def| def.name.text == "Ticket").unwrap().kind, Kind::Opaque);
 }
 
 #[test]

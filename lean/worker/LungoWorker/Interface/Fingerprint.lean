@@ -36,10 +36,14 @@ private def binderNames : Expr → List (Option String)
   | .forallE name _ rest _ => binderName? name :: binderNames rest
   | _ => []
 
-/-- What stores the constructor `name` with its computed fields, and what computes them. -/
-private def computedParts (env : Environment) (name : Name) : Array Expr :=
-  let stored := (storedAs? env name).bind env.find? |>.map (·.type)
-  stored.toArray.flatMap fun type => #[type] ++ ((env.find? (name ++ `_override)).bind (·.value?)).toArray
+/-- What Lean declares with the `types` to store and compute their computed fields, from `name` on. -/
+private partial def computedParts (env : Environment) (types : List Name) (found : Array ConstantInfo) (name : Name) : Array ConstantInfo :=
+  match env.find? name with
+  | none => found
+  | some info =>
+    let isOwn := types.any fun type => (privateToUserName type).isPrefixOf (privateToUserName name)
+    if !isOwn || found.any (·.name == name) then found else
+    ((info.value?.elim #[] (·.getUsedConstants)).push (name ++ `_override)).foldl (computedParts env types) (found.push info)
 
 structure Fingerprint where
   /-- Released dumps have it too, so what it covers cannot change. -/
@@ -70,9 +74,10 @@ partial def fingerprintOf (terms : Array Expr) (group : List Name := []) : Finge
       let isFixed := members.all fun name => !isExtern env name && (getInitFnNameFor? env name).isNone
       let ctors := members.filterMap fun name => if let some (.ctorInfo ctor) := env.find? name then some ctor else none
       let names := ctors.map fun ctor => (ctor.name, (binderNames ctor.type).drop ctor.numParams)
-      let computed := ctors.toArray.flatMap (computedParts env ·.name)
-      let declaredWith := (computed.flatMap (·.getUsedConstants)).filter fun name => info.all.any fun type => (privateToUserName type).isPrefixOf (privateToUserName name)
-      let extra ← fingerprintOf computed (members ++ declaredWith.toList)
+      let stored := ctors.filter (storedAs? env ·.name |>.isSome) |>.flatMap fun ctor => [ctor.name ++ `_impl, ctor.name ++ `_override]
+      let computed := stored.foldl (computedParts env info.all) #[]
+      let parts := computed.flatMap fun part => #[part.type] ++ part.value?.toArray
+      let extra ← fingerprintOf parts (members ++ computed.toList.map (·.name) ++ info.all.map (· ++ `_impl))
       let layout := if ctors.isEmpty then found.layout else hash (found.layout, names, extra.hash, extra.layout)
       let found := { found with layout, portable := found.portable && isFixed }
       remember found

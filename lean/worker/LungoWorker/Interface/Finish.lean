@@ -47,8 +47,9 @@ def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.
     return { description with fingerprint := hash.toNat, layout := layout.toNat, portable }
   let defs ← defs.mapIdxM fun id description => return { description with own_instances := ← hashOfOwnInstances (← defAt id).head }
   let classes ← classes.mapM fun { function, description, .. } => do
-    let { hash, layout, .. } ← fingerprint function description.identity
-    return { description with fingerprint := hash.toNat, layout := layout.toNat }
+    let { hash, layout, portable } ← fingerprint function description.identity
+    -- Without a module it is never shared, as it must not be if its meaning can differ from one invocation to the next.
+    return { description with fingerprint := hash.toNat, layout := layout.toNat, «module» := description.module.filter fun _ => portable }
   return (defs, classes, ← rules.toArray.mapM instanceOf))
 
 end LungoWorker.Interface

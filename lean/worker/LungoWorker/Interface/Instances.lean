@@ -128,13 +128,23 @@ partial def search (pattern : Bound) : BuildM Verdict := do
     let isClosed := rule.generics == 0
     let rivals := (← get).rules.toArray.filter fun other => other.bound.class == pattern.class && !(isClosed && other.generics == 0)
     if ← rivals.anyM (overlap pattern ·.bound) then return .varies
-    return .rule (← ((← attempt? (asSpecialCase rule)).getD rule).compiled)
+    let some rule ← ((← attempt? (asSpecialCase rule)).toList ++ [rule]).findM? isWellFounded | return .varies
+    return .rule (← rule.compiled)
   let verdict := match outcome with
     | .ok verdict => verdict
     | .error reason => .unusable reason
   modify fun s => { s with searched := s.searched.insert pattern verdict }
   if let .rule rule := verdict then modify fun s => { s with rules := s.rules.push rule }
   return verdict
+
+/--
+Whether rustc gets to an end with `rule` while it does not know the type arguments yet. With `List (List α)` from
+`List α` it would try ever deeper lists. So below the head of a type, all premises must come down to the parameters.
+-/
+partial def isWellFounded (rule : Rule) : BuildM Bool := do
+  if rule.generics == 0 || (← sizeOfPattern rule.bound) ≤ 1 then return true
+  Option.isSome <$> attempt? (withFreshGenerics rule.generics <| assumingAll rule.premises.toList do
+    guard (← (← read).instances.allM fun (_, bound) => return (← sizeOfPattern bound) == 0))
 
 /-- Runs `action` on the Lean class that `pattern` stands for, with generics of its own. Gives nothing if its types do not exist. -/
 partial def withGoal {α : Type} (pattern : Bound) (action : Expr → BuildM α) : BuildM (Option α) := do
@@ -211,7 +221,7 @@ partial def withPremises {α : Type} (goal : Expr) (answering : Answering) (acti
   let need ← firstNeed goal answering
   let .premise type := need | action need
   let bound? ← attempt? do
-    let bound ← boundOf type
+    let bound ← withoutNewTypes (boundOf type)
     guard !((← read).instances.any (·.2 == bound))
     -- A premise that is still being searched for would lead rustc in a circle.
     guard (← pure ((← tyAt bound.args[0]!) matches .Param _) <||> return (← verdictOn bound) matches .varies | .rule _)

@@ -37,6 +37,20 @@ private def provide (bound : Bound) : BuildM Verdict := do
     verdictOn exactly? bound
   return outcome.toOption.getD .absent
 
+/--
+Provides the cases of `pattern`, and theirs where Lean's answer still varies, down to `depth`. Gives whether any has a
+rule. One type parameter becomes each of `heads`, and several become only the types in `provided`.
+-/
+private def provideCases (pattern : Bound) (heads provided : Array TyId) : (depth : Nat) → BuildM Bool
+  | 0 => return false
+  | depth + 1 => do
+    let isSingle := (← genericsOf pattern) == 1
+    (← casesOf pattern (if isSingle then heads else provided)).foldlM (init := false) fun isMet case => do
+      match ← provide case with
+      | .rule _ => return true
+      | .varies => return (← pure isSingle <&&> provideCases case heads provided depth) || isMet
+      | _ => return isMet
+
 private def leaveOut (pattern : Bound) (reason : String) : BuildM (Option Bridge.Omitted) :=
   Option.join <$> attempt? (withGoal exactly? pattern fun goal => return { kind := .Instance, name := ← render goal, reason })
 
@@ -59,18 +73,18 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
   for pattern in patterns do
     match ← provide pattern with
     | .varies =>
-      let cases ← casesOf pattern (if (← genericsOf pattern) == 1 then heads else provided)
-      let isMet ← cases.foldlM (init := false) fun isMet case => return (← provide case) matches .rule _ || isMet
+      let isMet ← provideCases pattern heads provided (depth := 2)
       if !cls.isAgreement && (isMet || cls.generics == 1) then
         omitted := omitted ++ (← leaveOut pattern s!"Lean's answer depends on the type arguments, so Rust has it only for some; {toName}").toArray
-    | .unusable reason => omitted := omitted ++ (← leaveOut pattern reason).toArray
+    -- Lean gives each type a `SizeOf` for proofs of termination, and compiles none.
+    | .unusable reason => unless cls.head == ``SizeOf do omitted := omitted ++ (← leaveOut pattern reason).toArray
     | _ => pure ()
   if cls.generics == 1 then
     for (ty, index) in (← get).types.toArray.zipIdx.take mentioned do
       if ← pure (!(partsOf ty).isEmpty) <&&> isClosed index then discard <| provide ⟨id, #[index]⟩
   let (env, scope) := (← getEnv, (← read).scope)
   for (name, pattern?) in declared do
-    if pattern?.isSome || scope.inToolchain env name || !scope.samePackage (scope.moduleOf env name) then continue
+    if pattern?.isSome || isMarkedMeta env name || scope.inToolchain env name || !scope.samePackage (scope.moduleOf env name) then continue
     let type := (← getConstInfo name).type
     -- Rust has the same instance for the body of such a synonym.
     if type.getUsedConstants.any ((← get).synonyms.find? · == some false) then continue

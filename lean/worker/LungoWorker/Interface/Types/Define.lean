@@ -32,15 +32,15 @@ def settlesIndices (type : Expr) : BuildM Bool := do
 
 /--
 The body of `type`, if it is a synonym that Rust sees as a structure around that. One for a refinement, or for a type
-with fixed indices, has the constructors of its body instead.
+with fixed indices, has the constructors of its body instead. One for what is no inductive type names that.
 -/
 def wrapped? (type : Expr) : BuildM (Option Expr) := do
   unless ← isToldApart type do return none
   let unfolded ← whnf type
   let hasConstructors ← if (← leafOf? unfolded).isSome then pure false
     else pure (isRefinement unfolded) <||> (pure (← insideOf? type #[]).isSome <&&> settlesIndices d unfolded)
-  let isStuck := (← isOpen type) && !unfolded.isFVar && !(unfolded.getAppFn.constName?.bind (← getEnv).find?).any (·.isInductive)
-  if hasConstructors || isStuck || unfolded.isForall then return none
+  let isSealed := !unfolded.isFVar && !(unfolded.getAppFn.constName?.bind (← getEnv).find?).any (·.isInductive)
+  if hasConstructors || isSealed then return none
   unfoldDefinition? type
 
 /-- `field` with the Rust type of `type`, and why it is unfit for a plain type if it is. `which` names it. -/

@@ -1,0 +1,56 @@
+//! What a dump records of instances and of the identity of types.
+
+use lungo_ir::interface::TypeDef;
+
+use crate::scratch::Scratch;
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_instance_that_the_module_cannot_see_is_not_used() {
+    let base = "module\n\
+                public class Price (α : Type) where price : Nat\n\
+                public instance listed : Price Nat := ⟨1⟩\n\
+                instance secret : Price Nat := ⟨2⟩";
+    let offers = "module\npublic import Shop.Base\npublic instance offer : Price Nat := ⟨3⟩";
+    let krate = Scratch::with(&[
+        ("Base", base),
+        ("Offers", offers),
+        ("Till", "module\npublic import Shop.Base\nimport Shop.Offers"),
+        ("Cart", "module\npublic import Shop.Till\nexample : Price.price Nat = 1 := rfl"),
+    ]);
+    krate.run("dump Shop.Cart", 0);
+    let instances = krate.dump("Shop/Cart").interface.instances;
+    assert_eq!(Vec::from_iter(instances.iter().map(|it| it.item.as_deref())), [Some("listed")]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_edit_to_what_no_field_shows_changes_the_identity() {
+    let source = "private inductive Access | allow | deny\n\
+                  private structure Pair where (low high : Nat)\n\
+                  inductive Doc | wrap (inner : Doc) | empty\n\
+                  with @[computed_field] width : Doc → Nat | .wrap inner => inner.width + 2 | .empty => 0\n\
+                  structure Token where\n  private access : Access\n  private pair : Pair\n  private doc : Doc\n\
+                  instance : Hashable Token := ⟨fun _ => 7⟩\n";
+    let krate = Scratch::with(&[("Cart", source)]);
+    let hashes = || {
+        krate.run("dump Shop.Cart", 0);
+        let defs = krate.dump("Shop/Cart").interface.defs;
+        let TypeDef { fingerprint, layout, own_instances, .. } =
+            defs.into_iter().find(|def| def.name.text == "Token").unwrap();
+        [fingerprint, layout, own_instances].map(Option::unwrap)
+    };
+    let mut before = hashes();
+    for (old, new, differs) in [
+        ("structure Token", "/-- A comment. -/ structure Token", [false, false, false]),
+        ("allow | deny", "deny | allow", [false, true, true]),
+        ("low high", "high low", [false, true, true]),
+        (".empty => 0", ".empty => 1", [false, true, true]),
+        ("=> 7", "=> 8", [false, false, true]),
+    ] {
+        krate.edit("lean/Shop/Cart.lean", old, new);
+        let after = hashes();
+        assert_eq!([0, 1, 2].map(|at| before[at] != after[at]), differs, "{new}");
+        before = after;
+    }
+}
