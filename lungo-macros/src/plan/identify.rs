@@ -1,6 +1,8 @@
 //! Whether two dumps mean the same by a type, a class or an instance. Merging dumps and the option `with`
 //! both ask here.
 
+use std::collections::HashMap;
+
 use lungo_ir::Dump;
 use lungo_ir::interface::{Bound, Class, DefId, Effect, Instance, Interface, Kind, Role, Ty, TyId};
 use lungo_ir::source::Source;
@@ -169,24 +171,49 @@ pub fn subsumes(interface: &Interface, general: &Bound, special: &Bound) -> bool
     general.class == special.class
 }
 
-/// Whether some types may have both bounds. It is exact if one of them has no type parameter.
+/// Whether some types have both bounds.
 pub fn overlap(interface: &Interface, first: &Bound, second: &Bound) -> bool {
-    fn meet(interface: &Interface, one: TyId, other: TyId) -> bool {
-        match (&interface.types[one.index()], &interface.types[other.index()]) {
-            (Ty::Param(_), _) | (_, Ty::Param(_)) => true,
+    let mut unifier = Unifier { interface, values: HashMap::new() };
+    let mut pairs = first.args.iter().zip(&second.args);
+    first.class == second.class
+        && pairs.all(|(one, other)| unifier.unify((false, *one), (true, *other)))
+}
 
-            (one, other) => {
+/// A type, and which of two bounds its type parameters belong to.
+type Term = (bool, TyId);
+
+struct Unifier<'a> {
+    interface: &'a Interface,
+    values: HashMap<Term, Term>,
+}
+
+impl<'a> Unifier<'a> {
+    /// `term`, or its value if it is a type parameter that has one.
+    fn resolve(&self, mut term: Term) -> (Term, &'a Ty) {
+        while let Some(value) = self.values.get(&term) {
+            term = *value;
+        }
+        (term, &self.interface.types[term.1.index()])
+    }
+
+    fn occurs(&self, param: Term, term: Term) -> bool {
+        let (term, ty) = self.resolve(term);
+        term == param || ty.parts().into_iter().any(|part| self.occurs(param, (term.0, part)))
+    }
+
+    fn unify(&mut self, one: Term, other: Term) -> bool {
+        match (self.resolve(one), self.resolve(other)) {
+            ((one, _), (other, _)) if one == other => true,
+            ((param, Ty::Param(_)), (value, _)) | ((value, _), (param, Ty::Param(_))) => {
+                !self.occurs(param, value) && self.values.insert(param, value).is_none()
+            }
+            (((left, _), one), ((right, _), other)) => {
                 let mut parts = one.parts().into_iter().zip(other.parts());
-                has_same_head(interface, one, other) && parts.all(|(a, b)| meet(interface, a, b))
+                has_same_head(self.interface, one, other)
+                    && parts.all(|(a, b)| self.unify((left, a), (right, b)))
             }
         }
     }
-    first.class == second.class
-        && match (is_closed(interface, first), is_closed(interface, second)) {
-            (true, _) => subsumes(interface, second, first),
-            (_, true) => subsumes(interface, first, second),
-            _ => first.args.iter().zip(&second.args).all(|(a, b)| meet(interface, *a, *b)),
-        }
 }
 
 /// Whether `bound` has no type parameter.

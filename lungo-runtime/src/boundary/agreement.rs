@@ -79,47 +79,74 @@ impl Rule {
     }
 }
 
-/// Whether some types may match both patterns. The answer is exact if one of them has no type parameter.
+/// Whether some types match both patterns.
 const fn overlap(one: Pattern, other: Pattern) -> bool {
-    meet(one, other) && repeats_agree(one, other) && repeats_agree(other, one)
+    // Most pairs are of different classes.
+    one[0].0 == other[0].0
+        && Unifier { patterns: [one, other], values: [[None; VARIABLES]; 2] }.unify((0, 0), (1, 0))
 }
 
-const fn is_variable(symbol: u64) -> bool {
-    symbol < VARIABLES as u64
+/// Which pattern a term is in, and where.
+type Term = (usize, usize);
+
+struct Unifier<'a> {
+    patterns: [Pattern<'a>; 2],
+    /// For each pattern, the value of each of its type parameters.
+    values: [[Option<Term>; VARIABLES]; 2],
 }
 
-/// The entries at the start of two patterns that stand for each other, and what follows them.
-const fn step<'a>(one: Pattern<'a>, other: Pattern<'a>) -> [(Pattern<'a>, Pattern<'a>); 2] {
-    let is_whole = is_variable(one[0].0) || is_variable(other[0].0);
-    let (own, others) = if is_whole { (one[0].1 as usize, other[0].1 as usize) } else { (0, 0) };
-    [one.split_at(1 + own), other.split_at(1 + others)]
-}
-
-/// Whether the two have the same symbols wherever neither has a type parameter.
-const fn meet<'a>(mut one: Pattern<'a>, mut other: Pattern<'a>) -> bool {
-    while let ([(first, _), ..], [(second, _), ..]) = (one, other) {
-        if *first != *second && !is_variable(*first) && !is_variable(*second) {
-            return false;
+impl Unifier<'_> {
+    /// `term`, or its value if it is a type parameter that has one, and the entry there.
+    const fn resolve(&self, term: Term) -> (Term, u64, usize) {
+        let (symbol, size) = self.patterns[term.0][term.1];
+        if symbol < VARIABLES as u64
+            && let Some(value) = self.values[term.0][symbol as usize]
+        {
+            return self.resolve(value);
         }
-        [(_, one), (_, other)] = step(one, other);
+        (term, symbol, size as usize)
     }
-    true
-}
 
-/// Whether `other` can have the same type at all the places where `one` has the same type parameter.
-const fn repeats_agree<'a>(mut one: Pattern<'a>, mut other: Pattern<'a>) -> bool {
-    let mut values: [Pattern; VARIABLES] = [&[]; VARIABLES];
-    while let ([(symbol, _), ..], [_, ..]) = (one, other) {
-        let value;
-        [(_, one), (value, other)] = step(one, other);
-        if is_variable(*symbol) {
-            if !meet(values[*symbol as usize], value) {
+    /// The term that follows `term` and its parts.
+    const fn next(&self, term: Term) -> Term {
+        (term.0, term.1 + 1 + self.patterns[term.0][term.1].1 as usize)
+    }
+
+    /// Whether the type parameter `param` of the pattern `side` is in `term`.
+    const fn occurs(&self, side: usize, param: u64, term: Term) -> bool {
+        let (term, symbol, size) = self.resolve(term);
+        let mut part = (term.0, term.1 + 1);
+        while part.1 <= term.1 + size {
+            if self.occurs(side, param, part) {
+                return true;
+            }
+            part = self.next(part);
+        }
+        term.0 == side && symbol == param
+    }
+
+    const fn unify(&mut self, one: Term, other: Term) -> bool {
+        let ((one, first, size), (other, second, _)) = (self.resolve(one), self.resolve(other));
+        if first < VARIABLES as u64 {
+            if one.0 == other.0 && first == second {
+                return true;
+            }
+            let is_finite = !self.occurs(one.0, first, other);
+            self.values[one.0][first as usize] = Some(other);
+            return is_finite;
+        }
+        if second < VARIABLES as u64 {
+            return self.unify(other, one);
+        }
+        let (mut left, mut right) = ((one.0, one.1 + 1), (other.0, other.1 + 1));
+        while first == second && left.1 <= one.1 + size {
+            if !self.unify(left, right) {
                 return false;
             }
-            values[*symbol as usize] = value;
+            (left, right) = (self.next(left), self.next(right));
         }
+        first == second
     }
-    true
 }
 
 #[cfg(test)]
@@ -135,7 +162,14 @@ mod tests {
 
     #[test]
     fn patterns_overlap_in_both_directions() {
-        let cases: [(Pattern, Pattern, bool); 7] = [
+        let cases: [(Pattern, Pattern, bool); 10] = [
+            (&[(CLASS, 3), (OPTION, 1), A, A], &[(CLASS, 2), A, A], false),
+            (&[(CLASS, 3), (OPTION, 1), A, A], &[(CLASS, 3), (OPTION, 1), A, B], true),
+            (
+                &[(CLASS, 3), (OPTION, 1), A, A],
+                &[(CLASS, 4), (OPTION, 1), A, (OPTION, 1), A],
+                false,
+            ),
             (&[(CLASS, 2), (OPTION, 1), A], &[(CLASS, 3), (OPTION, 2), (OPTION, 1), NAT], true),
             (&[(CLASS, 2), (OPTION, 1), A], &[(CLASS, 1), NAT], false),
             (&[(CLASS, 2), A, INT], &[(CLASS, 3), (OPTION, 1), NAT, NAT], false),
