@@ -41,7 +41,7 @@ class Interface:
     """All of one seed. With `is_shared`, each module has its own invocation, and `Top` uses `with`."""
 
     def __init__(self, seed: int, is_shared: bool, is_bold: bool) -> None:
-        """Only a bold one has what lungo may refuse: an edit, or an instance that overrides an import's."""
+        """Only a bold one has what lungo may refuse: an edit, or an instance that overrides another module's."""
         self.seed, self.is_shared, self.rng = seed, is_shared, random.Random(seed)
         self.declared = Declarations(seed, self.rng, is_bold and self.rng.random() < 0.6)
         self.catalogue = self.declared.catalogue

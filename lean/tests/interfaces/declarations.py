@@ -27,7 +27,7 @@ class Declarations:
         self.classes: list[Class] = []
         self.instances: list[Instance] = []
         self.witnesses: list[Witness] = []
-        # Whether `Top` gives a type another instance than its imports do. Then lungo may refuse the modules.
+        # Whether two modules may give a type different instances. Then lungo may refuse them.
         self.overrides = False
         if rng.random() < 0.5:
             self.classes.append(Class(rng.choice(["Hashable", "Hashable", "ToString", "BEq", "Ord"])))
@@ -188,10 +188,10 @@ class Declarations:
         return cls, [first, second][: cls.arity]
 
     def is_override(self, instance: Instance) -> bool:
-        """Whether an import of its module may have settled what the instance is about."""
-        if instance.module != "Top":
-            return False
+        """Whether a module that cannot see the instance may have settled what it is about."""
         args = [self.catalogue.unfold(it, []) for it in instance.args]
+        if instance.module != "Top":
+            return instance.module == "Keys" and args[0].head in CONTAINERS
         imported = {it.name: it for it in self.catalogue.types.values() if it.module != "Top"}
         if any(head in imported and imported[head].body for arg in args for head in arg.heads()):
             return True
