@@ -1,6 +1,6 @@
 //! What a dump records of instances and of the identity of types.
 
-use lungo_ir::interface::TypeDef;
+use lungo_ir::interface::{Builtin, Provenance, Ty, TypeDef};
 
 use crate::scratch::Scratch;
 
@@ -21,6 +21,27 @@ fn an_instance_that_the_module_cannot_see_is_not_used() {
     krate.run("dump Shop.Cart", 0);
     let instances = krate.dump("Shop/Cart").interface.instances;
     assert_eq!(Vec::from_iter(instances.iter().map(|it| it.item.as_deref())), [Some("listed")]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_definition_of_the_library_that_the_project_makes_an_instance_is_the_projects() {
+    let source = "attribute [instance high] beqOfOrd\ndef same [BEq α] (a b : α) : Bool := a == b";
+    let krate = Scratch::with(&[("Cart", source)]);
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    let provenance = |builtin| {
+        let mut instances = interface.instances.iter().filter(|it| {
+            interface.classes[it.bound.class.index()].name.text == "BEq"
+                && interface.types[it.bound.args[0].index()] == Ty::Builtin(builtin)
+        });
+        instances.next().unwrap().provenance
+    };
+    // Floats have no `Ord`.
+    assert_eq!(
+        [Builtin::Nat, Builtin::Float].map(provenance),
+        [Provenance::Elsewhere, Provenance::Library]
+    );
 }
 
 #[test]

@@ -36,7 +36,7 @@ private def declareType (info : ConstantInfo) : BuildM (Option Bridge.Alias) := 
     return none
   unless info.isDefinition do return none
   -- Only a type with its indices fixed can have instances. To name one is to ask for it.
-  if shape.packing.any (!·.indices.isEmpty) && !(← isOpen type) && !(← instancesMentioning shape.head).isEmpty then
+  if shape.packing.any (!·.indices.isEmpty) && !(← isOpen type) && !shape.head.isAnonymous && !(← instancesMentioning shape.head).isEmpty then
     if let some (.Named id _) ← (← exactly? type).mapM tyAt then modifyDef id ({ · with description.declared := true })
   return some { name := ← itemName info.name, generics := (← read).generics.size, ty := shape.ty }
 

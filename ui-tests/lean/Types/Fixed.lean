@@ -1,3 +1,5 @@
+import Types.Certificate
+
 /-! Indices that are closed, that are functions, or that only a proof mentions. -/
 
 structure Net (width : Nat) where
@@ -59,3 +61,13 @@ structure Bumped (table : Table) where
   same : next.cells.size = table.cells.size
 
 def Table.bumpNamed (table : Table) : Bumped table := ⟨table.bump.1, table.bump.2.property⟩
+
+/-- It is shown by an instance, which needs the index. -/
+structure Longest (words : List String) where
+  length : Nat
+  enough : ∀ word ∈ words, word.length ≤ length
+  deriving Repr
+
+def longest : Longest ["ab"] := ⟨2, by decide⟩
+
+def slack {items : List Nat} (certificate : Certificate items) : Nat := certificate.bound - items.length

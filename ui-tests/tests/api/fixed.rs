@@ -55,3 +55,9 @@ fn a_result_does_not_hold_what_only_its_proof_mentions() {
     let table = table.bump_named().next();
     assert_eq!((address(&table), table.cells()[0].clone()), (before, 2u8.into()));
 }
+
+#[test]
+fn a_structure_holds_what_an_instance_or_an_undecidable_proof_needs() {
+    assert_eq!(lean::longest().words(), ["ab"]);
+    assert_eq!(lean::slack(&lean::certify(&[3u8.into(), 4u8.into()])), 5);
+}

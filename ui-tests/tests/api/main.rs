@@ -24,6 +24,7 @@ mod plain;
 mod proofs;
 mod random;
 mod sharing;
+mod synonyms;
 mod traits;
 mod twice;
 mod wide;

@@ -200,7 +200,9 @@ def modifyDef (id : Bridge.DefId) (change : Definition → Definition) : BuildM 
 private def haveSameArguments (first second : Expr) : MetaM Bool := isDefEq first second <&&>
   lambdaTelescope first fun variables type => do
     let other := second.beta variables
-    pure (type.getAppNumArgs == other.getAppNumArgs) <&&> (type.getAppArgs.zip other.getAppArgs).allM fun (a, b) => isDefEq a b
+    pure (type.getAppNumArgs == other.getAppNumArgs) <&&> (type.getAppArgs.zip other.getAppArgs).allM fun (a, b) => do
+      -- Lean's search does not unfold a `def` of a value either.
+      if ← isTypeFormer a <||> return (← isClass? (← inferType a)).isSome then isDefEq a b else withReducibleAndInstances (isDefEq a b)
 
 /-- The definition that is `abstraction`. If there is none yet, adds it and lets `describe` complete it. -/
 def findOrDefine (abstraction : Abstraction) (identity : String) (describe : Bridge.DefId → BuildM Unit) : BuildM Bridge.DefId := do

@@ -23,19 +23,26 @@ private def hashOfOwnInstances (head : Name) : FingerprintM (Option Nat) := do
   let { hash, layout, .. } ← fingerprintOf terms
   return (mixHash hash layout).toNat
 
-private def provenanceOf (rule : Rule) : BuildM Bridge.Provenance := do
-  let used ← rule.general.getUsedConstants.filterM fun name => isInstance name <&&> not <$> inToolchain name
+/-- The instances that the project registers. It may give the attribute to a definition of Lean's library. -/
+private def registeredByProject : BuildM NameSet := do
+  let (env, scope) := (← getEnv, (← read).scope)
+  let own := env.header.moduleNames.filter (!scope.isToolchain ·) |>.filterMap env.getModuleIdx?
+  return .ofArray <| own.flatMap (instanceExtension.ext.getModuleEntries env ·) |>.map fun
+    | .global entry | .scoped _ entry => entry.val.constName
+
+private def provenanceOf (registered : NameSet) (rule : Rule) : BuildM Bridge.Provenance := do
+  let used := rule.general.getUsedConstants.filter registered.contains
   if used.isEmpty then return .Library
   let types ← rule.goal.getLambdaBody.getAppArgs.flatMap (·.getUsedConstants) |>.filterM fun name =>
     return (← get).defsByHead.contains name && !(← inToolchain name)
   let own := (← types.flatMapM ownInstances).map (·.val.constName)
   return if used.all own.contains then .BesideTypes else .Elsewhere
 
-private def instanceOf (rule : Rule) : FingerprintM Bridge.Instance := do
+private def instanceOf (registered : NameSet) (rule : Rule) : FingerprintM Bridge.Instance := do
   let { hash, portable, .. } ← fingerprintOf #[rule.general]
   let item ← rule.general.getLambdaBody.getAppFn.constName?.filterM fun name => not <$> inToolchain name
   if let some item := item then (document item *> restsOn item rule.value : BuildM Unit)
-  return { rule with item, fingerprint := hash.toNat, portable, provenance := ← provenanceOf rule }
+  return { rule with item, fingerprint := hash.toNat, portable, provenance := ← provenanceOf registered rule }
 
 /-- The definitions, the classes and the instances. -/
 def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.Instance) := StateRefT'.run' (s := {}) (show FingerprintM _ from do
@@ -50,6 +57,6 @@ def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.
     let { hash, layout, portable } ← fingerprint function description.identity
     -- Without a module it is never shared, as it must not be if its meaning can differ from one invocation to the next.
     return { description with fingerprint := hash.toNat, layout := layout.toNat, «module» := description.module.filter fun _ => portable }
-  return (defs, classes, ← rules.toArray.mapM instanceOf))
+  return (defs, classes, ← rules.toArray.mapM (instanceOf (← registeredByProject))))
 
 end LungoWorker.Interface

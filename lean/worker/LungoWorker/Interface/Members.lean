@@ -51,19 +51,24 @@ private def byCases (value result : Expr) (arm : Nat → Array Expr → BuildM E
 
 /-- A reader for each field that is stored without its indices. It is for values of that constructor only. -/
 private def fieldReaders (subject : Subject) (self : Expr) : BuildM (Array Function) := do
-  let some (info, type) ← subject.inside? | return #[]
+  let inside ← subject.inside?
+  let isHidden (projection : Name) : Bool := isPrivateName projection && inside.all (!isPrivateName ·.1.name)
   let mut readers := #[]
   for ctor in subject.definition.description.ctors, tag in 0...* do
     for field in ctor.fields, position in 0...* do
-      if field.ty.isSome || field.place == .Erased || (field.projection.any isPrivateName && !isPrivateName info.name) then continue
+      if field.ty.isSome || field.place == .Erased || field.projection.any isHidden then continue
       let reader? ← attempt? do
         let shape ← IO.mkRef (none : Option Shape)
         let any := mkConst ``NonScalar
-        let body ← byCases (← mkExpectedTypeHint self type) any fun other fields => do
-          if other != tag then return ← reinterpret any (toExpr ())
-          let described ← describe (← inferType fields[position]!)
+        let packed (value : Expr) : BuildM Expr := do
+          let described ← describe (← inferType value)
           shape.set (some { ty := described.ty })
-          reinterpret any ((← described.packing.getDM failure).pack.beta #[fields[position]!])
+          reinterpret any ((← described.packing.getDM failure).pack.beta #[value])
+        let body ← match inside with
+          | none => do packed (← mkExpectedTypeHint self (← (← wrapped? describer subject.type).getDM failure))
+          | some (_, type) => do
+            byCases (← mkExpectedTypeHint self type) any fun other fields =>
+              if other == tag then packed fields[position]! else reinterpret any (toExpr ())
         withReader ({ · with pinned := (subject.type, subject.shape) }) do
           subject.member (.Field tag position) s!"field{tag}x{position}" #[self] body (← shape.get)
       let some reader := reader? | continue

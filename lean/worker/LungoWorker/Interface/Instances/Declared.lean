@@ -13,11 +13,15 @@ def instancesMentioning (constant : Name) : BuildM (List (InstanceEntry × Nat))
   let cache := (← read).mentions
   if let some index ← cache.get then return index.getD constant []
   let index := (instanceExtension.getState (← getEnv)).instanceNames.foldl (init := {}) fun (index : Std.HashMap _ _) _ entry =>
+    let index := if entry.keys[1]? == some .star then index.alter .anonymous fun known => some ((entry, 0) :: known.getD []) else index
     entry.keys.foldl (start := 1) (init := index) fun
       | index, .const name arity => index.alter name fun known => some ((entry, arity) :: known.getD [])
       | index, _ => index
   cache.set (some index)
   return index.getD constant []
+
+/-- The instances whose first argument can be anything. The index has them under no name. -/
+def instancesForAnyType : BuildM (List InstanceEntry) := return (← instancesMentioning .anonymous).map (·.1)
 
 /-- Whether any two instances of the class `goal` are equal, so that it does not matter which one Lean finds. -/
 def hasOneInstance (goal : Expr) : MetaM Bool :=

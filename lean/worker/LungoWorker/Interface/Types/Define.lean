@@ -110,7 +110,9 @@ def define (pattern : Pattern) : BuildM Bridge.DefId := do
   let mark := if ← pattern.forgottenArgs.anyM (isType ·) then s!"/{generics}" else ""
   let identity := (← identityOf head function) ++ mark ++ (if bounds.isEmpty then "" else s!"+{bounds.size}")
   findOrDefine abstraction identity fun id => abstraction.enter fun indices type => do
-    let held ← holdsIndices type indices
+    -- What no check of a structure's proofs can confirm, a later call can only compare.
+    let isUnchecked := not <$> inToolchain head <&&> canHold indices <&&> return (← checkForgotten d abstraction) matches .never
+    let held ← holdsIndices type indices <||> isUnchecked
     let body? ← wrapped? d type
     let kind ← if body?.isSome then pure .Ordinary else kindOf abstraction type
     modifyDef id ({ · with isWrapper := body?.isSome, description.kind := kind, description.indices := if held then forgotten else 0 })

@@ -25,7 +25,7 @@ private partial def shapesData (index : Expr) (type : Expr) : MetaM Bool := do
   unless [``Sigma, ``PSigma].any type.isAppOf do return true
   shapesData index args[0]! <||> withLocalDeclD `first args[0]! fun first => shapesData index (args[1]!.beta #[first])
 
-/-- Whether a definition in the module of the structure `name`, other than its own projections, takes a value of it. -/
+/-- Whether a definition in the module of the structure `name`, other than its projections, takes a value of it or is an instance for it. -/
 private def isTakenAtHome (name : Name) : MetaM Bool := do
   let env ← getEnv
   let some home := env.getModuleIdxFor? name | return true
@@ -34,8 +34,8 @@ private def isTakenAtHome (name : Name) : MetaM Bool := do
       | .forallE _ domain rest _ => domain.getUsedConstants.contains name || takes rest
       | _ => false
     unless (info matches .defnInfo _ | .opaqueInfo _) && info.type.getUsedConstants.contains name do return false
-    if env.isProjectionFn info.name || (← findDeclarationRangesCore? info.name).isNone then return false
-    pure (takes info.type) <||> isInstance info.name
+    if ← isInstance info.name then return !info.type.getForallBody.isAppOf ``SizeOf
+    return takes info.type && !env.isProjectionFn info.name && (← findDeclarationRangesCore? info.name).isSome
 
 /-- Whether the handle for `type` holds `indices`, which are all its variables. -/
 def holdsIndices (type : Expr) (indices : Array Expr) : BuildM Bool := do

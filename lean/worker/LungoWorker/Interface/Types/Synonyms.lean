@@ -7,28 +7,54 @@ public section
 namespace LungoWorker.Interface
 open Lean Meta
 
-/-- Whether Lean finds another instance than `declared`, or none, once `synonym` is unfolded in its type. -/
-private def differs (synonym : DefinitionVal) (declared : Expr) : BuildM Bool := inIsolation do
-  forallTelescope (← inferType declared) fun params goal => do
-    if ← hasOneInstance goal then return false
-    let unfolded := goal.replace fun
-      | .const name levels => if name == synonym.name then some (synonym.value.instantiateLevelParams synonym.levelParams levels) else none
-      | _ => none
-    let isSame ← attempt? do isDefEq (← synthInstance (← Core.betaReduce unfolded)) (mkAppN declared params)
-    return !isSame.getD false
+private def unfoldIn (synonym : DefinitionVal) (goal : Expr) : CoreM Expr := Core.betaReduce <| goal.replace fun
+  | .const name levels => if name == synonym.name then some (synonym.value.instantiateLevelParams synonym.levelParams levels) else none
+  | _ => none
+
+/-- Whether Lean finds another instance than `found` for `goal`, or none, once `synonym` is unfolded there. -/
+private def differs (synonym : DefinitionVal) (goal found : Expr) : BuildM Bool := do
+  let isEquality ← forallTelescopeReducing goal fun _ conclusion => pure (conclusion.isAppOf ``Decidable && conclusion.appArg!.isEq)
+  if !isEquality && (← hasOneInstance goal) then return false
+  let isLawful (own : Expr) : MetaM Bool := do return (← synthInstance? (← mkAppOptM ``LawfulBEq #[none, own])).isSome
+  let isSame ← attempt? do
+    let other ← synthInstance (← unfoldIn synonym goal)
+    let bothLawful := pure (goal.isAppOf ``BEq && synonym.type.isSort) <&&> isLawful found <&&> isLawful other
+    (pure isEquality <||> isDefEq other found <||> bothLawful : MetaM Bool)
+  return !isSame.getD false
+
+/-- Whether the class of `general`, which is an instance for every type, tells `synonym` from its body. -/
+private def differsIn (synonym : DefinitionVal) (general : Name) : BuildM Bool := Option.getD (dflt := false) <$> attempt? do
+  let fill (holes : Array Expr) (type : Expr) : MetaM Unit := holes.forM fun hole => do
+    if hole.isMVar && (← whnf (← inferType hole)).isSort then discard <| isDefEq hole type
+  let head ← mkConstWithFreshMVarLevels synonym.name
+  let (params, _, _) ← forallMetaTelescopeReducing (← inferType head)
+  fill params (mkConst ``Nat)
+  let (_, goal) ← openInstance (← mkConstWithFreshMVarLevels general)
+  fill goal.getAppArgs (mkAppN head params)
+  let goal ← instantiateMVars goal
+  guard !goal.hasExprMVar
+  differs synonym goal (← synthInstance goal)
+
+/-- Whether `type` is an action of a monad transformer or of Lean's library, whose effects Rust is to see in its body. -/
+private def isTransformed (info : DefinitionVal) (type : Expr) : BuildM Bool := do
+  let takesFamily := forallTelescope info.type fun params _ => params.anyM fun param => return (← whnf (← inferType param)).isArrow
+  let isMonad := Option.isSome <$> attempt? do synthInstance (← mkAppM ``Monad #[type.appFn!])
+  pure type.isApp <&&> (inToolchain info.name <||> takesFamily) <&&> isMonad
 
 /-- Whether an instance tells the definition at the head of `type` from its body. -/
 def isToldApart (type : Expr) : BuildM Bool := do
   let some (.defnInfo info) := type.getAppFn.constName?.bind (← getEnv).find? | return false
-  if let some known := (← get).synonyms.find? info.name then return known
-  -- A monad transformer is there for its effects, which Rust sees in the body.
-  let isTransformer := forallTelescope info.type fun params _ => params.anyM fun param => do
-    let type ← whnf (← inferType param)
-    return type.isArrow && type.bindingDomain!.isSort && type.bindingBody!.isSort
-  let isTold := do
+  let known := (← get).synonyms.find? info.name
+  if ← pure (known == some false) <||> isTransformed info type then return false
+  if known.isSome then return true
+  let byOwn := do
     (← instancesMentioning info.name).anyM fun (entry, arity) => pure (arity == type.getAppNumArgs) <&&> do
-      differs info (← mkConstWithLevelParams entry.val.constName)
-  let answer ← not <$> isTransformer <&&> isTold
+      let declared ← mkConstWithLevelParams entry.val.constName
+      forallTelescope (← inferType declared) fun params goal => differs info goal (mkAppN declared params)
+  let byGeneral := do
+    (← instancesForAnyType).anyM fun { val, keys, .. } =>
+      (pure (keys[0]! == .const ``BEq 1) <||> not <$> inToolchain val.constName) <&&> differsIn info val.constName
+  let answer ← inIsolation (byOwn <||> byGeneral)
   modifyGet fun s => (answer, { s with synonyms := s.synonyms.insert info.name answer })
 
 /-- The first type that `type` unfolds to and that an instance tells from its body. -/
