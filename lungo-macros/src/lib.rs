@@ -88,14 +88,12 @@ fn expand_samples(input: TokenStream) -> Result<TokenStream> {
 }
 
 fn mode() -> std::result::Result<Mode, String> {
-    match std::env::var_os("LUNGO_OPTIMIZE").unwrap_or_default().to_string_lossy().as_ref() {
-        "" | "1" => Ok(Mode::Optimized),
-        "0" => Ok(Mode::Unoptimized),
-        "strict" => Ok(Mode::Strict),
-        other => Err(format!(
-            "LUNGO_OPTIMIZE is {other:?}\nhelp: unset it, or set it to 0 to build without lungo's optimiser"
-        )),
-    }
+    let text = std::env::var_os("LUNGO_OPTIMIZE").unwrap_or_default();
+    text.to_string_lossy().parse().map_err(|()| {
+        format!(
+            "LUNGO_OPTIMIZE is {text:?}\nhelp: unset it, or set it to 0 to build without lungo's optimiser"
+        )
+    })
 }
 
 /// The stages that touch no file.

@@ -1,4 +1,4 @@
-//! All the code of Init and Std passes the checker, before the first pass and after each.
+//! The checker and the validator accept what each pass makes of all the code that comes with Lean.
 
 use std::fs;
 
@@ -6,23 +6,36 @@ use anyhow::{Result, ensure};
 use lungo_compiler::audit;
 use lungo_harness::{Native, Project, repository, tools};
 
-#[test]
-fn the_checker_accepts_init_and_std() -> Result<()> {
+/// `name` is a program that names at least so many declarations.
+fn census(name: &str, least: usize) -> Result<()> {
     let sources = repository().join("lean/tests/audit/library");
     let project = Project::new(tools!(), "library", &sources, Native::Quick)?;
-    let dump = fs::read(project.dump(project.program("Library")?)?)?;
+    let dump = fs::read(project.dump(project.program(name)?)?)?;
     let code = lungo_ir::file::decode(&dump)?.code;
     let mut entries = audit::everything(&code);
-    entries.functions.retain(|id| code.decls[id.index()].module != "Library");
-    ensure!(entries.functions.len() > 20_000, "most of the library is missing from the dump");
+    entries.functions.retain(|id| code.decls[id.index()].module != name);
+    ensure!(entries.functions.len() > least, "most of the library is missing from the dump");
 
-    println!("Init and Std: {} declarations", entries.functions.len());
+    println!("{name}: {} declarations", entries.functions.len());
     let stages = audit::stages(&code, &entries, |_| false)?;
-    for stage in &stages {
-        let (name, functions, faults) = (stage.name, stage.functions, stage.faults.len());
-        println!("  after {name:<12}{functions:>7} functions, {faults} rejected");
-        stage.faults.iter().take(5).for_each(|fault| println!("    {fault}"));
+    for audit::Stage { name, functions, faults, undecided, .. } in &stages {
+        let (rejected, open) = (faults.len(), undecided.len());
+        println!(
+            "  after {name:<20}{functions:>7} functions, {rejected} rejected, {open} undecided"
+        );
+        faults.iter().chain(undecided).take(5).for_each(|reason| println!("    {reason}"));
+        ensure!(open * 2000 <= *functions, "the validator gives up on too many");
     }
-    ensure!(stages.iter().all(|stage| stage.faults.is_empty()), "the checker rejects some");
+    ensure!(stages.iter().all(|stage| stage.faults.is_empty()), "some are rejected");
     Ok(())
+}
+
+#[test]
+fn init_and_std_are_accepted() -> Result<()> {
+    census("Library", 20_000)
+}
+
+#[test]
+fn lake_and_the_lean_package_are_accepted() -> Result<()> {
+    census("Tools", 100_000)
 }

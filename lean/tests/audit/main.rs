@@ -1,5 +1,5 @@
-//! Measures the checker: that it accepts sound code, and that it rejects code with a planted fault.
-//! `scripts/audit` runs this.
+//! Measures the checker and the validator: that they accept sound code, and reject code with a planted
+//! fault. `scripts/audit` runs this.
 
 mod census;
 mod mutants;

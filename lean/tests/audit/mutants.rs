@@ -1,21 +1,18 @@
-//! Of the mutants that change what a conformance case does, the checker rejects at least 95%.
+//! Of the mutants that change what a conformance case does, nearly all are rejected.
 //!
-//! A case is built once, with all its mutants and a switch for each. A mutant changes its behaviour if
-//! it changes its output, its exit status or the number of blocks that are left, or misuses memory.
+//! A case is built once, with all its mutants and a switch for each. It must be quick, use one thread and
+//! print no address. A mutant changes its behaviour if it changes its output, its exit status or the
+//! number of blocks that are left, or misuses memory.
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use lungo_compiler::audit::{self, Mutant, Mutation};
+use lungo_compiler::audit::{self, Judge, Mutant, Mutation};
 use lungo_compiler::{Entries, paths};
 use lungo_harness::{Native, Project, in_parallel, measure, repository, tools, write_if_changed};
 
-/// Those that are quick, use one thread and print no address.
-const CASES: [&str; 7] =
-    ["Closures", "Constants", "Containers", "Dates", "Fields", "Monads", "VirtualObjects"];
-const MUTATIONS: [Mutation; 3] = [Mutation::Dropped, Mutation::Doubled, Mutation::Pointer];
-/// One in so many `inc`s and `dec`s gets a mutant.
+/// One in so many places gets a mutant.
 const SPACING: u32 = 3;
 
 /// With `MUTANT` unset, it lists the mutants that are reached.
@@ -47,13 +44,22 @@ fn main_with_switch() -> String {
 }
 
 /// The mutants of a case that are reached, each with whether it changes the behaviour.
-fn trial(project: &Project, name: &str, seed: u64) -> Result<Vec<(Mutant, bool)>> {
+fn trial(
+    project: &Project,
+    name: &str,
+    pass: &str,
+    mutations: &[Mutation],
+    seed: u64,
+) -> Result<Vec<(Mutant, bool)>> {
     let case = project.program(name)?;
     let dump = lungo_ir::file::decode(&fs::read(project.dump(case)?)?)?;
     let mut random = fastrand::Rng::with_seed(seed);
-    let choose = || random.choice(MUTATIONS).filter(|_| random.u32(..SPACING) == 0);
+    let choose = |possible: &[Mutation]| {
+        let wanted: Vec<_> = possible.iter().filter(|it| mutations.contains(it)).collect();
+        random.choice(wanted).copied().filter(|_| random.u32(..SPACING) == 0)
+    };
     let entries = Entries { main: true, lean: dump.lean, ..Entries::default() };
-    let (compiled, mutants) = audit::mutants(&dump.code, &entries, choose)?;
+    let (compiled, mutants) = audit::mutants(&dump.code, &entries, pass, choose)?;
     let module = compiled.tokens(&"lungo_rt".parse().expect("it is a path"));
     let source = format!("#![allow(warnings)]\n{module}\n{}", main_with_switch());
     write_if_changed(&project.root.join(format!("src/{name}.rs")), source)?;
@@ -61,7 +67,7 @@ fn trial(project: &Project, name: &str, seed: u64) -> Result<Vec<(Mutant, bool)>
 
     let run = |mutant: Option<usize>| {
         let mut command = Command::new(&executable);
-        measure(command.envs(mutant.map(|number| ("MUTANT", number.to_string()))), b"", 20)
+        measure(command.envs(mutant.map(|number| ("MUTANT", number.to_string()))), b"", 10)
     };
     let listing = String::from_utf8(run(None)?.successful()?.stderr)?;
     let reached = listing.lines().filter_map(|line| line.strip_prefix("reached ")?.parse().ok());
@@ -77,28 +83,54 @@ fn trial(project: &Project, name: &str, seed: u64) -> Result<Vec<(Mutant, bool)>
     Ok(mutants.map(|(_, mutant)| mutant).zip(changes).collect())
 }
 
-#[test]
-fn the_checker_rejects_harmful_mutants() -> Result<()> {
+/// Runs each of `cases` with mutants in the output of its pass. `least` is a percentage.
+fn audit(cases: &[(&str, &str)], mutations: &[Mutation], least: f64) -> Result<()> {
     let sources = repository().join("lean/tests/conformance");
     let project = Project::new(tools!(), "mutants", &sources, Native::Quick)?;
     let mut trials = Vec::new();
-    for (seed, name) in (0..).zip(CASES) {
-        trials.extend(trial(&project, name, seed)?);
+    for (seed, &(name, pass)) in (0..).zip(cases) {
+        trials.extend(trial(&project, name, pass, mutations, seed)?);
     }
     let harmful = || trials.iter().filter(|trial| trial.1).map(|trial| &trial.0);
     println!("Mutants: {} are reached", trials.len());
-    for mutation in MUTATIONS {
+    for &mutation in mutations {
         let these = || harmful().filter(|mutant| mutant.mutation == mutation);
-        let (all, rejected) = (these().count(), these().filter(|mutant| mutant.rejected).count());
+        let by = |judge| these().filter(|mutant| mutant.rejected_by == Some(judge)).count();
+        let (all, checker, validator) = (these().count(), by(Judge::Checker), by(Judge::Validator));
         println!(
-            "  {mutation:?}: {all} change the behaviour, and {rejected} of those are rejected"
+            "  {mutation:?}: {all} change the behaviour; \
+             the checker rejects {checker}, and the validator {validator} more"
         );
         ensure!(all > 0, "no such mutant does harm");
     }
-    let missed: Vec<_> = harmful().filter(|mutant| !mutant.rejected).collect();
+    let missed: Vec<_> = harmful().filter(|mutant| mutant.rejected_by.is_none()).collect();
     missed.iter().for_each(|mutant| println!("  missed: {:?} {}", mutant.mutation, mutant.place));
     let share = 100.0 - 100.0 * missed.len() as f64 / harmful().count() as f64;
     println!("  {share:.1}% are rejected");
-    ensure!(share >= 95.0, "that is too few");
+    ensure!(share >= least, "that is too few");
     Ok(())
+}
+
+#[test]
+fn mutants_that_miscount_are_rejected() -> Result<()> {
+    let cases =
+        ["Closures", "Constants", "Containers", "Dates", "Fields", "Monads", "VirtualObjects"];
+    audit(&cases.map(|case| (case, "count_forms")), Mutation::OF_COUNTS, 95.0)
+}
+
+#[test]
+fn mutants_that_change_values_are_rejected() -> Result<()> {
+    let cases = [
+        ("Closures", "specialize"),
+        ("Containers", "inline"),
+        ("Dates", "constant_parameters"),
+        ("Unrolling", "unroll"),
+        ("Fields", "unpack"),
+        ("Monads", "unpack"),
+        ("VirtualObjects", "unpack"),
+        ("Recursion", "build_forward"),
+        ("Containers", "base_cases"),
+        ("Words", "words"),
+    ];
+    audit(&cases, Mutation::OF_VALUES, 98.0)
 }

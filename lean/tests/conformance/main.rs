@@ -1,6 +1,7 @@
 //! Each Lean file in this folder must behave the same natively and through `lean_module!`.
 //! `docs/testing.md` describes the comments and environment variables that are read here.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -126,4 +127,16 @@ fn the_meta_phase_is_not_in_the_binary() -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[test]
+fn each_arithmetic_rule_of_the_validator_is_proved() {
+    let source = include_str!("WordRules.lean");
+    let rules = source.lines().filter_map(|line| line.strip_prefix("  rule \""));
+    let proved = rules.filter_map(|rest| {
+        let (twin, rest) = rest.split_once("\" \"")?;
+        Some((twin, rest.split_once('"')?.0))
+    });
+    let used = lungo_compiler::audit::ARITHMETIC.iter().copied();
+    assert_eq!(BTreeSet::from_iter(proved), BTreeSet::from_iter(used));
 }

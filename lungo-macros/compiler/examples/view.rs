@@ -1,4 +1,4 @@
-//! Prints what the compiler makes of a dump, and what its checker says after each pass.
+//! Prints what the compiler makes of a dump, and what its checker and its validator say after each pass.
 //!
 //! ```text
 //! cargo run -p lungo-compiler --example view -- DUMP [FUNCTION [PASS]]
@@ -21,7 +21,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let shown = |name: &str| function.as_ref().is_some_and(|part| name.contains(part));
     let stages = audit::stages(&code, &entries, shown)?;
     for stage in &stages {
-        stage.faults.iter().for_each(|fault| println!("after {}: {fault}", stage.name));
+        stage
+            .faults
+            .iter()
+            .chain(&stage.undecided)
+            .for_each(|fault| println!("after {}: {fault}", stage.name));
     }
     let is_asked = |stage: &&audit::Stage| pass.as_ref().is_none_or(|pass| pass == stage.name);
     print!("{}", stages.iter().rfind(is_asked).ok_or("there is no such pass")?.text);

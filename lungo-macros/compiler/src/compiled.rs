@@ -1,7 +1,8 @@
 //! What the macro gets.
 
+use crate::error::Error;
 use crate::ssa::Program;
-use crate::{emit, paths};
+use crate::{check, emit, frame, paths};
 use lungo_ir::code::DeclId;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -14,7 +15,7 @@ pub struct Compiled {
     externs: BTreeSet<DeclId>,
     /// The error for a target without `std`, if there is one.
     needs_std: Option<String>,
-    /// Why it is not optimised, if it should have been.
+    /// Which functions have missed a pass that they should have had, and why.
     pub fallback: Option<String>,
 }
 
@@ -29,9 +30,15 @@ fn lex(text: &str) -> Result<TokenStream, String> {
 }
 
 impl Compiled {
-    pub(crate) fn new(program: Program, fallback: Option<String>) -> Compiled {
-        let (text, externs) = (emit::module(&program), program.foreign.into_keys().collect());
-        Compiled { text, externs, needs_std: program.needs_std, fallback }
+    pub(crate) fn new(program: Program, notes: &[String]) -> Result<Compiled, Error> {
+        let frames = frame::frames(&program);
+        check::frames(&program, &frames).map_err(|failure| {
+            Error::internal(format!("lungo's check of its own registers failed: {failure}"))
+        })?;
+        let text = emit::module(&program, &frames);
+        let fallback = (!notes.is_empty()).then(|| notes.join("\nwarning: "));
+        let externs = program.foreign.into_keys().collect();
+        Ok(Compiled { text, externs, needs_std: program.needs_std, fallback })
     }
 
     /// Whether the program calls the Rust function for the extern `decl`.

@@ -18,7 +18,8 @@ pub struct Error {
 impl Error {
     pub(crate) fn internal(reason: String) -> Error {
         let reason = format!(
-            "{reason}\nhelp: please report this, and unset LUNGO_OPTIMIZE to build without the optimiser where it fails"
+            "{reason}\nhelp: please report this. To build meanwhile, unset LUNGO_OPTIMIZE if it is set, \
+             or leave out the exports that reach this function, with `only = [..]`"
         );
         Error { reason, chain: Vec::new(), root: None, missing_extern: None }
     }

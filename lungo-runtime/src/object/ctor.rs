@@ -148,8 +148,9 @@ impl Obj {
         unsafe fn release_others(object: Obj, taken: u64) {
             // SAFETY: the object is the caller's alone.
             unsafe {
+                // `free_tree` frees them in this order. Of a pair, at most one is left.
                 let others =
-                    (0..object.field_count()).filter(|&at| at >= 64 || taken >> at & 1 == 0);
+                    (0..object.field_count()).rev().filter(|&at| at >= 64 || taken >> at & 1 == 0);
                 others.for_each(|at| object.field(at).dec());
             }
         }

@@ -146,6 +146,7 @@ unsafe fn free_tree(root: Obj) {
                 let (slots, len) = (object.body::<Obj>(0), object.field_count());
                 // The last field was most likely made last, so taking it next walks steadily down
                 // through memory. But a list's tail waits for its head, or the heads would pile up.
+                // Generated code releases fields in the same order, by the compiler's `release_order`.
                 if len == 2 {
                     dead.release(&mut waiting, *slots.add(1));
                     dead.release(&mut waiting, *slots);

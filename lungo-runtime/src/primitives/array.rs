@@ -113,19 +113,19 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uset" => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Own<Array> {
+    "lean_array_uset" [Releases] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Own<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.with_unchecked(index, value) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fset" => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
+    "lean_array_fset" [Releases] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" [Acts] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
+    "lean_array_set" [Acts, Releases] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
         array.with(position(index), value, set_out_of_bounds)
     }
 
@@ -144,7 +144,7 @@ primitives! {
         array.pushed(value)
     }
 
-    "lean_array_pop" => #[inline] fn pop(array: Own<Array>) -> Own<Array> {
+    "lean_array_pop" [Releases] => #[inline] fn pop(array: Own<Array>) -> Own<Array> {
         array.popped()
     }
 

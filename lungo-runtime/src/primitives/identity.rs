@@ -25,7 +25,7 @@ primitives! {
         a.raw() == b.raw() || a.kept_hash() == b.kept_hash() && same_components(a, b)
     }
 
-    "lean_ptr_addr" [Forgets] => #[inline] fn address(value: Ref<'_>) -> usize {
+    "lean_ptr_addr" [Forgets, SeesAddresses] => #[inline] fn address(value: Ref<'_>) -> usize {
         value.raw().bits()
     }
 

@@ -97,6 +97,8 @@ impl Tables for State<'_> {
 }
 
 primitives! {
+    all [SeesAddresses];
+
     "lean_sharecommon_eq" => fn eq(a: Ref<'_>, b: Ref<'_>) -> bool {
         a.raw() == b.raw() || parts(a).is_some_and(|a| Some(a) == parts(b))
     }

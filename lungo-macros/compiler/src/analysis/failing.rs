@@ -1,5 +1,6 @@
 //! The code that reports a Lean panic, and so is seldom run.
 
+use crate::limits::PANIC_DEPTH;
 use crate::ssa::{End, FnId, Function, Inst, Label, Op, Program, Table};
 
 /// Whether each function is sure to panic.
@@ -7,10 +8,8 @@ pub struct Failing(Table<FnId, bool>);
 
 impl Failing {
     pub fn new(program: &Program) -> Failing {
-        /// Through how many calls a panic is seen.
-        const DEPTH: usize = 3;
         let mut failing = Failing(program.functions.beside(false));
-        for _ in 0..DEPTH {
+        for _ in 0..PANIC_DEPTH {
             let starts = |function: &Function| {
                 let next = |label: &Label| match function.blocks[*label].end {
                     End::Jump(target, _) => Some(target),

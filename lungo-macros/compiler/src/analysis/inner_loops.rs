@@ -3,12 +3,8 @@
 //! LLVM inlines a function that has one caller, but a quick copy and its general copy make two.
 
 use super::rarity::rare_blocks;
+use crate::limits::inner_loops as limits;
 use crate::ssa::{FnId, Op, Program, Role, Table};
-
-/// The size of the largest such loop, without its rare blocks.
-const MAX_SIZE: usize = 120;
-/// From how many places it may be called, rare ones aside.
-const MAX_CALLS: usize = 2;
 
 /// Whether each function is a short loop that calls nothing, and is called only by loops or seldom.
 pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
@@ -33,10 +29,10 @@ pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
         is_short[id] = function.role == Role::Inner
             && loops
             && is_alone
-            && size.is_some_and(|size| size <= MAX_SIZE);
+            && size.is_some_and(|size| size <= limits::SIZE);
     }
     calls
         .iter()
-        .map(|(id, &(count, by_loop))| is_short[id] && by_loop && count <= MAX_CALLS)
+        .map(|(id, &(count, by_loop))| is_short[id] && by_loop && count <= limits::CALLS)
         .collect()
 }

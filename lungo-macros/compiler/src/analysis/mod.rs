@@ -1,23 +1,23 @@
 //! What can be learnt of a function or a program without changing it.
 
+mod arms;
 mod definitions;
 mod depth;
 mod dominance;
 mod failing;
 mod graph;
-mod head;
 mod inner_loops;
 mod last_calls;
 mod liveness;
 mod loops;
 mod rarity;
 
+pub use arms::Arms;
 pub use definitions::Definitions;
 pub use depth::Depth;
-pub use dominance::{Dominance, Visit};
+pub use dominance::Dominance;
 pub use failing::Failing;
 pub use graph::Components;
-pub use head::Head;
 pub use inner_loops::inner_loops;
 pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;

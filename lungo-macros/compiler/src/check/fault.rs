@@ -33,6 +33,8 @@ pub enum Fault {
     NotExclusive(Atom),
     /// It may hold a reference in a case for which a signature says that it holds none.
     Unguarded(Atom),
+    /// Its register may hold another variable.
+    Overwritten(Var),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,6 +82,7 @@ impl fmt::Display for Failure {
                 write!(f, "{atom} is the wrong one of value, token and chain")
             }
             Fault::NotSmall(atom) => write!(f, "{atom} is not known to be a small number"),
+            Fault::Overwritten(var) => write!(f, "the register of {var} may hold another value"),
             Fault::Untested => f.write_str("its condition is not known to hold"),
             Fault::NoPointer(atom) => write!(f, "{atom} is not known to be a pointer"),
             Fault::NoLayout(atom) => {

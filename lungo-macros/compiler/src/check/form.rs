@@ -193,6 +193,7 @@ impl<'a> Checker<'a> {
             Op::Untag => words(1).map(|()| one(Type::USize))?,
             Op::Tag => self.args(args, &[Type::USize], 0).map(|()| one(WORD))?,
             Op::Fits => self.args(args, &[Type::USize], 0).map(|()| one(Type::U8))?,
+            Op::Chance(_) => words(0).map(|()| one(Type::U8))?,
             Op::Rare => words(0).map(|()| Vec::new())?,
             Op::Box(ty) => {
                 let is_tagged = |out: &Var| self.function.vars.get(*out) == Some(&Type::Tagged);

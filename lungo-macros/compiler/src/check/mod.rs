@@ -3,8 +3,7 @@
 //!
 //! # What it does not check
 //!
-//! - **That a function computes what its source does.** A pass that swapped two fields would get by.
-//!   The conformance suite and the random programs look for that.
+//! - **That a function computes what its source does.** That is the job of `validate`.
 //! - **What Lean's types say.** A `Field`, `Scalar`, `Unbox`, `Open`, `Apply` or primitive that Lean wrote
 //!   is given a value of the right kind; a token is as large as what reuses it, and has its tag unless told
 //!   to change it; a value that Lean types as tagged is so; a `Switch` without a default is exhaustive; an
@@ -22,17 +21,20 @@
 //! through it, the values that keep it alive when it holds none, and what is known of its word. `step`
 //! says what each instruction needs and does. Where paths meet, `merge` keeps what is true on all of them,
 //! and the counts must agree. There are no loops but tail calls, so one visit to each block is enough.
+//! Last, `frame` checks the registers that the variables are given.
 
 mod fault;
 mod form;
+mod frame;
 mod merge;
 mod state;
 mod step;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::Liveness;
-use crate::ssa::{End, FnId, Function, Label, Program, Table};
+use crate::analysis::{Components, Liveness, loops};
+use crate::frame::Frames;
+use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Table};
 pub use fault::Failure;
 use fault::{Fault, Place};
 use merge::Edge;
@@ -41,7 +43,52 @@ use step::Step;
 
 /// Checks every function that the roots reach.
 pub fn program(program: &Program) -> Result<(), Failure> {
-    program.reachable().into_iter().try_for_each(|id| function(program, id))
+    let groups = loops(&program.functions);
+    program
+        .reachable()
+        .into_iter()
+        .try_for_each(|id| function(program, id).and_then(|()| turns(program, &groups, id)))
+}
+
+/// The failures in `after`, which a pass has made of the accepted program `before`.
+pub fn changes<'a>(before: &'a Program, after: &'a Program) -> impl Iterator<Item = Failure> {
+    let (groups, reachable) = (loops(&after.functions), after.reachable());
+    // The check of a function reads that function and those that it names.
+    let mut is_same = after.functions.beside(false);
+    for id in before.reachable() {
+        is_same[id] = before.functions[id] == after.functions[id];
+    }
+    reachable.into_iter().filter_map(move |id| {
+        let own = &after.functions[id];
+        let named = own.insts().filter_map(|inst| match inst.op {
+            Op::Call(id) | Op::Constant(id) | Op::Closure { code: id, .. } => Some(id),
+            _ => None,
+        });
+        let is_known = is_same[id] && named.chain(own.tail_callees()).all(|it| is_same[it]);
+        let checked = if is_known { Ok(()) } else { function(after, id) };
+        checked.and_then(|()| turns(after, &groups, id)).err()
+    })
+}
+
+/// A `Become` is written as a jump within one Rust function, so its callee must be in the same loop.
+fn turns(program: &Program, groups: &Components, id: FnId) -> Result<(), Failure> {
+    let (function, group) = (&program.functions[id], groups.of[id.index()]);
+    let leaves = |callee: FnId| groups.of[callee.index()] != group;
+    match function.blocks.iter().find(|(_, block)| block.end.callee().is_some_and(leaves)) {
+        Some((label, _)) => {
+            Err(Failure::new(function, Place::End(label), Fault::Form("a turn leaves its loop")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Checks the registers and the shortcuts of a program that [`program`] accepts.
+pub fn frames(program: &Program, frames: &Frames) -> Result<(), Failure> {
+    frames.iter().try_for_each(|(&id, frame)| {
+        let function = &program.functions[id];
+        frame::function(function, id, frame)
+            .map_err(|(place, fault)| Failure::new(function, place, fault))
+    })
 }
 
 pub fn function(program: &Program, id: FnId) -> Result<(), Failure> {

@@ -380,7 +380,7 @@ impl<'a> Step<'a> {
                 state.learn_small(Atom::Var(outs[0]));
             }
             Op::Rare => {}
-            Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Unbox(_) => {
+            Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) | Op::Unbox(_) => {
                 args.iter().try_for_each(|&arg| read(state, arg))?;
                 if let Op::Unbox(Type::U8 | Type::U16) = inst.op {
                     state.learn_uncounted(args[0]);

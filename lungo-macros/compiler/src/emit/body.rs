@@ -1,20 +1,19 @@
 //! The control flow of one function.
 
 use super::inst;
-use super::nesting::Nesting;
 use super::output::{Output, put, tuple};
-use super::registers::{Bank, Register, Registers};
-use crate::analysis::{Head, rare_blocks};
+use crate::analysis::rare_blocks;
+use crate::frame::{Bank, Frame, Head, Nesting, Register, Registers};
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table};
 
 pub struct Body<'a> {
     id: FnId,
     function: &'a Function,
-    nesting: Nesting,
+    nesting: &'a Nesting,
     /// The test at the start of its loop, if turns may skip that.
-    head: Option<Head>,
+    head: Option<&'a Head>,
     rare: Table<Label, bool>,
-    pub registers: Registers,
+    pub registers: &'a Registers,
 }
 
 /// What holds where a block is written.
@@ -22,25 +21,14 @@ pub struct Body<'a> {
 struct Context {
     /// The stack has been checked.
     checked: bool,
-    /// It is inside the loop that skips the head.
-    past_head: bool,
 }
 
 impl<'a> Body<'a> {
     pub fn new(out: &Output<'a>, id: FnId) -> Self {
         let function = &out.program.functions[id];
-        let nesting = Nesting::new(function);
-        let loops = function.tail_callees().any(|callee| callee == id) && !nesting.dispatched;
-        let head = Head::of(function).filter(|head| loops && !nesting.is_merge[head.body]);
-        let pinned = head.as_ref().map_or(&[][..], |head| &head.bound);
-        Body {
-            id,
-            function,
-            rare: rare_blocks(function, &nesting.order),
-            registers: Registers::new(function, &nesting.order, pinned),
-            nesting,
-            head,
-        }
+        let Frame { nesting, head, registers } = &out.frames[&id];
+        let rare = rare_blocks(function, &nesting.order);
+        Body { id, function, nesting, head: head.as_ref(), rare, registers }
     }
 
     /// Whether rustc cannot see that its registers are set before they are read.
@@ -81,7 +69,7 @@ impl<'a> Body<'a> {
                     put!(out, "stack::check();\n");
                     context.checked = true;
                 }
-                inst::write(out, inst, &self.registers, self.rare[label]);
+                inst::write(out, inst, self.registers, self.rare[label]);
             }
             for &merge in
                 self.nesting.merges[label].iter().rev().filter(|_| !self.nesting.dispatched)
@@ -123,19 +111,16 @@ impl<'a> Body<'a> {
     fn end(&self, out: &mut Output, from: Label, context: Context) -> Option<Label> {
         let end = &self.function.blocks[from].end;
         match end {
-            End::Jump(body, _) if self.head.as_ref().is_some_and(|head| head.body == *body) => {
+            End::Jump(body, _) if self.head.is_some_and(|head| head.body == *body) => {
                 put!(out, "'past_head: loop {{\n");
-                self.blocks(out, *body, Context { past_head: true, ..context });
+                self.blocks(out, *body, context);
                 put!(out, "}}\n");
             }
-            End::Become(callee, args)
-                if context.past_head
-                    && *callee == self.id
-                    && let Some(words) =
-                        self.head.as_ref().and_then(|head| head.shortcut(self.function, from)) =>
+            End::Become(_, args)
+                if let Some(words) = self.head.and_then(|head| head.shortcuts.get(&from)) =>
             {
                 let params = self.function.params().iter().copied().zip(args.iter().copied());
-                let (targets, args): (Vec<_>, Vec<_>) = params.chain(words).unzip();
+                let (targets, args): (Vec<_>, Vec<_>) = params.chain(words.iter().copied()).unzip();
                 self.assign(out, targets.into_iter().map(|var| self.registers.of(var)), &args);
                 put!(out, "continue 'past_head;\n");
             }

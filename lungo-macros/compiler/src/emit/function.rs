@@ -6,7 +6,7 @@
 use super::body::Body;
 use super::inst::MAX_DIRECT_ARITY;
 use super::output::{Item, Output, put, tuple};
-use super::registers::{Bank, Register};
+use crate::frame::{Bank, Register};
 use crate::primitive::rust_type;
 use crate::ssa::{Atom, FnId, Function, Id, Role};
 

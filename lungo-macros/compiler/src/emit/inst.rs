@@ -1,9 +1,9 @@
 //! Single instructions.
 
 use super::output::{Item, Output, put, tuple};
-use super::registers::Registers;
+use crate::frame::Registers;
 use crate::primitive::{Kind, rust_type};
-use crate::ssa::{Inst, Op, Slot};
+use crate::ssa::{Inst, Op, Slot, release_order};
 use lungo_ir::code::Ctor;
 
 /// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
@@ -44,9 +44,12 @@ fn suffix(kind: Kind) -> &'static str {
 
 /// Releases the first `objects` fields of `x` that are not `taken`.
 fn release_others(x: &str, objects: u32, taken: &[u32]) -> String {
-    let mut others: Vec<_> = (0..objects).map(Some).collect();
-    taken.iter().for_each(|&index| others[index as usize] = None);
-    others.into_iter().flatten().map(|index| format!("{x}.field({index}).dec(); ")).collect()
+    let mut is_taken = vec![false; objects as usize];
+    taken.iter().for_each(|&index| is_taken[index as usize] = true);
+    release_order(objects)
+        .filter(|&index| !is_taken[index as usize])
+        .map(|index| format!("{x}.field({index}).dec(); "))
+        .collect()
 }
 
 /// Trades a reference to the shared `x` for references to `fields`.
@@ -151,6 +154,10 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
         Op::Untag => format!("{x}.untag()"),
         Op::Tag => format!("Obj::tagged({x})"),
         Op::Fits => format!("({x} <= MAX_SMALL_NAT) as u8"),
+        Op::Chance(seed) => {
+            out.need(Item::Chance(seed));
+            "chance()".to_owned()
+        }
         Op::Rare => "cold_path()".to_owned(),
         Op::Box(_) => format!("Scalar::boxed({x})"),
         Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),

@@ -8,19 +8,18 @@
 mod body;
 mod function;
 mod inst;
-mod nesting;
 mod output;
-mod registers;
 mod roots;
 mod statics;
 
+use crate::frame::Frames;
 use crate::primitive::rust_type;
 use crate::ssa::Program;
 use output::{Item, Output, put};
 
 /// The items of the module `__lungo`.
-pub fn module(program: &Program) -> String {
-    let mut out = Output::new(program);
+pub fn module(program: &Program, frames: &Frames) -> String {
+    let mut out = Output::new(program, frames);
     roots::write(&mut out);
     while let Some(item) = out.next_needed() {
         match item {
@@ -35,6 +34,13 @@ pub fn module(program: &Program) -> String {
             Item::Release => {
                 put!(out, "static RELEASE: Release = Release::new({});\n", program.release)
             }
+            Item::Chance(seed) => put!(
+                out,
+                "fn chance() -> u8 {{ use ::core::sync::atomic::{{AtomicU32, Ordering::Relaxed}}; \
+                 static STATE: AtomicU32 = AtomicU32::new({seed}); \
+                 let next = STATE.load(Relaxed).wrapping_mul(1664525).wrapping_add(1013904223); \
+                 STATE.store(next, Relaxed); (next >> 29 != 0) as u8 }}\n"
+            ),
             Item::Tagged(number) => put!(out, "const T{number}: Obj = Obj::tagged({number});\n"),
             Item::Constant(id) => {
                 let ty = rust_type(program.functions[id].results[0]);

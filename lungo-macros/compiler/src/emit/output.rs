@@ -1,6 +1,7 @@
 //! The text so far, and the items that it names and so must be followed by.
 
 use crate::analysis::{Components, Depth, inner_loops, loops};
+use crate::frame::Frames;
 use crate::primitive::rust_type;
 use crate::ssa::{Atom, FnId, Program, StaticId, Table};
 use lungo_ir::code::{DeclId, Type};
@@ -31,10 +32,13 @@ pub enum Item {
     Initialized(DeclId),
     /// What the runtime must know of the release of Lean.
     Release,
+    /// The random sequence of the stress mode, with its seed.
+    Chance(u32),
 }
 
 pub struct Output<'a> {
     pub program: &'a Program,
+    pub frames: &'a Frames,
     /// The functions that tail-call one another.
     pub groups: Components,
     pub depth: Depth,
@@ -56,10 +60,11 @@ pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, frames: &'a Frames) -> Self {
         let (text, seen, pending) = Default::default();
         Output {
             program,
+            frames,
             groups: loops(&program.functions),
             depth: Depth::new(program),
             inlined: inner_loops(program),

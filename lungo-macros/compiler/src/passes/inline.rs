@@ -4,20 +4,14 @@
 //! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
 //! so that the numbers of a loop stay in machine words.
 
+use super::Context;
 use crate::analysis::{Components, Failing};
-use crate::ssa::{End, FnId, Function, Id, Op, Program, Role, Table};
+use crate::limits::inline as limits;
+use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
-/// The size of the largest trivial function.
-const MAX_TRIVIAL: usize = 12;
-/// The size of the largest helper, without the blocks in which it panics.
-const MAX_HELPER: usize = 80;
-/// The same, if it does no arithmetic.
-const MAX_OTHER_HELPER: usize = 16;
-/// The size up to which a function takes in helpers.
-const MAX_CALLER: usize = 400;
-
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
+    let largest = context.limit(limits::CALLER);
     let failing = Failing::new(program);
     let functions = &mut program.functions;
     let edges: Vec<_> =
@@ -27,27 +21,28 @@ pub fn run(program: &mut Program) {
     let mut helpers = trivial.clone();
     for &index in order.members.iter().flatten() {
         let (id, function) = (FnId::new(index), &mut functions[FnId::new(index)]);
-        if function.role == Role::Constant {
+        if function.role == Role::Constant || !context.begin(id, function) {
             continue;
         }
         inline_all(function, &trivial, usize::MAX);
         if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
-            inline_all(function, &helpers, MAX_CALLER);
+            inline_all(function, &helpers, largest);
         } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
-            if !branches && function.size() <= MAX_TRIVIAL {
-                trivial[id] = Some(function.clone());
-            } else if function.size() <= MAX_CALLER {
+            if !branches && function.size() <= context.limit(limits::TRIVIAL) {
+                trivial[id].insert(function.clone()).unfolds(Label::ENTRY, id);
+            } else if function.size() <= largest {
                 let mut whole = function.clone();
-                inline_all(&mut whole, &helpers, MAX_CALLER);
-                helpers[id] = is_helper(&whole, &failing).then_some(whole);
+                inline_all(&mut whole, &helpers, largest);
+                whole.unfolds(Label::ENTRY, id);
+                helpers[id] = is_helper(&whole, &failing, context).then_some(whole);
             }
         }
     }
 }
 
-fn is_helper(function: &Function, failing: &Failing) -> bool {
+fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {
     let order = function.order();
     let failing = failing.blocks(function, &order);
     let usual =
@@ -59,7 +54,7 @@ fn is_helper(function: &Function, failing: &Failing) -> bool {
     let size: usize = usual()
         .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
         .sum();
-    size <= if counts { MAX_HELPER } else { MAX_OTHER_HELPER }
+    size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 

@@ -1,85 +1,76 @@
 //! The passes, in the order in which they run. Each takes valid code to valid code.
 
-mod cancel;
-mod closed;
+mod base_cases;
+mod build_forward;
 mod combine;
-mod consume;
-mod expose;
-mod forward;
-mod fuse;
-mod hints;
+mod constant_calls;
+mod constant_parameters;
+mod context;
+mod counts;
 mod inline;
-mod loops;
-mod parameters;
-mod peel;
-mod returns;
-mod sink;
 mod specialize;
-mod stores;
+mod tail_calls;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod unpack;
 mod unroll;
 mod words;
 
 use crate::ssa::{Function, Program};
-pub use unpack::OutOfBudget;
+pub use context::Context;
+
+/// The pass has not finished within its budget, and has left the program as it was. The current function
+/// of its [`Context`] has used the most for its size.
+#[derive(Debug)]
+pub struct OutOfBudget;
 
 pub struct Pass {
     pub name: &'static str,
-    /// Whether unoptimised code needs it too. These make loops of tail calls, as a C compiler does.
+    /// Whether unoptimised code needs it too.
     pub required: bool,
-    run: Run,
+    pub run: Run,
 }
 
-enum Run {
+pub enum Run {
     EachFunction(fn(&mut Function)),
-    Whole(fn(&mut Program)),
-    /// It leaves the program as it was if it has not finished within a fixed amount of work.
-    Bounded(fn(&mut Program) -> Result<(), OutOfBudget>),
+    Whole(fn(&mut Program, &mut Context)),
+    Bounded(fn(&mut Program, &mut Context) -> Result<(), OutOfBudget>),
 }
 
 const fn optional(name: &'static str, run: Run) -> Pass {
     Pass { name, required: false, run }
 }
 
-const fn required(name: &'static str, run: Run) -> Pass {
-    Pass { name, required: true, run }
-}
-
 pub const PASSES: &[Pass] = &[
     optional("specialize", Run::Whole(specialize::run)),
-    optional("closed", Run::Whole(closed::run)),
+    optional("constant_calls", Run::Whole(constant_calls::run)),
     optional("inline", Run::Whole(inline::run)),
-    required("returns", Run::EachFunction(returns::run)),
-    required("expose", Run::Whole(expose::run)),
-    required("loops", Run::Whole(loops::run)),
-    optional("parameters", Run::Whole(parameters::run)),
+    Pass { name: "tail_calls", required: true, run: Run::Whole(tail_calls::run) },
+    optional("constant_parameters", Run::Whole(constant_parameters::run)),
     optional("unroll", Run::Whole(unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
-    optional("tokens", Run::EachFunction(tokens::run)),
-    optional("sink", Run::EachFunction(sink::run)),
-    optional("cancel", Run::EachFunction(cancel::run)),
+    optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
-    optional("loops", Run::Whole(loops::run)),
-    optional("forward", Run::Whole(forward::run)),
-    optional("peel", Run::Whole(peel::run)),
+    optional("loops", Run::Whole(tail_calls::loops::run)),
+    optional("build_forward", Run::Whole(build_forward::run)),
+    optional("base_cases", Run::Whole(base_cases::run)),
     optional("words", Run::Whole(words::run)),
-    optional("fuse", Run::EachFunction(fuse::run)),
-    optional("consume", Run::EachFunction(consume::run)),
-    optional("stores", Run::EachFunction(stores::run)),
-    optional("hints", Run::EachFunction(hints::run)),
+    optional("hand_over", Run::EachFunction(counts::hand_over)),
+    optional("count_forms", Run::EachFunction(counts::forms::run)),
 ];
 
 impl Pass {
-    pub fn run(&self, program: &mut Program) -> Result<(), OutOfBudget> {
+    pub fn run(&self, program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
         match self.run {
             Run::EachFunction(run) => {
-                program.reachable().into_iter().for_each(|id| run(&mut program.functions[id]))
+                for id in program.reachable() {
+                    if context.begin(id, &program.functions[id]) {
+                        run(&mut program.functions[id]);
+                    }
+                }
             }
-            Run::Whole(run) => run(program),
-            Run::Bounded(run) => run(program)?,
+            Run::Whole(run) => run(program, context),
+            Run::Bounded(run) => run(program, context)?,
         }
         Ok(())
     }

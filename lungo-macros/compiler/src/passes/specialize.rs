@@ -1,20 +1,19 @@
 //! Copies a function for the constant closures and instances that it is given, so that its calls
 //! through them become direct. Lean does this only where the source says `@[specialize]`.
 
-use crate::ssa::{Atom, Data, FnId, Function, Inst, Label, Op, Program, Role, Static, Table, Var};
+use super::Context;
+use crate::limits::specialize as limits;
+use crate::ssa::{
+    Atom, Data, FnId, Function, Inst, Label, Op, Origin, Program, Role, Static, Table, Var,
+};
 use lungo_ir::code::Type;
 use std::collections::HashMap;
-
-/// The size of the largest function that is copied.
-const MAX_SIZE: usize = 400;
-const MAX_COPIES: usize = 8;
-/// How deep an instance is searched for closures.
-const MAX_DEPTH: usize = 2;
 
 /// The variables of a function that are known.
 type Known = Table<Var, Option<Atom>>;
 
-struct Specializer<'a> {
+struct Specializer<'a, 'b> {
+    context: &'a mut Context<'b>,
     /// As they were. Copies are made from these.
     sources: &'a Table<FnId, Function>,
     data: &'a mut Data,
@@ -29,7 +28,7 @@ struct Specializer<'a> {
     pending: Vec<(FnId, Function, Known)>,
 }
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     let roots =
         program.reachable().into_iter().filter(|&id| program.functions[id].role != Role::Inner);
     let sources = &program.functions;
@@ -40,11 +39,17 @@ pub fn run(program: &mut Program) {
         made: HashMap::new(),
         copies: sources.beside(0),
         next: sources.next(),
-        room: 4 * MAX_SIZE + sources.values().map(Function::size).sum::<usize>() / 4,
+        room: 4 * context.limit(limits::SOURCE)
+            + sources.values().map(Function::size).sum::<usize>() / 4,
+        context,
     };
     let mut done = Vec::new();
     while let Some((id, mut function, known)) = this.pending.pop() {
-        this.propagate(&mut function, known);
+        let source = this.context.witness.origins.get(&id).map_or(id, |origin| origin.source);
+        match this.context.begin(source, &function) {
+            true => this.propagate(&mut function, known),
+            false => function.callees().for_each(|callee| this.reach(callee)),
+        }
         done.push((id, function));
     }
     done.sort_unstable_by_key(|done| done.0);
@@ -66,7 +71,7 @@ fn substitute(args: &mut [Atom], known: &Known) {
     }
 }
 
-impl Specializer<'_> {
+impl Specializer<'_, '_> {
     fn propagate(&mut self, function: &mut Function, mut known: Known) {
         for label in function.order() {
             for mut inst in std::mem::take(&mut function.blocks[label].insts) {
@@ -130,7 +135,7 @@ impl Specializer<'_> {
     fn holds_code(&self, atom: Atom, depth: usize) -> bool {
         match self.data.of(atom) {
             Some(Static::Closure { .. }) => true,
-            Some(Static::Ctor { ctor, fields, .. }) if ctor.tag == 0 && depth < MAX_DEPTH => {
+            Some(Static::Ctor { ctor, fields, .. }) if ctor.tag == 0 && depth < limits::DEPTH => {
                 fields.iter().any(|&field| self.holds_code(field, depth + 1))
             }
             _ => false,
@@ -140,7 +145,10 @@ impl Specializer<'_> {
     /// The copy of `id` for those of `args` that hold code, and the arguments that are left.
     fn copy(&mut self, id: FnId, args: &[Atom]) -> Option<(FnId, Vec<Atom>)> {
         let source = &self.sources[id];
-        if !args.iter().any(|&arg| self.holds_code(arg, 0)) || source.role == Role::Entry {
+        if !args.iter().any(|&arg| self.holds_code(arg, 0))
+            || source.role == Role::Entry
+            || self.context.spares(source)
+        {
             return None;
         }
         let fixed: Vec<_> =
@@ -150,7 +158,7 @@ impl Specializer<'_> {
         if let Some(&copy) = self.made.get(&(id, fixed.clone())) {
             return Some((copy, left));
         }
-        if source.size() > MAX_SIZE || self.copies[id] == MAX_COPIES {
+        if source.size() > self.context.limit(limits::SOURCE) || self.copies[id] == limits::COPIES {
             return None;
         }
         self.room = self.room.checked_sub(source.size())?;
@@ -168,6 +176,7 @@ impl Specializer<'_> {
         let copy = self.next;
         self.next.0 += 1;
         self.pending.push((copy, function, known));
+        self.context.witness.origins.insert(copy, Origin::with_fixed(id, fixed.iter().copied()));
         self.made.insert((id, fixed), copy);
         Some((copy, left))
     }

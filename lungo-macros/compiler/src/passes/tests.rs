@@ -1,8 +1,9 @@
-//! Each file `snapshots/PASS.CASE.ssa` has a program, and then what that pass makes of it.
-//! `LUNGO_BLESS=1` rewrites the second half.
+//! Each file `snapshots/PASS.CASE.ssa` has a program, and then what that pass makes of it, which the checker
+//! and the validator must accept. `LUNGO_BLESS=1` rewrites the second half.
 
-use super::PASSES;
+use super::{Context, PASSES};
 use crate::check;
+use crate::pipeline::attempt;
 use crate::ssa::parse;
 use std::collections::BTreeSet;
 use std::fs;
@@ -17,11 +18,13 @@ fn each_pass_does_what_its_snapshots_show() {
         let (text, name) = (fs::read_to_string(&path).unwrap(), path.file_prefix().unwrap());
         let (before, expected) = text.split_once(AFTER).unwrap_or((&text, ""));
         let pass = PASSES.iter().find(|pass| name == pass.name).expect("a file names its pass");
-        let mut program = parse::program(before);
+        let program = parse::program(before);
         check::program(&program).unwrap_or_else(|failure| panic!("{path:?}, before: {failure}"));
         let unchanged = program.to_string();
-        pass.run(&mut program).unwrap();
-        check::program(&program).unwrap_or_else(|failure| panic!("{path:?}, after: {failure}"));
+        let (program, objections) = attempt(pass, &program, Context::new(&BTreeSet::new(), None));
+        if let Some(objection) = objections.first() {
+            panic!("{path:?}, after: {}", objection.reason);
+        }
         let after = program.to_string();
         let after = if after == unchanged { "-- The same.\n".to_owned() } else { after };
         if !after.starts_with("--") {

@@ -3,14 +3,11 @@
 //! Then `unpack` sees every use of the list, and does not allocate it. Only the choice of what to unroll
 //! looks at the list: the copies are right for any arguments.
 
+use super::Context;
 use crate::analysis::Components;
+use crate::limits::unroll as limits;
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table, Var};
 use std::borrow::Cow;
-
-/// The size of the largest unrolled loop.
-const MAX_UNROLLED: usize = 400;
-/// The size up to which a function takes in unrolled loops.
-const MAX_CALLER: usize = 300;
 
 /// Each turn of a loop tests this parameter, and passes on this field of it.
 #[derive(Clone, Copy)]
@@ -19,16 +16,22 @@ struct Walk {
     field: usize,
 }
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     let functions = &program.functions;
-    let walks: Table<FnId, _> = functions.ids().map(|id| walk(&functions[id], id)).collect();
+    let walks: Table<FnId, _> = functions
+        .ids()
+        .map(|id| walk(&functions[id], id).filter(|_| !context.spares(&functions[id])))
+        .collect();
     let called = |it: &Function| it.callees().chain(it.tail_callees()).map(Id::index).collect();
     let edges: Vec<Vec<_>> = functions.values().map(called).collect();
     let cycles = Components::new(&edges);
     for id in program.reachable() {
         let function = &program.functions[id];
         let repeats = edges[id.index()].iter().any(|&it| cycles.of[it] == cycles.of[id.index()]);
-        if !repeats || function.callees().all(|callee| walks[callee].is_none()) {
+        if !repeats
+            || !context.begin(id, function)
+            || function.callees().all(|callee| walks[callee].is_none())
+        {
             continue;
         }
         let mut fields: Table<Var, Option<&[Atom]>> = function.vars.beside(None);
@@ -36,14 +39,16 @@ pub fn run(program: &mut Program) {
             fields[inst.outs[0]] = Some(&inst.args);
         }
         let mut out = function.clone();
-        out.replace_calls(MAX_CALLER, |callee, args| {
+        out.replace_calls(context.limit(limits::CALLER), |callee, args| {
             let (Walk { param, field }, body) = (walks[callee]?, &program.functions[callee]);
             let (mut list, mut len) = (args[param], 0);
-            while let Atom::Var(cell) = list {
+            let longest = context.limit(limits::UNROLLED) / body.size();
+            while let Atom::Var(cell) = list
+                && len < longest
+            {
                 (list, len) = (*fields[cell]?.get(field)?, len + 1);
             }
-            let is_short = len > 0 && len * body.size() <= MAX_UNROLLED;
-            (is_short && matches!(list, Atom::Tagged(_)))
+            (len > 0 && matches!(list, Atom::Tagged(_)))
                 .then(|| Cow::Owned(unrolled(body, callee, len + 1)))
         });
         program.functions[id] = out;
@@ -65,11 +70,13 @@ fn walk(function: &Function, id: FnId) -> Option<Walk> {
 
 /// A function that does so many turns of the loop `id`, and then calls it.
 fn unrolled(body: &Function, id: FnId, turns: usize) -> Function {
+    let mut body = body.clone();
+    body.unfolds(Label::ENTRY, id);
     let mut out = body.clone();
     for turn in 1..=turns {
         let ends: Vec<_> =
             out.blocks.ids().filter(|&it| out.blocks[it].end.callee().is_some()).collect();
-        let next = if turn < turns { out.append(body, None) } else { call(&mut out, id) };
+        let next = if turn < turns { out.append(&body, None) } else { call(&mut out, id) };
         for label in ends {
             out.blocks[label].end = End::Jump(next, out.blocks[label].end.args().to_vec());
         }

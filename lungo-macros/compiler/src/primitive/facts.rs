@@ -45,6 +45,10 @@ pub(crate) enum Kind {
 pub(crate) enum Fact {
     /// It runs no Lean code and has no effect. It looks at no count but those of operands that it owns.
     Computes,
+    /// An exception to `Computes`: it may free an element of an array, and so close a file or run a `Drop`.
+    Releases,
+    /// Its result depends on where objects are, and so can tell an object from a copy of it.
+    SeesAddresses,
     /// It may have effects, but calls no closure on the stack that it was called on. This overrides
     /// `Computes`. With neither, it may call closures.
     Acts,
@@ -137,13 +141,20 @@ impl Primitive {
         self.facts.iter().any(|fact| matches!(fact, Fact::Feature(_)))
     }
 
-    pub(crate) fn is_pure(&self) -> bool {
+    /// Whether its result depends on its operands alone, and it has no effect but what freeing has.
+    pub(crate) fn is_function(&self) -> bool {
         self.facts.contains(&Fact::Computes) && !self.facts.contains(&Fact::Acts)
+    }
+
+    pub(crate) fn sees_addresses(&self) -> bool {
+        self.facts.contains(&Fact::SeesAddresses)
     }
 
     /// Whether it neither releases a reference nor looks at a count.
     pub(crate) fn only_reads(&self) -> bool {
-        self.is_pure() && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
+        self.is_function()
+            && !self.facts.contains(&Fact::Releases)
+            && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
     }
 
     pub(crate) fn fails(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::ids::{FnId, Label, Table, Var};
 use super::op::{Atom, Op};
+use super::witness::Unfolded;
 use lungo_ir::code::{Ctor, Type};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +94,8 @@ pub struct Function {
     pub vars: Table<Var, Type>,
     /// The parameters of the entry are the function's.
     pub blocks: Table<Label, Block>,
+    /// The calls that the present pass has replaced by copies of their callees.
+    pub unfolded: Vec<Unfolded>,
 }
 
 impl End {
@@ -145,6 +148,7 @@ impl Function {
             result_guards: Vec::new(),
             vars: Table::default(),
             blocks: Table::from_iter([Block::default()]),
+            unfolded: Vec::new(),
         }
     }
 
@@ -259,6 +263,12 @@ impl Function {
         order.reverse();
         order
     }
+}
+
+/// The order in which the runtime frees the fields of an object that has so many. Code that releases them
+/// one by one follows it, so that files close in one order with the optimiser and without.
+pub fn release_order(objects: u32) -> impl Iterator<Item = u32> {
+    (0..objects).map(move |step| if objects == 2 { step } else { objects - 1 - step })
 }
 
 /// The constructor that a number, or a value without fields, counts as.

@@ -12,9 +12,13 @@ pub mod parse;
 mod program;
 mod splice;
 mod text;
+mod witness;
 
 pub use data::{Data, Static};
-pub use function::{Block, End, Function, Guard, Inst, Mode, Role, Switch, fieldless};
+pub use function::{
+    Block, End, Function, Guard, Inst, Mode, Role, Switch, fieldless, release_order,
+};
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use op::{Atom, Op, PORTABLE, Slot};
 pub use program::{Main, Program, Roots};
+pub use witness::{Origin, Recipe, Returns, Witness};

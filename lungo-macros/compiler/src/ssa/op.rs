@@ -96,6 +96,8 @@ pub enum Op {
     Fits,
     /// Does nothing. It tells rustc that this path is seldom taken.
     Rare,
+    /// True seven times in eight, by a random sequence with this seed. Only the stress mode has it.
+    Chance(u32),
     /// Adds references, in the way that suits a word of this kind. A `Number` is only a guess.
     Inc(u32, Kind),
     Dec(Kind),

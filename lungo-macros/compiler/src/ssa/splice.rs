@@ -3,6 +3,7 @@
 use super::function::{Block, End, Function};
 use super::ids::{FnId, Label, Table, Var};
 use super::op::{Atom, Op};
+use super::witness::Unfolded;
 use std::borrow::Cow;
 
 impl Function {
@@ -35,6 +36,12 @@ impl Function {
         }
     }
 
+    /// Records that from `label` on this does the work of `callee`, given this function's own parameters.
+    pub fn unfolds(&mut self, label: Label, callee: FnId) {
+        let args = self.params().iter().copied().map(Atom::Var).collect();
+        self.unfolded.push(Unfolded { label, callee, args });
+    }
+
     /// Adds a copy of `other`, which jumps to `after`, if given, in place of returning. Gives its entry.
     pub fn append(&mut self, other: &Function, after: Option<Label>) -> Label {
         let entry = self.blocks.next();
@@ -46,6 +53,11 @@ impl Function {
                 }
             }
         };
+        for mut unfolded in other.unfolded.iter().cloned() {
+            unfolded.label.0 += entry.0;
+            renumber(&mut unfolded.args);
+            self.unfolded.push(unfolded);
+        }
         for mut block in other.blocks.values().cloned() {
             block.params.iter_mut().for_each(|param| *param = vars[*param]);
             for inst in &mut block.insts {

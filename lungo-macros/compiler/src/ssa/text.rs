@@ -75,6 +75,7 @@ impl Display for Op {
             Op::Untag => ("untag", vec![]),
             Op::Tag => ("tag", vec![]),
             Op::Fits => ("fits", vec![]),
+            Op::Chance(seed) => ("chance", vec![seed.to_string()]),
             Op::Rare => ("rare", vec![]),
             Op::Inc(count, of) => ("inc", vec![kind(*of), flag(*count != 1, &count.to_string())]),
             Op::Dec(of) => ("dec", vec![kind(*of)]),

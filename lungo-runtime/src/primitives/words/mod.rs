@@ -144,7 +144,7 @@ primitives! {
     "array.can_set" [Acts] => #[inline] fn can_set(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
         index.0 < array.len() && array.is_sole()
     }
-    "array.set" [OnWords("lean_array_set"), If("array.can_set")] =>
+    "array.set" [OnWords("lean_array_set"), If("array.can_set"), Releases] =>
     #[inline] unsafe fn set(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_set` has said that the array is exclusive and has the index.
         unsafe { array.overwritten(index.0, value) }
@@ -152,7 +152,7 @@ primitives! {
     "array.can_fset" [Acts] => #[inline] fn can_fset(array: Ref<'_, Array>, _index: Small, _value: Ref<'_>) -> bool {
         array.is_sole()
     }
-    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset")] =>
+    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset"), Releases] =>
     #[inline] unsafe fn fset(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_fset` has said that the array is exclusive, and Lean has the proof that it has the index.
         unsafe { array.overwritten(index.0, value) }

@@ -2,16 +2,12 @@
 
 use super::heap::{Binding, Made, Memory, Node};
 use super::immortal::is_worth_unboxing;
-use super::shape::{Layout, MAX_DEPTH};
+use super::shape::Layout;
 use super::writer::Writer;
+use crate::limits::unpack as limits;
 use crate::ssa::{Atom, Op, Slot, Static};
 use lungo_ir::code::{Ctor, Type};
 use std::rc::Rc;
-
-/// How deep virtual objects may nest before the inner ones are allocated.
-const MAX_HEIGHT: usize = 2 * MAX_DEPTH;
-/// The count above which an object is allocated, so that adding to it cannot overflow.
-const MAX_COUNT: u32 = 1 << 20;
 
 /// The results of `op`, if it needs no instruction of its own.
 pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Binding>> {
@@ -91,7 +87,7 @@ fn of_constant(writer: &Writer, op: &Op, subject: Atom) -> Option<Atom> {
 fn construct(writer: &mut Writer, ctor: Ctor, fields: &[Binding], memory: Memory) -> Binding {
     let mut height = 1;
     for &field in fields {
-        if writer.path.heap.height(field) >= MAX_HEIGHT {
+        if writer.path.heap.height(field) >= limits::HEIGHT {
             writer.materialize(field);
         }
         height = height.max(writer.path.heap.height(field) + 1);
@@ -108,7 +104,7 @@ fn construct(writer: &mut Writer, ctor: Ctor, fields: &[Binding], memory: Memory
 
 fn retain_virtual(writer: &mut Writer, binding: Binding, count: u32) -> Option<()> {
     let object = writer.path.heap.virtual_object(binding)?;
-    object.count = object.count.checked_add(count).filter(|&count| count < MAX_COUNT)?;
+    object.count = object.count.checked_add(count).filter(|&count| count < limits::COUNT)?;
     Some(())
 }
 
@@ -149,8 +145,7 @@ fn open(
                     .zip(fields)
                     .all(|(&at, field)| made.fields.get(at as usize) == Some(field)) =>
         {
-            let others = (0..).zip(&made.fields).filter(|(index, _)| !taken.contains(index));
-            others.for_each(|(_, &field)| writer.release(field));
+            writer.release_fields(&made, taken);
             writer.path.heap.remove(object);
             let token = made.memory.token.map(|(token, _)| (token, true));
             writer.add(1, Node::Token(Memory { token, origins: made.memory.origins.clone() }))

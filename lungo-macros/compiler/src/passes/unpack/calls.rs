@@ -5,16 +5,15 @@ use super::passing::{Movable, fit, flatten, observe};
 use super::plan::{Place, Plan};
 use super::shape::{Layout, Rest, Shape};
 use super::writer::Writer;
+use crate::limits::unpack as limits;
 use crate::ssa::{Atom, FnId, Mode};
 use std::rc::Rc;
 
-/// The size of the largest function that gets more than one version.
-const MAX_VERSIONED_VARS: usize = 1500;
-
-/// Which objects can be passed to or from a function in parts.
-fn movable(mode: Mode) -> impl Movable {
+/// Which objects can be passed to or from a function in parts. One that is lent stays with its caller too,
+/// so the callee may make a copy of it, which is allowed only with `copies`.
+fn movable(mode: Mode, copies: bool) -> impl Movable {
     move |_: ObjectId, object: &Object, _: usize| match mode {
-        Mode::Lent => matches!(object.node, Node::Made(_)),
+        Mode::Lent => copies && matches!(object.node, Node::Made(_)),
         _ => object.count == 1,
     }
 }
@@ -29,10 +28,10 @@ pub fn results(
 ) -> Vec<Atom> {
     let Some(place) = place else { return vec![writer.materialize(binding)] };
     loop {
-        plan.offer(place, observe(writer, binding, 0, &movable(Mode::Own)));
+        plan.offer(place, observe(writer, binding, &movable(Mode::Own, plan.copies)));
         let shape = plan.shape(Some(place), user).expect("something has been passed");
         let allocations = writer.allocations();
-        fit(writer, binding, &shape, 0, &movable(Mode::Own));
+        fit(writer, binding, &shape, 0, &movable(Mode::Own, plan.copies));
         if writer.allocations() == allocations {
             return flatten(writer, binding, &shape, Mode::Own);
         }
@@ -64,7 +63,9 @@ pub fn arguments(
             .map(|shape| shape.unwrap_or_else(|| Rc::new(Shape::WHOLE)))
             .collect();
         let all = || args.iter().zip(&shapes).zip(modes);
-        all().for_each(|((&arg, shape), &mode)| fit(writer, arg, shape, 0, &movable(mode)));
+        all().for_each(|((&arg, shape), &mode)| {
+            fit(writer, arg, shape, 0, &movable(mode, plan.copies))
+        });
         if writer.allocations() == allocations {
             return (
                 version,
@@ -87,10 +88,11 @@ fn parameter(
 ) -> Option<Rc<Shape>> {
     let function = &plan.program.functions[callee];
     let (wanted, mode) = (plan.demand.var(callee, function.params()[index]), function.modes[index]);
-    if !wanted || index >= 64 || function.vars.len() > MAX_VERSIONED_VARS {
+    if !wanted || plan.spares(callee) || index >= 64 || function.vars.len() > limits::VERSIONED_VARS
+    {
         return None;
     }
-    let offered = observe(writer, arg, 0, &movable(mode));
+    let offered = observe(writer, arg, &movable(mode, plan.copies));
     let worthwhile = |layout: &Layout| match writer.node(arg) {
         // A constant is worth a version as the first state of a loop.
         Node::Real(_) => {

@@ -12,7 +12,12 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn new(program: &Program, reachable: &[FnId]) -> Demand {
+    /// The functions that `keep_result` keep their results whole.
+    pub fn new(
+        program: &Program,
+        reachable: &[FnId],
+        keep_result: impl Fn(FnId) -> bool,
+    ) -> Demand {
         let (functions, mut nodes) = (&program.functions, 0);
         let mut first = functions.beside(0);
         for &id in reachable {
@@ -79,6 +84,10 @@ impl Demand {
         for &id in reachable.iter().filter(|&&id| functions[id].role != Role::Inner) {
             inspected[first[id]..][..NODES * (1 + functions[id].vars.len())].fill(false);
         }
+        reachable
+            .iter()
+            .filter(|&&id| keep_result(id))
+            .for_each(|&id| inspected[first[id]] = false);
         Demand { first, inspected }
     }
 

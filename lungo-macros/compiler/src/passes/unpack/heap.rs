@@ -1,6 +1,7 @@
 //! The objects that are, or were, virtual on one path.
 
-use super::shape::{Layout, MAX_DEPTH, Origin, Shape};
+use super::shape::{Layout, Origin, Shape};
+use crate::limits::unpack as limits;
 use crate::ssa::Atom;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -63,6 +64,10 @@ impl Heap {
         Binding::Object(id)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn remove(&mut self, binding: Binding) {
         if let Binding::Object(id) = binding {
             self.0.remove(&id);
@@ -70,7 +75,7 @@ impl Heap {
     }
 
     /// # Panics
-    /// If it has been released. The pipeline then falls back on unoptimised code.
+    /// If it has been released. The pipeline then runs the pass again, without this function.
     pub fn object(&self, id: ObjectId) -> &Object {
         self.0.get(&id).expect("a virtual object is used after its last release")
     }
@@ -97,7 +102,7 @@ impl Heap {
     pub fn height(&self, binding: Binding) -> usize {
         match self.node(binding) {
             Node::Made(made) => made.height,
-            Node::Packed(..) => MAX_DEPTH,
+            Node::Packed(..) => limits::DEPTH,
             Node::Real(_) | Node::Tagged(_) | Node::Token(_) => 0,
         }
     }

@@ -1,6 +1,7 @@
 //! What a constant is made of, as far as that is known before it is computed.
 
-use super::shape::{Layout, MAX_DEPTH, MAX_VALUES};
+use super::shape::Layout;
+use crate::limits::unpack as limits;
 use crate::ssa::{Atom, End, FnId, Inst, Label, Op, Program, Slot, Static};
 use lungo_ir::code::{Ctor, Type};
 
@@ -47,7 +48,7 @@ impl Parts {
 
 impl Immortal {
     pub fn parts(self, program: &Program) -> Option<Parts> {
-        self.parts_within(program, 2 * MAX_DEPTH)
+        self.parts_within(program, 2 * limits::DEPTH)
     }
 
     /// `aliases`: through how many constants that only name another to look.
@@ -57,7 +58,13 @@ impl Immortal {
             Immortal::Constant(id) => &program.functions[id],
         };
         let block = &function.blocks[Label::ENTRY];
-        let (End::Return(results), ..64) = (&block.end, block.insts.len()) else { return None };
+        let (End::Return(results), ..limits::CONSTANT) = (&block.end, block.insts.len()) else {
+            return None;
+        };
+        let only_builds = |inst: &Inst| {
+            matches!(inst.op, Op::Constant(_) | Op::Alloc(_) | Op::Box(_) | Op::SetScalar(_))
+        };
+        block.insts.iter().all(only_builds).then_some(())?;
         let binder = |atom: Atom| {
             block.insts.iter().find(|inst| inst.outs.iter().any(|&out| Atom::Var(out) == atom))
         };
@@ -77,7 +84,7 @@ impl Immortal {
         let Inst { op, args, .. } = binder(results[0])?;
         match *op {
             Op::Box(ty) => Parts::boxed(ty, immortal(args[0])?),
-            Op::Alloc(ctor) if args.len() <= MAX_VALUES => Parts::ctor(
+            Op::Alloc(ctor) if args.len() <= limits::VALUES => Parts::ctor(
                 ctor,
                 args.iter().map(|&arg| immortal(arg)).collect::<Option<_>>()?,
                 scalars,
@@ -89,7 +96,9 @@ impl Immortal {
 
 fn of_static(value: &Static) -> Option<Parts> {
     match value {
-        Static::Ctor { ctor, fields, scalars } if fields.len() + scalars.len() <= MAX_VALUES => {
+        Static::Ctor { ctor, fields, scalars }
+            if fields.len() + scalars.len() <= limits::VALUES =>
+        {
             let scalars = scalars
                 .iter()
                 .map(|&(slot, bits)| (slot, Immortal::Atom(Atom::Num(slot.ty, bits))));

@@ -70,18 +70,19 @@ fn settle(
                     && !matches!(&object.node, Node::Made(made) if made.memory.token.is_some())
             }
         };
+        writer.spend(references.iter().map(|named| columns.len() + named.len()).sum());
         let (allocations, mut shapes) = (writer.allocations(), Vec::new());
+        let mut known = BTreeMap::new();
         for Column { bindings, .. } in columns {
             if bindings.iter().all(|&binding| binding == bindings[0])
-                && unchanged(bindings[0], paths)
+                && unchanged(bindings[0], paths, &mut known)
             {
                 shapes.push(None);
                 continue;
             }
             let (mut shape, mut counts) = (Shape::default(), BTreeSet::new());
             for (at, path) in paths.iter_mut().enumerate() {
-                shape
-                    .add(&writer.on(path, |writer| observe(writer, bindings[at], 0, &movable(at))));
+                shape.add(&writer.on(path, |writer| observe(writer, bindings[at], &movable(at))));
                 counts.extend(path.heap.virtual_object(bindings[at]).map(|object| object.count));
             }
             let shape =
@@ -106,9 +107,15 @@ fn refer(binding: Binding, heap: &Heap, references: &mut BTreeMap<ObjectId, usiz
     }
 }
 
-fn unchanged(binding: Binding, paths: &[Path]) -> bool {
+/// Whether a value is the same on all paths. `known` has the answers so far, since objects share parts.
+fn unchanged(binding: Binding, paths: &[Path], known: &mut BTreeMap<ObjectId, bool>) -> bool {
     let Binding::Object(id) = binding else { return true };
+    if let Some(&answer) = known.get(&id) {
+        return answer;
+    }
     let first = &paths[0].heap;
-    paths[1..].iter().all(|path| path.heap.object(id) == first.object(id))
-        && first.fields(binding).iter().all(|&field| unchanged(field, paths))
+    let answer = paths[1..].iter().all(|path| path.heap.object(id) == first.object(id))
+        && first.fields(binding).iter().all(|&field| unchanged(field, paths, known));
+    known.insert(id, answer);
+    answer
 }

@@ -29,23 +29,25 @@ mod shape;
 mod walk;
 mod writer;
 
+use super::tail_calls::loops;
+use super::{Context, OutOfBudget};
 use crate::ssa::Program;
 use plan::Plan;
 
-/// The shapes had not settled in time.
-#[derive(Debug)]
-pub struct OutOfBudget;
-
-pub fn run(program: &mut Program) -> Result<(), OutOfBudget> {
-    let mut plan = Plan::new(program);
+pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
+    let mut plan = Plan::new(program, context);
     while let Some(round) = plan.next_round() {
         round.into_iter().for_each(|id| walk::rewrite(&mut plan, id));
     }
-    for (id, function) in plan.finish().ok_or(OutOfBudget)? {
+    let (functions, witness) = plan.finish()?;
+    context.witness = witness;
+    for (id, function) in functions {
         match id == program.functions.next() {
             true => drop(program.functions.push(function)),
             false => program.functions[id] = function,
         }
     }
+    // A turn of a loop may now lead to another version, so it has been written as a plain call.
+    loops::run(program, context);
     Ok(())
 }

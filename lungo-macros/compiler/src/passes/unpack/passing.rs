@@ -2,9 +2,10 @@
 
 use super::heap::{Binding, Node, Object, ObjectId};
 use super::immortal::Immortal;
-use super::shape::{Layout, MAX_DEPTH, Rest, Shape};
+use super::shape::{Layout, Rest, Shape};
 use super::writer::Writer;
-use crate::ssa::{Atom, End, Mode, Op, Program};
+use crate::limits::unpack as limits;
+use crate::ssa::{Atom, End, Mode, Op, Static};
 use lungo_ir::code::Type;
 
 /// Says which objects may be passed in parts, given how deep they lie in what is passed.
@@ -17,34 +18,70 @@ fn moves(writer: &Writer, binding: Binding, depth: usize, movable: &impl Movable
 }
 
 /// The shape in which `binding` could be passed as it is now.
-pub fn observe(writer: &Writer, binding: Binding, depth: usize, movable: &impl Movable) -> Shape {
-    match writer.node(binding) {
-        Node::Real(atom) => writer
-            .immortal(atom)
-            .map_or(Shape::WHOLE, |it| observe_immortal(writer.program, it, depth)),
-        Node::Tagged(_) => Shape::TAGGED,
-        _ if depth == MAX_DEPTH || !moves(writer, binding, depth, movable) => Shape::WHOLE,
-        Node::Token(_) => Shape::WHOLE,
-        Node::Packed(shape, _) => shape.limited(MAX_DEPTH - depth),
-        Node::Made(made) => {
-            let fields =
-                made.fields.iter().map(|&field| observe(writer, field, depth + 1, movable));
-            Shape::of(made.layout.clone(), fields.collect(), made.memory.origins.clone())
-        }
-    }
+///
+/// Parts can be shared, so their number can grow exponentially with their depth. This looks only as deep
+/// as a fixed number of them takes it.
+pub fn observe(writer: &Writer, binding: Binding, movable: &impl Movable) -> Shape {
+    let within = |limit: usize| {
+        let mut observer = Observer { writer, movable, limit, parts: 0 };
+        let shape = observer.value(binding, 0);
+        writer.spend(observer.parts);
+        shape
+    };
+    (1..=limits::DEPTH).rev().find_map(within).unwrap_or(Shape::WHOLE)
 }
 
-fn observe_immortal(program: &Program, immortal: Immortal, depth: usize) -> Shape {
-    match immortal {
-        Immortal::Atom(Atom::Tagged(_)) => Shape::TAGGED,
-        _ if depth < MAX_DEPTH
-            && let Some(parts) = immortal.parts(program) =>
-        {
-            let fields =
-                parts.fields.iter().map(|&field| observe_immortal(program, field, depth + 1));
-            Shape::of(parts.layout, fields.collect(), Vec::new())
-        }
-        _ => Shape::WHOLE,
+/// Its methods give nothing once they have seen too many parts.
+struct Observer<'a, M> {
+    writer: &'a Writer<'a>,
+    movable: &'a M,
+    /// The depth from which all is whole.
+    limit: usize,
+    parts: usize,
+}
+
+impl<M: Movable> Observer<'_, M> {
+    fn count(&mut self, parts: usize) -> Option<()> {
+        self.parts += parts;
+        (self.parts <= limits::PARTS).then_some(())
+    }
+
+    fn value(&mut self, binding: Binding, depth: usize) -> Option<Shape> {
+        Some(match self.writer.node(binding) {
+            Node::Real(atom) if let Some(immortal) = self.writer.immortal(atom) => {
+                self.immortal(immortal, depth)?
+            }
+            Node::Tagged(_) => Shape::TAGGED,
+            Node::Real(_) | Node::Token(_) => Shape::WHOLE,
+            _ if depth == self.limit || !moves(self.writer, binding, depth, self.movable) => {
+                Shape::WHOLE
+            }
+            Node::Packed(shape, _) => {
+                let shape = shape.limited(self.limit - depth);
+                self.count(shape.size())?;
+                shape
+            }
+            Node::Made(made) => {
+                self.count(made.fields.len())?;
+                let fields = made.fields.iter().map(|&field| self.value(field, depth + 1));
+                let fields = fields.collect::<Option<_>>()?;
+                Shape::of(made.layout.clone(), fields, made.memory.origins.clone())
+            }
+        })
+    }
+
+    fn immortal(&mut self, immortal: Immortal, depth: usize) -> Option<Shape> {
+        Some(match immortal {
+            Immortal::Atom(Atom::Tagged(_)) => Shape::TAGGED,
+            _ if depth < self.limit
+                && let Some(parts) = immortal.parts(self.writer.program) =>
+            {
+                self.count(parts.fields.len())?;
+                let fields = parts.fields.iter().map(|&field| self.immortal(field, depth + 1));
+                Shape::of(parts.layout, fields.collect::<Option<_>>()?, Vec::new())
+            }
+            _ => Shape::WHOLE,
+        })
     }
 }
 
@@ -123,6 +160,12 @@ fn take_apart(writer: &mut Writer, real: Atom, shape: &Shape, mode: Mode) -> Vec
     let (join, results) = writer.join(&shape.types());
     for (case, variant) in shape.variants.iter().enumerate() {
         let Layout::Ctor(ctor, ref slots) = variant.layout else { continue };
+        // The layout of a static value is known, and is not tested for one that it does not have.
+        let may_fit =
+            |value: &Static| matches!(value, Static::Ctor { ctor: own, .. } if *own == ctor);
+        if !writer.program.data.of(real).is_none_or(may_fit) {
+            continue;
+        }
         // With 32-bit words, a header does not tell this constructor from one with a scalar in its padding.
         let on = writer.compute(
             Op::Is { ctor, padding: ctor.objects % 2 == 1 },

@@ -7,18 +7,15 @@
 //! A real argument is never taken apart. Instead a function has a few *versions*, by which of its
 //! parameters come in parts.
 
+use super::OutOfBudget;
 use super::demand::Demand;
 use super::shape::{Origin, Rest, Shape, Variant};
 use crate::analysis::{Components, Liveness, loops};
-use crate::ssa::{FnId, Function, Id, Label, Program, Role, Table};
+use crate::limits::unpack as limits;
+use crate::passes::Context;
+use crate::ssa::{self, FnId, Function, Id, Label, Op, Program, Returns, Role, Table, Witness};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
-
-const MAX_VERSIONS: usize = 5;
-/// How often, on average, an instruction may be rewritten before we settle for the code as it was.
-const MAX_ROUNDS: usize = 64;
-/// How many rewrites may be in progress at once.
-const MAX_NESTING: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -46,7 +43,6 @@ pub struct Version {
 pub struct Outline {
     pub order: Vec<Label>,
     pub liveness: Liveness,
-    size: usize,
 }
 
 struct Work {
@@ -58,7 +54,13 @@ struct Work {
 
 pub struct Plan<'a> {
     pub program: &'a Program,
+    /// Whether a real object may be taken apart. Not in a program that can tell it from a copy.
+    pub copies: bool,
     pub demand: Demand,
+    /// The source that is being rewritten.
+    pub current: &'a mut Option<FnId>,
+    /// Whether each of `groups` stays as it is.
+    spared: Vec<bool>,
     groups: Components,
     outlines: Table<FnId, Option<Rc<Outline>>>,
     places: HashMap<Place, Entry>,
@@ -73,20 +75,35 @@ pub struct Plan<'a> {
     nesting: usize,
     /// Nothing once it has run out.
     fuel: Option<usize>,
+    /// The fuel that each source has used.
+    used: Table<FnId, usize>,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(program: &'a Program) -> Self {
+    pub fn new(program: &'a Program, context: &'a mut Context) -> Self {
         let (sources, reachable) = (&program.functions, program.reachable());
         let work = |source| Work {
             version: Version { source, unpacked: 0 },
             reached: false,
             output: None,
         };
+        // A loop shares one result. So it is spared as a whole, and gets whole results from all it calls.
+        let groups = loops(sources);
+        let group = |id: FnId| groups.of[id.index()];
+        let mut spared = vec![false; groups.members.len()];
+        reachable.iter().for_each(|&id| spared[group(id)] |= context.spares(&sources[id]));
+        let mut whole = spared.clone();
+        for &id in reachable.iter().filter(|&&id| spared[group(id)]) {
+            sources[id].callees().for_each(|callee| whole[group(callee)] = true);
+        }
+        let mut insts = reachable.iter().flat_map(|&id| sources[id].insts());
         Plan {
             program,
-            demand: Demand::new(program, &reachable),
-            groups: loops(sources),
+            copies: !insts.any(|inst| matches!(inst.op, Op::Primitive(it) if it.sees_addresses())),
+            demand: Demand::new(program, &reachable, |id| whole[group(id)]),
+            current: &mut context.current,
+            spared,
+            groups,
             outlines: sources.beside(None),
             places: HashMap::new(),
             origins: Vec::new(),
@@ -98,8 +115,24 @@ impl<'a> Plan<'a> {
                 .map(|&id| (id, id))
                 .collect(),
             nesting: 0,
-            fuel: Some(MAX_ROUNDS * reachable.iter().map(|&id| sources[id].size()).sum::<usize>()),
+            fuel: Some(
+                limits::WORK * reachable.iter().map(|&id| sources[id].size()).sum::<usize>(),
+            ),
+            used: sources.beside(0),
         }
+    }
+
+    pub fn spares(&self, source: FnId) -> bool {
+        self.spared[self.groups.of[source.index()]]
+    }
+
+    /// Charges the present source for some work. False if the fuel has run out.
+    pub fn spend(&mut self, work: usize) -> bool {
+        if let Some(source) = *self.current {
+            self.used[source] = self.used[source].saturating_add(work);
+        }
+        self.fuel = self.fuel.and_then(|fuel| fuel.checked_sub(work));
+        self.fuel.is_some()
     }
 
     /// The functions to rewrite next. Callees come later in a program, and their results decide their callers.
@@ -114,9 +147,10 @@ impl<'a> Plan<'a> {
         let source = &self.program.functions[version.source];
         let outline = self.outlines[version.source].get_or_insert_with(|| {
             let order = source.order();
-            Rc::new(Outline { liveness: Liveness::new(source, &order), order, size: source.size() })
+            Rc::new(Outline { liveness: Liveness::new(source, &order), order })
         });
-        self.fuel = self.fuel?.checked_sub(outline.size);
+        self.fuel?;
+        *self.current = Some(version.source);
         self.stale.remove(&(version.source, id));
         (self.work[id].reached, self.nesting) = (true, self.nesting + 1);
         Some((version, Rc::clone(outline)))
@@ -126,16 +160,50 @@ impl<'a> Plan<'a> {
         (self.work[id].output, self.nesting) = (Some(output), self.nesting - 1);
     }
 
+    /// What the signatures have become.
+    fn witness(&self) -> Witness {
+        let mut witness = Witness::default();
+        let shape = |place: Place| self.places.get(&place).and_then(|entry| entry.shape.as_deref());
+        let recipe = |shape: &Shape, next: &mut usize| {
+            let first = *next;
+            *next += shape.types().len();
+            shape.recipe(&Vec::from_iter(first..*next))
+        };
+        for (id, work) in self.work.iter().filter(|(_, work)| work.output.is_some()) {
+            let (Version { source, unpacked }, whole, mut next) = (work.version, Shape::WHOLE, 0);
+            if source != id {
+                let param = |index: usize| {
+                    let is_unpacked = index < 64 && unpacked >> index & 1 == 1;
+                    let shape = shape(Place::Param(source, index)).filter(|_| is_unpacked);
+                    recipe(shape.unwrap_or(&whole), &mut next)
+                };
+                let params = (0..self.program.functions[source].modes.len()).map(param).collect();
+                witness.origins.insert(id, ssa::Origin { source, params, hole: None });
+            }
+            let returns = match self.result(source).map(shape) {
+                Some(None) => Returns::Never,
+                Some(Some(shape)) if !shape.is_whole() => Returns::Parts(recipe(shape, &mut 0)),
+                _ => continue,
+            };
+            witness.results.insert(source, returns);
+        }
+        witness
+    }
+
     /// The rewritten functions in order, unless that took too long. A version that nothing calls is its source.
-    pub fn finish(mut self) -> Option<Vec<(FnId, Function)>> {
-        self.fuel?;
+    pub fn finish(mut self) -> Result<(Vec<(FnId, Function)>, Witness), OutOfBudget> {
         let sources = &self.program.functions;
+        if self.fuel.is_none() {
+            *self.current = sources.ids().max_by_key(|&id| self.used[id] / sources[id].size());
+            return Err(OutOfBudget);
+        }
+        let witness = self.witness();
         let outputs = self.work.ids().filter_map(|id| {
             let Work { version, output, .. } = &mut self.work[id];
             let unused = || (version.source != id).then(|| sources[version.source].clone());
             Some((id, output.take().or_else(unused)?))
         });
-        Some(outputs.collect())
+        Ok((outputs.collect(), witness))
     }
 
     /// The version of `source` with these parameters in parts, if it may have one more.
@@ -146,7 +214,7 @@ impl<'a> Plan<'a> {
         {
             return Some(id);
         }
-        (1 + others.len() < MAX_VERSIONS).then(|| {
+        (1 + others.len() < limits::VERSIONS).then(|| {
             others.push(self.work.next());
             self.work.push(Work {
                 version: Version { source, unpacked },
@@ -162,7 +230,7 @@ impl<'a> Plan<'a> {
         if is_new {
             self.stale.insert((self.work[id].version.source, id));
         }
-        is_new && self.nesting < MAX_NESTING
+        is_new && self.nesting < limits::NESTING
     }
 
     /// The place of a function's result, if that may come in parts.
@@ -204,16 +272,19 @@ impl<'a> Plan<'a> {
     }
 
     fn reshape(&mut self, place: Place) {
+        let size = self.places.entry(place).or_default().supply.size();
+        self.spend(size);
         let entry = self.places.entry(place).or_default();
         let allowed =
             |variant: &Variant| variant.origins.iter().all(|&origin| !self.origins[origin].1);
         let shape = match place {
-            Place::Result(_) => entry.supply.pruned(true, &allowed),
+            Place::Result(_) => entry.supply.pruned(self.copies, &allowed),
             // What does not fit goes to another version, so there is no rest.
             Place::Param(..) => {
                 let variants =
                     entry.supply.variants.iter().filter(|variant| allowed(variant)).cloned();
-                Shape { variants: variants.collect(), rest: Rest::Nothing }.pruned(true, &allowed)
+                Shape { variants: variants.collect(), rest: Rest::Nothing }
+                    .pruned(self.copies, &allowed)
             }
         };
         if entry.shape.as_deref() != Some(&shape) {

@@ -1,15 +1,8 @@
 //! How a virtual object is passed: as the fields of one of a few constructors.
 
-use crate::ssa::{Atom, Guard, Slot};
+use crate::limits::unpack as limits;
+use crate::ssa::{Atom, Guard, Recipe, Slot};
 use lungo_ir::code::{Ctor, Type};
-
-/// How deep virtual objects nest in a shape.
-pub const MAX_DEPTH: usize = 9;
-/// How many values a shape passes. Copying more would cost as much as the allocation saved.
-pub const MAX_VALUES: usize = 10;
-const MAX_VARIANTS: usize = 4;
-/// How many variants are kept track of, to choose those from.
-const MAX_SUPPLY: usize = 16;
 
 /// The layout of one object.
 #[derive(Clone, Debug, PartialEq)]
@@ -139,6 +132,12 @@ impl Shape {
         self.variants.len() + usize::from(self.rest != Rest::Nothing || self.is_whole())
     }
 
+    /// How many fields its variants have, at any depth.
+    pub fn size(&self) -> usize {
+        let fields = self.variants.iter().flat_map(|variant| &variant.fields);
+        fields.map(|field| 1 + field.size()).sum()
+    }
+
     /// The values of one case: those of each field, then the scalars.
     fn case_parts(&self, case: usize) -> Vec<Part> {
         let Some(variant) = self.variants.get(case) else {
@@ -220,6 +219,33 @@ impl Shape {
         self.pool().1[case].iter().map(|&at| packed[at]).collect()
     }
 
+    /// Tells the validator how to read the values passed, which are at `places`.
+    pub fn recipe(&self, places: &[usize]) -> Recipe {
+        if self.is_whole() {
+            return Recipe::Value(places[0]);
+        }
+        let ctor = |variant: &Variant| match variant.layout {
+            Layout::Ctor(ctor, _) => Some(ctor),
+            Layout::Boxed(_) => None,
+        };
+        let case = |(case, own): (usize, Vec<usize>)| {
+            let mut own = own.into_iter().map(|at| places[at]);
+            let mut take = |count: usize| Vec::from_iter(own.by_ref().take(count));
+            match self.variants.get(case) {
+                None if self.rest == Rest::Tagged => Recipe::Tagged(take(1)[0]),
+                None => Recipe::Other(take(1)[0], self.variants.iter().filter_map(ctor).collect()),
+                Some(&Variant { layout: Layout::Boxed(ty), .. }) => Recipe::Boxed(ty, take(1)[0]),
+                Some(Variant { layout: Layout::Ctor(ctor, slots), fields, .. }) => Recipe::Object {
+                    ctor: *ctor,
+                    fields: fields.iter().map(|it| it.recipe(&take(it.types().len()))).collect(),
+                    scalars: slots.iter().copied().zip(take(slots.len())).collect(),
+                },
+            }
+        };
+        let mut cases: Vec<_> = self.pool().1.into_iter().enumerate().map(case).collect();
+        if cases.len() == 1 { cases.remove(0) } else { Recipe::Cases { tag: places[0], cases } }
+    }
+
     /// Widens this to describe the values of `other` too. True if it describes more than it did.
     pub fn add(&mut self, other: &Shape) -> bool {
         let mut grew = other.rest > self.rest;
@@ -227,7 +253,7 @@ impl Shape {
         for theirs in &other.variants {
             let Some(case) = self.case_of(&theirs.layout) else {
                 // So many are of no use, and each would make the next one dearer to add.
-                match self.variants.len() < MAX_SUPPLY {
+                match self.variants.len() < limits::SUPPLY {
                     true => self.variants.push(theirs.clone()),
                     false if self.rest == Rest::Any => continue,
                     false => self.rest = Rest::Any,
@@ -281,14 +307,15 @@ impl Shape {
     /// The most of this that is worth passing. `owned`: real objects can be taken apart.
     pub fn pruned(&self, owned: bool, allowed: &impl Fn(&Variant) -> bool) -> Shape {
         // Counting first keeps a wide structure from costing the square of its width.
-        let is_wide =
-            |variant: &Variant| variant.fields.len() + variant.layout.scalars().len() > MAX_VALUES;
+        let is_wide = |variant: &Variant| {
+            variant.fields.len() + variant.layout.scalars().len() > limits::VALUES
+        };
         if self.variants.iter().all(is_wide) {
             return Shape::WHOLE;
         }
         let mut tries =
-            (1..=MAX_DEPTH).rev().map(|depth| self.cut(depth, self.rest, owned, allowed));
-        tries.find(|shape| shape.types().len() <= MAX_VALUES).unwrap_or(Shape::WHOLE)
+            (1..=limits::DEPTH).rev().map(|depth| self.cut(depth, self.rest, owned, allowed));
+        tries.find(|shape| shape.types().len() <= limits::VALUES).unwrap_or(Shape::WHOLE)
     }
 
     fn cut(
@@ -303,7 +330,7 @@ impl Shape {
         if rest == Rest::Any {
             kept.retain(|variant| owned && variant.layout.is_recognisable());
         }
-        if depth == 0 || kept.is_empty() || kept.len() > MAX_VARIANTS {
+        if depth == 0 || kept.is_empty() || kept.len() > limits::VARIANTS {
             return Shape::WHOLE;
         }
         // The fields of an object that is taken apart can be anything.

@@ -31,10 +31,15 @@ struct Walk<'a, 'b> {
 pub fn rewrite(plan: &mut Plan, id: FnId) {
     let Some((version, outline)) = plan.begin(id) else { return };
     let source = &plan.program.functions[version.source];
+    if plan.spares(version.source) {
+        source.callees().chain(source.tail_callees()).for_each(|callee| _ = plan.reach(callee));
+        return plan.end(id, source.clone());
+    }
     let mut walk = Walk {
         result: plan.result(version.source),
         writer: Writer::new(
             plan.program,
+            plan.copies,
             Function::new(&source.name, source.role, source.results.clone()),
         ),
         plan,
@@ -45,7 +50,7 @@ pub fn rewrite(plan: &mut Plan, id: FnId) {
     };
     walk.parameters(version);
     for &label in &outline.order {
-        if walk.enter(label, outline.liveness.at(label)) {
+        if walk.spend() && walk.enter(label, outline.liveness.at(label)) {
             walk.block(&source.blocks[label]);
         }
     }
@@ -58,6 +63,11 @@ pub fn rewrite(plan: &mut Plan, id: FnId) {
 }
 
 impl Walk<'_, '_> {
+    /// Pays for a step, and for the work since the last. False if the fuel has run out.
+    fn spend(&mut self) -> bool {
+        self.plan.spend(1 + self.writer.take_work())
+    }
+
     /// The shape of a place. One to which nothing has been passed yet is whole.
     fn shape(&mut self, place: Option<Place>) -> Rc<Shape> {
         self.plan.shape(place, self.id).unwrap_or_else(|| Rc::new(Shape::WHOLE))
@@ -164,6 +174,9 @@ impl Walk<'_, '_> {
     /// A path ends early, as unreachable, at a call that is not known ever to return.
     fn block(&mut self, block: &Block) {
         for inst in &block.insts {
+            if !self.spend() {
+                return;
+            }
             let args = self.all(&inst.args);
             let results = match inst.op {
                 Op::Call(callee) => match self.call(callee, &args) {
@@ -214,7 +227,9 @@ impl Walk<'_, '_> {
         let (version, args) = arguments(&mut self.writer, self.plan, self.id, callee, args);
         self.account(false);
         if self.plan.reach(version) {
+            let current = *self.plan.current;
             rewrite(self.plan, version);
+            *self.plan.current = current;
         }
         let shape = self.plan.shape(self.plan.result(callee), self.id);
         let types = match &shape {
@@ -270,7 +285,7 @@ fn branch(writer: &mut Writer, incoming: &mut Incoming, on: Binding, switch: &Sw
                 switch.arms.iter().any(|known| known.1 == arm && known.0.is_fieldless() && is_made)
             };
             if let Some(arm) = arm.or(switch.default).filter(|&arm| !clashes(arm)) {
-                incoming[arm].push((writer.path.clone(), Vec::new()));
+                incoming[arm].push((writer.fork(writer.path.at), Vec::new()));
             }
             return;
         }
@@ -283,13 +298,12 @@ fn branch(writer: &mut Writer, incoming: &mut Incoming, on: Binding, switch: &Sw
         if arms.is_empty() {
             return default
                 .into_iter()
-                .for_each(|arm| incoming[arm].push((writer.path.clone(), Vec::new())));
+                .for_each(|arm| incoming[arm].push((writer.fork(writer.path.at), Vec::new())));
         }
         let on = writer.materialize(on);
         for target in arms.iter_mut().map(|arm| &mut arm.1).chain(&mut default) {
             let at = writer.out.new_block();
-            incoming[std::mem::replace(target, at)]
-                .push((Path { at, heap: writer.path.heap.clone() }, Vec::new()));
+            incoming[std::mem::replace(target, at)].push((writer.fork(at), Vec::new()));
         }
         writer.end(End::Switch(Switch { on, arms, default }));
     });

@@ -2,10 +2,14 @@
 
 use super::heap::{Binding, Heap, Made, Memory, Node, Object, ObjectId};
 use super::immortal::Immortal;
-use super::shape::{Layout, MAX_DEPTH, Origin, Rest, Shape};
+use super::shape::{Layout, Origin, Rest, Shape};
+use crate::limits::unpack as limits;
 use crate::primitive::Kind;
-use crate::ssa::{Atom, End, FnId, Function, Label, Op, Program, Switch, Var, fieldless};
+use crate::ssa::{
+    Atom, End, FnId, Function, Label, Op, Program, Switch, Var, fieldless, release_order,
+};
 use lungo_ir::code::Type;
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -18,6 +22,8 @@ pub struct Path {
 
 pub struct Writer<'a> {
     pub program: &'a Program,
+    /// Whether a real object may be passed in parts. Its receiver may then allocate a copy of it.
+    pub copies: bool,
     pub out: Function,
     /// The path that is being written.
     pub path: Path,
@@ -28,27 +34,47 @@ pub struct Writer<'a> {
     wasted: Vec<Origin>,
     /// The variables of the output that are constants.
     constants: HashMap<Var, FnId>,
+    /// The work since [`Writer::take_work`].
+    work: Cell<usize>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(program: &'a Program, out: Function) -> Self {
+    pub fn new(program: &'a Program, copies: bool, out: Function) -> Self {
         let path = Path { at: Label::ENTRY, heap: Heap::default() };
         Writer {
             program,
+            copies,
             out,
             path,
             objects: 0,
             allocations: 0,
             wasted: Vec::new(),
             constants: HashMap::new(),
+            work: Cell::new(0),
         }
     }
 
+    pub fn spend(&self, work: usize) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
+    pub fn take_work(&self) -> usize {
+        self.work.take()
+    }
+
+    /// A path that starts at `at`, with the virtual objects of the present one.
+    pub fn fork(&self, at: Label) -> Path {
+        self.spend(1 + self.path.heap.len());
+        Path { at, heap: self.path.heap.clone() }
+    }
+
     pub fn run(&mut self, op: Op, args: Vec<Atom>) {
+        self.spend(1);
         self.out.run(self.path.at, op, args);
     }
 
     pub fn compute(&mut self, op: Op, args: Vec<Atom>, types: &[Type]) -> Vec<Atom> {
+        self.spend(1);
         if let Op::Constant(id) = op {
             self.constants.insert(self.out.vars.next(), id);
         }
@@ -84,6 +110,7 @@ impl<'a> Writer<'a> {
 
     pub fn immortal(&self, atom: Atom) -> Option<Immortal> {
         match atom {
+            Atom::Var(_) | Atom::Static(_) if !self.copies => None,
             Atom::Var(var) => self.constants.get(&var).copied().map(Immortal::Constant),
             _ => Some(Immortal::Atom(atom)),
         }
@@ -132,7 +159,7 @@ impl<'a> Writer<'a> {
         match self.node(binding) {
             Node::Real(atom) => return self.run(Op::DEC, vec![atom]),
             Node::Tagged(_) => return,
-            Node::Made(made) => made.fields.iter().for_each(|&field| self.release(field)),
+            Node::Made(made) => self.release_fields(&made, &[]),
             Node::Packed(..) => {
                 self.each_case(binding, &[], &|this| {
                     this.release(binding);
@@ -142,6 +169,13 @@ impl<'a> Writer<'a> {
             Node::Token(_) => {}
         }
         self.discard(binding);
+    }
+
+    /// Releases the fields of `made` that are not `taken`.
+    pub fn release_fields(&mut self, made: &Made, taken: &[u32]) {
+        for index in release_order(made.fields.len() as u32).filter(|it| !taken.contains(it)) {
+            self.release(made.fields[index as usize]);
+        }
     }
 
     /// The value itself, allocated if it was virtual.
@@ -225,7 +259,7 @@ impl<'a> Writer<'a> {
             fields,
             scalars: atoms,
             memory,
-            height: MAX_DEPTH,
+            height: limits::DEPTH,
         }))
     }
 
@@ -236,7 +270,7 @@ impl<'a> Writer<'a> {
             (0..shape.cases() as u32).map(|case| (fieldless(case), self.out.new_block())).collect();
         self.end(End::Switch(Switch { on: atoms[0], arms: arms.clone(), default: None }));
         for (case, (_, at)) in arms.into_iter().enumerate() {
-            self.on(&mut Path { at, heap: self.path.heap.clone() }, |this| {
+            self.on(&mut self.fork(at), |this| {
                 let node = this.case(&shape, case, &atoms);
                 if let Node::Real(real) = node {
                     this.catch_up(binding, real);

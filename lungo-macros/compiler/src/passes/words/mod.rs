@@ -16,11 +16,12 @@ mod general;
 mod quick;
 mod survey;
 
+use super::Context;
 use crate::analysis::Failing;
 use crate::ssa::Program;
 use survey::Survey;
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     let failing = Failing::new(program);
     let (reachable, mut in_loop) = (program.reachable(), program.functions.beside(false));
     for function in reachable.iter().map(|&id| &program.functions[id]) {
@@ -29,10 +30,11 @@ pub fn run(program: &mut Program) {
         }
     }
     for id in reachable {
-        let survey = Survey::new(program, id, in_loop[id], &failing);
-        if survey.is_worthwhile {
-            let source = &program.functions[id];
-            let (mut out, exits) = quick::write(program, id, &survey);
+        let (source, stress) = (&program.functions[id], context.stress);
+        if context.begin(id, source)
+            && let Some(survey) = Survey::new(source, id, in_loop[id], &failing, stress.is_some())
+        {
+            let (mut out, exits) = quick::write(program, id, &survey, stress);
             general::write(source, &survey, &mut out, exits);
             program.functions[id] = out;
         }

@@ -41,6 +41,8 @@ struct Quick<'a> {
     data: &'a Data,
     source: &'a Function,
     survey: &'a Survey,
+    /// The seed by which tests fail at random.
+    stress: Option<u32>,
     out: Function,
     values: Table<Var, Value>,
     /// The constants that have been read ahead.
@@ -54,6 +56,7 @@ pub fn write(
     program: &Program,
     id: FnId,
     survey: &Survey,
+    stress: Option<u32>,
 ) -> (Function, HashMap<Position, Vec<Way>>) {
     let source = &program.functions[id];
     let blank = Function::new(&source.name, source.role, Vec::new());
@@ -61,6 +64,7 @@ pub fn write(
         data: &program.data,
         source,
         survey,
+        stress,
         out: Function {
             vars: blank.vars,
             blocks: blank.blocks,
@@ -211,6 +215,13 @@ impl Quick<'_> {
 
     /// Goes on if this test passes, and else exits.
     fn require(&mut self, test: Op, args: Vec<Atom>) {
+        if let Some(seed) = self.stress {
+            self.test(Op::Chance(seed), Vec::new());
+        }
+        self.test(test, args);
+    }
+
+    fn test(&mut self, test: Op, args: Vec<Atom>) {
         let holds = self.compute(test, args, Type::U8);
         let (no, yes) = self.out.branch(self.path.at, holds);
         self.out.run(no, Op::Rare, Vec::new());

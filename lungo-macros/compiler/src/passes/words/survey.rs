@@ -1,20 +1,10 @@
 //! What is found out about a function before it is copied.
 
 use crate::analysis::{Dominance, Failing, Liveness};
+use crate::limits::words as limits;
 use crate::primitive::{Kind, Operand};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Role, Table, Var};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Var};
 use lungo_ir::code::Type;
-
-/// The size of the largest function that is copied.
-const MAX_SIZE: usize = 700;
-/// By how many instructions the program may grow for each one that gets quicker. Outside a loop, by half as many.
-const GROWTH: usize = 8;
-/// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.
-const LEAST_GAINS: [usize; 3] = [2, 4, 12];
-/// The most that is copied of what leads out of a loop and has no arithmetic.
-const MAX_TAIL: usize = 12;
-/// How many constants are read ahead of a loop.
-const MAX_CONSTANTS: usize = 6;
 
 /// A place between instructions: a block, and how many of its instructions come before.
 pub type Position = (Label, usize);
@@ -43,7 +33,6 @@ pub struct Survey {
     pub changing: Table<Var, bool>,
     /// Constants that every turn of the loop reads.
     pub constants: Vec<FnId>,
-    pub is_worthwhile: bool,
 }
 
 /// The arguments that `inst` could take as words.
@@ -65,7 +54,7 @@ fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec
         for inst in &function.blocks[label].insts {
             if let Op::Constant(id) = inst.op
                 && !constants.contains(&id)
-                && constants.len() < MAX_CONSTANTS
+                && constants.len() < limits::CONSTANTS
             {
                 constants.push(id);
             }
@@ -75,9 +64,26 @@ fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec
 }
 
 impl Survey {
-    /// `in_loop` says that a loop calls the function.
-    pub fn new(program: &Program, id: FnId, in_loop: bool, failing: &Failing) -> Survey {
-        let function = &program.functions[id];
+    /// Nothing if a quick copy is not worth its size. `in_loop` says that a loop calls the function. With
+    /// `stressed`, any gain is enough.
+    pub fn new(
+        function: &Function,
+        id: FnId,
+        in_loop: bool,
+        failing: &Failing,
+        stressed: bool,
+    ) -> Option<Survey> {
+        let recurs = function.insts().any(|inst| inst.op == Op::Call(id));
+        let repeats = recurs || in_loop || function.tail_callees().any(|callee| callee == id);
+        // A field that is taken must be known by the name that it was read into.
+        let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
+        if function.role != Role::Inner
+            || !(repeats || stressed)
+            || function.size() > limits::SOURCE.get(stressed)
+            || function.insts().any(takes)
+        {
+            return None;
+        }
         let dominance = Dominance::new(function);
         let is_turn = |label: &Label| function.blocks[*label].end.callee() == Some(id);
         let turns: Vec<_> = dominance.order.iter().copied().filter(is_turn).collect();
@@ -90,18 +96,7 @@ impl Survey {
             changing: function.vars.beside(false),
             constants: constants(function, &dominance, &turns),
             order: dominance.order,
-            is_worthwhile: false,
         };
-        let recurs = function.insts().any(|inst| inst.op == Op::Call(id));
-        // A field that is taken must be known by the name that it was read into.
-        let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
-        if function.role != Role::Inner
-            || (turns.is_empty() && !recurs && !in_loop)
-            || function.size() > MAX_SIZE
-            || function.insts().any(takes)
-        {
-            return survey;
-        }
         for &turn in &turns {
             for (&param, &arg) in function.params().iter().zip(function.blocks[turn].end.args()) {
                 survey.changing[param] |= arg != Atom::Var(param);
@@ -124,11 +119,12 @@ impl Survey {
         let insts = copied.iter().flat_map(|&it| &function.blocks[it].insts);
         let gains = insts.filter_map(word_args).count() + survey.constants.len() + unboxed;
         let (least, growth) = match (turns.is_empty(), recurs) {
-            (false, _) => (LEAST_GAINS[0], GROWTH),
-            (true, true) => (LEAST_GAINS[1], GROWTH / 2),
-            (true, false) => (LEAST_GAINS[2], GROWTH / 2),
+            (false, _) => (limits::GAINS[0], limits::GROWTH),
+            (true, true) => (limits::GAINS[1], limits::GROWTH / 2),
+            (true, false) => (limits::GAINS[2], limits::GROWTH / 2),
         };
-        survey.is_worthwhile = gains >= least && gains * growth >= size;
+        let is_worthwhile =
+            if stressed { gains > 0 } else { gains >= least && gains * growth >= size };
         for inst in function.insts() {
             if let Op::Box(Type::U8 | Type::U16 | Type::U32) = inst.op {
                 survey.narrow[inst.outs[0]] = true;
@@ -142,7 +138,7 @@ impl Survey {
                     .for_each(|var| survey.indices[var] = true);
             }
         }
-        survey
+        is_worthwhile.then_some(survey)
     }
 
     fn choose_treatments(&mut self, function: &Function, id: FnId, failing: &Failing) {
@@ -158,7 +154,7 @@ impl Survey {
                 let mut rest = block.end.successors().into_iter().map(|next| tails[next]);
                 let longest = rest.try_fold(0, |longest, tail| Some(tail?.max(longest)));
                 tails[label] = longest.map(|longest| longest + 1 + block.insts.len());
-                if tails[label].is_some_and(|size| size > MAX_TAIL) {
+                if tails[label].is_some_and(|size| size > limits::TAIL) {
                     self.treatment[label] = Treatment::Share;
                 }
             }

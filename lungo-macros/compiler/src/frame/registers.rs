@@ -12,7 +12,7 @@ use lungo_ir::code::Type;
 pub const TYPES: [Type; 8] =
     [Type::TObject, Type::U8, Type::U16, Type::U32, Type::U64, Type::USize, Type::F32, Type::F64];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register {
     /// A position in [`TYPES`].
     class: usize,
@@ -69,7 +69,7 @@ impl Bank {
 }
 
 pub struct Registers {
-    of: Table<Var, Register>,
+    pub of: Table<Var, Register>,
     pub bank: Bank,
 }
 

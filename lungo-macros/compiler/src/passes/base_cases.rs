@@ -1,33 +1,33 @@
 //! Tests for the base case of a recursion before the call. In a binary tree, that saves half of the calls.
 
+use super::Context;
+use crate::limits::base_cases as limits;
 use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Program, Role};
 use std::borrow::Cow;
 
-/// The most instructions in the test, and in a base case.
-const MAX_INSTS: usize = 3;
-/// The size up to which a function takes in tests.
-const MAX_CALLER: usize = 300;
-
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     for id in program.reachable() {
         let function = &mut program.functions[id];
         if function.callees().any(|callee| callee == id)
-            && let Some(head) = head(function, id)
+            && context.begin(id, function)
+            && let Some(head) = head(function, id, context.limit(limits::INSTS))
         {
-            function.replace_calls(MAX_CALLER, |to, _| (to == id).then_some(Cow::Borrowed(&head)));
+            function.replace_calls(context.limit(limits::CALLER), |to, _| {
+                (to == id).then_some(Cow::Borrowed(&head))
+            });
         }
     }
 }
 
-fn is_base(block: &Block) -> bool {
+fn is_base(block: &Block, longest: usize) -> bool {
     let is_light = |inst: &Inst| matches!(inst.op, Op::Inc(..) | Op::Field(_) | Op::Uncounted);
     matches!(block.end, End::Return(_))
-        && block.insts.len() <= MAX_INSTS
+        && block.insts.len() <= longest
         && block.insts.iter().all(is_light)
 }
 
 /// A function that does the base cases of `id`, and calls it for the others.
-fn head(function: &Function, id: FnId) -> Option<Function> {
+fn head(function: &Function, id: FnId, longest: usize) -> Option<Function> {
     let entry = &function.blocks[Label::ENTRY];
     // The callee tests again, so that must be harmless and cheap.
     let is_repeatable = |inst: &Inst| match inst.op {
@@ -43,9 +43,9 @@ fn head(function: &Function, id: FnId) -> Option<Function> {
     let is_plain = function.param_guards.is_empty() && function.result_guards.is_empty();
     if function.role != Role::Inner
         || !is_plain
-        || entry.insts.len() > MAX_INSTS
+        || entry.insts.len() > longest
         || !entry.insts.iter().all(is_repeatable)
-        || !entry.end.successors().into_iter().any(|arm| is_base(&function.blocks[arm]))
+        || !entry.end.successors().into_iter().any(|arm| is_base(&function.blocks[arm], longest))
     {
         return None;
     }
@@ -57,7 +57,10 @@ fn head(function: &Function, id: FnId) -> Option<Function> {
     head.blocks[call].end = End::Return(results);
     for arm in switch.arms.iter_mut().map(|arm| &mut arm.1).chain(&mut switch.default) {
         let block = match &function.blocks[*arm] {
-            block if is_base(block) => block.clone(),
+            block if is_base(block, longest) => {
+                head.unfolds(head.blocks.next(), id);
+                block.clone()
+            }
             _ => Block { end: End::Jump(call, Vec::new()), ..Block::default() },
         };
         *arm = head.blocks.push(block);

@@ -12,6 +12,8 @@ const MAX_DEPTH: usize = 96;
 
 pub struct Nesting {
     pub order: Vec<Label>,
+    /// The nearest dominator of each block.
+    pub parent: Table<Label, Option<Label>>,
     pub is_merge: Table<Label, bool>,
     /// For each block, the merges whose nearest dominator it is, in order.
     pub merges: Table<Label, Vec<Label>>,
@@ -34,7 +36,7 @@ impl Nesting {
             }
         }
         merges.values_mut().for_each(|merges| merges.reverse());
-        let mut nesting = Nesting { order, is_merge, merges, weight, dispatched: false };
+        let mut nesting = Nesting { order, parent, is_merge, merges, weight, dispatched: false };
         nesting.dispatched =
             function.blocks.len() > MAX_DEPTH && nesting.depth(function) > MAX_DEPTH;
         nesting

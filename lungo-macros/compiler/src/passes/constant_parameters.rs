@@ -1,6 +1,7 @@
 //! Replaces a parameter by the constant that every call passes for it, such as the bounds of a range.
 
-use crate::ssa::{Atom, End, FnId, Label, Op, Program, Role, Table, Var};
+use super::Context;
+use crate::ssa::{Atom, End, FnId, Label, Op, Origin, Program, Role, Table, Var};
 
 /// What is passed for a parameter.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,13 +21,25 @@ fn calls(block: &crate::ssa::Block) -> impl Iterator<Item = (FnId, &[Atom])> {
 }
 
 /// What each variable of each function is known to be. Only parameters are known.
-fn solve(program: &Program, reachable: &[FnId]) -> Table<FnId, Table<Var, Passed>> {
+fn solve(
+    program: &Program,
+    reachable: &[FnId],
+    context: &Context,
+) -> Table<FnId, Table<Var, Passed>> {
     let mut known = program.functions.beside(Table::default());
     for &id in reachable {
         let function = &program.functions[id];
         known[id] = function.vars.beside(Passed::Anything);
         if function.role == Role::Inner && function.param_guards.is_empty() {
             function.params().iter().for_each(|&param| known[id][param] = Passed::Nothing);
+        }
+    }
+    // A spared function keeps its parameters, and so do those that it calls.
+    for &id in reachable.iter().filter(|&&id| context.spares(&program.functions[id])) {
+        let function = &program.functions[id];
+        for kept in function.callees().chain(function.tail_callees()).chain([id]) {
+            let params = program.functions[kept].params().iter();
+            params.for_each(|&param| known[kept][param] = Passed::Anything);
         }
     }
     let (mut pending, mut is_pending): (Vec<_>, _) =
@@ -53,13 +66,19 @@ fn solve(program: &Program, reachable: &[FnId]) -> Table<FnId, Table<Var, Passed
     known
 }
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     let reachable = program.reachable();
-    let known = solve(program, &reachable);
+    let known = solve(program, &reachable, context);
     let mut stays: Table<FnId, Vec<bool>> = known.beside(Vec::new());
     for &id in &reachable {
-        let params = program.functions[id].params().iter();
-        stays[id] = params.map(|&param| !matches!(known[id][param], Passed::Always(_))).collect();
+        let fixed = program.functions[id].params().iter().map(|&param| match known[id][param] {
+            Passed::Always(constant) => Some(constant),
+            _ => None,
+        });
+        stays[id] = fixed.clone().map(|constant| constant.is_none()).collect();
+        if stays[id].contains(&false) {
+            context.witness.origins.insert(id, Origin::with_fixed(id, fixed));
+        }
     }
     fn keep<T>(items: &mut Vec<T>, stays: &[bool]) {
         let mut stays = stays.iter();

@@ -3,7 +3,8 @@
 //! The loop carries a chain: the first object and the last. The last has a hole, one field wide, which the
 //! next object or the final result fills.
 
-use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Program};
+use super::Context;
+use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program};
 use lungo_ir::code::Type;
 
 /// A call to the function itself whose result only goes into the object that is then returned.
@@ -41,12 +42,17 @@ fn site(id: FnId, block: &Block) -> Option<Site> {
     (uses.count() == 1).then_some(Site { call, object, arg, hole: hole as u32 })
 }
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     for id in program.reachable() {
         let function = &program.functions[id];
         let hole = function.blocks.values().filter_map(|block| Some(site(id, block)?.hole)).max();
-        if let Some(hole) = hole.filter(|_| function.tail_callees().all(|callee| callee == id)) {
+        if let Some(hole) = hole.filter(|_| function.tail_callees().all(|callee| callee == id))
+            && context.begin(id, function)
+        {
             let next = program.functions.next();
+            let origin = Origin::with_fixed(id, function.params().iter().map(|_| None));
+            context.witness.origins.insert(next, Origin { hole: Some(hole), ..origin });
+            context.witness.starters.push(id);
             let starter = starter(function, next);
             let original = std::mem::replace(&mut program.functions[id], starter);
             program.functions.push(looping(original, id, next, hole));

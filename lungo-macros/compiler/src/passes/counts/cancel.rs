@@ -1,10 +1,8 @@
 //! Removes an `Inc` and a later `Dec` of one value, if it cannot be freed and then used in between.
 
 use crate::analysis::Definitions;
+use crate::limits::counts::AHEAD;
 use crate::ssa::{Function, Inst, Op};
-
-/// How far apart two instructions may be and still be paired.
-const WINDOW: usize = 48;
 
 pub fn run(function: &mut Function) {
     let definitions = Definitions::new(function);
@@ -35,7 +33,7 @@ fn release_of(
     definitions: &Definitions,
 ) -> Option<usize> {
     let mut releasing = false;
-    for later in (at + 1..insts.len()).take(2 * WINDOW).filter(|&later| !removed[later]) {
+    for later in (at + 1..insts.len()).take(AHEAD).filter(|&later| !removed[later]) {
         match &insts[later].op {
             Op::Dec(_) if insts[later].args == insts[at].args => return Some(later),
             _ if !releasing && definitions.can_wait(insts[at].args[0], &insts[later]) => {}

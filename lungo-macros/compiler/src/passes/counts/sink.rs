@@ -2,27 +2,23 @@
 //! Lean retains all the fields that any arm needs, and releases them again in the others.
 
 use crate::analysis::Definitions;
+use crate::limits::counts::{AHEAD, ARMS};
 use crate::ssa::{Atom, End, Function, Inst, Label, Op};
-
-/// How many instructions are looked at to find a gain.
-const FUEL: usize = 96;
-/// The most arms into which an instruction is copied.
-const MAX_ARMS: usize = 8;
 
 pub fn run(function: &mut Function) {
     let definitions = Definitions::new(function);
     for label in function.order() {
         let block = &function.blocks[label];
         let arms = block.end.successors();
-        if !matches!(block.end, End::Switch(_)) || arms.len() > MAX_ARMS {
+        if !matches!(block.end, End::Switch(_)) || arms.len() > ARMS {
             continue;
         }
-        for at in (block.insts.len().saturating_sub(FUEL)..block.insts.len()).rev() {
+        for at in (block.insts.len().saturating_sub(AHEAD)..block.insts.len()).rev() {
             let insts = &function.blocks[label].insts;
             let Inst { op: Op::Inc(..), args, .. } = &insts[at] else { continue };
             let search = Search { function, definitions: &definitions, value: args[0] };
             if insts[at + 1..].iter().all(|inst| definitions.can_wait(args[0], inst))
-                && search.gains_after(label, &mut { FUEL })
+                && search.gains_after(label, &mut { AHEAD })
             {
                 let inc = function.blocks[label].insts.remove(at);
                 arms.iter().for_each(|&arm| function.blocks[arm].insts.insert(0, inc.clone()));

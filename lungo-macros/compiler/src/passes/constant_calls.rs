@@ -3,18 +3,30 @@
 //! Lean does so too, unless it has put a variable for a `true` among the arguments, as it does in the arm
 //! of a branch on that variable.
 
-use crate::analysis::{Components, Dominance, Visit};
+use super::Context;
+use crate::analysis::{Arms, Components};
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::collections::HashMap;
 
-/// Whether each function does nothing but compute its result.
+/// The functions that run when `function` does: its callees, and the constants that it reads.
+fn needed(function: &Function) -> Vec<usize> {
+    let run = function.insts().filter_map(|inst| match inst.op {
+        Op::Call(id) | Op::Constant(id) => Some(id),
+        _ => None,
+    });
+    run.chain(function.tail_callees()).map(Id::index).collect()
+}
+
+/// Whether each function does nothing but compute its result. A constant that it reads is computed only
+/// once either way, so that may act.
 fn pure(functions: &Table<FnId, Function>) -> Table<FnId, bool> {
     let callees = |function: &Function| {
         function.callees().chain(function.tail_callees()).map(Id::index).collect()
     };
     let edges: Vec<Vec<_>> = functions.values().map(callees).collect();
+    // A call on constants can free only what it has made, and nothing that is made purely has a finaliser.
     let acts = |op: &Op| match op {
-        Op::Primitive(primitive) => !primitive.is_pure(),
+        Op::Primitive(primitive) => !primitive.is_function(),
         Op::Foreign(_) | Op::Apply | Op::Initialize(_) => true,
         _ => false,
     };
@@ -34,30 +46,15 @@ fn closed_calls(
     function: &Function,
     wanted: impl Fn(FnId) -> bool,
 ) -> Vec<(Label, usize, FnId, Vec<Atom>)> {
-    let (mut calls, mut shown) = (Vec::new(), function.blocks.beside(None));
+    let mut calls = Vec::new();
     if !function.callees().any(&wanted) {
         return calls;
     }
-    for block in function.blocks.values() {
-        if let End::Switch(switch) = &block.end
-            && let Atom::Var(var) = switch.on
-            && function.vars[var].is_scalar()
-        {
-            for &(ctor, arm) in &switch.arms {
-                shown[arm] = Some((switch.on, Atom::Num(function.vars[var], ctor.tag.into())));
-            }
-        }
-    }
-    // What each of the blocks above the present one shows.
-    let mut above = Vec::new();
-    for visit in Dominance::new(function).walk() {
-        let Visit::Enter(label) = visit else {
-            above.pop();
-            continue;
-        };
-        above.push(shown[label]);
+    let mut arms = Arms::new(function);
+    while let Some(label) = arms.next_block() {
         let known = |&arg: &Atom| match arg {
-            Atom::Var(_) => above.iter().flatten().find(|it| it.0 == arg).map(|it| it.1),
+            Atom::Var(var) => (arms.ctor(var).filter(|_| function.vars[var].is_scalar()))
+                .map(|ctor| Atom::Num(function.vars[var], ctor.tag.into())),
             _ => Some(arg),
         };
         for (index, inst) in function.blocks[label].insts.iter().enumerate() {
@@ -72,16 +69,20 @@ fn closed_calls(
     calls
 }
 
-pub fn run(program: &mut Program) {
+pub fn run(program: &mut Program, context: &mut Context) {
     let (pure, mut made) = (pure(&program.functions), HashMap::new());
+    let cycles = Components::new(&Vec::from_iter(program.functions.values().map(needed)));
     for id in program.reachable() {
         let functions = &mut program.functions;
-        if functions[id].role == Role::Constant {
+        if functions[id].role == Role::Constant || !context.begin(id, &functions[id]) {
             continue;
         }
+        // A call that can lead back here would be a constant that reads itself, where Lean has a loop.
         // An object would become immortal, and an update of it a copy.
         let wanted = |callee: FnId| {
-            pure[callee] && matches!(functions[callee].results[..], [ty] if ty.is_scalar())
+            pure[callee]
+                && cycles.of[callee.index()] != cycles.of[id.index()]
+                && matches!(functions[callee].results[..], [ty] if ty.is_scalar())
         };
         for (label, index, callee, args) in closed_calls(&functions[id], wanted) {
             let constant = *made.entry((callee, args.clone())).or_insert_with(|| {

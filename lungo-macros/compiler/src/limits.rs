@@ -1,0 +1,131 @@
+//! Every threshold of the optimiser. A *size* is a number of instructions and blocks.
+//!
+//! None decides whether code is right. Those of type [`Size`] are opened wide in the stress mode.
+
+/// The most code that a pass copies, or that it copies into.
+#[derive(Clone, Copy)]
+pub struct Size(usize);
+
+impl Size {
+    pub fn get(self, stressed: bool) -> usize {
+        if stressed { 4 * self.0 } else { self.0 }
+    }
+}
+
+/// How often a pass is run again without the functions that it got wrong, before it is left out.
+pub const RETRIES: usize = 8;
+/// Through how many calls a panic is seen.
+pub const PANIC_DEPTH: usize = 3;
+
+pub mod specialize {
+    use super::Size;
+
+    /// The largest function that is copied.
+    pub const SOURCE: Size = Size(400);
+    /// How many copies one function gets.
+    pub const COPIES: usize = 8;
+    /// How deep an instance is searched for closures.
+    pub const DEPTH: usize = 2;
+}
+
+pub mod inline {
+    use super::Size;
+
+    /// The largest trivial function.
+    pub const TRIVIAL: Size = Size(12);
+    /// The largest helper, without the blocks in which it panics.
+    pub const HELPER: Size = Size(80);
+    /// The same, if it does no arithmetic.
+    pub const OTHER_HELPER: Size = Size(16);
+    /// The size up to which a function takes in helpers.
+    pub const CALLER: Size = Size(400);
+}
+
+pub mod unroll {
+    use super::Size;
+
+    /// The largest unrolled loop.
+    pub const UNROLLED: Size = Size(400);
+    /// The size up to which a function takes in unrolled loops.
+    pub const CALLER: Size = Size(300);
+}
+
+pub mod base_cases {
+    use super::Size;
+
+    /// The most instructions in the test, and in a base case.
+    pub const INSTS: Size = Size(3);
+    /// The size up to which a function takes in tests.
+    pub const CALLER: Size = Size(300);
+}
+
+pub mod unpack {
+    /// How deep virtual objects nest in a shape.
+    pub const DEPTH: usize = 9;
+    /// How deep they nest in a function before the inner ones are allocated.
+    pub const HEIGHT: usize = 2 * DEPTH;
+    /// How many values a shape passes. Copying more would cost as much as the allocation saved.
+    pub const VALUES: usize = 10;
+    /// How many variants a shape has. With the rest, they must fit the bits of a `Guard`.
+    pub const VARIANTS: usize = 4;
+    /// How many variants are kept track of, to choose those from.
+    pub const SUPPLY: usize = 16;
+    /// How many parts of one value are looked at to find its shape.
+    pub const PARTS: usize = 128;
+    /// How many instructions of a constant are looked at to find its parts.
+    pub const CONSTANT: usize = 64;
+    /// The reference count above which an object is allocated, so that adding to it cannot overflow.
+    pub const COUNT: u32 = 1 << 20;
+    /// How many versions a function has.
+    pub const VERSIONS: usize = 5;
+    /// The most variables in a function that gets more than one version.
+    pub const VERSIONED_VARS: usize = 1500;
+    /// How many rewrites may be in progress at once.
+    pub const NESTING: usize = 16;
+    /// The work that may be done for each instruction of the program. A unit is an instruction that is
+    /// read or written, a part of a shape that is looked at, or a virtual object that meets a branch.
+    pub const WORK: usize = 1024;
+}
+
+pub mod words {
+    use super::Size;
+
+    /// The largest function that is copied.
+    pub const SOURCE: Size = Size(700);
+    /// By how many instructions a loop may grow for each one that gets quicker. Other code by half as many.
+    pub const GROWTH: usize = 8;
+    /// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.
+    pub const GAINS: [usize; 3] = [2, 4, 12];
+    /// The most that is copied of what leads out of a loop and has no arithmetic.
+    pub const TAIL: usize = 12;
+    /// How many constants are read ahead of a loop.
+    pub const CONSTANTS: usize = 6;
+}
+
+/// For the passes that move and remove reference counting.
+pub mod counts {
+    /// How far an `Inc` is followed to find its `Dec`.
+    pub const AHEAD: usize = 96;
+    /// How far before a release the `Inc`s of its fields are looked for.
+    pub const BEHIND: usize = 48;
+    /// The most arms into which an `Inc` is copied.
+    pub const ARMS: usize = 8;
+}
+
+/// For the loops that rustc is told to inline.
+pub mod inner_loops {
+    /// The size of the largest, without its rare blocks.
+    pub const SIZE: usize = 120;
+    /// From how many places it may be called, rare ones aside.
+    pub const CALLS: usize = 2;
+}
+
+/// Beyond these, the validator leaves a function undecided.
+pub mod validate {
+    /// How many steps the comparison of one function may take.
+    pub const FUEL: usize = 1_000_000;
+    /// How deep its own recursion may go.
+    pub const DEPTH: usize = 1200;
+    /// How deep calls are unfolded inside one another.
+    pub const UNFOLDED: usize = 200;
+}

@@ -1,0 +1,25 @@
+//! Makes reference counting cheaper. Each step looks at one function, and changes no value.
+
+mod cancel;
+mod consume;
+pub mod forms;
+mod fuse;
+mod sink;
+mod stores;
+mod tokens;
+
+use crate::ssa::Function;
+
+/// Brings each `Inc` to the `Dec` that undoes it, and removes both.
+pub fn cancel(function: &mut Function) {
+    tokens::run(function);
+    sink::run(function);
+    cancel::run(function);
+}
+
+/// Lets an object that dies hand over its fields or its memory.
+pub fn hand_over(function: &mut Function) {
+    fuse::run(function);
+    consume::run(function);
+    stores::run(function);
+}

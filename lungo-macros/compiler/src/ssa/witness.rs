@@ -1,0 +1,74 @@
+//! What a pass says that it has done, so that the validator can follow. The validator trusts none of it.
+
+use super::ids::{FnId, Label};
+use super::op::{Atom, Slot};
+use lungo_ir::code::{Ctor, Type};
+use std::collections::HashMap;
+
+/// How a pass has changed the signatures of functions.
+#[derive(Default)]
+pub struct Witness {
+    /// For each function that is new, or has other parameters than it had.
+    pub origins: HashMap<FnId, Origin>,
+    /// For each function of the old program whose result is now passed otherwise. That holds for all that
+    /// have it as their origin.
+    pub results: HashMap<FnId, Returns>,
+    /// The functions that have handed their body to a new function, and only call that.
+    pub starters: Vec<FnId>,
+}
+
+/// The function of the old program that a function stands for.
+pub struct Origin {
+    pub source: FnId,
+    /// Each parameter of the source, in terms of the new parameters.
+    pub params: Vec<Recipe>,
+    /// If this is given, the last two parameters are a chain with its hole at this field. The function
+    /// puts the result of the source there, and returns the whole.
+    pub hole: Option<u32>,
+}
+
+pub enum Returns {
+    Parts(Recipe),
+    Never,
+}
+
+/// How to make one value out of a list of parameters or results. The numbers are places in that list.
+pub enum Recipe {
+    Value(usize),
+    /// A value that is sure to be a tagged scalar.
+    Tagged(usize),
+    /// A value that is sure to have none of these layouts.
+    Other(usize, Vec<Ctor>),
+    Fixed(Atom),
+    Boxed(Type, usize),
+    Object {
+        ctor: Ctor,
+        fields: Vec<Recipe>,
+        scalars: Vec<(Slot, usize)>,
+    },
+    /// The one of `cases` whose number is at `tag`.
+    Cases {
+        tag: usize,
+        cases: Vec<Recipe>,
+    },
+}
+
+/// Says that the code from `label` on does the work of a call of `callee` with `args`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unfolded {
+    pub label: Label,
+    pub callee: FnId,
+    pub args: Vec<Atom>,
+}
+
+impl Origin {
+    /// For a function that takes the parameters of `source`, except those that are `fixed`.
+    pub fn with_fixed(source: FnId, fixed: impl Iterator<Item = Option<Atom>>) -> Origin {
+        let mut next = 0;
+        let recipe = |atom: Option<Atom>| {
+            next += usize::from(atom.is_none());
+            atom.map_or_else(|| Recipe::Value(next - 1), Recipe::Fixed)
+        };
+        Origin { source, params: fixed.map(recipe).collect(), hole: None }
+    }
+}

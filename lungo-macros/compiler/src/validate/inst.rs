@@ -1,0 +1,151 @@
+//! What each instruction does to values, with the counting left out.
+
+use super::diagrams::{FALSE, TRUE, Value};
+use super::ledger::Action;
+use super::rules::{self, Bounds};
+use super::run::{Activation, Path, Run};
+use super::terms::{EITHER, Form, Part, Question};
+use crate::primitive::Primitive;
+use crate::ssa::{Atom, Block, Inst, Op};
+use lungo_ir::code::Type;
+
+/// Whether `op` does nothing but count references or give a hint.
+pub fn only_counts(op: &Op) -> bool {
+    use Op::*;
+    matches!(op, Inc(..) | Dec(_) | Del | Release { .. } | Open { .. } | Uncounted | Rare)
+}
+
+impl<'a> Run<'a> {
+    /// `is_last` says that the result of `inst` is that of the function that is compared.
+    pub fn inst(
+        &mut self,
+        activation: &mut Activation<'a>,
+        block: &Block,
+        inst: &Inst,
+        path: &mut Path,
+        is_last: bool,
+    ) {
+        if only_counts(&inst.op) && inst.outs.is_empty() {
+            return;
+        }
+        let mut args = self.values(activation, path, &inst.args);
+        let terms = &mut self.ledger.terms;
+        args.iter_mut().for_each(|arg| *arg = terms.diagrams.simplify(*arg, path.when));
+        let results = match inst.op {
+            Op::Parts(ctor, ref slots) => {
+                let parts = (0..ctor.objects)
+                    .map(Part::Field)
+                    .chain(slots.iter().copied().map(Part::Scalar));
+                parts.map(|part| terms.part(args[0], part)).collect()
+            }
+            Op::Captures => {
+                (0..inst.outs.len()).map(|it| terms.part(args[0], Part::Capture(it))).collect()
+            }
+            Op::SetScalar(slot) => {
+                let (Atom::Var(var), object) =
+                    (inst.args[0], terms.with_scalar(args[0], slot, args[1]))
+                else {
+                    return;
+                };
+                // No other path can see an object that this block has made.
+                return match block.insts.iter().any(|inst| inst.outs == [var]) {
+                    true => activation.bind(&[var], vec![object]),
+                    false => path.written.push((var, object)),
+                };
+            }
+            Op::Call(callee) => self.call(activation, callee, args, path, is_last),
+            Op::Constant(id) => self.constant(activation, id, path),
+            Op::Extend(hole) | Op::Finish(hole) => {
+                self.chain(activation, &inst.op, hole, args, path)
+            }
+            _ => vec![self.value(&inst.op, args, path)],
+        };
+        activation.bind(&inst.outs, results);
+    }
+
+    /// The result of an operation that has at most one.
+    fn value(&mut self, op: &Op, args: Vec<Value>, path: &mut Path) -> Value {
+        let terms = &mut self.ledger.terms;
+        match *op {
+            Op::Alloc(ctor) => terms.make(Form::Ctor(ctor, Vec::new()), args),
+            Op::Reuse { ctor, .. } => terms.make(Form::Ctor(ctor, Vec::new()), args[1..].to_vec()),
+            Op::Closure { code, arity } => terms.make(Form::Closure(code, arity), args),
+            Op::Field(index) => terms.part(args[0], Part::Field(index)),
+            Op::Scalar(slot) => terms.part(args[0], Part::Scalar(slot)),
+            Op::Box(ty) => terms.boxed(ty, args[0]),
+            Op::Unbox(Type::F64) => terms.part(args[0], Part::Float),
+            Op::Unbox(_) | Op::Tag | Op::Untag => args[0],
+            Op::Is { ctor, .. } => {
+                let (has_it, one, zero) =
+                    (terms.ask(args[0], Question::Has(ctor)), terms.number(1), terms.number(0));
+                terms.diagrams.choose(has_it, one, zero)
+            }
+            Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) => EITHER,
+            // A token is only memory.
+            Op::Open { .. } => terms.number(0),
+            Op::Nat(ref digits) => {
+                self.ledger.perform(Action::Nat(digits.clone()), args, path.when)
+            }
+            Op::Initialized(id) => self.ledger.perform(Action::Initialized(id), args, path.when),
+            Op::Initialize(id) => self.act(path, Action::Initialize(id), &args),
+            Op::Foreign(id) => self.effect(path, Action::Foreign(id), &args),
+            Op::Apply => self.apply(path, &args),
+            Op::Primitive(primitive) => self.primitive(primitive, args, path),
+            // The checker rejects these, or they have been dealt with. An unknown value equals no other.
+            _ => terms.unknown(),
+        }
+    }
+
+    /// Records an effect, and gives its result.
+    fn effect(&mut self, path: &mut Path, action: Action, args: &[Value]) -> Value {
+        let instance = self.act(path, action, args);
+        self.ledger.terms.part(instance, Part::Result(0))
+    }
+
+    /// Gives the closure that is the first of `args` the others, one by one.
+    pub fn apply(&mut self, path: &mut Path, args: &[Value]) -> Value {
+        args[1..]
+            .iter()
+            .fold(args[0], |closure, &arg| self.effect(path, Action::Apply, &[closure, arg]))
+    }
+
+    fn primitive(
+        &mut self,
+        primitive: &'static Primitive,
+        args: Vec<Value>,
+        path: &mut Path,
+    ) -> Value {
+        if rules::is_guard(primitive.symbol) {
+            return EITHER;
+        } else if let Some((first, second)) = rules::combined(primitive.symbol) {
+            let between = self.ledger.perform(Action::Compute(first), args, path.when);
+            return self.ledger.perform(Action::Compute(second), vec![between], path.when);
+        }
+        let (meaning, bounds) = match rules::meaning(primitive.symbol) {
+            Some(rule) => rule,
+            None if primitive.is_function() => (primitive.symbol, Bounds::Any),
+            None => return self.effect(path, Action::Primitive(primitive.symbol), &args),
+        };
+        let result = self.ledger.perform(Action::Compute(meaning), args, path.when);
+        if bounds == Bounds::Any {
+            return result;
+        }
+        let is_told = bounds != Bounds::Reported || self.tells_bounds;
+        let inside =
+            if is_told { self.ledger.terms.ask(result, Question::InBounds) } else { FALSE };
+        match bounds {
+            Bounds::Proved => self.ledger.rely(path.when, inside, "the index may be out of bounds"),
+            Bounds::Tested => path.when = self.ledger.terms.diagrams.and(path.when, inside),
+            _ => {
+                let outside = self.ledger.terms.diagrams.without(TRUE, inside);
+                let when = self.ledger.terms.diagrams.and(path.when, outside);
+                if when != FALSE {
+                    let report =
+                        self.ledger.perform(Action::Report, vec![path.world, result], when);
+                    path.world = self.ledger.terms.diagrams.choose(outside, report, path.world);
+                }
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,295 @@
+//! Shows that what a pass makes of a function computes what that function did. It shares no reasoning with
+//! the passes. It takes both programs to have passed the checker.
+//!
+//! # The rules
+//!
+//! Both functions are run on unknown arguments, with the reference counting left out. On every input, the
+//! new one must have the same effects in the same order, return the same, and compute nothing that the old
+//! one does not. Where the old one takes a turn of a loop, the new one must end in a tail call.
+//!
+//! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new
+//!   code counts as one of the old function that its callee stands for, which is shown of that callee in turn.
+//! - A function gives equal results for equal operands. `rules` lists the primitives that are one function.
+//! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
+//! - A number is the same whether it is tagged, boxed or in a word.
+//! - A test that only chooses between a quick way and a general one may come out either way, so both must be
+//!   right. That a twin is used only where its test has passed is for the checker to show.
+//! - Nothing need hold of an input for which the old code has no arm, or has a proof that is false.
+//!
+//! A pass hands over a [`Witness`]: which calls it has unfolded, and how it now passes arguments and results.
+//! That only guides the comparison. What a callee may assume of a shape, each caller is held to.
+//!
+//! # What it does not check
+//!
+//! - **When objects are freed, where they are, or whether they are shared.** So not when a finaliser runs.
+//! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
+//! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
+//!   are being written. Two layouts are taken to be different objects, even where their bytes are the same.
+//! - **Lowering, the emitter, the runtime,** and the rules on arrays and strings, which are only tested.
+//!
+//! # How
+//!
+//! There are no loops but tail calls, so `run` visits each block once. Where paths meet, a value becomes a
+//! decision diagram (`diagrams`) over the tests made so far, whose leaves are `terms`. `inst` and `calls` say
+//! what instructions do, and enter that in the `ledger`, which compares the two sides. Diagrams can grow
+//! exponentially, so there is a budget, and a function that exceeds it is [undecided](Verdict::Undecided).
+
+mod calls;
+mod diagrams;
+mod inst;
+mod ledger;
+pub mod rules;
+mod run;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use crate::analysis::Components;
+use crate::limits::validate::FUEL;
+use crate::ssa::{
+    Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Returns, Role, Table, Witness,
+};
+use diagrams::{TRUE, Value};
+use inst::only_counts;
+use ledger::{Action, Ledger, Side};
+use rules::Bounds;
+use run::{Path, Run};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::fmt;
+use terms::Terms;
+
+/// Why a function is not accepted.
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    /// It may not compute the same, for this reason.
+    Differs(String),
+    Undecided,
+}
+
+/// The programs before and after a pass.
+pub struct Comparison<'a> {
+    before: &'a Program,
+    after: &'a Program,
+    witness: &'a Witness,
+    /// How many results the new functions have that stand for each old one whose result is now in parts.
+    widths: HashMap<FnId, usize>,
+    /// The new functions that end in calls of one another.
+    tail_cycles: OnceCell<Components>,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Verdict::Differs(reason) => write!(f, "it may compute something else: {reason}"),
+            Verdict::Undecided => f.write_str("it is too intricate to compare with what it was"),
+        }
+    }
+}
+
+/// The functions of `after` that are not shown to compute what they stand for in `before`.
+pub fn program<'a>(
+    before: &'a Program,
+    after: &'a Program,
+    witness: &'a Witness,
+) -> impl Iterator<Item = (FnId, Verdict)> + 'a {
+    let (comparison, reachable) = (Comparison::new(before, after, witness), after.reachable());
+    let mut was_reached: Table<FnId, bool> = after.functions.beside(false);
+    before.reachable().into_iter().for_each(|id| was_reached[id] = true);
+    reachable.into_iter().filter_map(move |id| {
+        let source = witness.origins.get(&id).map_or(id, |origin| origin.source);
+        let verdict = match was_reached.get(source) {
+            Some(true) => comparison.function(id),
+            _ => comparison.new_constant(id),
+        };
+        verdict.err().map(|verdict| (id, verdict))
+    })
+}
+
+/// The function whose results `block` returns straight after calling it.
+fn is_tail_call(block: &Block) -> Option<FnId> {
+    let (Inst { op: Op::Call(callee), outs, .. }, End::Return(results)) =
+        (block.insts.last()?, &block.end)
+    else {
+        return None;
+    };
+    outs.iter().copied().map(Atom::Var).eq(results.iter().copied()).then_some(*callee)
+}
+
+/// Whether two functions are the same text but for their counting.
+fn are_alike(one: &Function, other: &Function) -> bool {
+    fn computing(block: &Block) -> impl Iterator<Item = &Inst> {
+        block.insts.iter().filter(|inst| !only_counts(&inst.op))
+    }
+    let same_inst = |a: &Inst, b: &Inst| {
+        let is_reuse = matches!((&a.op, &b.op), (Op::Reuse { ctor, .. }, Op::Reuse { ctor: same, .. }) if ctor == same);
+        (is_reuse || a.op == b.op) && a.args == b.args && a.outs == b.outs
+    };
+    let same_block = |(a, b): (&Block, &Block)| {
+        (&a.params, &a.end) == (&b.params, &b.end)
+            && computing(a).count() == computing(b).count()
+            && computing(a).zip(computing(b)).all(|(a, b)| same_inst(a, b))
+    };
+    one == other
+        || (one.vars == other.vars
+            && one.blocks.len() == other.blocks.len()
+            && one.blocks.values().zip(other.blocks.values()).all(same_block))
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(before: &'a Program, after: &'a Program, witness: &'a Witness) -> Self {
+        let mut widths = HashMap::new();
+        for id in if witness.results.is_empty() { Vec::new() } else { after.reachable() } {
+            let source = witness.origins.get(&id).map_or(id, |origin| origin.source);
+            if witness.results.contains_key(&source) {
+                let width = widths.entry(source).or_default();
+                *width = after.functions[id].results.len().max(*width);
+            }
+        }
+        Comparison { before, after, witness, widths, tail_cycles: OnceCell::new() }
+    }
+
+    /// Whether the tail call that ends `block` of the new `function` cannot be repeated without end.
+    fn leaves_loop(&self, function: &Function, block: &Block) -> bool {
+        let functions = &self.after.functions;
+        let ends_in = |function: &Function| -> Vec<usize> {
+            let calls = function.blocks.values().filter_map(is_tail_call);
+            calls.chain(function.tail_callees()).map(Id::index).collect()
+        };
+        let cycles = self
+            .tail_cycles
+            .get_or_init(|| Components::new(&Vec::from_iter(functions.values().map(ends_in))));
+        let Some(callee) = is_tail_call(block) else { return false };
+        let members = &cycles.members[cycles.of[callee.index()]];
+        !members.iter().any(|&member| std::ptr::eq(&functions[FnId::new(member)], function))
+    }
+
+    /// A new constant stands for a call that is now made once. So that must have no effect, and must not
+    /// lead back to the constant.
+    fn new_constant(&self, id: FnId) -> Result<(), Verdict> {
+        let differs = |reason: &str| Err(Verdict::Differs(reason.to_owned()));
+        let functions = &self.after.functions;
+        if functions[id].role != Role::Constant || id.index() < self.before.functions.len() {
+            return differs("it stands for no function of the old program");
+        }
+        // Each function comes with whether it runs as part of another constant, which may have effects.
+        let (mut pending, mut seen) = (vec![(id, false)], functions.beside([false; 2]));
+        while let Some((next, is_apart)) = pending.pop() {
+            if std::mem::replace(&mut seen[next][usize::from(is_apart)], true) {
+                continue;
+            }
+            pending.extend(functions[next].tail_callees().map(|callee| (callee, is_apart)));
+            for inst in functions[next].insts() {
+                match inst.op {
+                    Op::Constant(read) if read == id => return differs("a constant reads itself"),
+                    Op::Constant(read) => pending.push((read, true)),
+                    Op::Call(callee) => pending.push((callee, is_apart)),
+                    Op::Primitive(primitive) if primitive.is_function() => {}
+                    Op::Primitive(_) | Op::Foreign(_) | Op::Apply | Op::Initialize(_)
+                        if !is_apart =>
+                    {
+                        return differs("a call with an effect has become a constant");
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares the new function `id` with the old one that it stands for.
+    pub fn function(&self, id: FnId) -> Result<(), Verdict> {
+        let Witness { origins, results, .. } = self.witness;
+        let source = origins.get(&id).map_or(id, |origin| origin.source);
+        let (old, new) = (&self.before.functions[source], &self.after.functions[id]);
+        let is_changed = |id: FnId| origins.contains_key(&id) || results.contains_key(&id);
+        if new.role != Role::Inner && (is_changed(id) || new.role != old.role) {
+            return Err(Verdict::Differs(
+                "what is called from outside has another signature".into(),
+            ));
+        } else if are_alike(old, new)
+            && !new.callees().chain(new.tail_callees()).chain([id]).any(is_changed)
+        {
+            return Ok(());
+        }
+        match self.compare(source, id, false) {
+            Err(Verdict::Undecided) => self.compare(source, id, true).or(Err(Verdict::Undecided)),
+            verdict => verdict,
+        }
+    }
+
+    fn compare(&self, source: FnId, id: FnId, is_literal: bool) -> Result<(), Verdict> {
+        let new = &self.after.functions[id];
+        let mut run = Run::new(self, Ledger::new(Terms::new(&self.after.data, FUEL), is_literal));
+        run.previewed = new.unfolded.iter().map(|it| it.callee).collect();
+        run.is_starter = self.witness.starters.contains(&id);
+        run.tells_bounds = new.insts().any(|inst| {
+            matches!(inst.op, Op::Primitive(it) if matches!(rules::meaning(it.symbol), Some((_, Bounds::Tested))))
+        });
+        run.both_sides(source, id);
+        let difference = run.ledger.difference();
+        if run.ledger.terms.diagrams.is_exhausted() {
+            return Err(Verdict::Undecided);
+        }
+        let Some(((label, index), reason)) = difference else { return Ok(()) };
+        let place = new.blocks.get(label).map(|block| match block.insts.get(index) {
+            Some(inst) => format!("at `{inst}` in {label}, "),
+            None => format!("at `{}` in {label}, ", block.end),
+        });
+        Err(Verdict::Differs(place.unwrap_or_default() + reason))
+    }
+}
+
+impl Run<'_> {
+    /// Runs the old function `source` and the new function `id` on the same unknown input.
+    fn both_sides(&mut self, source: FnId, id: FnId) {
+        let Comparison { after, witness, .. } = self.comparison;
+        let (new, origin) = (&after.functions[id], witness.origins.get(&id));
+        let start = Path { when: TRUE, world: self.ledger.terms.unknown(), written: Vec::new() };
+        let mut params: Vec<Value> =
+            new.params().iter().map(|_| self.ledger.terms.unknown()).collect();
+        let mut chain = None;
+        if let (Some(hole), [.., first, last]) =
+            (origin.and_then(|origin| origin.hole), &mut params[..])
+        {
+            (chain, *last) = (Some(*first), self.end(*first, hole));
+        }
+        let (args, valid) =
+            origin.map_or((params.clone(), TRUE), |origin| self.arguments(origin, &params));
+        self.ledger.rely(TRUE, valid, "");
+        // The side that runs first names the results. But only the new one knows which calls to unfold.
+        let sides = if new.unfolded.is_empty() {
+            [Side::Before, Side::After]
+        } else {
+            [Side::After, Side::Before]
+        };
+        for side in sides {
+            self.ledger.side = side;
+            let (id, args) = if side == Side::Before { (source, &args) } else { (id, &params) };
+            for (place, (mut path, mut results)) in
+                self.function(id, (start.clone(), args.clone()), true)
+            {
+                self.ledger.place = place;
+                match (side, witness.results.get(&source), chain) {
+                    (Side::Before, _, Some(chain)) => {
+                        results.iter_mut().for_each(|it| *it = self.fill(chain, *it))
+                    }
+                    (Side::After, Some(Returns::Never), _) => {
+                        self.ledger.claim(path.when, TRUE, "it is said never to return")
+                    }
+                    (Side::After, Some(Returns::Parts(recipe)), _) => {
+                        let (whole, valid) = self.ledger.terms.follow(recipe, &results);
+                        self.ledger.rely(
+                            path.when,
+                            valid,
+                            "the result may not have the shape that is agreed",
+                        );
+                        results = vec![whole];
+                    }
+                    _ => {}
+                }
+                self.act(&mut path, Action::Return, &results);
+            }
+        }
+    }
+}

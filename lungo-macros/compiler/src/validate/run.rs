@@ -1,0 +1,273 @@
+//! Runs a function on all inputs at once, block by block.
+
+use super::diagrams::{FALSE, Map, TRUE, Value};
+use super::ledger::{Action, Ledger, Place, Side};
+use super::terms::{EITHER, Question, Terms};
+use super::{Comparison, is_tail_call};
+use crate::limits::validate::UNFOLDED;
+use crate::ssa::{Atom, End, FnId, Function, Label, Program, Switch, Table, Var};
+
+/// All the paths that lead to one point.
+#[derive(Clone)]
+pub struct Path {
+    /// The inputs that can take them.
+    pub when: Value,
+    /// The last effect.
+    pub world: Value,
+    /// The objects of earlier blocks whose scalars have been written since, with their new values.
+    pub written: Vec<(Var, Value)>,
+}
+
+/// A path, and the values that it passes on.
+pub type Edge = (Path, Vec<Value>);
+
+/// One run of one function.
+pub struct Activation<'a> {
+    pub function: &'a Function,
+    values: Table<Var, Value>,
+    /// The field at which its chain has its hole, if it is a loop that the pass has given one.
+    pub hole: Option<u32>,
+    /// Whether its result is that of the function that is compared.
+    is_outermost: bool,
+}
+
+pub struct Run<'a> {
+    pub comparison: &'a Comparison<'a>,
+    pub ledger: Ledger<'a>,
+    /// The calls that the new code says it has unfolded: the callee, the last effect and the arguments,
+    /// and on which inputs.
+    pub unfolded: Vec<(FnId, Vec<Value>, Value)>,
+    /// The callees of those, even of any that no input reaches.
+    pub previewed: Vec<FnId>,
+    /// Whether the new code only calls the function that has its body.
+    pub is_starter: bool,
+    /// Whether an index that is out of bounds is told from one that is not. That is dear, and needed only
+    /// where code tests for it.
+    pub tells_bounds: bool,
+    pub constants: Map<FnId, Value>,
+    depth: usize,
+}
+
+impl Activation<'_> {
+    pub fn value(&self, terms: &mut Terms, path: &Path, atom: Atom) -> Value {
+        let Atom::Var(var) = atom else { return terms.literal(atom) };
+        let written = path.written.iter().rfind(|written| written.0 == var);
+        written.map_or(self.values[var], |written| written.1)
+    }
+
+    pub fn bind(&mut self, vars: &[Var], values: Vec<Value>) {
+        vars.iter().zip(values).for_each(|(&var, value)| self.values[var] = value);
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn new(comparison: &'a Comparison<'a>, ledger: Ledger<'a>) -> Self {
+        let (unfolded, previewed, constants, is_starter, tells_bounds, depth) = Default::default();
+        Run { comparison, ledger, unfolded, previewed, is_starter, tells_bounds, constants, depth }
+    }
+
+    /// The program of the side that is being run.
+    pub fn program(&self) -> &'a Program {
+        if self.ledger.side == Side::Before {
+            self.comparison.before
+        } else {
+            self.comparison.after
+        }
+    }
+
+    pub fn values(&mut self, activation: &Activation, path: &Path, atoms: &[Atom]) -> Vec<Value> {
+        atoms.iter().map(|&atom| activation.value(&mut self.ledger.terms, path, atom)).collect()
+    }
+
+    /// Records an effect, and gives its instance.
+    pub fn act(&mut self, path: &mut Path, action: Action, args: &[Value]) -> Value {
+        path.world = self.ledger.perform(action, [&[path.world], args].concat(), path.when);
+        path.world
+    }
+
+    /// Runs the function `id` of the present side. Gives the ways in which it returns, and where.
+    pub fn function(
+        &mut self,
+        id: FnId,
+        (path, args): Edge,
+        is_outermost: bool,
+    ) -> Vec<(Place, Edge)> {
+        let (function, mut returns) = (&self.program().functions[id], Vec::new());
+        let cost = if self.depth < UNFOLDED { function.size() } else { usize::MAX };
+        self.ledger.terms.diagrams.spend(cost);
+        let hole = self.origin(id).and_then(|origin| origin.hole);
+        let mut activation =
+            Activation { function, values: function.vars.beside(FALSE), hole, is_outermost };
+        let mut incoming: Table<Label, Vec<Edge>> = function.blocks.beside(Vec::new());
+        incoming[Label::ENTRY].push((Path { written: Vec::new(), ..path }, args));
+        self.depth += 1;
+        for label in function.order() {
+            if self.depth == 1 {
+                self.ledger.place = (label, 0);
+            }
+            let edges = std::mem::take(&mut incoming[label]);
+            if !self.ledger.terms.diagrams.is_exhausted()
+                && let Some((path, args)) = self.merge(&activation, edges)
+            {
+                activation.bind(&function.blocks[label].params, args);
+                self.block(&mut activation, label, path, &mut incoming, &mut returns);
+            }
+        }
+        self.depth -= 1;
+        returns.iter_mut().for_each(|(_, edge)| edge.0.written.clone_from(&path.written));
+        returns
+    }
+
+    /// Whoever calls `id` does what that starts with. So this runs it up to its first effect or branch.
+    pub fn start_of(&mut self, id: FnId, args: &[Value], path: &Path) {
+        let function = &self.program().functions[id];
+        let (values, entry) = (function.vars.beside(FALSE), &function.blocks[Label::ENTRY]);
+        let mut activation = Activation { function, values, hole: None, is_outermost: false };
+        let mut path = Path { written: Vec::new(), ..*path };
+        activation.bind(&entry.params, args.to_vec());
+        for inst in &entry.insts {
+            if !inst.op.only_reads() {
+                return;
+            }
+            self.inst(&mut activation, entry, inst, &mut path, false);
+        }
+        if let End::Switch(switch) = &entry.end {
+            self.arms(&activation, switch, &path);
+        }
+    }
+
+    /// One edge for all of `edges`, if any can be taken.
+    ///
+    /// After a test that may come out either way, one input can take several. Those must pass the same.
+    pub fn merge(&mut self, activation: &Activation, mut edges: Vec<Edge>) -> Option<Edge> {
+        edges.retain(|edge| edge.0.when != FALSE);
+        if edges.len() <= 1 {
+            return edges.pop();
+        }
+        let mut written: Vec<_> =
+            edges.iter().flat_map(|edge| &edge.0.written).map(|it| it.0).collect();
+        written.sort_unstable();
+        written.dedup();
+        let mut merged: Option<(Value, Vec<Value>)> = None;
+        for (path, mut values) in edges {
+            let terms = &mut self.ledger.terms;
+            values
+                .extend(written.iter().map(|&var| activation.value(terms, &path, Atom::Var(var))));
+            values.push(path.world);
+            let Some((when, known)) = &mut merged else {
+                merged = Some((path.when, values));
+                continue;
+            };
+            let (both, either) =
+                (terms.diagrams.and(*when, path.when), terms.diagrams.or(*when, path.when));
+            for (known, value) in
+                known.iter_mut().zip(values).filter(|(known, value)| **known != *value)
+            {
+                let terms = &mut self.ledger.terms;
+                let (old, new) =
+                    (terms.diagrams.simplify(*known, both), terms.diagrams.simplify(value, both));
+                let equal = if both == FALSE { TRUE } else { terms.equal(old, new, false) };
+                let (differs, is_known) =
+                    (terms.diagrams.without(TRUE, equal), terms.diagrams.simplify(*when, either));
+                *known = terms.diagrams.choose(is_known, *known, value);
+                *known = terms.diagrams.simplify(*known, either);
+                self.ledger.claim(both, differs, "paths that one input can take disagree");
+            }
+            *when = either;
+        }
+        let (when, mut values) = merged?;
+        let world = values.pop()?;
+        let written =
+            written.iter().copied().zip(values.split_off(values.len() - written.len())).collect();
+        Some((Path { when, world, written }, values))
+    }
+
+    fn block(
+        &mut self,
+        activation: &mut Activation<'a>,
+        label: Label,
+        mut path: Path,
+        incoming: &mut Table<Label, Vec<Edge>>,
+        returns: &mut Vec<(Place, Edge)>,
+    ) {
+        let (function, side) = (activation.function, self.ledger.side);
+        let block = &function.blocks[label];
+        for unfolded in function.unfolded.iter().filter(|it| it.label == label) {
+            let args = [vec![path.world], self.values(activation, &path, &unfolded.args)].concat();
+            self.unfolded.push((unfolded.callee, args, path.when));
+        }
+        for (index, inst) in block.insts.iter().enumerate() {
+            let is_last = activation.is_outermost
+                && index + 1 == block.insts.len()
+                && is_tail_call(block).is_some();
+            if side == Side::After && is_last && self.comparison.leaves_loop(function, block) {
+                self.ledger.turn(path.when);
+            }
+            self.inst(activation, block, inst, &mut path, is_last);
+            if path.when == FALSE {
+                return;
+            } else if self.depth == 1 {
+                self.ledger.place.1 += 1;
+            }
+        }
+        let args = self.values(activation, &path, block.end.args());
+        match &block.end {
+            End::Jump(target, _) => incoming[*target].push((path, args)),
+            End::Switch(switch) => {
+                for (arm, when) in self.arms(activation, switch, &path) {
+                    incoming[arm].push((Path { when, ..path.clone() }, Vec::new()));
+                }
+            }
+            End::Return(_) => returns.push((self.ledger.place, (path, args))),
+            End::Become(callee, _) => {
+                if activation.is_outermost {
+                    self.ledger.turn(path.when);
+                }
+                let results = self.call(activation, *callee, args, &mut path, false);
+                returns
+                    .extend((path.when != FALSE).then_some((self.ledger.place, (path, results))));
+            }
+            End::Unreachable => _ = self.act(&mut path, Action::Stop, &[]),
+        }
+    }
+
+    /// The inputs that take each arm. Without a default, the last takes all that Lean's types rule out.
+    fn arms(
+        &mut self,
+        activation: &Activation,
+        switch: &Switch,
+        path: &Path,
+    ) -> Vec<(Label, Value)> {
+        let (on, when) = (activation.value(&mut self.ledger.terms, path, switch.on), path.when);
+        let is_number = activation.function.type_of(switch.on).is_scalar();
+        if on == EITHER {
+            let all = switch.arms.iter().map(|arm| arm.1).chain(switch.default);
+            return all.map(|arm| (arm, when)).collect();
+        }
+        let (terms, mut arms) = (&mut self.ledger.terms, Vec::new());
+        let (on, mut others, mut clashes) = (terms.diagrams.simplify(on, when), TRUE, FALSE);
+        for &(ctor, arm) in &switch.arms {
+            let takes = terms.ask(
+                on,
+                if is_number { Question::Is(ctor.tag.into()) } else { Question::Takes(ctor) },
+            );
+            others = terms.diagrams.without(others, takes);
+            arms.push((arm, takes));
+            if ctor.is_fieldless() && !is_number {
+                let clash = terms.ask(on, Question::Clashes(ctor.tag));
+                clashes = terms.diagrams.or(clashes, clash);
+            }
+        }
+        let mut valid = terms.diagrams.without(TRUE, clashes);
+        match (switch.default, arms.last_mut()) {
+            (None, Some(last)) => {
+                last.1 = terms.diagrams.or(last.1, others);
+                valid = terms.diagrams.without(valid, others);
+            }
+            (default, _) => arms.extend(default.map(|arm| (arm, others))),
+        }
+        arms.iter_mut().for_each(|arm| arm.1 = terms.diagrams.and(when, arm.1));
+        self.ledger.rely(when, valid, "the value may have no arm");
+        arms
+    }
+}
