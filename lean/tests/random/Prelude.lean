@@ -13,6 +13,14 @@ structure Narrow where
 structure Halves where
   (low high : UInt32)
 inductive Colour | red | green | blue
+inductive Tree (α : Type) where
+  | leaf
+  | node (left : Tree α) (item : α) (right : Tree α)
+/-- A recursive type whose cells hold scalars, and whose constructors differ in size. -/
+inductive Chain where
+  | stop (last : UInt64)
+  | link (flag : Bool) (rest : Chain)
+  | fork (name : String) (first second : Chain)
 
 abbrev Family : Colour → Type
   | .red => String ⊕ Nat
@@ -62,7 +70,27 @@ instance : Sample Mixed := ⟨fun n => ⟨make n, make n, make n⟩, fun m => we
 instance : Sample Narrow := ⟨fun n => ⟨make n, make n⟩, fun it => weigh it.name + weigh it.large⟩
 instance : Sample Halves := ⟨fun n => ⟨make n, make (n + 1)⟩, fun it => weigh it.low + 3 * weigh it.high⟩
 
+def Chain.grow : Nat → Nat → Chain
+  | 0, n => .stop (make n)
+  | depth + 1, n => if n % 3 == 0 then .fork (make n) (grow depth (n / 3)) (.stop 4) else .link (make n) (grow depth (n + 1))
+def Chain.sum : Chain → Nat
+  | .stop last => weigh last
+  | .link flag rest => (weigh flag + 3 * rest.sum) % 1009
+  | .fork name first second => (weigh name + 3 * first.sum + 5 * second.sum) % 1009
+instance : Sample Chain := ⟨fun n => .grow (n % 4) n, Chain.sum⟩
+
 variable [Sample α] [Sample β]
+
+def Tree.grow : Nat → Nat → Tree α
+  | 0, _ => .leaf
+  | depth + 1, n => .node (grow depth (n + 1)) (make n) (grow depth (n / 2))
+def Tree.sum : Tree α → Nat
+  | .leaf => 1
+  | .node left item right => (3 * left.sum + weigh item + 5 * right.sum) % 1009
+@[specialize] def Tree.map (change : α → α) : Tree α → Tree α
+  | .leaf => .leaf
+  | .node left item right => .node (left.map change) (change item) (right.map change)
+instance : Sample (Tree α) := ⟨fun n => .grow (n % 3) n, Tree.sum⟩
 
 instance : Sample (α × β) := ⟨fun n => (make n, make (n + 1)), fun p => weigh p.1 + 5 * weigh p.2⟩
 instance : Sample (α ⊕ β) :=

@@ -1,4 +1,4 @@
-"""Random programs: recursive functions, some of them generic, then loops and actions that call those."""
+"""Random programs: recursive functions, some of them generic or mutual, then loops and actions that call those."""
 
 import random
 from pathlib import Path
@@ -27,19 +27,25 @@ class Program:
         is_generic = any(VARIABLE in parts(ty) for ty in [*signature[1], signature[2]])
         if not is_generic:
             self.terms.types = self.types
-        params = " ".join(f"({var} : {spell(ty)})" for var, ty in scope)
+        params = " ".join(f"({var} : {'@& ' * (self.rng.random() < 0.3)}{spell(ty)})" for var, ty in scope)
         return signature, scope, f"@[noinline] def {name} {'{α : Type} [Sample α] ' * is_generic}(fuel : Nat) {params}"
 
     def function(self, name: str) -> tuple[Signature, str]:
         generic = [VARIABLE] + [draw(self.rng, depth, [VARIABLE, VARIABLE, NAT]) for depth in (1, 1, 2)]
         signature, scope, head = self.head(name, generic if self.rng.random() < 0.25 else self.types)
         terms, result = self.terms, signature[2]
-        done = terms.term(result, scope, 3)
-        again = f"{name} {'(α := α) ' * ('{α' in head)}fuel {' '.join(terms.term(ty, scope, 2) for _, ty in scope)}"
-        if self.rng.random() < 0.4:
-            var = terms.fresh(result)
-            again = f"let {var[0]} := {again}; {terms.match(result, scope + [var], 2)}"
-        return signature, f"{head} : {spell(result)} :=\n  match fuel with\n  | 0 => {done}\n  | fuel + 1 => {again}\n"
+        group = [name] + [f"{name}_{index}" for index in range(self.rng.choice([0, 0, 0, 1, 2]))]
+        text = ""
+        for own, callee in zip(group, group[1:] + group):
+            done = terms.term(result, scope, 3 if own == name else 1)
+            args = " ".join(terms.term(ty, scope, 2) for _, ty in scope)
+            again = f"{callee} {'(α := α) ' * ('{α' in head)}fuel {args}"
+            if self.rng.random() < 0.4:
+                var = terms.fresh(result)
+                again = f"let {var[0]} := {again}; {terms.match(result, scope + [var], 2)}"
+            text += f"{head.replace(f'def {name} ', f'def {own} ')} : {spell(result)} :=\n"
+            text += f"  match fuel with\n  | 0 => {done}\n  | fuel + 1 => {again}\n"
+        return signature, f"mutual\n{text}end\n" if group[1:] else text
 
     def block(self, scope: Scope, changing: Scope, result: Type, acts: bool, depth: int, in_loop: bool) -> list[str]:
         """Statements of a `do` block, which assign to the variables `changing`."""
@@ -65,6 +71,10 @@ class Program:
             elif depth > 0 and roll < 0.4 and ty[0] in ("Array", "ByteArray"):
                 item = terms.fresh(ty[1] if ty[1:] else ("UInt8",))
                 lines += nested(f"for {item[0]} in {name}.extract 0 3 do", [item], True)
+            elif depth > 0 and roll < 0.42:
+                item = terms.fresh(rng.choice(self.types))
+                items = f"({terms.literal_list(item[1], scope, 1)} : List {spell(item[1])})"
+                lines += nested(f"for {item[0]} in {items} do", [item], True)
             elif depth > 0 and roll < 0.5:
                 lines += nested(f"if {terms.condition(scope)} then")
             elif depth > 0 and roll < 0.62 and acts:
@@ -136,5 +146,6 @@ class Program:
             '      text := s!"{text} {← tryCatch (toString <$> trial seed) (pure ·.toString)}"\n'
             "    text := text.push '\\n'\n"
             "  return text\n"
-            "def main : IO Unit := do IO.print (← report 12)\n"
+            # Twice, as in `main.rs`, so that the traces are the same.
+            "def main : IO Unit := do discard (report 12); IO.print (← report 12)\n"
         )

@@ -11,10 +11,10 @@ VARIABLE: Type = ("α",)
 LEAVES: list[Type] = [NAT] * 4 + [
     (name,)
     for name in """Int Bool Char UInt8 UInt16 UInt32 UInt64 UInt64 USize Int8 Int16 Int32 Int64 ISize Float Float
-    Float32 String String ByteArray FloatArray Colour Point Mixed Narrow Halves Dependent Dependent""".split()
+    Float32 String String ByteArray FloatArray Colour Point Mixed Narrow Halves Dependent Dependent Chain Chain""".split()
 ]
 FORMERS: list[tuple[str, int]] = [("Prod", 2)] * 4 + [("Array", 1), ("Option", 1)] * 2 + [
-    ("Except", 2), ("Sum", 2), ("List", 1), ("Thunk", 1), ("Fn", 1),
+    ("Except", 2), ("Sum", 2), ("List", 1), ("List", 1), ("Tree", 1), ("Tree", 1), ("Thunk", 1), ("Fn", 1),
 ]
 
 
@@ -51,6 +51,8 @@ def constructors(ty: Type) -> list[tuple[str, list[Type]]]:
             ("Sigma.mk .green", [("Narrow",)]),
             ("Sigma.mk .blue", [("Halves",)]),
         ],
+        "Chain": [(".stop", [("UInt64",)]), (".link", [("Bool",), ty]), (".fork", [STRING, ty, ty])],
+        "Tree": [(".leaf", []), (".node", [ty, *ty[1:], ty])],
         "Prod": [(".mk", list(ty[1:]))],
         "Option": [(".none", []), (".some", list(ty[1:]))],
         "Except": [(".error", list(ty[1:2])), (".ok", list(ty[2:]))],

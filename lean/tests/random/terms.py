@@ -54,6 +54,9 @@ class Terms:
             return f"{self.number(scope, 0)} % 2 == 0"
         return f"{self.number(scope)} {self.rng.choice(['<', '≤', '='])} {self.number(scope)}"
 
+    def literal_list(self, item: Type, scope: Scope, depth: int) -> str:
+        return f"[{', '.join(self.term(item, scope, depth) for _ in range(self.rng.randint(1, 3)))}]"
+
     def build(self, ty: Type, scope: Scope, depth: int) -> str:
         def part(ty: Type) -> str:
             return self.term(ty, scope, depth - 1)
@@ -82,6 +85,8 @@ class Terms:
             "Dependent": [lambda: f"let c := {part(('Colour',))}; ⟨c, pass {part(('Narrow',))} {part(('Halves',))} c⟩"],
             "Thunk": [lambda: f"Thunk.mk fun _ => {part(ty[1])}", lambda: f"Thunk.pure {part(ty[1])}"],
             "Fn": [lambda: function(NAT)] * 2,
+            "List": [lambda: self.literal_list(ty[1], scope, depth - 1)] * 3,
+            "Tree": [lambda: f"{part(ty)}.map {function(ty[1])}"] * 2,
             "Array": [
                 lambda: f"#[{part(ty[1])}, {part(ty[1])}]",
                 lambda: f"{part(ty)}.push {part(ty[1])}",
@@ -149,6 +154,9 @@ class Terms:
             var = self.fresh(self.rng.choice(self.types))
             value, body = self.term(var[1], scope, depth - 1), self.match(ty, scope + [var], depth)
             text = f"(let {var[0]} : {spell(var[1])} := {value}; {body})"
+        elif roll < 0.78:
+            # Its place among the other traces shows whether pure code has been moved, dropped or repeated.
+            text = f'dbgTrace s!"{self.fresh(NAT)[0]} {{{self.number(scope, 0)}}}" fun _ => {self.term(ty, scope, depth - 1)}'
         else:
             call = self.call(ty, self.callees, scope, depth) if roll < 0.97 else None
             text = call or f"hide {self.term(ty, scope, depth - 1)}"
