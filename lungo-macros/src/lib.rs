@@ -118,11 +118,7 @@ fn generate(
         )
     })?;
     // A macro has no way to warn, and a lint would stop a build that denies warnings.
-    if let Some(reason) = &compiled.fallback {
-        eprintln!(
-            "warning: {reason}\nnote: the code is right, but not optimised; please report this"
-        );
-    }
+    compiled.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let mut items = render::items(&render::Context::new(runtime, options, &program.code, &model));
     items.extend(compiled.tokens(runtime));
     Ok(items)

@@ -15,8 +15,8 @@ pub struct Compiled {
     externs: BTreeSet<DeclId>,
     /// The error for a target without `std`, if there is one.
     needs_std: Option<String>,
-    /// Which functions have missed a pass that they should have had, and why.
-    pub fallback: Option<String>,
+    /// Which functions have missed a pass that they should have had, and why; or where a bisection stands.
+    pub warnings: Vec<String>,
 }
 
 /// Inside a macro, `proc_macro2` would read the text once itself, unoptimised, before rustc does.
@@ -30,20 +30,14 @@ fn lex(text: &str) -> Result<TokenStream, String> {
 }
 
 impl Compiled {
-    pub(crate) fn new(program: Program, notes: &[String]) -> Result<Compiled, Error> {
+    pub(crate) fn new(program: Program, warnings: Vec<String>) -> Result<Compiled, Error> {
         let frames = frame::frames(&program);
         check::frames(&program, &frames).map_err(|failure| {
             Error::internal(format!("lungo's check of its own registers failed: {failure}"))
         })?;
         let text = emit::module(&program, &frames);
-        let fallback = (!notes.is_empty()).then(|| notes.join("\nwarning: "));
         let externs = program.foreign.into_keys().collect();
-        Ok(Compiled { text, externs, needs_std: program.needs_std, fallback })
-    }
-
-    /// Whether the program calls the Rust function for the extern `decl`.
-    pub fn calls_extern(&self, decl: DeclId) -> bool {
-        self.externs.contains(&decl)
+        Ok(Compiled { text, externs, needs_std: program.needs_std, warnings })
     }
 
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.

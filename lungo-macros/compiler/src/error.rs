@@ -11,8 +11,6 @@ pub struct Error {
     pub(crate) chain: Vec<String>,
     /// That entry point, unless the fault is lungo's own.
     pub root: Option<DeclId>,
-    /// The declaration at fault, if it is an extern that the user must implement.
-    pub missing_extern: Option<DeclId>,
 }
 
 impl Error {
@@ -21,7 +19,7 @@ impl Error {
             "{reason}\nhelp: please report this. To build meanwhile, unset LUNGO_OPTIMIZE if it is set, \
              or leave out the exports that reach this function, with `only = [..]`"
         );
-        Error { reason, chain: Vec::new(), root: None, missing_extern: None }
+        Error { reason, chain: Vec::new(), root: None }
     }
 }
 

@@ -38,5 +38,5 @@ pub use retention::retention;
 pub fn compile(code: &Code, entries: &Entries, mode: Mode) -> Result<Compiled, Error> {
     let mut pipeline = pipeline::Pipeline::new(mode);
     let program = pipeline.run(|| lower::program(code, entries))?;
-    Compiled::new(program, &pipeline.notes)
+    Compiled::new(program, pipeline.notes)
 }

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeSet;
 
+use lungo_ir::calls::CallGraph;
 use lungo_ir::code::{Code, DeclId, Def, Expr, Stmt};
 use lungo_ir::passing::Retention;
 
@@ -35,37 +36,25 @@ fn of_primitive(primitive: &Primitive) -> u8 {
 
 /// The [`Retention`] of each declaration of `code`, of which Rust implements the `externs`.
 pub fn retention(code: &Code, externs: &BTreeSet<DeclId>) -> Vec<Retention> {
-    let mut callers = vec![Vec::new(); code.decls.len()];
-    let mut pending = Vec::new();
-    for (id, decl) in code.decls.iter().enumerate() {
-        let mut own = 0;
-        match &decl.def {
-            Def::Initialized => own = GLOBAL,
-            Def::Extern(_) if externs.contains(&DeclId(id as u32)) => own = KEEPS,
-            Def::Extern(external) => {
-                match (Primitive::named(&external.symbol), external.fallback) {
-                    (Some(primitive), _) => own = of_primitive(primitive),
-                    (None, Some(fallback)) => callers[fallback.index()].push(id),
-                    (None, None) => own = KEEPS,
-                }
-            }
-            Def::Body(body) => {
-                for stmt in body.blocks.iter().flat_map(|block| &block.stmts) {
-                    match stmt {
-                        Stmt::Let { expr: Expr::Ap { .. }, .. } => own |= APPLIES,
-                        Stmt::Let {
-                            expr: Expr::Fap { decl, .. } | Expr::Pap { decl, .. }, ..
-                        } => {
-                            callers[decl.index()].push(id);
-                        }
-                        _ => {}
-                    }
-                }
-            }
+    let graph = CallGraph::new(code, |external| Primitive::named(&external.symbol).is_some());
+    let own = |id: DeclId| match &code.decls[id.index()].def {
+        Def::Initialized => GLOBAL,
+        Def::Extern(_) if externs.contains(&id) => KEEPS,
+        Def::Extern(external) => match Primitive::named(&external.symbol) {
+            Some(primitive) => of_primitive(primitive),
+            None if external.fallback.is_some() => 0,
+            None => KEEPS,
+        },
+        Def::Body(body) => {
+            let mut stmts = body.blocks.iter().flat_map(|block| &block.stmts);
+            let applies = stmts.any(|it| matches!(it, Stmt::Let { expr: Expr::Ap { .. }, .. }));
+            if applies { APPLIES } else { 0 }
         }
-        pending.push((id, own));
-    }
+    };
+    // An initialiser has run before the call, so what it does is no part of reading its result.
+    let runs_callees = |id: &&DeclId| !matches!(code.decls[id.index()].def, Def::Initialized);
 
+    let mut pending = Vec::from_iter((0..code.decls.len()).map(|id| (id, own(DeclId(id as u32)))));
     let mut all = vec![0; code.decls.len()];
     while let Some((id, mut flags)) = pending.pop() {
         // A constant's value may be a closure that does all this, and may hold any cell that it made.
@@ -74,7 +63,8 @@ pub fn retention(code: &Code, externs: &BTreeSet<DeclId>) -> Vec<Retention> {
         }
         if flags & !all[id] != 0 {
             all[id] |= flags;
-            pending.extend(callers[id].iter().map(|&caller| (caller, flags)));
+            let callers = graph.callers(DeclId(id as u32)).iter().filter(runs_callees);
+            pending.extend(callers.map(|caller| (caller.index(), flags)));
         }
     }
     let judge = |flags: u8| match (flags & (APPLIES | STORES) != 0, flags & GLOBAL != 0) {

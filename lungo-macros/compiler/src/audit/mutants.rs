@@ -106,7 +106,7 @@ pub fn mutants(
     }
     planted.into_iter().for_each(|(id, function)| program.functions[id] = function);
     program.foreign.insert(SWITCH, (vec![Param { ty: Type::U32, borrowed: false }], Type::U8));
-    Ok((Compiled::new(program, &[])?, all))
+    Ok((Compiled::new(program, Vec::new())?, all))
 }
 
 /// Ends `label` with a branch. Gives the blocks for when the mutant `number` is off, and on.

@@ -123,6 +123,5 @@ fn unimplemented(selection: &Selection, id: DeclId, external: &Extern) -> Error 
     if external.toolchain {
         return selection.error(id, lacking(selection.decl(id), symbol));
     }
-    let reason = format!("`{name}` is `@[extern {symbol:?}]` and has no Lean body");
-    Error { missing_extern: Some(id), ..selection.error(id, reason) }
+    selection.error(id, format!("`{name}` is `@[extern {symbol:?}]` and has no Lean body"))
 }

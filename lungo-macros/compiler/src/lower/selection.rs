@@ -81,6 +81,6 @@ impl<'a> Selection<'a> {
         chain.dedup();
         chain.reverse();
         let names = chain.iter().map(|&id| self.decl(id).name.clone()).collect();
-        Error { reason, missing_extern: None, root: Some(chain[0]), chain: names }
+        Error { reason, root: Some(chain[0]), chain: names }
     }
 }

@@ -159,11 +159,16 @@ impl<'a> Pipeline<'a> {
             let (after, objections) = attempt(pass, &before, Context::new(&spared, stress));
             let (known, is_accepted) = (spared.len(), objections.is_empty());
             for Objection { function, reason, is_undecided } in objections {
-                let note = failure(&format!("`{}`", pass.name), &reason);
-                if !is_undecided && (is_strict || pass.required) {
-                    return Err(Error::internal(note));
-                }
-                self.notes.push(note);
+                let name = pass.name;
+                let fault = failure(&format!("`{name}`"), &reason);
+                self.notes.push(match (is_undecided, pass.required) {
+                    (true, true) => format!("lungo has not validated `{name}` {reason}"),
+                    (true, false) => format!("lungo leaves out `{name}` {reason}"),
+                    (false, false) if !is_strict => format!(
+                        "{fault}\nnote: that function is built without this pass; please report this"
+                    ),
+                    (false, _) => return Err(Error::internal(fault)),
+                });
                 spared.extend(function);
             }
             // A program cannot do without a required pass, even where that is too large to validate.

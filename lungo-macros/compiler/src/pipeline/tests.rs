@@ -109,5 +109,5 @@ fn a_function_on_which_unpack_runs_out_of_budget_is_left_as_it_was() {
     }));
     let unpack = PASSES.iter().position(|pass| pass.name == "unpack").unwrap();
     let (_, notes) = run(&PASSES[unpack..=unpack], Mode::Optimized, &text).unwrap();
-    assert!(notes.ends_with("after `unpack`: in `Shop.wide`: it ran out of budget"), "{notes}");
+    assert!(notes.contains("after `unpack`: in `Shop.wide`: it ran out of budget"), "{notes}");
 }

@@ -4,7 +4,6 @@ use lungo_ir::code::Decl;
 
 /// The message for `decl`, which calls `symbol` and has no Lean code to stand in for it.
 pub fn lacking(decl: &Decl, symbol: &str) -> String {
-    const LEAVE: &str = "leave the caller out with `only = [...]`";
     let under = |roots: &[&str]| {
         let rests = roots.iter().filter_map(|root| decl.module.strip_prefix(root));
         rests.into_iter().any(|rest| rest.is_empty() || rest.starts_with('.'))
@@ -12,26 +11,19 @@ pub fn lacking(decl: &Decl, symbol: &str) -> String {
     let changed = symbol.strip_suffix(".changed");
     let symbol = changed.unwrap_or(symbol);
     let cause = if changed.is_some() {
-        format!(
-            "this Lean gives it other types than the releases that lungo knows; raise the version \
-             of lungo, use another Lean, or {LEAVE}"
-        )
+        "this Lean gives it other types than the releases that lungo knows; raise the version of \
+         lungo, or use another Lean"
     } else if symbol.starts_with("llvm_") || symbol.contains("cadical") {
-        format!("it calls a C++ library that Lean links, and lungo links none; {LEAVE}")
+        "it calls a C++ library that Lean links, and lungo links none"
     } else if under(&["Lean.LoadDynlib", "Lean.CompactedRegion"]) {
-        format!("it loads or saves objects as native Lean lays them out; {LEAVE}")
+        "it loads or saves objects as native Lean lays them out"
     } else if under(&["Lean.Runtime", "Lean.Shell", "Lean.Compiler.FFI", "Lean.Util.Profile"]) {
-        format!("it describes or controls the `lean` program, which is not embedded; {LEAVE}")
+        "it describes or controls the `lean` program, which is not embedded"
     } else if under(&["Lean"]) {
-        format!(
-            "Lean's kernel, compiler and elaborator cannot run inside Rust; use them in `meta` code, \
-             or {LEAVE}"
-        )
+        "Lean's kernel, compiler and elaborator cannot run inside Rust; use them in `meta` code"
     } else {
-        format!(
-            "it is native code that this version of lungo does not know, and it has no Lean body \
-             that can run; raise the version of lungo, use an older Lean, or {LEAVE}"
-        )
+        "it is native code that this version of lungo does not know, and it has no Lean body that \
+         can run; raise the version of lungo, or use an older Lean"
     };
     format!("lungo lacks the primitive `{symbol}`, which `{}` needs: {cause}", decl.name)
 }
