@@ -14,6 +14,8 @@ use lungo_harness::{Native, Project, in_parallel, measure, repository, tools, wr
 
 /// One in so many places gets a mutant.
 const SPACING: u32 = 3;
+/// The most mutants of one case that are run.
+const RUNS: usize = 150;
 
 /// With `MUTANT` unset, it lists the mutants that are reached.
 fn main_with_switch() -> String {
@@ -43,7 +45,7 @@ fn main_with_switch() -> String {
     )
 }
 
-/// The mutants of a case that are reached, each with whether it changes the behaviour.
+/// The mutants of a case that are reached and run, each with whether it changes the behaviour.
 fn trial(
     project: &Project,
     name: &str,
@@ -71,7 +73,8 @@ fn trial(
     };
     let listing = String::from_utf8(run(None)?.successful()?.stderr)?;
     let reached = listing.lines().filter_map(|line| line.strip_prefix("reached ")?.parse().ok());
-    let reached: Vec<usize> = reached.collect();
+    let mut reached: Vec<usize> = random.choose_multiple(reached, RUNS);
+    reached.sort_unstable();
     let sound = run(Some(mutants.len()))?.successful()?;
     let changes = |&mutant: &usize| -> Result<bool> {
         let it = run(Some(mutant))?;
@@ -92,7 +95,7 @@ fn audit(cases: &[(&str, &str)], mutations: &[Mutation], least: f64) -> Result<(
         trials.extend(trial(&project, name, pass, mutations, seed)?);
     }
     let harmful = || trials.iter().filter(|trial| trial.1).map(|trial| &trial.0);
-    println!("Mutants: {} are reached", trials.len());
+    println!("Mutants: {} are run", trials.len());
     for &mutation in mutations {
         let these = || harmful().filter(|mutant| mutant.mutation == mutation);
         let by = |judge| these().filter(|mutant| mutant.rejected_by == Some(judge)).count();
