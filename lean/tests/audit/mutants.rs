@@ -137,3 +137,8 @@ fn mutants_that_change_values_are_rejected() -> Result<()> {
     ];
     audit(&cases, Mutation::OF_VALUES, 98.0)
 }
+
+#[test]
+fn mutants_that_reorder_effects_are_rejected() -> Result<()> {
+    audit(&[("EffectOrder", "count_forms")], Mutation::OF_EFFECTS, 98.0)
+}

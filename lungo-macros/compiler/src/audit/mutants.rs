@@ -79,7 +79,8 @@ pub fn mutants(
                     let fits = |edit: &Edit| !matches!(edit, Edit::Insts(n, _) if at + n > free);
                     mutation.edit(&original, block, at).filter(fits)
                 };
-                let mut possible = [Mutation::OF_COUNTS, Mutation::OF_VALUES].concat();
+                let mut possible =
+                    [Mutation::OF_COUNTS, Mutation::OF_VALUES, Mutation::OF_EFFECTS].concat();
                 possible.retain(|&mutation| edit(mutation).is_some());
                 let Some(mutation) = choose(&possible) else { continue };
                 let Some(edit) = edit(mutation) else { continue };

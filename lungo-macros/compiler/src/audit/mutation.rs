@@ -46,7 +46,9 @@ impl Mutation {
     pub const OF_COUNTS: &[Mutation] = &[Self::Dropped, Self::Doubled, Self::Pointer];
     /// Those that the validator is for.
     pub const OF_VALUES: &[Mutation] =
-        &[Self::Swapped, Self::OffByOne, Self::Unguarded, Self::Arms, Self::Field, Self::Reordered];
+        &[Self::Swapped, Self::OffByOne, Self::Unguarded, Self::Arms, Self::Field];
+    /// It is for this too.
+    pub const OF_EFFECTS: &[Mutation] = &[Self::Reordered];
 
     /// What this does at the instruction `at`, if it applies. One past the last is the terminator.
     pub(super) fn edit(self, function: &Function, block: &Block, at: usize) -> Option<Edit> {
@@ -60,9 +62,9 @@ impl Mutation {
             (Self::Pointer, Op::Inc(_, kind) | Op::Dec(kind)) => *kind = Kind::Pointer,
             (Self::Field, Op::Field(index)) => *index = index.checked_sub(1)?,
             (Self::Reordered, _) if has_effect(inst) => {
-                let mut insts = block.insts[at..].to_vec();
-                let later = insts.remove(1 + insts[1..].iter().position(has_effect)?);
-                insts.insert(0, later);
+                let later = at + 1 + block.insts[at + 1..].iter().position(has_effect)?;
+                let mut insts = block.insts[at..=later].to_vec();
+                insts.rotate_right(1);
                 // What the later one needs must be bound by then.
                 let mut bound = insts[1..].iter().flat_map(|inst| &inst.outs);
                 let is_bound = !bound.any(|&out| insts[0].args.contains(&Atom::Var(out)));
