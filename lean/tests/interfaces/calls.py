@@ -116,6 +116,11 @@ class Interface:
             f'{read[1]}(&[{make[1]}({choice}, "text"{", lungo_rt::Nat::from(7u8)" * is_generic})])',
         )
 
+    def excuses_for_passing(self, ty: Type) -> tuple[str, ...]:
+        """Each invocation has its own struct for a type that is plain at a closed index."""
+        is_plain = all(it.surplus is None for it in self.catalogue.types[ty.head].fields)
+        return (NO_IMPL,) if self.is_shared and has_index(ty) and is_plain else ()
+
     def use_type(self, data: Data) -> None:
         """Passes values of the type to `Top`, and keeps one that was made of a string that is then freed."""
         ty, home = self.closed(data), data.module
@@ -123,7 +128,7 @@ class Interface:
             return
         for choice in range(len(data.constructors)):
             lean, rust = self.read(ty, home, "Top", choice)
-            self.calls.append(Call(self.seed, "Top", [lean], rust))
+            self.calls.append(Call(self.seed, "Top", [lean], rust, self.excuses_for_passing(ty)))
         taken = [it.name for it in data.fields + data.constructors]
         for method in [it for it in names.fresh(self.rng, names.MEMBERS) if it not in taken][: self.rng.randrange(2)]:
             module = self.rng.choice([home, "Top"])
@@ -266,4 +271,4 @@ class Interface:
         for maker, reader in [("Base", "Reader"), ("Reader", "Base")]:
             for choice in CHOICES:
                 lean, rust = self.read(ty, maker, maker, choice)[0], self.read(ty, maker, reader, choice)[1]
-                self.calls.append(Call(self.seed, maker, [lean], rust, crosses_edit=True))
+                self.calls.append(Call(self.seed, maker, [lean], rust, self.excuses_for_passing(ty), crosses_edit=True))

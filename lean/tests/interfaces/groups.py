@@ -124,7 +124,7 @@ class Group:
         elif expected is None and call.is_generic:
             self.counts["generic calls are rejected by both"] += 1
         elif call.excuses and (error.code in call.excuses or error.is_refusal):
-            self.counts[LACKING] += 1
+            self.counts[LACKING if call.is_generic else "other calls have a closed index that is not shared"] += 1
         else:
             self.differ(call, expected, error.text.partition("\n")[0])
 
