@@ -32,10 +32,7 @@ fn bad_dumps_are_refused() {
     write("lean-ir/Empty.bir", b"");
     write("lean-ir/Cut.bir", &good[..good.len() / 2]);
     write("lean-ir/Damaged.bir", &patched(good.len() / 2));
-    write(
-        "lean-ir/Newer.bir",
-        &[&good[..8], &[file::FORMAT as u8 + 1], &good[9..]].concat(),
-    );
+    write("lean-ir/Newer.bir", &[&good[..8], &[file::FORMAT as u8 + 1], &good[9..]].concat());
     write("lean-ir/Text.bir", b"def answer := 42\n");
     write("lean-ir/Pointer.bir", b"version https://git-lfs.github.com/spec/v1\nsize 12\n");
     write(

@@ -3,7 +3,7 @@
 use crate::lean::proofs::{Stack, Token};
 use crate::random::{self, for_all, some};
 use commands::{Command, CommandView};
-use handles::shop::{Books, BooksPlain, Ledger, LedgerPlain, Tree, TreePlain, TreeView};
+use held::shop::{Books, BooksPlain, Ledger, LedgerPlain, Tree, TreePlain, TreeView};
 use lungo_rt::{Fin, Int, List, Nat, Shared};
 use std::sync::Mutex;
 
@@ -11,7 +11,7 @@ mod commands {
     lungo_rt::lean_module!("Types/Proofs", only = ["Command"], handles = ["Command"]);
 }
 
-mod handles {
+mod held {
     lungo_rt::lean_module!(
         "Types/Plain",
         only = ["Shop.Ledger", "Shop.Books", "Shop.Tree"],
