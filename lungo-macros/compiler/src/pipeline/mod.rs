@@ -44,15 +44,25 @@ impl From<check::Failure> for Objection {
     }
 }
 
+/// What `work` gives, or the message with which it panics.
+fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str);
+        message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked").to_owned()
+    })
+}
+
+/// Why the checker refuses `program`. A panic on it is a refusal.
+fn check_whole(program: &Program) -> Result<(), String> {
+    caught(|| check::program(program))?.map_err(|fault| fault.to_string())
+}
+
 /// Runs a pass. One that panics has failed like one whose output is wrong.
 pub fn run(pass: &Pass, program: &mut Program, mut context: Context) -> Result<Witness, Objection> {
-    let reason = match catch_unwind(AssertUnwindSafe(|| pass.run(program, &mut context))) {
+    let reason = match caught(|| pass.run(program, &mut context)) {
         Ok(Ok(())) => return Ok(context.witness),
         Ok(Err(_)) => "it ran out of budget".to_owned(),
-        Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str);
-            message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("it panicked").to_owned()
-        }
+        Err(message) => message,
     };
     let function = context.current.map(|id| program.functions[id].name.clone());
     let reason = function.iter().map(|name| format!("in `{name}`: ")).chain([reason]).collect();
@@ -71,10 +81,17 @@ pub fn attempt(pass: &Pass, before: &Program, context: Context) -> (Program, Vec
         Ok(witness) => witness,
         Err(objection) => return (before.clone(), vec![objection]),
     };
-    let mut objections: Vec<_> = check::changes(before, &after).map(Objection::from).collect();
+    let objections = caught(|| judge(before, &after, &witness))
+        .unwrap_or_else(|reason| vec![Objection { function: None, reason, is_undecided: false }]);
+    tidy(&mut after);
+    (after, objections)
+}
+
+fn judge(before: &Program, after: &Program, witness: &Witness) -> Vec<Objection> {
+    let mut objections: Vec<_> = check::changes(before, after).map(Objection::from).collect();
     // The validator takes both programs to be well formed.
     if objections.is_empty() {
-        objections.extend(validate::program(before, &after, &witness).map(|(id, verdict)| {
+        objections.extend(validate::program(before, after, witness).map(|(id, verdict)| {
             let name = &after.functions[id].name;
             Objection {
                 function: Some(name.clone()),
@@ -83,8 +100,7 @@ pub fn attempt(pass: &Pass, before: &Program, context: Context) -> (Program, Vec
             }
         }));
     }
-    tidy(&mut after);
-    (after, objections)
+    objections
 }
 
 fn failure(stage: &str, reason: &str) -> String {
@@ -104,8 +120,7 @@ impl<'a> Pipeline<'a> {
             return Ok(program);
         }
         let mut program = lower()?;
-        check::program(&program)
-            .map_err(|fault| Error::internal(failure("lowering", &fault.to_string())))?;
+        check_whole(&program).map_err(|fault| Error::internal(failure("lowering", &fault)))?;
         for pass in self.passes() {
             let spared = self.beyond_bisection(pass, &program);
             program = self.carefully(pass, program, spared)?;
@@ -126,7 +141,7 @@ impl<'a> Pipeline<'a> {
             run(pass, &mut program, Context::new(&BTreeSet::new(), None)).ok()?;
             tidy(&mut program);
         }
-        check::program(&program).ok().map(|()| program)
+        check_whole(&program).ok().map(|()| program)
     }
 
     /// The names on which `pass` would be a step too many.

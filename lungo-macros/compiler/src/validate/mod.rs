@@ -22,6 +22,8 @@
 //! # What it does not check
 //!
 //! - **When objects are freed, where they are, or whether they are shared.** So not when a finaliser runs.
+//! - **That both ways of a test end in the tail call.** Where a test may come out either way, one of them is enough.
+//! - **That entry points and static data are left as they were.**
 //! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
 //! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
 //!   are being written. Two layouts are taken to be different objects, even where their bytes are the same.
