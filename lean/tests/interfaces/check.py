@@ -11,8 +11,8 @@ from calls import Interface
 from groups import AGREE, LACKING, Group
 from tools import Tools
 
-# Seeds share modules only with others of the same run of this many.
-BLOCK: int = 20
+# Seeds share modules only within a run of this many: the worker tries each class on the types of all of them.
+BLOCK: int = 10
 
 
 def grouped(seeds: range) -> list[list[Interface]]:
