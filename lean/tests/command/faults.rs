@@ -118,3 +118,23 @@ fn an_instance_that_a_type_is_built_on_is_never_a_value() {
     let interface = krate.dump("Shop/Cart").interface;
     assert_eq!(Vec::from_iter(interface.exports().map(|it| &it.name.text)), ["same"]);
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_definition_with_an_expected_error_leaves_out_what_needs_it() {
+    let source = "#guard_msgs (drop error) in def wrong : Nat := \"two\"\n\
+                  #guard_msgs (drop error) in def partly : List Nat → Nat | first :: _ => first\n\
+                  #guard_msgs (drop error) in def unproved : Fin 2 := ⟨2, by decide⟩\n\
+                  def twice : Nat := 2 * unproved.val\n\
+                  def answer : Nat := 2";
+    let krate = Scratch::with(&[("Cart", source)]).with_program("expected", "Shop/Cart");
+    assert_says(
+        &krate.run("dump Shop.Cart", 0),
+        &[
+            "Left out wrong: Lean reported an error in `wrong`",
+            "Left out partly: Lean reported an error in `partly`",
+            "Left out twice: Lean reported an error in `unproved`",
+        ],
+    );
+    assert_says(&krate.cargo_run(0), &["answer: 2"]);
+}

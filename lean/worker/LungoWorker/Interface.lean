@@ -99,7 +99,25 @@ private def candidates (scope : Scope) : MetaM (Array ConstantInfo) := do
     unless info matches .defnInfo _ | .opaqueInfo _ | .inductInfo _ do return false
     return !(info.name == `main || (← isIncidental info))
 
+/--
+For each of `infos` that rests on a declaration in which Lean reported an error, that declaration. A module builds
+with one if it expects the error, as under `#guard_msgs`, and Lean then fills the gap with a `sorry` of its own.
+-/
+private def brokenBy (scope : Scope) (infos : Array ConstantInfo) : CoreM (NameMap Name) := do
+  let env ← getEnv
+  let own := constantsOf env ((exportedModules scope env).filter (!scope.isToolchain ·)) fun _ => true
+  let broken := own.filter fun info =>
+    info.type.hasSyntheticSorry || (info.value? (allowOpaque := true)).any (·.hasSyntheticSorry)
+  if broken.isEmpty then return {}
+  let graph ← Graph.explore scope (infos.map (·.name))
+  return broken.foldl (init := {}) fun found culprit =>
+    (graph.above #[culprit.name]).foldl (·.insert · (writtenName culprit.name)) found
+
 private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
+  let broken ← brokenBy (← read).scope infos
+  let offer (info : ConstantInfo) : BuildM Offer := do
+    let some culprit := broken.find? info.name | offer info
+    throwError "Lean reported an error in `{toString culprit}`, and put `sorry` in its place"
   let mut functions := #[]
   let mut aliases := #[]
   let mut omitted : Array Bridge.Omitted := #[]
