@@ -242,10 +242,15 @@ class Interface:
             make = self.witness_maker(witness, maker)
             check = self.witness_reader(witness, reader, ALPHA if bound else ty, bound)
             lean, rust = self.value(ty, asked)
-            lean = f"have made := @{make[0]} {ty} _ {lean}; {f'@{check[0]} {ty} _' if bound else check[0]} made"
+            checking = f"@{check[0]} {ty} _" if bound else check[0]
+            terms = [f"have made := @{make[0]} {ty} _ {lean}; {checking} made"]
+            if bound and bound.name == "DecidableEq":
+                # All lawful instances of `BEq` are equal, though not by definition.
+                made = f"@{make[0]} {ty} instBEqOfDecidableEq {lean}"
+                terms += [f"have : LawfulBEq {ty} := inferInstance; {checking} ({made})"]
             excuses = (NO_IMPL, OTHER_TYPE) if has_index(self.catalogue.unfold(ty, [])) else (NO_IMPL,)
             rust = f"{check[1]}(&{make[1]}({rust}))"
-            self.calls.append(Call(self.seed, asked, [lean], rust, excuses, is_generic=True))
+            self.calls.append(Call(self.seed, asked, terms, rust, excuses, is_generic=True))
 
     def use_edit(self) -> None:
         """Edits a copy of `Base`. Each side must then read the other's values as that side's Lean does."""

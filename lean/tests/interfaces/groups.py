@@ -78,8 +78,12 @@ class Group:
                 errors = self.invoke(name, ["Top"], part, MODULES[:2])
             else:
                 errors = self.invoke(name, MODULES[first:] + MODULES[:first], part)
-            if self.is_refused(errors, part, name, all(it.declared.overrides for it in part)):
-                self.counts["seeds that override an instance are refused"] += len(part)
+            # A seed can be refused for an override in another that shares its module.
+            blamed = [
+                it for it in interfaces if any(f"{namespace('Base', it.seed)}." in error.text for error in errors)
+            ]
+            if self.is_refused(errors, part, name, any(it.declared.overrides for it in part + blamed)):
+                self.counts["seeds are refused for an override"] += len(part)
         for it in (it for it in interfaces if it.edit):
             name, both = f"with_reader{it.seed}", ["Base", "Reader"][:: 1 if it.seed % 20 else -1]
             errors = self.invoke(name, ["Reader"], [it], ["Base"]) if is_shared else self.invoke(name, both, [it])

@@ -67,3 +67,12 @@ def rows : Rows := #[⟨#[7], rfl⟩]
 def wrapped (n : Nat) : ExceptT String Id Nat := pure n
 
 def bare (n : Nat) : Id Nat := n
+
+instance : Tag (Option Char) := ⟨"letter"⟩
+
+/-- Its body has an instance of its own for one argument only. -/
+def Maybe (α : Type) := Option α
+
+def maybe : Maybe Char := some 'a'
+
+#guard tagOf maybe == "other"

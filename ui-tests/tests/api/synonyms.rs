@@ -33,3 +33,8 @@ fn the_value_of_a_synonym_can_be_read_if_it_has_indices() {
 fn a_monad_is_unfolded_all_the_same() {
     assert_eq!((lean::wrapped(1u8), lean::bare(2u8)), (Ok(1u8.into()), 2u8.into()));
 }
+
+#[test]
+fn an_instance_for_one_argument_of_the_body_counts() {
+    assert_eq!([tag_of(lean::maybe()), tag_of(Some('a'))], ["other", "letter"]);
+}

@@ -28,12 +28,17 @@ private def differsIn (synonym : DefinitionVal) (general : Name) : BuildM Bool :
     if hole.isMVar && (← whnf (← inferType hole)).isSort then discard <| isDefEq hole type
   let head ← mkConstWithFreshMVarLevels synonym.name
   let (params, _, _) ← forallMetaTelescopeReducing (← inferType head)
-  fill params (mkConst ``Nat)
   let (_, goal) ← openInstance (← mkConstWithFreshMVarLevels general)
   fill goal.getAppArgs (mkAppN head params)
+  -- One closed type cannot speak for all arguments if the body has an instance of its own for any of them.
+  let blanket := (← instancesForAnyType).map (·.val.constName)
+  let rivals ← (← getGlobalInstancesIndex).getUnify (← unfoldIn synonym (← instantiateMVars goal))
+  let hasRival := !params.isEmpty && rivals.any (!blanket.contains ·.val.constName)
+  fill params (mkConst ``Nat)
   let goal ← instantiateMVars goal
   guard !goal.hasExprMVar
-  differs synonym goal (← synthInstance goal)
+  let found ← synthInstance goal
+  (pure hasRival <&&> not <$> hasOneInstance goal) <||> differs synonym goal found
 
 /-- Whether `type` is an action of a monad transformer or of Lean's library, whose effects Rust is to see in its body. -/
 private def isTransformed (info : DefinitionVal) (type : Expr) : BuildM Bool := do
