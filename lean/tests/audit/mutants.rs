@@ -118,7 +118,7 @@ fn audit(cases: &[(&str, &str)], mutations: &[Mutation], least: f64) -> Result<(
 fn mutants_that_miscount_are_rejected() -> Result<()> {
     let cases =
         ["Closures", "Constants", "Containers", "Dates", "Fields", "Monads", "VirtualObjects"];
-    audit(&cases.map(|case| (case, "count_forms")), Mutation::OF_COUNTS, 95.0)
+    audit(&cases.map(|case| (case, "cheapen_counts")), Mutation::OF_COUNTS, 95.0)
 }
 
 #[test]
@@ -140,5 +140,5 @@ fn mutants_that_change_values_are_rejected() -> Result<()> {
 
 #[test]
 fn mutants_that_reorder_effects_are_rejected() -> Result<()> {
-    audit(&[("EffectOrder", "count_forms")], Mutation::OF_EFFECTS, 98.0)
+    audit(&[("EffectOrder", "cheapen_counts")], Mutation::OF_EFFECTS, 98.0)
 }

@@ -24,6 +24,9 @@ pub mod specialize {
     pub const SOURCE: Size = Size(400);
     /// How many copies one function gets.
     pub const COPIES: usize = 8;
+    /// The size of all copies together, beside one part in [`ROOM_SHARE`] of the program's.
+    pub const ROOM: Size = Size(1600);
+    pub const ROOM_SHARE: usize = 4;
     /// How deep an instance is searched for closures.
     pub const DEPTH: usize = 2;
 }
@@ -37,6 +40,8 @@ pub mod inline {
     pub const HELPER: Size = Size(80);
     /// The same, if it does no arithmetic.
     pub const OTHER_HELPER: Size = Size(16);
+    /// The largest helper, with all its blocks.
+    pub const WHOLE_HELPER: Size = Size(800);
     /// The size up to which a function takes in helpers.
     pub const CALLER: Size = Size(400);
 }
@@ -82,9 +87,11 @@ pub mod unpack {
     pub const VERSIONED_VARS: usize = 1500;
     /// How many rewrites may be in progress at once.
     pub const NESTING: usize = 16;
-    /// The work that may be done for each instruction of the program. A unit is an instruction that is
+    /// The work that may be done for each instruction of a function. A unit is an instruction that is
     /// read or written, a part of a shape that is looked at, or a virtual object that meets a branch.
     pub const WORK: usize = 1024;
+    /// For how many instructions more than it has a function gets that. A short one may pass large shapes.
+    pub const ALLOWANCE: usize = 256;
 }
 
 pub mod words {

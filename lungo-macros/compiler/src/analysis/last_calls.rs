@@ -19,10 +19,11 @@ fn last_call(caller: FnId, label: Label, block: &Block) -> Option<LastCall> {
     same.then_some(LastCall { caller, block: label, position, callee: *callee })
 }
 
-/// The last calls whose releases are all `allowed`, and that are part of a cycle of such calls.
+/// The last calls that are part of a cycle of such calls. Only those count that are `allowed`, given the
+/// caller and the releases that follow.
 pub fn cyclic_last_calls(
     program: &Program,
-    mut allowed: impl FnMut(FnId, Atom) -> bool,
+    mut allowed: impl FnMut(FnId, &[Inst]) -> bool,
 ) -> Vec<LastCall> {
     let (mut calls, mut edges) = (Vec::new(), vec![Vec::new(); program.functions.len()]);
     for id in program.reachable() {
@@ -30,9 +31,7 @@ pub fn cyclic_last_calls(
         edges[id.index()].extend(function.tail_callees().map(Id::index));
         for (label, block) in function.blocks.iter() {
             if let Some(call) = last_call(id, label, block)
-                && block.insts[call.position + 1..]
-                    .iter()
-                    .all(|release| allowed(id, release.args[0]))
+                && allowed(id, &block.insts[call.position + 1..])
             {
                 edges[id.index()].push(call.callee.index());
                 calls.push(call);

@@ -21,5 +21,5 @@ pub use graph::Components;
 pub use inner_loops::inner_loops;
 pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
-pub use loops::loops;
+pub use loops::{loops, recursions};
 pub use rarity::rare_blocks;

@@ -4,7 +4,7 @@
 //! next object or the final result fills.
 
 use super::Context;
-use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program};
+use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Role};
 use lungo_ir::code::Type;
 
 /// A call to the function itself whose result only goes into the object that is then returned.
@@ -74,6 +74,7 @@ fn starter(original: &Function, looping: FnId) -> Function {
 }
 
 fn looping(mut function: Function, original: FnId, id: FnId, hole: u32) -> Function {
+    function.role = Role::Inner;
     let chain = [(); 2].map(|()| function.new_param(Type::TObject, Mode::Chain));
     for label in function.blocks.ids() {
         let site = site(original, &function.blocks[label]).filter(|site| site.hole == hole);

@@ -4,22 +4,29 @@ use crate::ssa::{Atom, Function, Inst, Op};
 
 pub fn run(function: &mut Function) {
     for insts in function.blocks.values_mut().map(|block| &mut block.insts) {
-        for first in (0..insts.len()).rev() {
-            let Inst { op: Op::Primitive(maker), outs, .. } = &insts[first] else { continue };
-            // Releases of the first one's arguments may come between.
-            let is_release =
-                |inst: &&Inst| matches!(inst.op, Op::Dec(_)) && inst.args != [Atom::Var(outs[0])];
-            let second = first + 1 + insts[first + 1..].iter().take_while(is_release).count();
-            if let [Inst { op: Op::Primitive(reader), args, outs: result }, release, ..] =
-                &insts[second..]
-                && *args == [Atom::Var(outs[0])]
-                && matches!(release.op, Op::Dec(_))
-                && release.args == *args
-                && let Some(both) = reader.after(maker)
-            {
-                (insts[first].op, insts[first].outs) = (Op::Primitive(both), result.clone());
-                insts.drain(second..second + 2);
-            }
+        // Those that follow the present one, the nearest last.
+        let mut later = Vec::with_capacity(insts.len());
+        while let Some(mut inst) = insts.pop() {
+            combine(&mut inst, &mut later);
+            later.push(inst);
         }
+        insts.extend(later.into_iter().rev());
+    }
+}
+
+fn combine(first: &mut Inst, later: &mut Vec<Inst>) {
+    let Op::Primitive(maker) = first.op else { return };
+    let made = [Atom::Var(first.outs[0])];
+    // Releases of the first one's arguments may come between.
+    let is_between = |inst: &&Inst| matches!(inst.op, Op::Dec(_)) && inst.args != made;
+    let end = later.len() - later.iter().rev().take_while(is_between).count();
+    if let [.., release, Inst { op: Op::Primitive(reader), args, outs }] = &later[..end]
+        && *args == made
+        && matches!(release.op, Op::Dec(_))
+        && release.args == made
+        && let Some(both) = reader.after(maker)
+    {
+        (first.op, first.outs) = (Op::Primitive(both), outs.clone());
+        later.drain(end - 2..end);
     }
 }

@@ -4,7 +4,7 @@
 //! of a branch on that variable.
 
 use super::Context;
-use crate::analysis::{Arms, Components};
+use crate::analysis::{Arms, Components, recursions};
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::collections::HashMap;
 
@@ -20,21 +20,18 @@ fn needed(function: &Function) -> Vec<usize> {
 /// Whether each function does nothing but compute its result. A constant that it reads is computed only
 /// once either way, so that may act.
 fn pure(functions: &Table<FnId, Function>) -> Table<FnId, bool> {
-    let callees = |function: &Function| {
-        function.callees().chain(function.tail_callees()).map(Id::index).collect()
-    };
-    let edges: Vec<Vec<_>> = functions.values().map(callees).collect();
     // A call on constants can free only what it has made, and nothing that is made purely has a finaliser.
     let acts = |op: &Op| match op {
         Op::Primitive(primitive) => !primitive.is_function(),
         Op::Foreign(_) | Op::Apply | Op::Initialize(_) => true,
         _ => false,
     };
-    let (groups, mut pure) = (Components::new(&edges), functions.beside(true));
+    let (groups, mut pure) = (recursions(functions), functions.beside(true));
     for members in &groups.members {
         let is_pure = members.iter().all(|&index| {
-            !functions[FnId::new(index)].insts().any(|inst| acts(&inst.op))
-                && edges[index].iter().all(|&callee| pure[FnId::new(callee)])
+            let function = &functions[FnId::new(index)];
+            !function.insts().any(|inst| acts(&inst.op))
+                && function.callees().chain(function.tail_callees()).all(|callee| pure[callee])
         });
         members.iter().for_each(|&index| pure[FnId::new(index)] = is_pure);
     }

@@ -2,6 +2,7 @@
 
 use super::Context;
 use crate::ssa::{Atom, End, FnId, Label, Op, Origin, Program, Role, Table, Var};
+use std::collections::HashMap;
 
 /// What is passed for a parameter.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,25 +43,28 @@ fn solve(
             params.for_each(|&param| known[kept][param] = Passed::Anything);
         }
     }
-    let (mut pending, mut is_pending): (Vec<_>, _) =
-        (reachable.iter().rev().copied().collect(), known.beside(true));
-    while let Some(id) = pending.pop() {
-        is_pending[id] = false;
+    // What is known of a variable changes at most twice, and only then is it passed on again.
+    let (mut pending, mut onward) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    for &id in reachable {
         for (callee, args) in program.functions[id].blocks.values().flat_map(calls) {
             for (&param, &arg) in program.functions[callee].params().iter().zip(args) {
-                let before = known[callee][param];
-                known[callee][param] =
-                    match (before, arg.var().map_or(Passed::Always(arg), |var| known[id][var])) {
-                        (Passed::Nothing, only) | (only, Passed::Nothing) => only,
-                        (one, other) if one == other => one,
-                        _ => Passed::Anything,
-                    };
-                if known[callee][param] != before
-                    && !std::mem::replace(&mut is_pending[callee], true)
-                {
-                    pending.push(callee);
+                let passed = arg.var().map_or(Passed::Always(arg), |var| known[id][var]);
+                match (passed, arg) {
+                    (Passed::Nothing, Atom::Var(var)) => {
+                        onward.entry((id, var)).or_default().push((callee, param));
+                    }
+                    _ => pending.push(((callee, param), passed)),
                 }
             }
+        }
+    }
+    while let Some(((id, param), passed)) = pending.pop() {
+        let before = known[id][param];
+        let now =
+            if before == Passed::Nothing || before == passed { passed } else { Passed::Anything };
+        if now != before {
+            known[id][param] = now;
+            pending.extend(onward.get(&(id, param)).into_iter().flatten().map(|&next| (next, now)));
         }
     }
     known

@@ -1,26 +1,27 @@
 //! The passes, in the order in which they run. Each takes valid code to valid code.
+//!
+//! The work of each grows in step with the program. `unpack` iterates, and has a budget for each function. The
+//! others go over the program a fixed number of times, and copy or search no more than `limits` allows.
+//! `tests/bounds.rs` takes each to its bound.
 
-mod base_cases;
 mod build_forward;
 mod combine;
 mod constant_calls;
 mod constant_parameters;
 mod context;
 mod counts;
-mod inline;
 mod specialize;
 mod tail_calls;
 #[cfg(test)]
 mod tests;
+mod unfold;
 mod unpack;
-mod unroll;
 mod words;
 
 use crate::ssa::{Function, Program};
 pub use context::Context;
 
-/// The pass has not finished within its budget, and has left the program as it was. The current function
-/// of its [`Context`] has used the most for its size.
+/// The current function of the [`Context`] has used up its budget. The pass has left the program as it was.
 #[derive(Debug)]
 pub struct OutOfBudget;
 
@@ -44,19 +45,18 @@ const fn optional(name: &'static str, run: Run) -> Pass {
 pub const PASSES: &[Pass] = &[
     optional("specialize", Run::Whole(specialize::run)),
     optional("constant_calls", Run::Whole(constant_calls::run)),
-    optional("inline", Run::Whole(inline::run)),
+    optional("inline", Run::Whole(unfold::inline::run)),
     Pass { name: "tail_calls", required: true, run: Run::Whole(tail_calls::run) },
     optional("constant_parameters", Run::Whole(constant_parameters::run)),
-    optional("unroll", Run::Whole(unroll::run)),
+    optional("unroll", Run::Whole(unfold::unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),
     optional("build_forward", Run::Whole(build_forward::run)),
-    optional("base_cases", Run::Whole(base_cases::run)),
+    optional("base_cases", Run::Whole(unfold::base_cases::run)),
     optional("words", Run::Whole(words::run)),
-    optional("hand_over", Run::EachFunction(counts::hand_over)),
-    optional("count_forms", Run::EachFunction(counts::forms::run)),
+    optional("cheapen_counts", Run::EachFunction(counts::cheapen)),
 ];
 
 impl Pass {

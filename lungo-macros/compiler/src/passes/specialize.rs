@@ -4,7 +4,8 @@
 use super::Context;
 use crate::limits::specialize as limits;
 use crate::ssa::{
-    Atom, Data, FnId, Function, Inst, Label, Op, Origin, Program, Role, Static, Table, Var,
+    Atom, Data, FnId, Function, Inst, Label, Op, Origin, Program, Role, Static, StaticId, Table,
+    Var,
 };
 use lungo_ir::code::Type;
 use std::collections::HashMap;
@@ -19,6 +20,9 @@ struct Specializer<'a, 'b> {
     data: &'a mut Data,
     /// The function for a source with some arguments fixed; with none, the source's own number.
     made: HashMap<(FnId, Vec<Option<Atom>>), FnId>,
+    sizes: Table<FnId, usize>,
+    /// For each static value that the program came with, how deep in it there is a closure.
+    depths: Table<StaticId, Option<usize>>,
     /// How often each source has been copied.
     copies: Table<FnId, usize>,
     /// The number of the next copy.
@@ -32,15 +36,17 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let roots =
         program.reachable().into_iter().filter(|&id| program.functions[id].role != Role::Inner);
     let sources = &program.functions;
+    let sizes: Table<FnId, usize> = sources.values().map(Function::size).collect();
     let mut this = Specializer {
         pending: roots.map(|id| (id, sources[id].clone(), sources[id].vars.beside(None))).collect(),
         sources,
+        depths: closure_depths(&program.data),
         data: &mut program.data,
         made: HashMap::new(),
         copies: sources.beside(0),
         next: sources.next(),
-        room: 4 * context.limit(limits::SOURCE)
-            + sources.values().map(Function::size).sum::<usize>() / 4,
+        room: context.limit(limits::ROOM) + sizes.values().sum::<usize>() / limits::ROOM_SHARE,
+        sizes,
         context,
     };
     let mut done = Vec::new();
@@ -59,6 +65,23 @@ pub fn run(program: &mut Program, context: &mut Context) {
             false => program.functions[id] = function,
         }
     }
+}
+
+/// Under how many structures each static value has a closure, unless that is too deep.
+fn closure_depths(data: &Data) -> Table<StaticId, Option<usize>> {
+    let mut depths: Table<StaticId, Option<usize>> = Table::default();
+    for value in data.values.values() {
+        let of = |field: &Atom| if let Atom::Static(id) = *field { depths[id] } else { None };
+        let depth = match value {
+            Static::Closure { .. } => Some(0),
+            Static::Ctor { ctor, fields, .. } if ctor.tag == 0 => {
+                fields.iter().filter_map(of).min().map(|least| least + 1)
+            }
+            _ => None,
+        };
+        depths.push(depth.filter(|&depth| depth <= limits::DEPTH));
+    }
+    depths
 }
 
 fn substitute(args: &mut [Atom], known: &Known) {
@@ -132,36 +155,31 @@ impl Specializer<'_, '_> {
         }
     }
 
-    fn holds_code(&self, atom: Atom, depth: usize) -> bool {
-        match self.data.of(atom) {
-            Some(Static::Closure { .. }) => true,
-            Some(Static::Ctor { ctor, fields, .. }) if ctor.tag == 0 && depth < limits::DEPTH => {
-                fields.iter().any(|&field| self.holds_code(field, depth + 1))
-            }
-            _ => false,
-        }
+    /// The static values that this pass adds are all closures.
+    fn holds_code(&self, atom: Atom) -> bool {
+        matches!(atom, Atom::Static(id) if self.depths.get(id).is_none_or(Option::is_some))
     }
 
     /// The copy of `id` for those of `args` that hold code, and the arguments that are left.
     fn copy(&mut self, id: FnId, args: &[Atom]) -> Option<(FnId, Vec<Atom>)> {
         let source = &self.sources[id];
-        if !args.iter().any(|&arg| self.holds_code(arg, 0))
+        if !args.iter().any(|&arg| self.holds_code(arg))
             || source.role == Role::Entry
             || self.context.spares(source)
         {
             return None;
         }
-        let fixed: Vec<_> =
-            args.iter().map(|&arg| self.holds_code(arg, 0).then_some(arg)).collect();
+        let fixed: Vec<_> = args.iter().map(|&arg| self.holds_code(arg).then_some(arg)).collect();
         let left =
             args.iter().zip(&fixed).filter(|arg| arg.1.is_none()).map(|arg| *arg.0).collect();
         if let Some(&copy) = self.made.get(&(id, fixed.clone())) {
             return Some((copy, left));
         }
-        if source.size() > self.context.limit(limits::SOURCE) || self.copies[id] == limits::COPIES {
+        if self.sizes[id] > self.context.limit(limits::SOURCE) || self.copies[id] == limits::COPIES
+        {
             return None;
         }
-        self.room = self.room.checked_sub(source.size())?;
+        self.room = self.room.checked_sub(self.sizes[id])?;
         self.copies[id] += 1;
         let mut function = Function { role: Role::Inner, modes: Vec::new(), ..source.clone() };
         let (mut known, mut params) = (function.vars.beside(None), Vec::new());

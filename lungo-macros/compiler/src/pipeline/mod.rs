@@ -88,6 +88,9 @@ pub fn attempt(pass: &Pass, before: &Program, context: Context) -> (Program, Vec
 }
 
 fn judge(before: &Program, after: &Program, witness: &Witness) -> Vec<Objection> {
+    if let Some(reason) = validate::surroundings(before, after) {
+        return vec![Objection { function: None, reason: reason.into(), is_undecided: false }];
+    }
     let mut objections: Vec<_> = check::changes(before, after).map(Objection::from).collect();
     // The validator takes both programs to be well formed.
     if objections.is_empty() {

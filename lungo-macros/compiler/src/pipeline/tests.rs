@@ -2,8 +2,8 @@
 
 use super::Pipeline;
 use crate::mode::Mode;
-use crate::passes::{PASSES, Pass, Run};
-use crate::ssa::{Atom, End, Function, Label, Op, parse};
+use crate::passes::{Context, PASSES, Pass, Run};
+use crate::ssa::{Atom, End, FnId, Function, Label, Op, Program, Static, StaticId, parse};
 
 const PROGRAM: &str = r#"
     f0 = entry "Shop.good" (own) -> (tobj)
@@ -98,16 +98,35 @@ fn a_bisection_takes_so_many_steps_and_names_the_last() {
 }
 
 #[test]
+fn a_pass_may_not_change_the_entry_points_or_a_static_value() {
+    let swaps: fn(&mut Program, &mut Context) = |program, _| program.roots.entries[0].1 = FnId(1);
+    let edits: fn(&mut Program, &mut Context) =
+        |program, _| program.data.values[StaticId(0)] = Static::Str("other".into());
+    let text = format!("s0 = string \"one\"\n{PROGRAM}");
+    for (faulty, reason) in [(swaps, "the entry points have"), (edits, "a static value has")] {
+        let passes = [Pass { name: "faulty", required: false, run: Run::Whole(faulty) }];
+        let error = run(&passes, Mode::Strict, &text).unwrap_err();
+        assert!(error.contains(&format!("after `faulty`: {reason} changed")), "{error}");
+    }
+}
+
+#[test]
 fn a_function_on_which_unpack_runs_out_of_budget_is_left_as_it_was() {
     // Each of many virtual objects meets each of as many branches.
-    const MANY: usize = 1700;
+    const MANY: usize = 1900;
     let mut text = format!("{PROGRAM}\nf2 = entry \"Shop.wide\" (own) -> (tobj)\nb0(x0: u8)\n");
     text.extend((1..=MANY).map(|var| format!("x{var}: obj = alloc[0/1] #0\n")));
     text.extend((1..=MANY).map(|step| {
         let (stop, next) = (2 * step - 1, 2 * step);
         format!("switch x0 0/0:b{stop} 1/0:b{next}\nb{stop}()\nunreachable\nb{next}()\n")
     }));
+    // It gets nothing of the budget that a larger function has to spare.
+    text += &format!(
+        "f3 = entry \"Shop.long\" () -> (tobj)\nb0()\n{}return #0",
+        "rare\n".repeat(4 * MANY)
+    );
     let unpack = PASSES.iter().position(|pass| pass.name == "unpack").unwrap();
     let (_, notes) = run(&PASSES[unpack..=unpack], Mode::Optimized, &text).unwrap();
     assert!(notes.contains("after `unpack`: in `Shop.wide`: it ran out of budget"), "{notes}");
+    assert!(!notes.contains("Shop.long"), "{notes}");
 }

@@ -10,7 +10,6 @@ mod op;
 #[cfg(test)]
 pub mod parse;
 mod program;
-mod splice;
 mod text;
 mod witness;
 
@@ -21,4 +20,4 @@ pub use function::{
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use op::{Atom, Op, PORTABLE, Slot};
 pub use program::{Main, Program, Roots};
-pub use witness::{Origin, Recipe, Returns, Witness};
+pub use witness::{Origin, Recipe, Returns, Unfolded, Witness};

@@ -24,7 +24,7 @@ pub struct Program {
 }
 
 /// What is called from outside.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Roots {
     pub entries: Vec<(DeclId, FnId)>,
     /// The function that runs the initialisers, if there is a `main` or an initialiser.
@@ -33,7 +33,7 @@ pub struct Roots {
     pub main: Option<Main>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Main {
     pub entry: FnId,
     /// How it takes the list of arguments, if it does.

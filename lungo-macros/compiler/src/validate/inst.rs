@@ -1,7 +1,7 @@
 //! What each instruction does to values, with the counting left out.
 
 use super::diagrams::{FALSE, TRUE, Value};
-use super::ledger::Action;
+use super::ledger::{Action, Side};
 use super::rules::{self, Bounds};
 use super::run::{Activation, Path, Run};
 use super::terms::{EITHER, Form, Part, Question};
@@ -52,6 +52,16 @@ impl<'a> Run<'a> {
                     true => activation.bind(&[var], vec![object]),
                     false => path.written.push((var, object)),
                 };
+            }
+            // The general copy of a loop may test again what an exit has just tagged.
+            Op::AllOdd
+                if self.ledger.side == Side::After
+                    && inst
+                        .args
+                        .iter()
+                        .all(|&it| activation.function.type_of(it) == Type::Tagged) =>
+            {
+                vec![self.ledger.terms.number(1)]
             }
             Op::Call(callee) => self.call(activation, callee, args, path, is_last),
             Op::Constant(id) => self.constant(activation, id, path),

@@ -37,6 +37,16 @@ pub enum Action {
     Stop,
 }
 
+/// How a path through the function that is compared ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// In a call that takes no stack, or that cannot be repeated without end.
+    Turn,
+    /// In a tail call that could have been a turn, and takes stack.
+    Call,
+    Other,
+}
+
 /// A block of the new function, and an instruction of it. One past the last is its terminator.
 pub type Place = (Label, usize);
 
@@ -67,8 +77,8 @@ pub struct Ledger<'a> {
     excluded: Vec<Both>,
     /// Conditions that must be ruled out, each with what would otherwise be wrong.
     claims: Vec<(Both, Place, &'static str)>,
-    /// Where each side ends in a call that takes no stack.
-    loops: [Value; 2],
+    /// Where each side can end in each way. After a test that may come out either way, an input has several.
+    endings: [[Value; 2]; 3],
 }
 
 impl Action {
@@ -91,7 +101,7 @@ impl<'a> Ledger<'a> {
             by_action,
             excluded,
             claims,
-            loops: [FALSE; 2],
+            endings: [[FALSE; 2]; 3],
         }
     }
 
@@ -171,9 +181,9 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Records that the present side ends in a call that takes no stack.
-    pub fn turn(&mut self, when: Value) {
-        let known = &mut self.loops[self.side as usize];
+    /// Records that the present side can end so where `when` holds.
+    pub fn end(&mut self, ending: Ending, when: Value) {
+        let known = &mut self.endings[ending as usize][self.side as usize];
         *known = self.terms.diagrams.or(*known, when);
     }
 
@@ -186,8 +196,14 @@ impl<'a> Ledger<'a> {
             claims.push(((extra, TRUE), *place, "the old code does not do that here"));
         }
         claims.append(&mut self.claims);
-        let lost = diagrams.without(self.loops[0], self.loops[1]);
-        claims.push(((lost, TRUE), (Label::ENTRY, 0), "a turn of a loop has come to need stack"));
+        let [turn, call, other] = self.endings;
+        let (never, needless) =
+            (diagrams.without(turn[0], turn[1]), diagrams.without(call[1], call[0]));
+        let excused = diagrams.or(call[0], other[0]);
+        let always = diagrams.without(turn[0], excused);
+        for lost in [(never, TRUE), (turn[0], needless), (always, other[1])] {
+            claims.push((lost, (Label::ENTRY, 0), "a turn of a loop has come to need stack"));
+        }
         let stated: Map<_, _> = self.excluded.iter().map(|&both| (both, ())).collect();
         claims.retain(|(both, ..)| both.0 != FALSE && !stated.contains_key(both));
         let mut about = None;

@@ -5,7 +5,7 @@
 //!
 //! Both functions are run on unknown arguments, with the reference counting left out. On every input, the
 //! new one must have the same effects in the same order, return the same, and compute nothing that the old
-//! one does not. Where the old one takes a turn of a loop, the new one must end in a tail call.
+//! one does not. Entry points, their signatures and static values stay as they were.
 //!
 //! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new
 //!   code counts as one of the old function that its callee stands for, which is shown of that callee in turn.
@@ -14,6 +14,8 @@
 //! - A number is the same whether it is tagged, boxed or in a word.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
 //!   right. That a twin is used only where its test has passed is for the checker to show.
+//! - Where the old code takes a turn of a loop, the new code ends in a tail call, whichever way such tests come
+//!   out. The one excuse is a number to release after the call, where the old code has such a way too.
 //! - Nothing need hold of an input for which the old code has no arm, or has a proof that is false.
 //!
 //! A pass hands over a [`Witness`]: which calls it has unfolded, and how it now passes arguments and results.
@@ -22,8 +24,7 @@
 //! # What it does not check
 //!
 //! - **When objects are freed, where they are, or whether they are shared.** So not when a finaliser runs.
-//! - **That both ways of a test end in the tail call.** Where a test may come out either way, one of them is enough.
-//! - **That entry points and static data are left as they were.**
+//! - **That a number which is released after a call is big.** Only a big one keeps that from being a tail call.
 //! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
 //! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
 //!   are being written. Two layouts are taken to be different objects, even where their bytes are the same.
@@ -89,6 +90,22 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// What `after` has changed outside the functions, if anything. A pass may only add static values.
+pub fn surroundings(before: &Program, after: &Program) -> Option<&'static str> {
+    let Program { functions: _, data, foreign, initialized, release, needs_std, roots } = before;
+    if *roots != after.roots {
+        Some("the entry points have changed")
+    } else if !after.data.values.values().as_slice().starts_with(data.values.values().as_slice()) {
+        Some("a static value has changed")
+    } else if (foreign, initialized, release, needs_std)
+        != (&after.foreign, &after.initialized, &after.release, &after.needs_std)
+    {
+        Some("what the program needs from outside has changed")
+    } else {
+        None
+    }
+}
+
 /// The functions of `after` that are not shown to compute what they stand for in `before`.
 pub fn program<'a>(
     before: &'a Program,
@@ -116,6 +133,12 @@ fn is_tail_call(block: &Block) -> Option<FnId> {
         return None;
     };
     outs.iter().copied().map(Atom::Var).eq(results.iter().copied()).then_some(*callee)
+}
+
+fn have_one_signature(one: &Function, other: &Function) -> bool {
+    let types = |it: &Function| Vec::from_iter(it.params().iter().map(|&param| it.vars[param]));
+    (one.role, &one.modes, &one.results, types(one))
+        == (other.role, &other.modes, &other.results, types(other))
 }
 
 /// Whether two functions are the same text but for their counting.
@@ -205,7 +228,8 @@ impl<'a> Comparison<'a> {
         let source = origins.get(&id).map_or(id, |origin| origin.source);
         let (old, new) = (&self.before.functions[source], &self.after.functions[id]);
         let is_changed = |id: FnId| origins.contains_key(&id) || results.contains_key(&id);
-        if new.role != Role::Inner && (is_changed(id) || new.role != old.role) {
+        let is_outer = new.role != Role::Inner || (source == id && old.role != Role::Inner);
+        if is_outer && (is_changed(id) || !have_one_signature(old, new)) {
             return Err(Verdict::Differs(
                 "what is called from outside has another signature".into(),
             ));

@@ -1,7 +1,7 @@
 //! Runs a function on all inputs at once, block by block.
 
 use super::diagrams::{FALSE, Map, TRUE, Value};
-use super::ledger::{Action, Ledger, Place, Side};
+use super::ledger::{Action, Ending, Ledger, Place, Side};
 use super::terms::{EITHER, Question, Terms};
 use super::{Comparison, is_tail_call};
 use crate::limits::validate::UNFOLDED;
@@ -73,6 +73,11 @@ impl<'a> Run<'a> {
         } else {
             self.comparison.after
         }
+    }
+
+    /// Whether the next call is the one that a starter makes.
+    fn starts_loop(&self) -> bool {
+        self.is_starter && self.ledger.side == Side::After
     }
 
     pub fn values(&mut self, activation: &Activation, path: &Path, atoms: &[Atom]) -> Vec<Value> {
@@ -196,19 +201,34 @@ impl<'a> Run<'a> {
             let args = [vec![path.world], self.values(activation, &path, &unfolded.args)].concat();
             self.unfolded.push((unfolded.callee, args, path.when));
         }
+        let ending = match is_tail_call(block) {
+            _ if !activation.is_outermost => None,
+            None if block.end.callee().is_some() => Some(Ending::Turn),
+            None => matches!(block.end, End::Return(_) | End::Unreachable).then_some(Ending::Other),
+            Some(_) if side == Side::After && self.comparison.leaves_loop(function, block) => {
+                Some(Ending::Turn)
+            }
+            Some(_) => Some(Ending::Call),
+        };
+        let ends_in_call = ending.is_some() && is_tail_call(block).is_some();
         for (index, inst) in block.insts.iter().enumerate() {
-            let is_last = activation.is_outermost
-                && index + 1 == block.insts.len()
-                && is_tail_call(block).is_some();
-            if side == Side::After && is_last && self.comparison.leaves_loop(function, block) {
-                self.ledger.turn(path.when);
+            let (is_last, when) = (ends_in_call && index + 1 == block.insts.len(), path.when);
+            // A starter's loop is run in its place, and says itself how it ends.
+            if let Some(ending) = ending.filter(|_| is_last && !self.starts_loop()) {
+                self.ledger.end(ending, when);
             }
             self.inst(activation, block, inst, &mut path, is_last);
             if path.when == FALSE {
+                if activation.is_outermost && !is_last {
+                    self.ledger.end(Ending::Other, when);
+                }
                 return;
             } else if self.depth == 1 {
                 self.ledger.place.1 += 1;
             }
+        }
+        if let Some(ending) = ending.filter(|_| !ends_in_call) {
+            self.ledger.end(ending, path.when);
         }
         let args = self.values(activation, &path, block.end.args());
         match &block.end {
@@ -220,9 +240,6 @@ impl<'a> Run<'a> {
             }
             End::Return(_) => returns.push((self.ledger.place, (path, args))),
             End::Become(callee, _) => {
-                if activation.is_outermost {
-                    self.ledger.turn(path.when);
-                }
                 let results = self.call(activation, *callee, args, &mut path, false);
                 returns
                     .extend((path.when != FALSE).then_some((self.ledger.place, (path, results))));

@@ -129,6 +129,69 @@ fn a_loop_stays_a_loop() {
     );
 }
 
+/// A program whose `f1` is a loop with this body.
+fn in_loop(body: &str) {
+    let head =
+        "f0 = entry \"test\" (lent) -> (u8) \n b0(x0: tobj) \n x1: u8 = call[f1] x0 \n return x1
+                f1 = inner \"loop\" (lent) -> (u8) \n b0(x0: tobj)";
+    tells("a turn of a loop has come to need stack", &format!("{head}\n{body}"));
+}
+
+#[test]
+fn both_copies_of_a_loop_stay_loops() {
+    for (quick, general) in [(1, 2), (2, 1)] {
+        for after in ["", "- rare"] {
+            in_loop(&format!(
+                "< become[f1] x0
+                 > x1: u8 = all_odd x0
+                 > switch x1 0/0:b{general} 1/0:b{quick}
+                 > b1()
+                 > become[f1] x0
+                 > b2()
+                 + become[f1] x0
+                 - x2: u8 = call[f1] x0
+                 {after}
+                 - return x2"
+            ));
+        }
+    }
+}
+
+#[test]
+fn only_a_number_to_release_keeps_a_turn_from_being_one() {
+    in_loop(
+        "x1: tobj = lean_nat_sub x0 #1
+         x2: u8 = all_odd x1
+         switch x2 0/0:b1 1/0:b2
+         b1()
+         x3: u8 = call[f1] x1
+         dec x1
+         return x3
+         b2()
+         > x4: u8 = all_odd x0
+         > switch x4 0/0:b3 1/0:b4
+         > b3()
+         + become[f1] x1
+         - x5: u8 = call[f1] x1
+         - return x5
+         > b4()
+         become[f1] x1",
+    );
+}
+
+#[test]
+fn an_entry_point_keeps_its_signature() {
+    tells(
+        "what is called from outside has another signature",
+        "< f0 = entry \"test\" (lent) -> (tobj)
+         + f0 = entry \"test\" (lent) -> (tobj)
+         - f0 = entry \"test\" (own) -> (tobj)
+         b0(x0: tobj)
+         - dec x0
+         return #0",
+    );
+}
+
 #[test]
 fn a_new_constant_does_not_read_itself() {
     let found = verdicts(

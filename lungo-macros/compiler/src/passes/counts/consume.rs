@@ -4,18 +4,21 @@ use crate::ssa::{Function, Inst, Op};
 
 pub fn run(function: &mut Function) {
     for insts in function.blocks.values_mut().map(|block| &mut block.insts) {
-        for at in (0..insts.len()).rev() {
-            let Inst { op: Op::Primitive(primitive), args, .. } = &insts[at] else { continue };
-            let mut releases =
-                insts[at + 1..].iter().take_while(|inst| matches!(inst.op, Op::Dec(_)));
-            if let Some((first, others)) = args.split_first()
+        // Those that follow the present one, the nearest last.
+        let mut later: Vec<Inst> = Vec::with_capacity(insts.len());
+        while let Some(mut inst) = insts.pop() {
+            let mut releases = later.iter().rev().take_while(|it| matches!(it.op, Op::Dec(_)));
+            if let Op::Primitive(primitive) = inst.op
+                && let Some((first, others)) = inst.args.split_first()
                 && !others.contains(first)
-                && let Some(later) = releases.position(|release| release.args[0] == *first)
+                && let Some(distance) = releases.position(|release| release.args[0] == *first)
                 && let Some(owning) = primitive.in_place()
             {
-                insts[at].op = Op::Primitive(owning);
-                insts.remove(at + 1 + later);
+                inst.op = Op::Primitive(owning);
+                later.remove(later.len() - 1 - distance);
             }
+            later.push(inst);
         }
+        insts.extend(later.into_iter().rev());
     }
 }

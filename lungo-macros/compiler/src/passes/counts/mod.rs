@@ -2,7 +2,7 @@
 
 mod cancel;
 mod consume;
-pub mod forms;
+mod forms;
 mod fuse;
 mod sink;
 mod stores;
@@ -17,9 +17,11 @@ pub fn cancel(function: &mut Function) {
     cancel::run(function);
 }
 
-/// Lets an object that dies hand over its fields or its memory.
-pub fn hand_over(function: &mut Function) {
+/// Lets an object that dies hand over its fields or its memory, and gives each count that is left its
+/// cheapest form.
+pub fn cheapen(function: &mut Function) {
     fuse::run(function);
     consume::run(function);
     stores::run(function);
+    forms::run(function);
 }

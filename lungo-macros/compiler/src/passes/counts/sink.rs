@@ -49,8 +49,10 @@ impl Search<'_> {
             .take_while(|inst| self.definitions.can_wait(self.value, inst))
             .count();
         *fuel = fuel.saturating_sub(waits + 1);
-        let mut releases =
-            insts[waits..].iter().take_while(|inst| matches!(inst.op, Op::Dec(_) | Op::Del));
+        let mut releases = insts[waits..]
+            .iter()
+            .take(AHEAD)
+            .take_while(|inst| matches!(inst.op, Op::Dec(_) | Op::Del));
         let frees_parent = |inst: &Inst| {
             matches!(inst.op, Op::Dec(_) | Op::Open { .. })
                 && self.definitions.field(self.value, inst.args[0]).is_some()

@@ -2,7 +2,7 @@
 //! needs no releasing, so this adds a path for those on which it is one.
 
 use crate::analysis::cyclic_last_calls;
-use crate::ssa::{Atom, Block, End, Function, Op, Program, Table, Var};
+use crate::ssa::{Block, End, Function, Inst, Op, Program, Table, Var};
 use lungo_ir::code::Type;
 use std::collections::HashMap;
 
@@ -17,11 +17,13 @@ fn numbers(function: &Function) -> Table<Var, bool> {
 
 pub fn run(program: &mut Program) {
     let mut known = HashMap::new();
-    let is_number = |id, atom: Atom| {
-        let numbers = known.entry(id).or_insert_with(|| numbers(&program.functions[id]));
-        atom.var().is_some_and(|var| numbers[var])
+    let are_numbers = |id, releases: &[Inst]| {
+        releases.iter().all(|release| {
+            let numbers = known.entry(id).or_insert_with(|| numbers(&program.functions[id]));
+            release.args[0].var().is_some_and(|var| numbers[var])
+        })
     };
-    for call in cyclic_last_calls(program, is_number) {
+    for call in cyclic_last_calls(program, are_numbers) {
         let function = &mut program.functions[call.caller];
         let Block { insts, end, .. } = &mut function.blocks[call.block];
         if call.position + 1 == insts.len() {

@@ -155,7 +155,7 @@ fn open(
             writer.release(object);
             Binding::Plain(Atom::UNIT)
         }
-        // The fields may be known by names that do not show whose they are. `hand_over` takes those that do.
+        // The fields may be known by names that do not show whose they are. `cheapen_counts` takes those that do.
         _ => {
             let real = writer.materialize(object);
             fields.iter().for_each(|&field| retain(writer, field));

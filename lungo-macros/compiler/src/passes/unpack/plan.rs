@@ -73,10 +73,10 @@ pub struct Plan<'a> {
     /// Each with its source first.
     stale: BTreeSet<(FnId, FnId)>,
     nesting: usize,
-    /// Nothing once it has run out.
-    fuel: Option<usize>,
-    /// The fuel that each source has used.
-    used: Table<FnId, usize>,
+    /// The work that is left for each source, in all its versions.
+    budgets: Table<FnId, usize>,
+    /// The source that has used up its budget. That ends all work.
+    exhausted: Option<FnId>,
 }
 
 impl<'a> Plan<'a> {
@@ -115,10 +115,11 @@ impl<'a> Plan<'a> {
                 .map(|&id| (id, id))
                 .collect(),
             nesting: 0,
-            fuel: Some(
-                limits::WORK * reachable.iter().map(|&id| sources[id].size()).sum::<usize>(),
-            ),
-            used: sources.beside(0),
+            budgets: sources
+                .values()
+                .map(|it| limits::WORK * (limits::ALLOWANCE + it.size()))
+                .collect(),
+            exhausted: None,
         }
     }
 
@@ -126,30 +127,32 @@ impl<'a> Plan<'a> {
         self.spared[self.groups.of[source.index()]]
     }
 
-    /// Charges the present source for some work. False if the fuel has run out.
+    /// Charges the present source for some work. False once any has used up its budget.
     pub fn spend(&mut self, work: usize) -> bool {
-        if let Some(source) = *self.current {
-            self.used[source] = self.used[source].saturating_add(work);
+        if let (Some(source), None) = (*self.current, self.exhausted) {
+            self.budgets[source] = self.budgets[source].saturating_sub(work);
+            self.exhausted = (self.budgets[source] == 0).then_some(source);
         }
-        self.fuel = self.fuel.and_then(|fuel| fuel.checked_sub(work));
-        self.fuel.is_some()
+        self.exhausted.is_none()
     }
 
     /// The functions to rewrite next. Callees come later in a program, and their results decide their callers.
     pub fn next_round(&self) -> Option<Vec<FnId>> {
-        (!self.stale.is_empty() && self.fuel.is_some())
+        (!self.stale.is_empty() && self.exhausted.is_none())
             .then(|| self.stale.iter().rev().map(|stale| stale.1).collect())
     }
 
-    /// Starts a rewrite of `id`, unless the fuel has run out.
+    /// Starts a rewrite of `id`, unless a budget is used up.
     pub fn begin(&mut self, id: FnId) -> Option<(Version, Rc<Outline>)> {
+        if self.exhausted.is_some() {
+            return None;
+        }
         let version = self.work[id].version;
         let source = &self.program.functions[version.source];
         let outline = self.outlines[version.source].get_or_insert_with(|| {
             let order = source.order();
             Rc::new(Outline { liveness: Liveness::new(source, &order), order })
         });
-        self.fuel?;
         *self.current = Some(version.source);
         self.stale.remove(&(version.source, id));
         (self.work[id].reached, self.nesting) = (true, self.nesting + 1);
@@ -193,8 +196,8 @@ impl<'a> Plan<'a> {
     /// The rewritten functions in order, unless that took too long. A version that nothing calls is its source.
     pub fn finish(mut self) -> Result<(Vec<(FnId, Function)>, Witness), OutOfBudget> {
         let sources = &self.program.functions;
-        if self.fuel.is_none() {
-            *self.current = sources.ids().max_by_key(|&id| self.used[id] / sources[id].size());
+        if self.exhausted.is_some() {
+            *self.current = self.exhausted;
             return Err(OutOfBudget);
         }
         let witness = self.witness();

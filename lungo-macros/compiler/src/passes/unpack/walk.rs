@@ -63,7 +63,7 @@ pub fn rewrite(plan: &mut Plan, id: FnId) {
 }
 
 impl Walk<'_, '_> {
-    /// Pays for a step, and for the work since the last. False if the fuel has run out.
+    /// Pays for a step, and for the work since the last. False once a budget is used up.
     fn spend(&mut self) -> bool {
         self.plan.spend(1 + self.writer.take_work())
     }
@@ -163,6 +163,7 @@ impl Walk<'_, '_> {
                     )
                 });
                 let given: Vec<_> = given.collect();
+                self.writer.spend(live.len() + columns.len().pow(2));
                 let merged = merge(&mut self.writer, paths, &columns);
                 given.into_iter().map(|index| merged[index]).collect()
             }

@@ -161,6 +161,7 @@ impl Quick<'_> {
         self.path.at = self.out.new_block();
         self.out.blocks[yes].end = End::Jump(self.path.at, Vec::new());
         self.checkpoint((Label::ENTRY, 0));
+        self.fail_at_random();
         (no, all)
     }
 
@@ -215,10 +216,15 @@ impl Quick<'_> {
 
     /// Goes on if this test passes, and else exits.
     fn require(&mut self, test: Op, args: Vec<Atom>) {
+        self.fail_at_random();
+        self.test(test, args);
+    }
+
+    /// In the stress mode, sometimes exits as if a test had failed here.
+    fn fail_at_random(&mut self) {
         if let Some(seed) = self.stress {
             self.test(Op::Chance(seed), Vec::new());
         }
-        self.test(test, args);
     }
 
     fn test(&mut self, test: Op, args: Vec<Atom>) {

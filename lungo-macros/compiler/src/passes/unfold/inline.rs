@@ -4,9 +4,10 @@
 //! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
 //! so that the numbers of a loop stay in machine words.
 
-use super::Context;
-use crate::analysis::{Components, Failing};
+use super::{note_unfolded, replace_calls};
+use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
+use crate::passes::Context;
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
@@ -14,9 +15,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let largest = context.limit(limits::CALLER);
     let failing = Failing::new(program);
     let functions = &mut program.functions;
-    let edges: Vec<_> =
-        functions.values().map(|function| function.callees().map(Id::index).collect()).collect();
-    let order = Components::new(&edges);
+    let order = recursions(functions);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
     let mut helpers = trivial.clone();
     for &index in order.members.iter().flatten() {
@@ -31,11 +30,11 @@ pub fn run(program: &mut Program, context: &mut Context) {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
             if !branches && function.size() <= context.limit(limits::TRIVIAL) {
-                trivial[id].insert(function.clone()).unfolds(Label::ENTRY, id);
+                note_unfolded(trivial[id].insert(function.clone()), Label::ENTRY, id);
             } else if function.size() <= largest {
                 let mut whole = function.clone();
                 inline_all(&mut whole, &helpers, largest);
-                whole.unfolds(Label::ENTRY, id);
+                note_unfolded(&mut whole, Label::ENTRY, id);
                 helpers[id] = is_helper(&whole, &failing, context).then_some(whole);
             }
         }
@@ -54,13 +53,14 @@ fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool 
     let size: usize = usual()
         .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
         .sum();
-    size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })
+    function.size() <= context.limit(limits::WHOLE_HELPER)
+        && size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 
 /// Replaces each call for which `bodies` has a function, until the size is past `limit`.
 fn inline_all(function: &mut Function, bodies: &Table<FnId, Option<Function>>, limit: usize) {
     if function.callees().any(|callee| bodies[callee].is_some()) {
-        function.replace_calls(limit, |callee, _| bodies[callee].as_ref().map(Cow::Borrowed));
+        replace_calls(function, limit, |callee, _| bodies[callee].as_ref().map(Cow::Borrowed));
     }
 }

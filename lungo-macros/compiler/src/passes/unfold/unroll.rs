@@ -3,9 +3,10 @@
 //! Then `unpack` sees every use of the list, and does not allocate it. Only the choice of what to unroll
 //! looks at the list: the copies are right for any arguments.
 
-use super::Context;
-use crate::analysis::Components;
+use super::{append, note_unfolded, replace_calls};
+use crate::analysis::recursions;
 use crate::limits::unroll as limits;
+use crate::passes::Context;
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table, Var};
 use std::borrow::Cow;
 
@@ -14,6 +15,8 @@ use std::borrow::Cow;
 struct Walk {
     param: usize,
     field: usize,
+    /// The size of the loop.
+    size: usize,
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
@@ -22,12 +25,13 @@ pub fn run(program: &mut Program, context: &mut Context) {
         .ids()
         .map(|id| walk(&functions[id], id).filter(|_| !context.spares(&functions[id])))
         .collect();
-    let called = |it: &Function| it.callees().chain(it.tail_callees()).map(Id::index).collect();
-    let edges: Vec<Vec<_>> = functions.values().map(called).collect();
-    let cycles = Components::new(&edges);
+    let cycles = recursions(functions);
     for id in program.reachable() {
         let function = &program.functions[id];
-        let repeats = edges[id.index()].iter().any(|&it| cycles.of[it] == cycles.of[id.index()]);
+        let repeats = function
+            .callees()
+            .chain(function.tail_callees())
+            .any(|it| cycles.of[it.index()] == cycles.of[id.index()]);
         if !repeats
             || !context.begin(id, function)
             || function.callees().all(|callee| walks[callee].is_none())
@@ -39,10 +43,10 @@ pub fn run(program: &mut Program, context: &mut Context) {
             fields[inst.outs[0]] = Some(&inst.args);
         }
         let mut out = function.clone();
-        out.replace_calls(context.limit(limits::CALLER), |callee, args| {
-            let (Walk { param, field }, body) = (walks[callee]?, &program.functions[callee]);
+        replace_calls(&mut out, context.limit(limits::CALLER), |callee, args| {
+            let (Walk { param, field, size }, body) = (walks[callee]?, &program.functions[callee]);
             let (mut list, mut len) = (args[param], 0);
-            let longest = context.limit(limits::UNROLLED) / body.size();
+            let longest = context.limit(limits::UNROLLED) / size;
             while let Atom::Var(cell) = list
                 && len < longest
             {
@@ -64,19 +68,22 @@ fn walk(function: &Function, id: FnId) -> Option<Walk> {
     let read = function.insts().find(|inst| inst.outs == [next])?;
     let Op::Field(field) = read.op else { return None };
     let is_alone = turns.all(|turn| turn.end.callee() == Some(id));
-    (function.role == Role::Inner && is_alone && read.args == [switch.on])
-        .then_some(Walk { param, field: field as usize })
+    (function.role == Role::Inner && is_alone && read.args == [switch.on]).then(|| Walk {
+        param,
+        field: field as usize,
+        size: function.size(),
+    })
 }
 
 /// A function that does so many turns of the loop `id`, and then calls it.
 fn unrolled(body: &Function, id: FnId, turns: usize) -> Function {
     let mut body = body.clone();
-    body.unfolds(Label::ENTRY, id);
+    note_unfolded(&mut body, Label::ENTRY, id);
     let mut out = body.clone();
     for turn in 1..=turns {
         let ends: Vec<_> =
             out.blocks.ids().filter(|&it| out.blocks[it].end.callee().is_some()).collect();
-        let next = if turn < turns { out.append(&body, None) } else { call(&mut out, id) };
+        let next = if turn < turns { append(&mut out, &body, None) } else { call(&mut out, id) };
         for label in ends {
             out.blocks[label].end = End::Jump(next, out.blocks[label].end.args().to_vec());
         }

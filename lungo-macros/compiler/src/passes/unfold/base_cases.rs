@@ -1,7 +1,8 @@
 //! Tests for the base case of a recursion before the call. In a binary tree, that saves half of the calls.
 
-use super::Context;
+use super::{note_unfolded, replace_calls};
 use crate::limits::base_cases as limits;
+use crate::passes::Context;
 use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Program, Role};
 use std::borrow::Cow;
 
@@ -12,7 +13,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
             && context.begin(id, function)
             && let Some(head) = head(function, id, context.limit(limits::INSTS))
         {
-            function.replace_calls(context.limit(limits::CALLER), |to, _| {
+            replace_calls(function, context.limit(limits::CALLER), |to, _| {
                 (to == id).then_some(Cow::Borrowed(&head))
             });
         }
@@ -58,7 +59,8 @@ fn head(function: &Function, id: FnId, longest: usize) -> Option<Function> {
     for arm in switch.arms.iter_mut().map(|arm| &mut arm.1).chain(&mut switch.default) {
         let block = match &function.blocks[*arm] {
             block if is_base(block, longest) => {
-                head.unfolds(head.blocks.next(), id);
+                let copy = head.blocks.next();
+                note_unfolded(&mut head, copy, id);
                 block.clone()
             }
             _ => Block { end: End::Jump(call, Vec::new()), ..Block::default() },

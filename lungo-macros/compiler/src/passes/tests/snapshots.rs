@@ -1,23 +1,31 @@
 //! Each file `snapshots/PASS.CASE.ssa` has a program, and then what that pass makes of it, which the checker
 //! and the validator must accept. `LUNGO_BLESS=1` rewrites the second half.
 
-use super::{Context, PASSES};
 use crate::check;
+use crate::passes::{Context, PASSES, Pass};
 use crate::pipeline::attempt;
 use crate::ssa::parse;
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
 const AFTER: &str = "\n-- After the pass:\n";
+
+/// Each file, with its pass.
+fn snapshots() -> impl Iterator<Item = (PathBuf, &'static Pass)> {
+    fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots")).unwrap().map(|entry| {
+        let path = entry.unwrap().path();
+        let pass = PASSES.iter().find(|pass| path.file_prefix().unwrap() == pass.name);
+        (path, pass.expect("a file names its pass"))
+    })
+}
 
 #[test]
 fn each_pass_does_what_its_snapshots_show() {
     let mut idle: BTreeSet<_> = PASSES.iter().map(|pass| pass.name).collect();
-    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/snapshots")).unwrap() {
-        let path = entry.unwrap().path();
-        let (text, name) = (fs::read_to_string(&path).unwrap(), path.file_prefix().unwrap());
+    for (path, pass) in snapshots() {
+        let text = fs::read_to_string(&path).unwrap();
         let (before, expected) = text.split_once(AFTER).unwrap_or((&text, ""));
-        let pass = PASSES.iter().find(|pass| name == pass.name).expect("a file names its pass");
         let program = parse::program(before);
         check::program(&program).unwrap_or_else(|failure| panic!("{path:?}, before: {failure}"));
         let unchanged = program.to_string();
@@ -40,4 +48,18 @@ fn each_pass_does_what_its_snapshots_show() {
         }
     }
     assert!(idle.is_empty(), "no snapshot shows these passes at work: {idle:?}");
+}
+
+#[test]
+fn each_optional_pass_leaves_a_spared_function_as_it_was() {
+    for (path, pass) in snapshots().filter(|(_, pass)| !pass.required) {
+        let text = fs::read_to_string(&path).unwrap();
+        let before = parse::program(text.split(AFTER).next().unwrap());
+        for (id, function) in before.functions.iter() {
+            let spared = BTreeSet::from([function.name.clone()]);
+            let (after, objections) = attempt(pass, &before, Context::new(&spared, None));
+            assert!(objections.is_empty(), "{path:?} without {id}: {}", objections[0].reason);
+            assert!(after.functions[id] == *function, "{path:?}: {id} has changed");
+        }
+    }
 }

@@ -1,0 +1,259 @@
+//! Takes each pass to the bound on its work. One that copies or searches gets a program that asks for more than
+//! its limits allow. One that sweeps gets the shape that is worst for it, at a size that only a sweep is quick on.
+//! The budget of `unpack` is reached in `pipeline/tests.rs`.
+
+use crate::passes::{Context, PASSES};
+use crate::ssa::{FnId, Function, Op, Program, parse};
+use crate::{check, limits, pipeline};
+use std::collections::BTreeSet;
+
+/// How many times the shape for a sweep repeats.
+const LONG: usize = 3000;
+
+/// What the pass `name` makes of a program. The checker accepts both.
+fn after(name: &str, text: &str) -> Program {
+    let (pass, mut program) =
+        (PASSES.iter().find(|it| it.name == name).unwrap(), parse::program(text));
+    check::program(&program).unwrap_or_else(|failure| panic!("before: {failure}"));
+    pipeline::run(pass, &mut program, Context::new(&BTreeSet::new(), None))
+        .unwrap_or_else(|objection| panic!("{}", objection.reason));
+    check::program(&program).unwrap_or_else(|failure| panic!("after: {failure}"));
+    program
+}
+
+/// The lines for each number from 1 to `last`.
+fn each(last: usize, lines: impl Fn(usize) -> String) -> String {
+    (1..=last).map(|at| lines(at) + "\n").collect()
+}
+
+fn count(function: &Function, is_counted: impl Fn(&Op) -> bool) -> usize {
+    function.insts().filter(|inst| is_counted(&inst.op)).count()
+}
+
+fn largest(program: &Program) -> usize {
+    program.functions.values().map(Function::size).max().unwrap()
+}
+
+/// An entry that passes a byte to `f1`.
+const BYTE: &str =
+    "f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n x1: u8 = call[f1] x0 \n return x1";
+/// An entry that lends an object to `f1`.
+const LENT: &str =
+    "f0 = entry \"main\" (lent) -> (u8) \n b0(x0: tobj) \n x1: u8 = call[f1] x0 \n return x1";
+
+#[test]
+fn specialize_stops_at_so_many_copies_and_at_its_room() {
+    use limits::specialize::{COPIES, ROOM, ROOM_SHARE, SOURCE};
+    // Each copy asks for another, with a closure that is nested deeper.
+    let growth = |functions: usize, padding: usize| {
+        let calls = each(functions, |at| format!("x{at}: u8 = call[f{}] s0", at + 1));
+        let endless = each(functions, |at| {
+            format!(
+                "f{0} = inner \"endless\" (own) -> (u8) \n b0(x0: obj) \n {1}
+                 x1: obj = closure[f1|1] x0 \n x2: u8 = call[f{0}] x1 \n return x2",
+                at + 1,
+                "rare\n".repeat(padding)
+            )
+        });
+        let text = format!(
+            "s0 = closure[f1|1] #0 \n f0 = entry \"main\" () -> (u8) \n b0() \n {calls} return x1
+             f1 = closure \"same\" (own, own) -> (tobj) \n b0(x0: obj, x1: tobj)
+             x2: tobj = captures x0 \n dec x2 \n return x1
+             {endless}"
+        );
+        let size: usize = parse::program(&text).functions.values().map(Function::size).sum();
+        (after("specialize", &text).functions.len() - functions - 2, size)
+    };
+    assert_eq!(growth(1, 0).0, COPIES);
+    assert_eq!(growth(1, SOURCE.get(false)).0, 0);
+    let (copies, size) = growth(20, 97);
+    assert_eq!(copies, (ROOM.get(false) + size / ROOM_SHARE) / 100);
+}
+
+#[test]
+fn inline_stops_where_each_function_would_double() {
+    let doubling = each(60, |at| {
+        let next = at + 1;
+        format!(
+            "f{at} = inner \"twice\" (own) -> (u8) \n b0(x0: u8)
+             x1: u8 = call[f{next}] x0 \n x2: u8 = call[f{next}] x1 \n return x2"
+        )
+    });
+    let program = after(
+        "inline",
+        &format!(
+            "{BYTE}\n{doubling} f61 = inner \"same\" (own) -> (u8) \n b0(x0: u8) \n return x0"
+        ),
+    );
+    let trivial = limits::inline::TRIVIAL.get(false);
+    assert!((trivial..=3 * trivial).contains(&largest(&program)));
+}
+
+#[test]
+fn inline_stops_at_the_size_of_a_helper_and_of_its_caller() {
+    use limits::inline::{CALLER, WHOLE_HELPER};
+    // `f1` recurses, and calls a helper through so many wrappers. Each adds only jumps to it.
+    let inlined = |calls: usize, wrappers: usize| {
+        let calls = each(calls, |at| format!("x{at}: u8 = call[f2] x0"));
+        let chain = each(wrappers, |at| {
+            format!(
+                "f{} = inner \"wrapper\" (own) -> (u8) \n b0(x0: u8) \n x1: u8 = call[f{}] x0 \n return x1",
+                at + 1,
+                at + 2
+            )
+        });
+        let text = format!(
+            "{BYTE} \n f1 = inner \"again\" (own) -> (u8) \n b0(x0: u8) \n {calls} x999: u8 = call[f1] x1 \n return x999
+             {chain} f{} = inner \"not\" (own) -> (u8) \n b0(x0: u8) \n switch x0 0/0:b1 1/0:b2
+             b1() \n return 1:u8 \n b2() \n return 0:u8",
+            wrappers + 2
+        );
+        let program = after("inline", &text);
+        (program.functions[FnId(1)].callees().count() - 1, largest(&program))
+    };
+    assert_eq!(inlined(1, 20).0, 0);
+    let (left, size) = inlined(1, WHOLE_HELPER.get(false));
+    assert!(left == 1 && size < WHOLE_HELPER.get(false), "{left} {size}");
+    let (left, size) = inlined(200, 0);
+    assert!((1..200).contains(&left) && size < 2 * CALLER.get(false), "{left} {size}");
+}
+
+#[test]
+fn unroll_stops_at_the_size_of_a_loop_and_of_its_caller() {
+    use limits::unroll::{CALLER, UNROLLED};
+    // How many branches `f1` gets, if it so often passes a list of this length to a loop of size 4.
+    let turns = |length: usize, calls: usize| {
+        let tail = |at: usize| if at == 1 { "#0".to_owned() } else { format!("x{}", at - 1) };
+        let list = each(length, |at| format!("x{at}: obj = alloc[1/2] #0 {}", tail(at)));
+        let calls = each(calls, |at| format!("x{}: u8 = call[f2] x{length}", length + at));
+        let text = format!(
+            "{BYTE} \n f1 = inner \"outer\" (own) -> (u8) \n b0(x0: u8) \n {list} {calls} dec x{length} \n become[f1] x0
+             f2 = inner \"walk\" (lent) -> (u8) \n b0(x0: tobj) \n switch x0 0/0:b1 1/2:b2
+             b1() \n return 0:u8 \n b2() \n x1: tobj = field[1] x0 \n become[f2] x1"
+        );
+        count(&after("unroll", &text).functions[FnId(1)], |op| matches!(op, Op::Field(_)))
+    };
+    let longest = UNROLLED.get(false) / 4;
+    assert_eq!([turns(longest, 1), turns(longest + 1, 1)], [longest + 1, 0]);
+    assert!((2..CALLER.get(false) / 4).contains(&turns(1, 200)));
+}
+
+#[test]
+fn base_cases_stops_at_the_size_of_the_caller() {
+    let calls = each(200, |at| format!("x{}: u8 = call[f1] x1", at + 1));
+    let text = format!(
+        "{LENT} \n f1 = inner \"bushy\" (lent) -> (u8) \n b0(x0: tobj) \n switch x0 0/0:b1 1/2:b2
+         b1() \n return 0:u8 \n b2() \n x1: tobj = field[1] x0 \n {calls} return x2"
+    );
+    let limit = limits::base_cases::CALLER.get(false);
+    assert!((limit..limit + 30).contains(&largest(&after("base_cases", &text))));
+}
+
+#[test]
+fn words_stops_at_the_size_of_its_source() {
+    let is_copied = |size: usize| {
+        let tests = each(size - 1, |at| format!("x{at}: u8 = lean_nat_dec_lt x0 #{at}"));
+        let text = format!(
+            "{LENT} \n f1 = inner \"long\" (lent) -> (u8) \n b0(x0: tobj) \n {tests} become[f1] x0"
+        );
+        largest(&after("words", &text)) > size
+    };
+    let limit = limits::words::SOURCE.get(false);
+    assert_eq!([is_copied(limit), is_copied(limit + 1)], [true, false]);
+}
+
+#[test]
+fn the_passes_on_counts_search_only_so_far() {
+    use limits::counts::{AHEAD, ARMS, BEHIND};
+    const HEAD: &str = "f0 = entry \"main\" (own, own) -> (tobj) \n b0(x0: obj, x1: u8)
+                        x2: tobj = field[0] x0 \n inc x2";
+    let incs = |pass: &str, distance: usize, rest: &str| {
+        let text = format!("{HEAD} \n {} {rest}", "rare\n".repeat(distance - 1));
+        count(&after(pass, &text).functions[FnId(0)], |op| matches!(op, Op::Inc(..)))
+    };
+    let (cancel, release) = ("dec x2 \n return x0", "dec x0 \n return x2");
+    assert_eq!([AHEAD, AHEAD + 1].map(|it| incs("cancel_counts", it, cancel)), [0, 1]);
+    assert_eq!([BEHIND, BEHIND + 1].map(|it| incs("cheapen_counts", it, release)), [0, 1]);
+    let switch = |arms: usize| {
+        let cases = String::from_iter((1..=arms).map(|at| format!(" {at}/0:b{at}")));
+        format!("switch x1 {cases} \n {}", each(arms, |at| format!("b{at}() \n {cancel}")))
+    };
+    assert_eq!([ARMS, ARMS + 1].map(|it| incs("cancel_counts", 1, &switch(it))), [0, 1]);
+}
+
+#[test]
+fn constant_calls_sweeps_branches_that_all_meet_in_one_block() {
+    let steps = each(LONG, |at| {
+        let (out, next) = (2 * at, 2 * at + 1);
+        format!(
+            "x{at}: u8 = call[f1] 1:u8 \n switch x{at} 0/0:b{out} 1/0:b{next}
+             b{out}() \n jump[b1] \n b{next}()"
+        )
+    });
+    let text = format!(
+        "f0 = entry \"main\" () -> (u8) \n b0() \n {steps} jump[b1] \n b1() \n return 0:u8
+         f1 = inner \"same\" (own) -> (u8) \n b0(x0: u8) \n return x0"
+    );
+    let program = after("constant_calls", &text);
+    assert_eq!(program.functions[FnId(0)].callees().count(), 0);
+    assert_eq!(program.functions.len(), 3);
+}
+
+#[test]
+fn tail_calls_and_loops_sweep_a_long_cycle() {
+    let cycle = each(LONG, |at| {
+        let next = at % LONG + 1;
+        format!(
+            "f{at} = inner \"step\" (own) -> (u8) \n b0(x0: u8) \n x1: u8 = call[f{next}] x0 \n return x1"
+        )
+    });
+    for pass in ["tail_calls", "loops"] {
+        let program = after(pass, &format!("{BYTE}\n{cycle}"));
+        assert_eq!(program.functions.values().flat_map(Function::tail_callees).count(), LONG);
+    }
+}
+
+#[test]
+fn constant_parameters_sweeps_a_loop_that_rotates_its_parameters() {
+    // The one unknown argument moves on by one place in each turn, against the order of the parameters.
+    let words = |word: fn(usize) -> String| String::from_iter((0..LONG).map(word));
+    let text = format!(
+        "f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n x1: u8 = call[f1] {} x0 2:u8 \n return x1
+         f1 = inner \"rotate\" ({} own own) -> (u8) \n b0({} x{LONG}: u8 x{last}: u8)
+         become[f1] {} x0 x{last}",
+        words(|_| "1:u8 ".into()),
+        words(|_| "own ".into()),
+        words(|at| format!("x{at}: u8 ")),
+        words(|at| format!("x{} ", at + 1)),
+        last = LONG + 1,
+    );
+    assert_eq!(after("constant_parameters", &text).functions[FnId(1)].params().len(), LONG + 1);
+}
+
+#[test]
+fn combine_sweeps_a_long_block() {
+    let pairs = each(LONG, |at| {
+        let (array, bytes) = (2 * at, 2 * at + 1);
+        format!(
+            "x{array}: obj = lean_mk_array x0 #0 \n x{bytes}: obj = lean_byte_array_mk x{array}
+             dec x{array} \n dec x{bytes}"
+        )
+    });
+    let text = format!("f0 = entry \"main\" (lent) -> (u8) \n b0(x0: tobj) \n {pairs} return 0:u8");
+    assert_eq!(largest(&after("combine", &text)), 1 + 2 * LONG);
+}
+
+#[test]
+fn build_forward_copies_a_function_once_for_all_its_calls() {
+    let steps = each(LONG, |at| {
+        let (here, next) = (2 * at - 1, 2 * at);
+        format!(
+            "switch x0 0/0:b{here} 1/0:b{next} \n b{here}() \n x{here}: tobj = call[f0] x0
+             x{next}: obj = alloc[1/1] x{here} \n return x{next} \n b{next}()"
+        )
+    });
+    let text = format!("f0 = entry \"main\" (own) -> (tobj) \n b0(x0: u8) \n {steps} return #0");
+    let program = after("build_forward", &text);
+    assert_eq!(program.functions.len(), 2);
+    assert_eq!(program.functions[FnId(1)].tail_callees().count(), LONG);
+}
