@@ -1,4 +1,4 @@
-//! The checker and the validator accept what each pass makes of all the code of Init and Std.
+//! The checker and the validator accept what each pass makes of all the code that comes with Lean.
 
 use std::fs;
 
@@ -6,17 +6,17 @@ use anyhow::{Result, ensure};
 use lungo_compiler::audit;
 use lungo_harness::{Native, Project, repository, tools};
 
-#[test]
-fn init_and_std_are_accepted() -> Result<()> {
+/// `name` is a program that names at least so many declarations.
+fn census(name: &str, least: usize) -> Result<()> {
     let sources = repository().join("lean/tests/audit/library");
     let project = Project::new(tools!(), "library", &sources, Native::Quick)?;
-    let dump = fs::read(project.dump(project.program("Library")?)?)?;
+    let dump = fs::read(project.dump(project.program(name)?)?)?;
     let code = lungo_ir::file::decode(&dump)?.code;
     let mut entries = audit::everything(&code);
-    entries.functions.retain(|id| code.decls[id.index()].module != "Library");
-    ensure!(entries.functions.len() > 20_000, "most of the library is missing from the dump");
+    entries.functions.retain(|id| code.decls[id.index()].module != name);
+    ensure!(entries.functions.len() > least, "most of the library is missing from the dump");
 
-    println!("Init and Std: {} declarations", entries.functions.len());
+    println!("{name}: {} declarations", entries.functions.len());
     let stages = audit::stages(&code, &entries, |_| false)?;
     for audit::Stage { name, functions, faults, undecided, .. } in &stages {
         let (rejected, open) = (faults.len(), undecided.len());
@@ -28,4 +28,19 @@ fn init_and_std_are_accepted() -> Result<()> {
     }
     ensure!(stages.iter().all(|stage| stage.faults.is_empty()), "some are rejected");
     Ok(())
+}
+
+#[test]
+fn init_and_std_are_accepted() -> Result<()> {
+    census("Library", 20_000)
+}
+
+#[test]
+fn lake_and_the_lean_package_are_accepted() -> Result<()> {
+    census("Tools", 100_000)
+}
+
+#[test]
+fn quick_a_part_of_each_package_is_accepted() -> Result<()> {
+    census("Part", 1_000)
 }

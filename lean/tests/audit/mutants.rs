@@ -142,3 +142,8 @@ fn mutants_that_change_values_are_rejected() -> Result<()> {
 fn mutants_that_reorder_effects_are_rejected() -> Result<()> {
     audit(&[("EffectOrder", "cheapen_counts")], Mutation::OF_EFFECTS, 98.0)
 }
+
+#[test]
+fn quick_mutants_of_one_case_are_rejected() -> Result<()> {
+    audit(&[("VirtualObjects", "unpack")], &[Mutation::Dropped, Mutation::Swapped, Mutation::Arms], 98.0)
+}

@@ -1,0 +1,5 @@
+import Census.Main
+import Lake
+import Lean
+
+run_cmd declareMain [`Lean, `Lake]
