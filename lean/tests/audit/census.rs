@@ -24,9 +24,12 @@ fn census(name: &str, least: usize) -> Result<()> {
             "  after {name:<20}{functions:>7} functions, {rejected} rejected, {open} undecided"
         );
         faults.iter().chain(undecided).take(5).for_each(|reason| println!("    {reason}"));
-        ensure!(open * 2000 <= *functions, "the validator gives up on too many");
     }
     ensure!(stages.iter().all(|stage| stage.faults.is_empty()), "some are rejected");
+    ensure!(
+        stages.iter().all(|stage| stage.undecided.is_empty()),
+        "the validator gives up on some"
+    );
     Ok(())
 }
 
@@ -37,7 +40,7 @@ fn init_and_std_are_accepted() -> Result<()> {
 
 #[test]
 fn lake_and_the_lean_package_are_accepted() -> Result<()> {
-    census("Tools", 100_000)
+    ["Tactics", "Elaborator", "Tools"].into_iter().try_for_each(|part| census(part, 20_000))
 }
 
 #[test]

@@ -145,5 +145,9 @@ fn mutants_that_reorder_effects_are_rejected() -> Result<()> {
 
 #[test]
 fn quick_mutants_of_one_case_are_rejected() -> Result<()> {
-    audit(&[("VirtualObjects", "unpack")], &[Mutation::Dropped, Mutation::Swapped, Mutation::Arms], 98.0)
+    audit(
+        &[("VirtualObjects", "unpack")],
+        &[Mutation::Dropped, Mutation::Swapped, Mutation::Arms],
+        98.0,
+    )
 }

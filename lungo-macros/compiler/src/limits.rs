@@ -131,6 +131,8 @@ pub mod inner_loops {
 pub mod validate {
     /// How many steps the comparison of one function may take.
     pub const FUEL: usize = 1_000_000;
+    /// How many the first, cheap attempt may take, for each instruction.
+    pub const GLANCE: usize = 128;
     /// How deep its own recursion may go.
     pub const DEPTH: usize = 1200;
     /// How deep calls are unfolded inside one another.

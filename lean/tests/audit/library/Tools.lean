@@ -2,4 +2,4 @@ import Census.Main
 import Lake
 import Lean
 
-run_cmd declareMain [`Lean, `Lake]
+run_cmd declareMain [`Lake, `Lean] (except := `Lean.Elab :: tactics)

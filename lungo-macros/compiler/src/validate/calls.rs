@@ -122,10 +122,13 @@ impl<'a> Run<'a> {
                 self.act(path, Action::Stop, &[]);
                 path.when = FALSE;
             }
-            (Some(Returns::Parts(recipe)), Side::Before) => {
+            // The callee is held to the shape, so neither side goes on with a result that has another.
+            (Some(Returns::Parts(recipe)), side) => {
                 let (whole, valid) = self.ledger.terms.follow(recipe, &results);
-                self.ledger.rely(path.when, valid, "");
-                results = vec![whole];
+                path.when = self.ledger.terms.diagrams.and(path.when, valid);
+                if side == Side::Before {
+                    results = vec![whole];
+                }
             }
             _ => {}
         }

@@ -5,7 +5,7 @@
 //! of the effect before it as its first argument, so two instances are one only if their whole histories are.
 
 use super::diagrams::{FALSE, Map, TRUE, Value};
-use super::terms::Terms;
+use super::terms::{Manner, Terms};
 use crate::ssa::{FnId, Label};
 use lungo_ir::code::DeclId;
 
@@ -68,9 +68,6 @@ pub struct Ledger<'a> {
     /// What is being run.
     pub side: Side,
     pub place: Place,
-    /// Whether two computations are one only if their operands are the same diagrams. That is far cheaper,
-    /// and enough where a pass has left the branches as they were.
-    is_literal: bool,
     instances: Vec<Instance>,
     by_action: Map<Action, Vec<usize>>,
     /// The inputs that Lean's types or a signature rule out. Nothing need hold of those.
@@ -89,14 +86,13 @@ impl Action {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(terms: Terms<'a>, is_literal: bool) -> Self {
+    pub fn new(terms: Terms<'a>) -> Self {
         let (instances, by_action, excluded, claims) = Default::default();
         let (side, place) = (Side::Before, (Label::ENTRY, 0));
         Ledger {
             terms,
             side,
             place,
-            is_literal,
             instances,
             by_action,
             excluded,
@@ -129,7 +125,7 @@ impl<'a> Ledger<'a> {
             if has_effect && terms.diagrams.and(rest, instance.defined) == FALSE {
                 continue;
             }
-            if self.is_literal && !has_effect && args != instance.args {
+            if terms.manner == Manner::Literal && !has_effect && args != instance.args {
                 continue;
             }
             let equal = terms.all_equal(&args, &instance.args, has_effect);
@@ -189,7 +185,7 @@ impl<'a> Ledger<'a> {
 
     /// The first thing that the new code does and the old does not.
     pub fn difference(&mut self) -> Option<(Place, &'static str)> {
-        let diagrams = &mut self.terms.diagrams;
+        let Terms { diagrams, manner, .. } = &mut self.terms;
         let mut claims = Vec::new();
         for Instance { done: [before, after], place, .. } in &self.instances {
             let extra = diagrams.without(*after, *before);
@@ -223,7 +219,11 @@ impl<'a> Ledger<'a> {
                 }
                 about
             });
-            let likely = diagrams.variables(open).into_iter().rev().filter_map(|it| about.get(&it));
+            let mut newest_first = diagrams.variables(open);
+            if *manner == Manner::Thorough {
+                newest_first.reverse();
+            }
+            let likely = newest_first.into_iter().filter_map(|it| about.get(&it));
             for &(when, condition) in likely.flatten().chain(&self.excluded) {
                 let inside = diagrams.and(open, condition);
                 let inside = diagrams.and(inside, when);

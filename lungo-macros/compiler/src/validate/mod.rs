@@ -36,6 +36,7 @@
 //! decision diagram (`diagrams`) over the tests made so far, whose leaves are `terms`. `inst` and `calls` say
 //! what instructions do, and enter that in the `ledger`, which compares the two sides. Diagrams can grow
 //! exponentially, so there is a budget, and a function that exceeds it is [undecided](Verdict::Undecided).
+//! A cheap [manner](Manner) of comparing is tried first. What it accepts is right, but it rejects too much.
 
 mod calls;
 mod diagrams;
@@ -48,7 +49,7 @@ mod terms;
 mod tests;
 
 use crate::analysis::Components;
-use crate::limits::validate::FUEL;
+use crate::limits::validate::{FUEL, GLANCE};
 use crate::ssa::{
     Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Returns, Role, Table, Witness,
 };
@@ -60,7 +61,7 @@ use run::{Path, Run};
 use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
-use terms::Terms;
+use terms::{Manner, Terms};
 
 /// Why a function is not accepted.
 #[derive(Debug, PartialEq)]
@@ -238,15 +239,20 @@ impl<'a> Comparison<'a> {
         {
             return Ok(());
         }
-        match self.compare(source, id, false) {
-            Err(Verdict::Undecided) => self.compare(source, id, true).or(Err(Verdict::Undecided)),
+        let compare = |manner, fuel| self.compare(source, id, manner, fuel);
+        let glance = compare(Manner::Literal, FUEL.min(GLANCE * (old.size() + new.size())));
+        let is_cut_short = glance == Err(Verdict::Undecided);
+        match glance.or_else(|_| compare(Manner::Thorough, FUEL)) {
+            Err(Verdict::Undecided) if is_cut_short => {
+                compare(Manner::Literal, FUEL).or(Err(Verdict::Undecided))
+            }
             verdict => verdict,
         }
     }
 
-    fn compare(&self, source: FnId, id: FnId, is_literal: bool) -> Result<(), Verdict> {
+    fn compare(&self, source: FnId, id: FnId, manner: Manner, fuel: usize) -> Result<(), Verdict> {
         let new = &self.after.functions[id];
-        let mut run = Run::new(self, Ledger::new(Terms::new(&self.after.data, FUEL), is_literal));
+        let mut run = Run::new(self, Ledger::new(Terms::new(&self.after.data, fuel, manner)));
         run.previewed = new.unfolded.iter().map(|it| it.callee).collect();
         run.is_starter = self.witness.starters.contains(&id);
         run.tells_bounds = new.insts().any(|inst| {

@@ -76,7 +76,19 @@ enum Aspect {
     Bounds,
 }
 
+/// How two functions are compared.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Manner {
+    /// Two computations are one only if their operands are the same diagrams, which is enough where a pass has
+    /// left the branches as they were. The newest test comes first, so that a longer path shares the diagram of
+    /// the shorter one.
+    Literal,
+    /// Two computations are one wherever their operands are equal. The oldest test comes first.
+    Thorough,
+}
+
 pub struct Terms<'a> {
+    pub manner: Manner,
     pub diagrams: Diagrams,
     data: &'a Data,
     leaves: Vec<Leaf>,
@@ -92,11 +104,12 @@ pub struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(data: &'a Data, fuel: usize) -> Self {
+    pub fn new(data: &'a Data, fuel: usize, manner: Manner) -> Self {
         let (numbers, made, statics, parts, answers, equalities, variables, cases) =
             Default::default();
         let (diagrams, leaves) = (Diagrams::new(fuel), vec![Leaf::Unknown; 4]);
         Terms {
+            manner,
             diagrams,
             data,
             leaves,
@@ -267,8 +280,10 @@ impl<'a> Terms<'a> {
             Question::Takes(ctor) => return self.ask(value, Question::Has(ctor)),
         };
         let (variables, cases) = (self.variables.len() as u32, self.cases.len() as u32);
+        let next =
+            if self.manner == Manner::Literal { u32::MAX - 1 - variables } else { variables };
         self.diagrams.condition(Test {
-            variable: *self.variables.entry((value, aspect)).or_insert(variables),
+            variable: *self.variables.entry((value, aspect)).or_insert(next),
             case: *self.cases.entry(question).or_insert(cases),
         })
     }

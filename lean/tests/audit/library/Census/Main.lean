@@ -8,11 +8,11 @@ it. Many of those declarations exist only as IR, so this `main` is written in IR
 
 open Lean IR
 
-/-- The declarations under `roots` that need nothing which is `meta` or has no code. -/
-private def runnable (env : Environment) (roots : List Name) : Array IR.Decl := Id.run do
+/-- The declarations of the `chosen` modules that need nothing which is `meta` or has no code. -/
+private def runnable (env : Environment) (chosen : Name → Bool) : Array IR.Decl := Id.run do
   let mut decls := #[]
   for module in env.header.moduleNames, index in [:env.header.moduleNames.size] do
-    if roots.any (·.isPrefixOf module) then
+    if chosen module then
       decls := decls ++ declMapExt.getModuleIREntries env index
   let lacks (name : Name) : Bool :=
     isMarkedMeta env name || (name matches .str _ "_redArg" && isMarkedMeta env name.getPrefix) ||
@@ -36,12 +36,15 @@ private def calling (name : Name) (callees : Array IR.Decl) : IR.Decl :=
     .vdecl ⟨callee.2 + 1⟩ callee.1.resultType (.fap callee.1.name (callee.1.params.map fun _ => .erased)) rest
   .fdecl name #[{ x := ⟨0⟩, borrow := false, ty := .void }] .object (callees.zipIdx.foldr call .unreachable) {}
 
-/-- Declares the `main` for the imported modules under `roots`. -/
-def declareMain (roots : List Name) : Elab.Command.CommandElabM Unit := Elab.Command.liftTermElabM do
+/-- Declares the `main` for the imported modules that are under `roots` and not under `except`. -/
+def declareMain (roots : List Name) (except : List Name := []) : Elab.Command.CommandElabM Unit := Elab.Command.liftTermElabM do
   let value ← Elab.Term.elabTermAndSynthesize (← `((pure () : IO Unit))) none
   let type := mkApp (mkConst ``IO) (mkConst ``Unit)
   addDecl (.defnDecl { name := `main, levelParams := [], type, value, hints := .opaque, safety := .safe })
-  let decls := runnable (← getEnv) roots
+  let decls := runnable (← getEnv) fun module => roots.any (·.isPrefixOf module) && !except.any (·.isPrefixOf module)
   let parts := (Array.range (decls.size / 200 + 1)).map fun part =>
     calling (.mkSimple s!"part{part}") (decls.extract (200 * part) (200 * part + 200))
   modifyEnv fun env => (parts.push (calling `main parts)).foldl declMapExt.addEntry env
+
+/-- The modules of Lean's tactics. One dump cannot hold the whole package. -/
+def tactics : List Name := [`Lean.Elab.Tactic, `Lean.Meta.Sym, `Lean.Meta.Tactic]
