@@ -13,6 +13,7 @@ mod platform;
 mod primitives;
 mod program;
 mod stack;
+mod stop;
 
 platform::hosted! {
     mod samples;
@@ -32,6 +33,7 @@ pub use platform::{Stream, set_output};
 #[cfg(target_os = "none")]
 pub use stack::set_stack_floor;
 pub use stack::set_stack_size;
+pub use stop::{Cancel, Limits, Stopped};
 
 /// Expands dumped Lean modules, in place, to Rust functions and types.
 ///
@@ -127,5 +129,8 @@ pub mod __private {
     }
     pub mod stack {
         pub use crate::stack::{check, enter, guarded};
+    }
+    pub mod stop {
+        pub use crate::stop::{has_begun, is_due};
     }
 }

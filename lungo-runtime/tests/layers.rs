@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// From the bottom up.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "platform",
+    "stop",
     "heap",
     "stack",
     "object",

@@ -1,5 +1,6 @@
 //! What the macro gets.
 
+use crate::analysis::{Depth, Stopping};
 use crate::error::Error;
 use crate::ssa::Program;
 use crate::{check, emit, frame, paths};
@@ -29,13 +30,20 @@ fn lex(text: &str) -> Result<TokenStream, String> {
     }
 }
 
+/// The frames of a program that the checker accepts, checked in turn.
+pub(crate) fn lay_out(program: &Program) -> Result<(frame::Frames, Depth), check::Failure> {
+    let depth = Depth::new(program);
+    let stopping = Stopping::new(program, &depth);
+    let mut frames = frame::frames(program, &depth, &stopping);
+    check::frames(program, &mut frames, &depth, &stopping).map(|()| (frames, depth))
+}
+
 impl Compiled {
     pub(crate) fn new(program: Program, warnings: Vec<String>) -> Result<Compiled, Error> {
-        let frames = frame::frames(&program);
-        check::frames(&program, &frames).map_err(|failure| {
-            Error::internal(format!("lungo's check of its own registers failed: {failure}"))
+        let (frames, depth) = lay_out(&program).map_err(|failure| {
+            Error::internal(format!("lungo's check of its own frames failed: {failure}"))
         })?;
-        let text = emit::module(&program, &frames);
+        let text = emit::module(&program, &frames, depth);
         let externs = program.foreign.into_keys().collect();
         Ok(Compiled { text, externs, needs_std: program.needs_std, warnings })
     }

@@ -4,7 +4,6 @@
 //! type. So it can hold on to no borrow, and cannot tell which types it was given.
 
 use lungo_compiler::paths;
-use lungo_ir::code::Param;
 use lungo_ir::interface::Builtin;
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -24,10 +23,9 @@ struct Argument {
     is_offered: bool,
 }
 
-fn argument(scope: Scope, crossing: &Crossing, param: Param, arg: &Ident) -> Option<Argument> {
-    let (private, given) =
-        (scope.private, Value::from_raw(scope, quote!(#arg), param.ty, param.borrowed));
-    let decoded = |ty: &Type| values::decode(scope, ty, &given);
+fn argument(scope: Scope, crossing: &Crossing, given: &Value, arg: &Ident) -> Option<Argument> {
+    let private = scope.private;
+    let decoded = |ty: &Type| values::decode(scope, ty, given);
     let (held, value, ty) = match crossing {
         Crossing::Erased => return None,
         Crossing::Offered(ty) => {
@@ -45,7 +43,7 @@ fn argument(scope: Scope, crossing: &Crossing, param: Param, arg: &Ident) -> Opt
                 Type::Vec(Sequence::Bytes) => (quote!(Bytes), quote!(items)),
                 _ => (quote!(Floats), quote!(items)),
             };
-            let (object, lent) = match &given {
+            let (object, lent) = match given {
                 Value::Ref(object) => (object.clone(), quote!(#arg)),
                 other => (other.own(scope), quote!(#arg.lend())),
             };
@@ -127,11 +125,17 @@ pub fn shim(context: &Context, external: &Extern) -> TokenStream {
     let (scope, decl) = (context.outer(&[]), &context.code.decls[external.decl.index()]);
     let (private, name) = (scope.private, paths::foreign(external.decl));
     let raw_type = |ty| scalar(ty).unwrap_or_else(|| quote!(#private::Obj));
-    let (mut params, mut arguments) = (Vec::new(), Vec::new());
+    let (mut params, mut owners, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
     for (index, (param, crossing)) in decl.params.iter().zip(&external.params).enumerate() {
         let (arg, raw) = (local(format_args!("arg{index}")), raw_type(param.ty));
         params.push(quote!(#arg: #raw));
-        arguments.extend(argument(scope, crossing, *param, &arg));
+        let mut given = Value::from_raw(scope, quote!(#arg), param.ty, param.borrowed);
+        // Each reference has an owner before any conversion can unwind.
+        if let (Value::Own(own), false) = (&given, matches!(crossing, Crossing::Erased)) {
+            owners.push(quote!(let #arg = unsafe { #own };));
+            given = Value::Own(quote!(#arg));
+        }
+        arguments.extend(argument(scope, crossing, &given, &arg));
     }
     // With the user's own span, this is the `unsafe` that `forbid(unsafe_code)` should see.
     let promise = context.options.externs[external.entry].value.promise;
@@ -152,10 +156,13 @@ pub fn shim(context: &Context, external: &Extern) -> TokenStream {
             #promise
             #(type #generics = #private::boundary::Abstract<#numbers>;)*
             #caller
-            #(#setups)*
-            #private::catch_up();
-            let #returned = __lungo_call::<#(#generics),*>(#(#args),*);
-            unsafe { #outcome }
+            #private::shielded(|| {
+                #(#owners)*
+                #(#setups)*
+                #private::catch_up();
+                let #returned = __lungo_call::<#(#generics),*>(#(#args),*);
+                unsafe { #outcome }
+            })
         }
     }
 }

@@ -167,12 +167,12 @@ pub fn call(scope: Scope, decl: DeclId, args: &[Value]) -> Value {
     let args =
         callee.params.iter().zip(args).map(|(param, arg)| arg.raw(scope, param.ty, param.borrowed));
     let (run, function) = (paths::runner(decl), paths::function(decl));
-    Value::from_raw(
-        scope,
-        quote!(#run(|| #function(#(#args),*))),
-        callee.result,
-        callee.params.is_empty(),
-    )
+    let (private, call) = (scope.private, quote!(#function(#(#args),*)));
+    // If the call is stopped, `run` drops what its closure gives.
+    match (callee.result.is_scalar(), callee.params.is_empty()) {
+        (false, false) => Value::Own(quote!(#run(|| #private::Own::<#private::Any>::from_raw(#call.or_unit())))),
+        (_, is_constant) => Value::from_raw(scope, quote!(#run(|| #call)), callee.result, is_constant),
+    }
 }
 
 /// An `Own` that has these `fields`, the erased ones included.
@@ -184,29 +184,29 @@ pub fn construct(scope: Scope, layout: &Layout, fields: &[Value]) -> TokenStream
         return call(scope, make, &[&types, fields].concat()).own(scope);
     }
     let (object, mut stores) = (local("object"), Vec::new());
-    let mut objects = vec![quote!(#private::Obj::UNIT); ctor.objects as usize];
+    let mut objects = vec![Value::Erased.own(scope); ctor.objects as usize];
     for (place, value) in layout.places.iter().zip(fields) {
         let (ty, words, offset) = match *place {
             Place::Erased => continue,
             Place::Whole => return value.own(scope),
             Place::Object(index) => {
-                objects[index as usize] = value.raw(scope, Raw::TObject, false);
+                objects[index as usize] = value.own(scope);
                 continue;
             }
             Place::USize(slot) => (Raw::USize, slot, 0),
             Place::Scalar { ty, offset } => (ty, ctor.objects + ctor.usizes, offset),
         };
         let (value, words, offset) = (value.raw(scope, ty, true), number(words), number(offset));
-        stores.push(quote!(#object.set_scalar(#words, #offset, #value);));
+        stores.push(quote!(#object.raw().set_scalar(#words, #offset, #value);));
     }
     let [tag, usizes, bytes] = [ctor.tag, ctor.usizes, ctor.scalar_bytes].map(number);
     if ctor.is_fieldless() {
         return quote!(#private::Own::tagged(#tag));
     }
     quote!({
-        let #object = #private::Obj::ctor(#tag, [#(#objects),*], #usizes, #bytes);
+        let #object = #private::Own::build(#tag, [#(#objects),*], #usizes, #bytes);
         #(#stores)*
-        #private::Own::<#private::Any>::from_raw(#object)
+        #object
     })
 }
 

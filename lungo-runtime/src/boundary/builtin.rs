@@ -1,12 +1,12 @@
 //! Numbers, text, options, results and tuples. Each is the [`Repr`] of its own kind.
 
+use super::copying::copying;
 use super::repr::{LeanType, Repr};
-use crate::object::{Obj, Own, Ref, Scalar, Str, box_words};
+use crate::object::{self, Array, Buffer, Own, Ref, Scalar, Str, box_words, digit_bytes};
 use crate::{Int, Nat};
 use alloc::borrow::ToOwned;
 use alloc::boxed::Box;
 use alloc::string::String;
-use core::mem::MaybeUninit;
 
 macro_rules! leaves {
     ($($ty:ty: |$value:pat_param| $encode:expr, |$object:pat_param| $decode:expr $(, $more:item)?;)*) => {$(
@@ -43,8 +43,15 @@ macro_rules! numbers {
             $number: |&value| (value as $stored).to_own(), |object| $stored::unbox(object.raw()) as $number
             $(,
                 #[inline]
-                fn encode_all(values: &[$number], slots: &mut [MaybeUninit<Obj>]) {
-                    $all(values, |value| value as u64, slots);
+                fn encode_all(values: &[$number]) -> Own<Array> {
+                    let mut array = Own::<Array>::with_capacity(values.len());
+                    // SAFETY: the array is exclusive and has room, and each slot is written.
+                    unsafe {
+                        let slots = core::slice::from_raw_parts_mut(Array::data(array.raw()).cast(), values.len());
+                        $all(values, |value| value as u64, slots);
+                        array.set_len(values.len());
+                    }
+                    array
                 }
             )?;
         )*}
@@ -54,13 +61,26 @@ macro_rules! numbers {
 numbers!(u8 as u8, u16 as u16, u32 as u32, u64 as u64 by box_words, usize as usize, f32 as f32, f64 as f64);
 numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64 by box_words, isize as usize);
 
+/// Runs `convert` on a `Nat` or an `Int`.
+///
+/// # Safety
+/// `value` is one.
+#[inline]
+unsafe fn number<T>(value: Ref<'_>, convert: impl FnOnce() -> T) -> T {
+    if !value.raw().is_odd() {
+        // SAFETY: a number that is not tagged is big.
+        copying(value, digit_bytes(unsafe { value.cast::<object::Big>() }.value()), || ());
+    }
+    convert()
+}
+
 leaves! {
     (): |_| Own::UNIT, |_| ();
     bool: |&value| Own::tagged(usize::from(value)), |object| object.raw().untag() != 0;
     char: |&value| u32::from(value).to_own(), |object| char::from_u32(u32::unbox(object.raw())).unwrap_or_default();
-    String: |value| Own::<Str>::from_text(value).any(), |object| object.cast::<Str>().as_str().to_owned();
-    Nat: |value| value.to_lean(), |object| Nat::from_lean(object);
-    Int: |value| value.to_lean(), |object| Int::from_lean(object);
+    String: |value| Own::<Str>::from_text(value).any(), |object| copying(object, object.cast::<Str>().len(), || object.cast::<Str>().as_str().to_owned());
+    Nat: |value| value.to_lean(), |object| number(object, || Nat::from_lean(object));
+    Int: |value| value.to_lean(), |object| number(object, || Int::from_lean(object));
 }
 
 // SAFETY: a `Box` is only where a Rust type recurses. Lean sees what is in it.
@@ -76,7 +96,7 @@ unsafe impl<R: Repr> Repr for Box<R> {
     #[inline]
     unsafe fn decode(object: Ref<'_>) -> Self::Value {
         // SAFETY: a `Box<R>` stands for the same Lean type as `R`.
-        Box::new(unsafe { R::decode(object) })
+        copying(object, size_of::<R::Value>(), || Box::new(unsafe { R::decode(object) }))
     }
 }
 

@@ -4,7 +4,7 @@ use super::handle::Object;
 use super::outcome::{AsIoError, Outcome};
 use super::repr::{LeanType, Repr, take};
 use crate::object::{Closure, Own};
-use crate::{IoError, stack};
+use crate::IoError;
 use core::marker::PhantomData;
 
 /// Marks a function that returns `IO A`. In Rust that is `Result<A, IoError>`.
@@ -94,10 +94,10 @@ macro_rules! functions {
                 // SAFETY: the type of this handle is the type of the function.
                 unsafe {
                     let function = function.cast::<Closure>();
-                    take::<R::Repr>(stack::enter(|| match R::WORLD {
+                    take::<R::Repr>(match R::WORLD {
                         true => function.apply([$($a,)* Own::UNIT]),
                         false => function.apply([$($a),*]),
-                    }))
+                    })
                 }
             }
 

@@ -4,6 +4,7 @@ use super::repr::LeanType;
 use super::twin::Twin;
 use crate::object::{Frozen, Own, Ref};
 use crate::platform::SEES_THREADS;
+use crate::stop::{self, Cause};
 use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Deref;
@@ -74,6 +75,23 @@ pub fn is_inert(handle: &impl Handle) -> bool {
 /// Code beside an expansion can reach that field, so only its type keeps two handles apart.
 pub struct Object<T>(Held, Settle, PhantomData<fn(T) -> T>);
 
+/// No type has this trait. It is what rustc asks for when a handle would go to another thread.
+#[diagnostic::on_unimplemented(
+    message = "a Lean handle belongs to the thread that made it",
+    note = "to send it, or to hold it across `.await`, put it in a `lungo_rt::Shared`"
+)]
+pub trait InShared: Sealed {}
+
+mod sealed {
+    pub trait Sealed {}
+}
+use sealed::Sealed;
+
+// SAFETY: the condition never holds.
+unsafe impl<T> Send for Object<T> where Object<T>: InShared {}
+// SAFETY: the condition never holds.
+unsafe impl<T> Sync for Object<T> where Object<T>: InShared {}
+
 /// Dropped after Lean objects, this lets the heap return what they freed.
 pub struct Settle;
 
@@ -136,14 +154,17 @@ impl<T> RefUnwindSafe for Object<T> {}
 /// Once several threads have read one value for long enough to pay for it, they get a copy that they can
 /// read without slowing each other. That copy is freed with the value.
 #[derive(Clone)]
-pub struct Shared<T: Handle>(Option<T>);
+pub struct Shared<T: Handle>(Result<T, Option<Cause>>);
 
 // SAFETY: a handle is only its object, and every object that this reaches is counted atomically.
 unsafe impl<T: Handle> Send for Shared<T> {}
 // SAFETY: all counts are atomic, and no method of a handle changes its object through `&self`.
 unsafe impl<T: Handle> Sync for Shared<T> {}
 
-const LOST: &str = "this `Shared` lost its value to a panic in `update`";
+#[cold]
+fn lost(cause: &Option<Cause>) -> ! {
+    panic!("this `Shared` lost its value to a panic in `update`: {}", cause.as_deref().unwrap_or_default())
+}
 
 impl<T: Handle> Shared<T> {
     /// Shares `handle`. This visits each object in it that is not yet shared.
@@ -153,15 +174,20 @@ impl<T: Handle> Shared<T> {
         if SEES_THREADS {
             handle.ready_for_threads(shared);
         }
-        Shared(Some(handle))
+        Shared(Ok(handle))
     }
 
     /// Replaces the value by what `change` makes of it.
     ///
     /// # Panics
-    /// If `change` panics the value is lost, and each later use of this `Shared` panics.
+    /// If `change` panics or is stopped the value is lost, and each later use of this `Shared` panics with a message
+    /// that names that failure.
     pub fn update(&mut self, change: impl FnOnce(T) -> T) {
-        *self = Shared::new(change(self.0.take().expect(LOST)));
+        let _ = &**self;
+        // A call that is stopped already would lose the value for nothing.
+        stop::check();
+        let handle = Shared(core::mem::replace(&mut self.0, Err(None))).into_inner();
+        *self = Shared::new(stop::noting(|| change(handle), |cause| self.0 = Err(Some(cause))));
     }
 
     /// The handle, for use on this thread.
@@ -169,7 +195,7 @@ impl<T: Handle> Shared<T> {
     /// # Panics
     /// If an earlier [`Shared::update`] panicked.
     pub fn into_inner(self) -> T {
-        self.0.expect(LOST)
+        self.0.unwrap_or_else(|cause| lost(&cause))
     }
 }
 
@@ -177,7 +203,7 @@ impl<T: Handle> Deref for Shared<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.0.as_ref().expect(LOST)
+        self.0.as_ref().unwrap_or_else(|cause| lost(cause))
     }
 }
 

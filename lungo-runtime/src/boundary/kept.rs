@@ -4,7 +4,8 @@ use super::handle::Settle;
 use super::lend::{Keep, Lend, Loan};
 use super::repr::Repr;
 use crate::object::{Ext, Frozen, Opaque, Own, Ref, Shared};
-use crate::platform::{Once, SEES_THREADS};
+use crate::platform::SEES_THREADS;
+use crate::stop::{self, Once};
 use alloc::boxed::Box;
 use core::any::{TypeId, type_name};
 use core::fmt;
@@ -77,12 +78,15 @@ impl Form {
     /// The same, which costs nothing the next time.
     #[inline(never)]
     fn own_often(&self) -> Own {
+        // The copy belongs to the kept value, and not to the call that first needs it.
+        let copy = || stop::unlimited(|| self.own());
         #[cfg(not(target_os = "none"))]
-        if let Some(own) = self.frozen.as_ref().and_then(|frozen| self.home.copy(|| frozen.thaw()))
-        {
+        if let Some(own) = self.frozen.as_ref().and_then(|_| self.home.copy(copy)) {
             return own;
         }
-        self.counted.get_or_init(|| self.own().share());
+        if self.counted.get().is_none() {
+            self.counted.get_or_init(|| copy().share());
+        }
         self.own()
     }
 }
@@ -138,7 +142,7 @@ impl<T> Kept<T> {
     #[cold]
     #[expect(clippy::borrowed_box, reason = "as `Once::get` gives it")]
     fn extend<'a, R: Repr<Value = T>>(&self, last: &'a Form) -> Option<&'a Box<Form>> {
-        last.next.get_or_init(|| Box::new(Form::new::<R>(R::encode(&self.to_rust()))))
+        stop::unlimited(|| last.next.get_or_init(|| Box::new(Form::new::<R>(R::encode(&self.to_rust())))))
     }
 }
 

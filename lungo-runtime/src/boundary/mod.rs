@@ -27,9 +27,22 @@ mod serde;
 mod twin;
 
 crate::platform::hosted! {
+    mod copying;
     mod home;
     mod task;
     pub use task::Task;
+}
+
+/// Without `std` nothing tells callers apart, so a copy is not watched.
+#[cfg(target_os = "none")]
+mod copying {
+    #[inline]
+    pub(super) fn copying<T>(_: crate::object::Ref<'_>, _: usize, convert: impl FnOnce() -> T) -> T {
+        convert()
+    }
+
+    #[inline]
+    pub(super) fn spend(_: usize) {}
 }
 
 pub use buffer::Buffer;

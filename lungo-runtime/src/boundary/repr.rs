@@ -1,12 +1,12 @@
 //! The traits of conversion.
 
-use crate::object::{Obj, Own, Ref};
-use core::mem::MaybeUninit;
+use super::copying::copying;
+use crate::object::{Array, Own, Ref};
 
 /// One way to copy a Rust type to and from one Lean type. A Rust type may have several.
 ///
 /// # Safety
-/// `encode` gives a valid value of that Lean type, and `encode_all` writes one for each value.
+/// `encode` gives a valid value of that Lean type, and `encode_all` an array of one for each value.
 /// `PLAIN` is set only if it is so.
 pub unsafe trait Repr: 'static {
     /// The Rust type.
@@ -18,12 +18,10 @@ pub unsafe trait Repr: 'static {
     /// The Lean value, boxed.
     fn encode(value: &Self::Value) -> Own;
 
-    /// [`Repr::encode`] for each of `values`, into the slot at the same index.
+    /// [`Repr::encode`] for each of `values`.
     #[inline]
-    fn encode_all(values: &[Self::Value], slots: &mut [MaybeUninit<Obj>]) {
-        for (value, slot) in values.iter().zip(slots) {
-            slot.write(Self::encode(value).into_raw());
-        }
+    fn encode_all(values: &[Self::Value]) -> Own<Array> {
+        Own::<Array>::collected(values.iter().map(Self::encode))
     }
 
     /// The Rust value.
@@ -39,7 +37,8 @@ pub unsafe trait Repr: 'static {
     #[inline]
     unsafe fn take(object: Own) -> Self::Value {
         // SAFETY: `object` has the Lean type that `Self` converts.
-        unsafe { Self::decode(object.lend()) }
+        let decode = || unsafe { Self::decode(object.lend()) };
+        if core::mem::needs_drop::<Self::Value>() { copying(object.lend(), 0, decode) } else { decode() }
     }
 }
 

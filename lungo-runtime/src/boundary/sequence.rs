@@ -1,7 +1,8 @@
 //! Lean's four sequences, all of which are a `Vec` in Rust.
 
+use super::copying::{copying, spend};
 use super::repr::{LeanType, Repr};
-use crate::object::{Array, Buffer, Bytes, Floats, Own, Ref};
+use crate::object::{Array, Bytes, Floats, Own, Ref};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::ops::{Deref, DerefMut};
@@ -19,14 +20,7 @@ impl<R: Repr> ArrayOf<R> {
     /// [`Repr::encode`] from a slice.
     #[inline]
     pub fn from_slice(items: &[R::Value]) -> Own {
-        let mut array = Own::<Array>::with_capacity(items.len());
-        // SAFETY: the array is exclusive and has room. Until the length is set, a panic only leaks.
-        unsafe {
-            let slots = Array::data(array.raw()).cast();
-            R::encode_all(items, core::slice::from_raw_parts_mut(slots, items.len()));
-            array.set_len(items.len());
-        }
-        array.any()
+        R::encode_all(items).any()
     }
 }
 
@@ -74,11 +68,22 @@ macro_rules! sequences {
     )*};
 }
 
+/// Runs `convert` on the `items` of `object`, each of which becomes a `T`.
+#[inline]
+fn each<I, T>(object: Ref<'_>, items: &[I], convert: impl FnOnce(&[I]) -> Vec<T>) -> Vec<T> {
+    copying(object, items.len().saturating_mul(size_of::<T>()), || convert(items))
+}
+
 sequences! {
-    ArrayOf<R> of R::Value: |object| object.cast::<Array>().elements().iter().map(|item| R::decode(*item)).collect();
-    ListOf<R> of R::Value: |object| object.list().map(|item| R::decode(item)).collect();
-    AsBytes of u8: |object| object.cast::<Bytes>().items().to_vec();
-    AsFloats of f64: |object| object.cast::<Floats>().items().to_vec();
+    ArrayOf<R> of R::Value: |object| {
+        each(object, object.cast::<Array>().elements(), |items| items.iter().map(|item| R::decode(*item)).collect())
+    };
+    ListOf<R> of R::Value: |object| copying(object, 0, || {
+        // The vector doubles as it grows.
+        object.list().inspect(|_| spend(2 * size_of::<R::Value>())).map(|item| R::decode(item)).collect()
+    });
+    AsBytes of u8: |object| each(object, object.cast::<Bytes>().items(), <[u8]>::to_vec);
+    AsFloats of f64: |object| each(object, object.cast::<Floats>().items(), <[f64]>::to_vec);
 }
 
 // SAFETY: of the four, a bare `Vec` stands for `Array`.

@@ -5,7 +5,8 @@
 
 use crate::object::{Ext, Frozen, Opaque, Own, Ref, Shared, Unfit};
 use crate::platform::atomic::{AtomicUsize, Ordering::Relaxed};
-use crate::platform::{Once, thread_token};
+use crate::platform::thread_token;
+use crate::stop::{self, Once};
 
 /// Copying so many objects costs about as much as one read loses to contention.
 const OBJECTS_PER_READ: usize = 4;
@@ -64,7 +65,8 @@ impl State {
             return None;
         }
         let earned = self.shared.saturating_mul(OBJECTS_PER_SHARED);
-        match Frozen::of(value, reads.saturating_mul(OBJECTS_PER_READ).saturating_add(earned)) {
+        let budget = reads.saturating_mul(OBJECTS_PER_READ).saturating_add(earned);
+        match stop::unlimited(|| Frozen::of(value, budget)) {
             Err(Unfit::TooLarge) => {
                 // Each try has twice the budget of the last, so that all cost no more than twice one.
                 self.due.store(reads.saturating_mul(2).saturating_add(self.shared), Relaxed);

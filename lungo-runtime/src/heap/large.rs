@@ -1,6 +1,6 @@
 //! Objects too big for a size class. Each has a prefix that records its size.
 
-use super::{GRAIN, out_of_memory};
+use super::{GRAIN, budget, out_of_memory};
 use ::alloc::alloc::{self, Layout};
 use core::ptr::NonNull;
 
@@ -17,9 +17,12 @@ fn layout(size: usize) -> Layout {
 }
 
 /// # Safety
-/// `start` is null or a new allocation with `layout(size)`.
-unsafe fn finish(start: *mut u8, size: usize) -> NonNull<u8> {
-    let prefix = NonNull::new(start).unwrap_or_else(|| out_of_memory()).cast::<Prefix>();
+/// `start` is null or a new allocation with `layout(size)`, for which so many bytes were `claimed`.
+unsafe fn finish(start: *mut u8, size: usize, claimed: usize) -> NonNull<u8> {
+    let Some(prefix) = NonNull::new(start.cast::<Prefix>()) else {
+        budget::credit(claimed);
+        out_of_memory()
+    };
     // SAFETY: the layout has room for the prefix.
     unsafe {
         prefix.write(Prefix { size, tally: 0 });
@@ -35,18 +38,22 @@ unsafe fn prefix(block: NonNull<u8>) -> *mut Prefix {
 }
 
 pub(super) fn alloc(size: usize) -> NonNull<u8> {
+    let layout = layout(size);
+    budget::claim(size);
     // SAFETY: the layout is not empty.
-    unsafe { finish(alloc::alloc(layout(size)), size) }
+    unsafe { finish(alloc::alloc(layout), size, size) }
 }
 
 /// # Safety
-/// `block` is a large object, and is not used again unless this panics.
-pub(crate) unsafe fn resize(block: NonNull<u8>, size: usize) -> NonNull<u8> {
+/// `block` is a large object, and is not used again unless this panics. It has less than `size` bytes.
+pub(crate) unsafe fn grow(block: NonNull<u8>, size: usize) -> NonNull<u8> {
     let total = layout(size).size();
     // SAFETY: the prefix starts the allocation and gives its layout.
     unsafe {
         let prefix = prefix(block);
-        finish(alloc::realloc(prefix.cast(), layout((*prefix).size), total), size)
+        let more = size - (*prefix).size;
+        budget::claim(more);
+        finish(alloc::realloc(prefix.cast(), layout((*prefix).size), total), size, more)
     }
 }
 
@@ -57,6 +64,7 @@ pub(super) unsafe fn free(block: NonNull<u8>) {
     // SAFETY: the prefix starts the allocation and gives its layout.
     unsafe {
         let prefix = prefix(block);
+        budget::credit((*prefix).size);
         alloc::dealloc(prefix.cast(), layout((*prefix).size));
     }
 }

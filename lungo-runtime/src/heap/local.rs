@@ -1,7 +1,7 @@
 //! This thread's free lists, and the moments at which it hands them back.
 
 use super::pages::{self, Block, CLASSES};
-use super::{GRAIN, MAX_SMALL, SORT_AFTER, segments};
+use super::{GRAIN, MAX_SMALL, SORT_AFTER, budget, segments};
 use crate::platform::lasting;
 use std::cell::Cell;
 use std::ptr::{self, NonNull};
@@ -105,6 +105,7 @@ pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
 /// As for `free`.
 pub(super) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
     let block = block.cast::<Block>();
+    budget::credit(usize::from(class) * GRAIN);
     LOCAL.with(|local| {
         let next = local.foreign[usize::from(class)].replace(block.as_ptr());
         // SAFETY: every block has room for the link.
@@ -129,13 +130,17 @@ unsafe fn list(class: u8) -> *const Cell<*mut Block> {
 #[inline(never)]
 fn refill(class: u8) -> NonNull<Block> {
     watch();
+    // The limit is tested without the new blocks, which hold no object yet.
+    budget::charge(0);
     let (first, blocks) = pages::take(class).unwrap_or_else(|| {
         // What this thread has freed in other classes may spare us a new segment.
         flush();
         pages::take(class).unwrap_or_else(|| pages::take_new(class))
     });
     press(blocks);
-    note_taken(blocks * usize::from(class) * GRAIN);
+    let bytes = blocks * usize::from(class) * GRAIN;
+    note_taken(bytes);
+    crate::stop::charge(bytes);
     first
 }
 
@@ -151,10 +156,11 @@ fn watch() -> bool {
 }
 
 #[inline(never)]
-fn flush() {
+pub(super) fn flush() {
     LOCAL.with(|local| {
         flush_foreign(local);
         let bytes = hand_back(&local.free);
+        budget::credit(bytes);
         local.taken.update(|taken| taken.saturating_sub(bytes));
         press(local.freed.take());
     });

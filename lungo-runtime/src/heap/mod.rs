@@ -8,6 +8,7 @@
 //! (`large`). Without `std` there is no thread to keep lists and no memory for pages, so a small object
 //! is one too (`unpooled`). ESP-IDF has `std`, and as little memory.
 
+pub(crate) mod budget;
 pub(crate) mod large;
 
 core::cfg_select! {
@@ -79,5 +80,6 @@ pub(crate) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
 /// What Lean does when a size does not fit the address space.
 #[cold]
 pub(crate) fn out_of_memory() -> ! {
+    crate::stop::refuse(crate::stop::Stopped::Memory);
     crate::platform::fatal("out of memory")
 }

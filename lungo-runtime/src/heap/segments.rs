@@ -1,10 +1,11 @@
 //! Segments: the allocations from which pages are cut.
 
 use super::{hints, out_of_memory};
+use crate::stop;
 use std::alloc::{self, Layout};
 use std::collections::BTreeMap;
-use std::ptr::NonNull;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ptr::{self, NonNull};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 /// The size and alignment of a page.
@@ -49,17 +50,41 @@ pub(super) fn take_page() -> Option<Unused> {
     Some(Unused { segment, page: unsafe { segment.add(index * PAGE) } })
 }
 
+/// A segment that is kept back for when the global allocator has no more. A call needs some memory to reach its
+/// next poll, where it can free all that it holds.
+static RESERVE: AtomicPtr<u8> = AtomicPtr::new(ptr::null_mut());
+
 /// The first page of a new segment. The others join the pool.
 pub(super) fn grow() -> Unused {
-    // SAFETY: the layout is not empty.
-    let segment = NonNull::new(unsafe { alloc::alloc(LAYOUT) }).unwrap_or_else(|| out_of_memory());
-    // A program that fits in one segment should not pay for all of it.
     static GROWN: AtomicBool = AtomicBool::new(false);
+    // SAFETY: the layout is not empty.
+    let segment = NonNull::new(unsafe { alloc::alloc(LAYOUT) }).unwrap_or_else(last_resort);
+    // A program that fits in one segment should not pay for all of it, nor for a reserve.
     if GROWN.swap(true, Ordering::Relaxed) {
         hints::want_huge_pages(segment, LAYOUT.size());
+        keep_reserve();
     }
     lock().0.insert(segment, !1);
     Unused { segment, page: segment }
+}
+
+fn keep_reserve() {
+    if RESERVE.load(Ordering::Relaxed).is_null() {
+        // SAFETY: the layout is not empty. What another thread has put there meanwhile has it too, and is unused.
+        unsafe {
+            let other = RESERVE.swap(alloc::alloc(LAYOUT), Ordering::AcqRel);
+            if !other.is_null() {
+                alloc::dealloc(other, LAYOUT);
+            }
+        }
+    }
+}
+
+/// The reserve. The call that takes it fails at its next poll.
+#[cold]
+fn last_resort() -> NonNull<u8> {
+    let reserve = NonNull::new(RESERVE.swap(ptr::null_mut(), Ordering::AcqRel));
+    reserve.inspect(|_| _ = stop::shield(|| out_of_memory())).unwrap_or_else(|| out_of_memory())
 }
 
 pub(super) fn give_page(unused: Unused) {

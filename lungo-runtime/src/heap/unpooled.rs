@@ -1,6 +1,6 @@
 //! Small objects straight from the global allocator, for small machines, and for memory checkers to see.
 
-use super::{GRAIN, out_of_memory};
+use super::{GRAIN, budget, out_of_memory};
 use ::alloc::alloc::{self, Layout};
 use core::ptr::NonNull;
 
@@ -11,6 +11,7 @@ fn layout(class: u8) -> Layout {
 /// # Safety
 /// `class` is a small class.
 pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
+    budget::charge(layout(class).size());
     // SAFETY: a small class is not empty.
     NonNull::new(unsafe { alloc::alloc(layout(class)) }).unwrap_or_else(|| out_of_memory())
 }
@@ -18,11 +19,14 @@ pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
 /// # Safety
 /// `block` came from `alloc(class)` and is not used again.
 pub(super) unsafe fn free(block: NonNull<u8>, class: u8) {
+    budget::credit(layout(class).size());
     // SAFETY: `alloc` took the block from the global allocator with this same layout.
     unsafe { alloc::dealloc(block.as_ptr(), layout(class)) }
 }
 
 pub(super) use free as free_shared;
+
+pub(super) fn flush() {}
 
 pub(crate) fn note_adopted() {}
 

@@ -2,6 +2,7 @@
 
 use super::{IoError, Kind};
 use crate::platform::{console, lock};
+use crate::stop::wait;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -115,6 +116,9 @@ impl Process {
     /// It sleeps without the lock, so that another thread can kill the child meanwhile.
     pub(crate) fn wait(self) -> Result<u32, IoError> {
         console::catch_up();
+        if let Some(outcome) = wait::retry(|| self.try_wait().transpose()) {
+            return outcome;
+        }
         loop {
             if let Some(code) = self.try_wait()? {
                 return Ok(code);

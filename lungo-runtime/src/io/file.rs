@@ -1,11 +1,13 @@
 //! `IO.FS.Handle`: a standard stream, or a file with the buffering of C's `FILE`.
 
 use super::error::wrong_direction;
+use super::patient::Patient;
 use super::{IoError, code, lossy};
+use crate::heap::budget;
 use crate::message::Standard;
 use crate::object::{Bytes, Ext, Opaque, Own, Str};
 use crate::platform::{Stream, console, lock, process};
-use crate::task;
+use crate::{stop, task};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Seek, SeekFrom, Write};
@@ -47,7 +49,7 @@ pub(crate) enum Access {
 
 /// At most one of the two holds anything.
 struct Buffers {
-    input: BufReader<Arc<File>>,
+    input: BufReader<Patient>,
     output: Vec<u8>,
     /// Whether output is written at the end of each line, as it is to a terminal.
     by_line: bool,
@@ -110,6 +112,7 @@ const EAGER: usize = 1 << 26;
 fn read_up_to(input: &mut dyn BufRead, count: usize) -> io::Result<Own<Bytes>> {
     let mut bytes = Own::<Bytes>::with_capacity(count.min(EAGER));
     while bytes.lend().len() < count {
+        stop::check();
         match input.fill_buf() {
             Ok([]) => break,
             Ok(chunk) => {
@@ -123,6 +126,23 @@ fn read_up_to(input: &mut dyn BufRead, count: usize) -> io::Result<Own<Bytes>> {
         }
     }
     Ok(bytes)
+}
+
+/// Reads in pieces, since a line may be longer than the limits of the call allow.
+fn read_line(input: &mut dyn BufRead) -> io::Result<Vec<u8>> {
+    const PIECE: usize = 1 << 16;
+    let mut line = Vec::new();
+    while io::Read::take(&mut *input, PIECE as u64).read_until(b'\n', &mut line)? == PIECE && !line.ends_with(b"\n") {
+        stop::check();
+        budget::admit(2 * line.len());
+    }
+    Ok(line)
+}
+
+/// A wait that was given up must end the call, and not reach Lean code as an error or a short read.
+fn unless_stopped<T>(outcome: T) -> T {
+    stop::check();
+    outcome
 }
 
 impl Handle {
@@ -142,7 +162,7 @@ impl Handle {
     pub(crate) fn labelled(file: File, access: Access, label: usize) -> Own<Ext<Handle>> {
         let file = Arc::new(file);
         let by_line = access != Access::Read && file.is_terminal();
-        let buffers = Buffers { input: BufReader::new(file.clone()), output: Vec::new(), by_line };
+        let buffers = Buffers { input: BufReader::new(Patient(file.clone())), output: Vec::new(), by_line };
         let open = Arc::new(Open { file, access, label, buffers: Mutex::new(buffers) });
         if access != Access::Read {
             process::at_exit(flush_files);
@@ -156,15 +176,14 @@ impl Handle {
         &self,
         read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
     ) -> Result<T, IoError> {
-        match self {
-            Handle::Stdin => Ok(console::read(read)?),
-            Handle::Stdout | Handle::Stderr => Err(wrong_direction()),
+        Ok(unless_stopped(match self {
+            Handle::Stdin => console::read(read),
+            Handle::Stdout | Handle::Stderr => return Err(wrong_direction()),
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);
-                buffers.flush()?;
-                Ok(read(&mut buffers.input)?)
+                buffers.flush().and_then(|()| read(&mut buffers.input))
             }
-        }
+        })?)
     }
 
     pub(crate) fn read_bytes(&self, count: usize) -> Result<Own<Bytes>, IoError> {
@@ -173,8 +192,7 @@ impl Handle {
     }
 
     pub(crate) fn read_line(&self) -> Result<Own<Str>, IoError> {
-        let mut line = Vec::new();
-        self.read(|input| input.read_until(b'\n', &mut line)).map(|_| lossy(&line))
+        self.read(read_line).map(|line| lossy(&line))
     }
 
     pub(crate) fn write(&self, bytes: &[u8]) -> Result<(), IoError> {
@@ -182,7 +200,10 @@ impl Handle {
             _ if bytes.is_empty() => Ok(()),
             Handle::Stdout => console::write_output(bytes, task::main_is_running),
             Handle::Stderr => console::write_error(bytes),
-            Handle::File(open) if open.access != Access::Read => lock(&open.buffers).write(bytes),
+            Handle::File(open) if open.access != Access::Read => {
+                let outcome = lock(&open.buffers).write(bytes);
+                unless_stopped(outcome)
+            }
             _ => return Err(wrong_direction()),
         }?)
     }
@@ -194,7 +215,7 @@ impl Handle {
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);
                 buffers.unread();
-                buffers.flush()
+                unless_stopped(buffers.flush())
             }
         }
     }

@@ -4,7 +4,7 @@ use super::{Boxed, result};
 use crate::message::Standard;
 use crate::object::kind::Stream;
 use crate::object::{Own, Shared};
-use crate::platform::Once;
+use crate::stop::Once;
 
 core::cfg_select! {
     target_os = "none" => { use super::bare::Handle; }

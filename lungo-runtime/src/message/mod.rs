@@ -34,11 +34,11 @@ core::cfg_select! {
     }
 }
 
-/// A Lean panic: the program goes on after it.
+/// A Lean panic: the program goes on after it. If a redirected stream fails, that ends the call at its next poll.
 #[cold]
 #[inline(never)]
 pub(crate) fn report(message: &str) {
-    deliver(message);
+    crate::stop::shield(|| deliver(message));
 }
 
 /// Writes a line to Lean's standard error. A failure is ignored.

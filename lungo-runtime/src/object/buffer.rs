@@ -161,7 +161,7 @@ impl<B: Buffer> Own<B> {
             };
             if sole && (*old.header()).class == heap::LARGE {
                 let (size, capacity) = measure::<B>(wanted);
-                let new = Obj(large::resize(old.0.cast(), size).cast());
+                let new = Obj(large::grow(old.0.cast(), size).cast());
                 *new.buffer_capacity() = capacity;
                 return new;
             }

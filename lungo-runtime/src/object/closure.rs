@@ -8,7 +8,7 @@
 use super::raw::{HEADER, WORD, closure_shape, tag};
 use super::{Ext, Obj, Opaque, Own, Ref};
 use crate::platform::console;
-use crate::stack;
+use crate::{stack, stop};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::transmute;
@@ -165,8 +165,8 @@ impl Obj {
         // SAFETY: all are owned, and each argument goes to one call or one closure, or is released.
         unsafe {
             while !args.is_empty() {
-                if self.is_tagged() {
-                    // An erased function: a proof or a type former.
+                if self.is_tagged() || self.is_stopped() {
+                    // An erased function (a proof or a type former), or an earlier call gave none.
                     args.iter().for_each(|arg| arg.dec());
                     break;
                 }
@@ -226,7 +226,8 @@ where
         unsafe {
             let closure = Own::<Closure>::from_raw(closure);
             let native = Ref::<Ext<Self>>::from_raw(*closure.raw().captures());
-            (native.get().0)(core::array::from_fn(|index| Own::from_raw(args[index]))).into_raw()
+            let call = || (native.get().0)(core::array::from_fn(|index| Own::from_raw(args[index])));
+            stop::shield(call).map_or(Obj::STOPPED, Own::into_raw)
         }
     }
 }
@@ -254,15 +255,15 @@ impl Own<Closure> {
         unsafe { Own::from_raw(Obj::closure(code_for::<Native<F, N>>(N), N as u8, [native])) }
     }
 
-    /// Applies this function.
+    /// Applies this function, on the Lean stack.
     ///
     /// # Safety
-    /// The arguments have the types that it takes, and meet its preconditions. This is called right
-    /// under `stack::enter`, since running out of stack skips the frames between.
+    /// The arguments have the types that it takes, and meet its preconditions.
     #[inline]
     pub unsafe fn apply<const N: usize>(self, args: [Own; N]) -> Own {
-        stack::check_unwinding();
         // SAFETY: the function and the arguments are given up, and fit each other.
-        unsafe { Own::from_raw(self.into_raw().apply(&args.map(Own::into_raw))) }
+        stack::enter(|| unsafe {
+            Own::from_raw(self.into_raw().apply(&args.map(Own::into_raw)).or_unit())
+        })
     }
 }

@@ -1,20 +1,39 @@
 //! Lean constants that cannot be laid out at compile time.
 
-use super::Obj;
-use crate::platform::{Once, SEES_THREADS};
+use super::{Obj, Own, big_literal};
+use crate::platform::SEES_THREADS;
 use crate::stack;
+use crate::stop::{self, Once};
 
 /// A constant that is computed at first use, or set by an initialiser. Its value is persistent.
 pub struct Constant<T>(Once<T>);
 
-/// What a constant can be: an [`Obj`] or an unboxed number.
+/// What compiled code gives: an [`Obj`] or an unboxed number.
 pub trait Value: Copy {
+    /// What a function gives when it returns early.
+    const STOPPED: Self;
+
+    /// What releases it.
+    ///
+    /// # Safety
+    /// It is the result of a function, and is given up.
+    unsafe fn owner(self) -> Option<Own> {
+        None
+    }
+
     /// # Safety
     /// The value is live.
     unsafe fn persist(self) {}
 }
 
 impl Value for Obj {
+    const STOPPED: Obj = Obj::STOPPED;
+
+    unsafe fn owner(self) -> Option<Own> {
+        // SAFETY: the reference is given up.
+        Some(unsafe { Own::from_raw(self.or_unit()) })
+    }
+
     unsafe fn persist(self) {
         // SAFETY: the value is live.
         unsafe { self.mark_persistent() }
@@ -22,9 +41,15 @@ impl Value for Obj {
 }
 
 macro_rules! numbers {
-    ($($number:ty)*) => { $(impl Value for $number {})* };
+    ($($number:ty)*) => { $(impl Value for $number { const STOPPED: Self = 0 as $number; })* };
 }
 numbers!(u8 u16 u32 u64 usize f32 f64);
+
+/// Runs Rust code for generated code, which polls next.
+#[inline]
+pub fn shielded<T: Value>(call: impl FnOnce() -> T) -> T {
+    stop::shield(call).unwrap_or(T::STOPPED)
+}
 
 // SAFETY: only persistent values are stored.
 unsafe impl<T: Value> Sync for Constant<T> {}
@@ -36,7 +61,8 @@ impl<T: Value> Constant<T> {
         Constant(Once::new())
     }
 
-    /// Borrows the value, which one thread computes while the others wait.
+    /// Borrows the value, which one thread computes while the others wait. If that is stopped, this returns
+    /// early, and the next caller starts again.
     ///
     /// # Safety
     /// `compute` is safe to call, and returns a new reference.
@@ -59,19 +85,26 @@ impl<T: Value> Constant<T> {
     #[inline(never)]
     unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {
         let make = || {
-            // SAFETY: the caller of `get` vouches for `compute`, whose result is live.
-            stack::enter(|| unsafe {
-                let value = compute();
+            // SAFETY: the caller of `get` vouches for `compute`, whose result is live if `enter` returns.
+            unsafe {
+                let run = || {
+                    let value = compute();
+                    (value, value.owner())
+                };
+                let (value, owner) = stop::for_all_callers(|| stack::enter(run));
+                core::mem::forget(owner);
                 value.persist();
                 value
-            })
+            }
         };
-        if SEES_THREADS {
-            return self.0.get_or_init(make).copied().unwrap_or_else(make);
-        }
-        // An interrupt cannot wait for the code that it interrupted. So they race, and the loser's leaks.
-        let value = make();
-        self.0.get_or_init(|| value).copied().unwrap_or(value)
+        shielded(|| {
+            if SEES_THREADS {
+                return self.0.get_or_init(make).copied().unwrap_or_else(make);
+            }
+            // An interrupt cannot wait for the code that it interrupted. So they race, and the loser's leaks.
+            let value = make();
+            self.0.get_or_init(|| value).copied().unwrap_or(value)
+        })
     }
 
     /// Stores an initialiser's result, unless there is one already.
@@ -88,5 +121,24 @@ impl<T: Value> Constant<T> {
     #[inline]
     pub fn initialized(&self) -> T {
         *self.0.get().expect("a Lean constant was read before its `initialize` block had run")
+    }
+}
+
+impl Constant<Obj> {
+    /// Borrows the `Nat` with these decimal digits. This never returns early.
+    #[inline]
+    pub fn literal(&self, digits: &str) -> Obj {
+        #[cold]
+        #[inline(never)]
+        fn parse(constant: &Constant<Obj>, digits: &str) -> Obj {
+            stop::unlimited(|| {
+                let value = big_literal(digits);
+                // SAFETY: it was just made.
+                unsafe { constant.set(value) };
+                value
+            })
+        }
+
+        self.0.get().copied().unwrap_or_else(|| parse(self, digits))
     }
 }

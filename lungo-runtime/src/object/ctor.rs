@@ -183,6 +183,18 @@ impl Own {
         }
     }
 
+    /// [`Obj::ctor`] for fields whose making may unwind.
+    ///
+    /// # Safety
+    /// As for that.
+    #[cfg_attr(debug_assertions, inline)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub unsafe fn build<const N: usize>(tag: u8, fields: [Own; N], usizes: usize, scalar_bytes: usize) -> Own {
+        let fields = core::mem::ManuallyDrop::new(fields);
+        // SAFETY: an `Own` is an `Obj`, and the object takes over the fields.
+        unsafe { Own::from_raw(Obj::ctor::<N>(tag, *(&raw const fields).cast(), usizes, scalar_bytes)) }
+    }
+
     /// The object fields of a constructor: moved out if it is exclusive, else counted again.
     ///
     /// # Safety
@@ -249,7 +261,10 @@ impl<'a> Ref<'a> {
 impl Own {
     /// A `List` of these elements.
     pub fn list(elements: impl DoubleEndedIterator<Item = Own>) -> Own {
-        elements.rfold(Own::UNIT, |tail, head| Own::ctor(1, [head, tail]))
+        elements.rfold(Own::UNIT, |tail, head| {
+            crate::stop::check();
+            Own::ctor(1, [head, tail])
+        })
     }
 
     /// An `Option`.

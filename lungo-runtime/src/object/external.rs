@@ -4,6 +4,7 @@ use super::raw::{HEADER, tag};
 use super::{Obj, Own, Ref};
 use crate::heap::GRAIN;
 use crate::platform::{SEES_THREADS, per_thread};
+use crate::stop;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::TypeId;
@@ -152,9 +153,12 @@ pub(super) unsafe fn free(object: Obj) {
         DOOMED.set(NONE_YET);
         let _turn = Turn;
         let mut next = Some(object);
-        while let Some(object) = next {
-            (Class::of(object).destroy)(object);
-            next = doomed().and_then(|list| (*list).pop());
-        }
+        // A destructor may run Lean code, even while Lean frames are returning early.
+        stop::aside(|| {
+            while let Some(object) = next {
+                (Class::of(object).destroy)(object);
+                next = doomed().and_then(|list| (*list).pop());
+            }
+        });
     }
 }

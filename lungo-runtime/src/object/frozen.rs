@@ -128,7 +128,9 @@ impl Census {
     unsafe fn copy(self) -> Vec<Obj> {
         // SAFETY: each slot that `duplicate` leaves uncounted is given a counted copy.
         unsafe {
-            let copies = Vec::from_iter(self.objects.into_iter().map(|object| duplicate(object)));
+            // Nothing could free half a copy, so no limit may end this.
+            let duplicates = self.objects.into_iter().map(|object| duplicate(object));
+            let copies = crate::stop::aside(|| Vec::from_iter(duplicates));
             let (mut links, mut unreached) = (self.links.into_iter(), 1);
             for &copy in &copies {
                 for (slot, place) in slots(copy).zip(&mut links) {

@@ -4,7 +4,6 @@
 //! layout is safe. [`Any`] stands for a type variable of that declaration.
 
 use super::{Any, Array, Buffer, Bytes, Closure, Nat, Own, Ref, Scalar, Str};
-use crate::stack;
 use core::marker::PhantomData;
 
 /// A `List` of values of kind `K`.
@@ -96,7 +95,7 @@ impl<const N: usize, R> Own<Function<N, R>> {
     #[inline]
     pub(crate) fn call(self, args: [Own; N]) -> Own<R> {
         // SAFETY: the kind says what it takes and gives.
-        stack::enter(|| unsafe { self.cast::<Closure>().apply(args).cast() })
+        unsafe { self.cast::<Closure>().apply(args).cast() }
     }
 }
 

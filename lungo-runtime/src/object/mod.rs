@@ -21,6 +21,7 @@ mod constant;
 mod count;
 mod ctor;
 mod direct;
+mod early;
 mod external;
 mod free;
 mod frozen;
@@ -36,11 +37,18 @@ mod string;
 mod typed;
 mod update;
 
+crate::platform::hosted! {
+    mod extent;
+    pub(crate) use extent::Extent;
+}
+
 pub use big::Big;
+pub(crate) use big::digit_bytes;
 pub use buffer::{Array, Buffer, Bytes, Floats};
 pub use cell::{Thunk, Var};
 pub use closure::{Closure, MAX_DIRECT_ARITY};
-pub use constant::Constant;
+pub use constant::{Constant, Value, shielded};
+pub use early::{Stoppable, free_token, leave1, leave2, leave3, leave4, leave5, leave6};
 pub use external::{Ext, External, Opaque};
 pub(crate) use frozen::{Frozen, Unfit};
 pub use number::{Int, Nat, Number, big_literal};

@@ -75,7 +75,7 @@ impl<N: Number> Own<N> {
         // SAFETY: a number that is an object is big, and it stays so only if it does not fit.
         unsafe {
             let mut big = self.cast::<Big>();
-            big.value_mut().map(change);
+            big.change(change);
             Ok(packed::<N>(big.lend().value())
                 .map_or_else(|| big.cast(), |word| Own::from_raw(word)))
         }

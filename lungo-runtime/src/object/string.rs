@@ -1,7 +1,7 @@
 //! Strings: a buffer of valid UTF-8 that also knows how many characters it holds.
 
 use super::raw::{WORD, tag};
-use super::{Buffer, Obj, Own, Ref};
+use super::{Buffer, Obj, Own, Ref, Stoppable};
 
 /// The kind of a `String`.
 pub enum Str {}
@@ -118,12 +118,14 @@ impl Own<Str> {
 
     /// The string with one more character.
     #[inline]
-    pub(crate) fn pushed(mut self, code: u32) -> Self {
+    pub(crate) fn pushed(mut self, code: u32) -> Stoppable<Str> {
         #[inline(never)]
-        fn slow(mut string: Own<Str>, code: u32) -> Own<Str> {
-            // SAFETY: that is one character.
-            unsafe { string.push_counted(to_char(code).encode_utf8(&mut [0; 4]), 1) };
-            string
+        fn slow(mut string: Own<Str>, code: u32) -> Stoppable<Str> {
+            Stoppable::shield(move || {
+                // SAFETY: that is one character.
+                unsafe { string.push_counted(to_char(code).encode_utf8(&mut [0; 4]), 1) };
+                string
+            })
         }
 
         if code >= 0x80 || !self.lend().has_room() {
@@ -134,22 +136,26 @@ impl Own<Str> {
             self.append(code as u8);
             self.count_chars(1);
         }
-        self
+        self.into()
     }
 
     /// The string with another character in place of the one that starts at `offset`, if one does.
     #[inline]
-    pub(crate) fn with(self, offset: usize, code: u32) -> Self {
+    pub(crate) fn with(self, offset: usize, code: u32) -> Stoppable<Str> {
+        #[inline(never)]
+        fn slow(string: Own<Str>, offset: usize, code: u32) -> Stoppable<Str> {
+            Stoppable::shield(|| string.with_any(offset, to_char(code)))
+        }
+
         let ascii = code < 0x80 && self.lend().items().get(offset).is_some_and(u8::is_ascii);
         if !ascii || !self.lend().is_sole() {
-            return self.with_any(offset, to_char(code));
+            return slow(self, offset, code);
         }
         // SAFETY: the string is exclusive, and one ASCII character replaces another.
         unsafe { Str::data(self.raw()).add(offset).write(code as u8) };
-        self
+        self.into()
     }
 
-    #[inline(never)]
     fn with_any(mut self, offset: usize, new: char) -> Self {
         let Some(old) = self.lend().char_at(offset).map(char::len_utf8) else { return self };
         let (len, mut encoded) = (self.lend().len(), [0; 4]);

@@ -1,9 +1,11 @@
 //! Lean's updates of buffers, which take the buffer and give it back.
 //!
 //! Each tests for an exclusive buffer inline and leaves all else to a cold twin, which takes its
-//! arguments by value. So the caller holds nothing that unwinding would have to release.
+//! arguments by value. So the caller holds nothing that unwinding would have to release. The twin is
+//! shielded, since it may need more memory than there is.
 
-use super::{Array, Buffer, Bytes, Floats, Obj, Own, Ref};
+use super::{Array, Buffer, Bytes, Floats, Obj, Own, Ref, Stoppable};
+use crate::stop;
 use core::mem::{ManuallyDrop, MaybeUninit};
 
 impl<B: Buffer> Ref<'_, B> {
@@ -23,7 +25,7 @@ impl<B: Buffer> Ref<'_, B> {
 
 impl<B: Buffer> Own<B> {
     /// # Safety
-    /// The items make a valid value: an array takes over the references.
+    /// The items make a valid value, and hold no references.
     #[inline]
     unsafe fn filled(items: impl ExactSizeIterator<Item = B::Item>) -> Self {
         let (room, mut len) = (items.len(), 0);
@@ -36,6 +38,27 @@ impl<B: Buffer> Own<B> {
                 .zip(items)
                 .for_each(|(slot, item)| (*slot, len) = (MaybeUninit::new(item), len + 1));
             buffer.set_len(len);
+        }
+        buffer
+    }
+
+    /// A buffer of `len` times `item`, filled in pieces with a poll between them. `added` is told of each.
+    ///
+    /// # Safety
+    /// The buffer is a valid value after each call of `added`.
+    #[inline]
+    unsafe fn replicated(item: B::Item, len: usize, added: impl Fn(u16)) -> Self {
+        let mut buffer = Self::with_capacity(len);
+        for done in (0..len).step_by(u16::MAX.into()) {
+            stop::check();
+            let count = u16::try_from(len - done).unwrap_or(u16::MAX);
+            // SAFETY: the new buffer has room, and its length covers the slots that are written.
+            unsafe {
+                let slots = B::data(buffer.raw()).add(done).cast();
+                core::slice::from_raw_parts_mut(slots, count.into()).fill(MaybeUninit::new(item));
+                added(count);
+                buffer.set_len(done + usize::from(count));
+            }
         }
         buffer
     }
@@ -64,27 +87,40 @@ impl<B: Buffer> Own<B> {
 }
 
 impl Own<Array> {
-    /// An array of these elements.
+    /// An array of these elements, whose making may unwind.
     #[inline]
     pub(crate) fn collected(elements: impl ExactSizeIterator<Item = Own>) -> Self {
-        // SAFETY: it takes over each reference.
-        unsafe { Self::filled(elements.map(Own::into_raw)) }
+        /// Sets the length at the end, so that the loop can keep it in a register.
+        struct Filling(Obj, usize);
+        impl Drop for Filling {
+            #[inline]
+            fn drop(&mut self) {
+                // SAFETY: the array is exclusive, and so many elements are written.
+                unsafe { *self.0.buffer_len() = self.1 }
+            }
+        }
+
+        let room = elements.len();
+        let array = Self::with_capacity(room);
+        let mut filling = Filling(array.raw(), 0);
+        for element in elements.take(room) {
+            // Only an object takes memory, or much time.
+            if !element.raw().is_tagged() {
+                stop::check();
+            }
+            // SAFETY: the array has room, and takes over the reference.
+            unsafe { Array::data(filling.0).add(filling.1).write(element.into_raw()) };
+            filling.1 += 1;
+        }
+        drop(filling);
+        array
     }
 
     /// An array of `len` times `value`.
     #[inline]
     pub(crate) fn repeated(value: Ref<'_>, len: usize) -> Self {
-        let mut array = Self::with_capacity(len);
-        // SAFETY: the new array has room, and gets one reference for each slot.
-        unsafe {
-            let slots = core::slice::from_raw_parts_mut(Array::data(array.raw()).cast(), len);
-            slots.fill(MaybeUninit::new(value.raw()));
-            for done in (0..len).step_by(u16::MAX.into()) {
-                value.raw().inc(u16::try_from(len - done).unwrap_or(u16::MAX));
-            }
-            array.set_len(len);
-        }
-        array
+        // SAFETY: the value gets one reference for each slot.
+        unsafe { Self::replicated(value.raw(), len, |count| value.raw().inc(count)) }
     }
 
     /// Releases `removed` and returns the array, which leaks if a destructor panics.
@@ -100,12 +136,14 @@ impl Own<Array> {
     }
 
     #[inline]
-    pub(crate) fn pushed(mut self, value: Own) -> Self {
+    pub(crate) fn pushed(mut self, value: Own) -> Stoppable<Array> {
         #[cold]
         #[inline(never)]
-        fn slow(mut array: Own<Array>, value: Own) -> Own<Array> {
-            array.push(value);
-            array
+        fn slow(mut array: Own<Array>, value: Own) -> Stoppable<Array> {
+            Stoppable::shield(move || {
+                array.push(value);
+                array
+            })
         }
 
         if !self.lend().has_room() {
@@ -113,16 +151,18 @@ impl Own<Array> {
         }
         // SAFETY: it has room, and takes over the reference.
         unsafe { self.append(value.into_raw()) };
-        self
+        self.into()
     }
 
     #[inline]
-    pub(crate) fn popped(mut self) -> Self {
+    pub(crate) fn popped(mut self) -> Stoppable<Array> {
         #[cold]
         #[inline(never)]
-        fn slow(mut array: Own<Array>) -> Own<Array> {
-            array.pop();
-            array
+        fn slow(mut array: Own<Array>) -> Stoppable<Array> {
+            Stoppable::shield(move || {
+                array.pop();
+                array
+            })
         }
 
         match self.lend().items().split_last() {
@@ -131,7 +171,7 @@ impl Own<Array> {
                 // SAFETY: the array is exclusive, and its reference to `last` is released once.
                 unsafe {
                     self.set_len(len);
-                    self.releasing(last)
+                    self.releasing(last).into()
                 }
             }
             _ => slow(self),
@@ -140,24 +180,26 @@ impl Own<Array> {
 
     /// The array with `value` at `index`, or else what `outside` makes of the two.
     #[inline]
-    pub(crate) fn with(self, index: usize, value: Own, outside: fn(Self, Own) -> Self) -> Self {
+    pub(crate) fn with(self, index: usize, value: Own, outside: fn(Self, Own) -> Self) -> Stoppable<Array> {
         match index < self.lend().len() {
             // SAFETY: it is in bounds.
             true => unsafe { self.with_unchecked(index, value) },
-            false => outside(self, value),
+            false => outside(self, value).into(),
         }
     }
 
     /// # Safety
     /// `index` is in bounds.
     #[inline]
-    pub(crate) unsafe fn with_unchecked(self, index: usize, value: Own) -> Self {
+    pub(crate) unsafe fn with_unchecked(self, index: usize, value: Own) -> Stoppable<Array> {
         #[cold]
         #[inline(never)]
-        unsafe fn slow(mut array: Own<Array>, index: usize, value: Own) -> Own<Array> {
-            // SAFETY: the index is in bounds.
-            unsafe { array.replace(index, value) };
-            array
+        unsafe fn slow(mut array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
+            Stoppable::shield(move || {
+                // SAFETY: the index is in bounds.
+                unsafe { array.replace(index, value) };
+                array
+            })
         }
 
         // SAFETY: the index is in bounds, and only an exclusive array is written.
@@ -165,7 +207,7 @@ impl Own<Array> {
             if !self.lend().is_sole() {
                 return slow(self, index, value);
             }
-            self.overwritten(index, value)
+            self.overwritten(index, value).into()
         }
     }
 
@@ -182,26 +224,28 @@ impl Own<Array> {
 
     /// The array with two elements exchanged, if it has both.
     #[inline]
-    pub(crate) fn swapped(self, first: usize, second: usize) -> Self {
+    pub(crate) fn swapped(self, first: usize, second: usize) -> Stoppable<Array> {
         let len = self.lend().len();
         if first < len && second < len {
             // SAFETY: both are in bounds.
             unsafe { self.swapped_unchecked(first, second) }
         } else {
-            self
+            self.into()
         }
     }
 
     /// # Safety
     /// Both indices are in bounds.
     #[inline]
-    pub(crate) unsafe fn swapped_unchecked(self, first: usize, second: usize) -> Self {
+    pub(crate) unsafe fn swapped_unchecked(self, first: usize, second: usize) -> Stoppable<Array> {
         #[cold]
         #[inline(never)]
-        unsafe fn slow(mut array: Own<Array>, first: usize, second: usize) -> Own<Array> {
-            // SAFETY: the indices are in bounds.
-            unsafe { array.swap(first, second) };
-            array
+        unsafe fn slow(mut array: Own<Array>, first: usize, second: usize) -> Stoppable<Array> {
+            Stoppable::shield(move || {
+                // SAFETY: the indices are in bounds.
+                unsafe { array.swap(first, second) };
+                array
+            })
         }
 
         // SAFETY: the indices are in bounds, and only an exclusive array is written.
@@ -213,7 +257,7 @@ impl Own<Array> {
             let (a, b) = (*data.add(first), *data.add(second));
             (*data.add(first), *data.add(second)) = (b, a);
         }
-        self
+        self.into()
     }
 }
 
@@ -227,13 +271,22 @@ macro_rules! packed {
                 unsafe { Self::filled(items) }
             }
 
+            /// A buffer of `len` times `item`.
             #[inline]
-            pub(crate) fn pushed(mut self, item: $item) -> Self {
+            pub(crate) fn repeated(item: $item, len: usize) -> Self {
+                // SAFETY: any items are valid.
+                unsafe { Self::replicated(item, len, |_| ()) }
+            }
+
+            #[inline]
+            pub(crate) fn pushed(mut self, item: $item) -> Stoppable<$kind> {
                 #[cold]
                 #[inline(never)]
-                fn slow(mut buffer: Own<$kind>, item: $item) -> Own<$kind> {
-                    buffer.extend_from_slice(&[item]);
-                    buffer
+                fn slow(mut buffer: Own<$kind>, item: $item) -> Stoppable<$kind> {
+                    Stoppable::shield(move || {
+                        buffer.extend_from_slice(&[item]);
+                        buffer
+                    })
                 }
 
                 if !self.lend().has_room() {
@@ -241,25 +294,27 @@ macro_rules! packed {
                 }
                 // SAFETY: it has room.
                 unsafe { self.append(item) };
-                self
+                self.into()
             }
 
             /// The buffer with `item` at `index`, if it has that.
             #[inline]
-            pub(crate) fn with(self, index: usize, item: $item) -> Self {
+            pub(crate) fn with(self, index: usize, item: $item) -> Stoppable<$kind> {
                 // SAFETY: it is in bounds.
-                if index < self.lend().len() { unsafe { self.with_unchecked(index, item) } } else { self }
+                if index < self.lend().len() { unsafe { self.with_unchecked(index, item) } } else { self.into() }
             }
 
             /// # Safety
             /// `index` is in bounds.
             #[inline]
-            pub(crate) unsafe fn with_unchecked(mut self, index: usize, item: $item) -> Self {
+            pub(crate) unsafe fn with_unchecked(mut self, index: usize, item: $item) -> Stoppable<$kind> {
                 #[cold]
                 #[inline(never)]
-                fn slow(mut buffer: Own<$kind>, index: usize, item: $item) -> Own<$kind> {
-                    buffer.items_mut()[index] = item;
-                    buffer
+                fn slow(mut buffer: Own<$kind>, index: usize, item: $item) -> Stoppable<$kind> {
+                    Stoppable::shield(move || {
+                        buffer.items_mut()[index] = item;
+                        buffer
+                    })
                 }
 
                 if !self.lend().is_sole() {
@@ -267,7 +322,7 @@ macro_rules! packed {
                 }
                 // SAFETY: the index is in bounds, and the buffer is ours alone.
                 unsafe { self.write(index, item) };
-                self
+                self.into()
             }
         }
     )*};

@@ -67,33 +67,10 @@ pub(crate) fn target() -> String {
     "unknown-unknown-none".into()
 }
 
-pub(crate) fn wait_until(ready: impl Fn() -> bool) {
-    while !ready() {
-        core::hint::spin_loop();
-    }
-}
-
 /// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
 #[cold]
 pub fn fatal(reason: &str) -> ! {
     panic!("{FATAL}{reason}")
-}
-
-/// No panic is ever caught.
-pub(crate) enum Caught {}
-
-impl Caught {
-    pub(crate) fn message(&self) -> &str {
-        match *self {}
-    }
-
-    pub(crate) fn resume(&self) -> ! {
-        match *self {}
-    }
-}
-
-pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Caught> {
-    Ok(call())
 }
 
 /// Output goes to the user's receiver at once, or nowhere.
@@ -113,28 +90,4 @@ pub mod console {
     /// Nothing is held back.
     #[inline]
     pub fn catch_up() {}
-}
-
-/// Nothing unwinds and there is no pool, so what a call holds is not recorded.
-pub mod holds {
-    /// # Safety
-    /// `end` may be called once on `object`.
-    pub(crate) unsafe fn add(object: *mut (), end: unsafe fn(*mut (), bool)) {
-        // SAFETY: `end` may be called once, and this is not for a panic.
-        unsafe { end(object, false) }
-    }
-
-    pub(crate) fn remove(_object: *mut ()) -> bool {
-        false
-    }
-
-    pub(crate) fn holding<T>(call: impl FnOnce() -> T) -> T {
-        call()
-    }
-
-    /// Runs Lean code for Rust code.
-    #[inline]
-    pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
-        call()
-    }
 }

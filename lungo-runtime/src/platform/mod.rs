@@ -3,10 +3,8 @@
 //! the modules that [`hosted!`] declares.
 
 pub(crate) mod math;
-mod once;
 mod output;
 
-pub(crate) use once::Once;
 pub use output::{Stream, set_output};
 
 core::cfg_select! {
@@ -26,7 +24,7 @@ core::cfg_select! {
 }
 
 /// How the message of [`fatal`] starts.
-const FATAL: &str = "INTERNAL PANIC: ";
+pub(crate) const FATAL: &str = "INTERNAL PANIC: ";
 
 per_thread! {
     /// How many programs' initialisers this thread is inside.

@@ -44,6 +44,11 @@ pub(super) fn short_quotient(a: &IBig, b: &IBig) -> Option<IBig> {
     (low == (a + 1) / b).then_some(low)
 }
 
+/// The quotient as Rust has it, unless that is left to the library.
+pub(super) fn quotient(a: &IBig, b: &IBig) -> Option<IBig> {
+    short_quotient(a, b).or_else(|| Some(super::long::truncated(a, b)?.0))
+}
+
 /// Declares binary operations on one kind of number, each from three formulas:
 ///
 /// - on two tagged words, giving the result's word (the tag may be left out) or `None`;
@@ -66,24 +71,31 @@ macro_rules! operations {
                 $small
             }
 
-            #[cold]
-            #[inline(never)]
-            pub(super) fn big(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+            #[inline]
+            fn fresh(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
                 let ($a, $b) = (&*a.wide(), &*b.wide());
                 Own::normalized($big)
             }
 
             #[cold]
             #[inline(never)]
-            pub(super) fn in_place(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
-                // In `x + x`, the reference given up may be the one that `b` is lent from.
-                let updated = if a.raw() == b.raw() {
-                    Err(a)
-                } else {
-                    let $b = &*b.wide();
-                    a.update(|$a| $in_place)
-                };
-                updated.unwrap_or_else(|a| big(a.lend(), b))
+            pub(super) fn big(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                Stoppable::shield(|| fresh(a, b))
+            }
+
+            #[cold]
+            #[inline(never)]
+            pub(super) fn in_place(a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                Stoppable::shield(|| {
+                    // In `x + x`, the reference given up may be the one that `b` is lent from.
+                    let updated = if a.raw() == b.raw() {
+                        Err(a)
+                    } else {
+                        let $b = &*b.wide();
+                        a.update(|$a| $in_place)
+                    };
+                    updated.unwrap_or_else(|a| fresh(a.lend(), b))
+                })
             }
         })*
 
@@ -95,17 +107,17 @@ macro_rules! operations {
                 all [Computes];
 
             $(
-                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own"))] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own"))] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     match super::$name::small(a, b) {
-                        Some(word) => Own::from_word(word),
+                        Some(word) => Own::from_word(word).into(),
                         None => super::$name::big(a, b),
                     }
                 }
 
-                (concat!($symbol, ".own")) [Internal] => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+                (concat!($symbol, ".own")) [Internal] => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     let a = core::mem::ManuallyDrop::new(a);
                     match super::$name::small(a.lend(), b) {
-                        Some(word) => Own::from_word(word),
+                        Some(word) => Own::from_word(word).into(),
                         None => super::$name::in_place(core::mem::ManuallyDrop::into_inner(a), b),
                     }
                 }

@@ -3,14 +3,22 @@
 use super::panic::out_of_bounds;
 use super::{nat, primitives};
 use crate::object::kind::List;
-use crate::object::{Array, Buffer, Nat, Own, Ref};
+use crate::object::{Array, Buffer, Nat, Own, Ref, Stoppable};
 
 /// A capacity is only a hint. One above this is left for the buffer to grow to.
 const MAX_CAPACITY_HINT: usize = 1 << 26;
 
 #[inline]
-pub(super) fn with_hint<B: Buffer>(capacity: Ref<'_, Nat>) -> Own<B> {
-    Own::with_capacity(capacity.index().min(MAX_CAPACITY_HINT))
+pub(super) fn with_hint<B: Buffer>(capacity: Ref<'_, Nat>) -> Stoppable<B> {
+    #[inline(never)]
+    fn large<B: Buffer>(capacity: usize) -> Stoppable<B> {
+        Stoppable::shield(|| Own::with_capacity(capacity.min(MAX_CAPACITY_HINT)))
+    }
+
+    match capacity.index() {
+        few @ ..=32 => Own::with_capacity(few).into(),
+        many => large(many),
+    }
 }
 
 /// The value of an index that Lean has proved in bounds, and so small.
@@ -49,12 +57,12 @@ fn set_out_of_bounds(array: Own<Array>, _value: Own) -> Own<Array> {
 primitives! {
     all [Computes];
 
-    "lean_mk_empty_array_with_capacity" [Folds(EmptyArray)] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<Array> {
+    "lean_mk_empty_array_with_capacity" [Folds(EmptyArray)] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Stoppable<Array> {
         with_hint(capacity)
     }
 
-    "lean_mk_array" => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
-        Own::repeated(value, len.index())
+    "lean_mk_array" [Stops] => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
+        Own::<Array>::repeated(value, len.index())
     }
 
     "lean_array_get_size" => #[inline] fn size(array: Ref<'_, Array>) -> Own<Nat> {
@@ -113,53 +121,54 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uset" [Releases] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Own<Array> {
+    "lean_array_uset" [Releases] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.with_unchecked(index, value) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fset" [Releases] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
+    "lean_array_fset" [Releases] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" [Acts, Releases] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Own<Array> {
+    "lean_array_set" [Acts, Releases] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         array.with(position(index), value, set_out_of_bounds)
     }
 
     /// # Safety
     /// Lean has proved both indices in bounds.
-    "lean_array_fswap" => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Own<Array> {
+    "lean_array_fswap" => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.swapped_unchecked(proved(first), proved(second)) }
     }
 
-    "lean_array_swap" => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Own<Array> {
+    "lean_array_swap" => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         array.swapped(position(first), position(second))
     }
 
-    "lean_array_push" [Folds(ArrayPush)] => #[inline] fn push(array: Own<Array>, value: Own) -> Own<Array> {
+    "lean_array_push" [Folds(ArrayPush)] => #[inline] fn push(array: Own<Array>, value: Own) -> Stoppable<Array> {
         array.pushed(value)
     }
 
-    "lean_array_pop" [Releases] => #[inline] fn pop(array: Own<Array>) -> Own<Array> {
+    "lean_array_pop" [Releases] => #[inline] fn pop(array: Own<Array>) -> Stoppable<Array> {
         array.popped()
     }
 
-    "lean_array_to_list" => fn to_list(mut array: Own<Array>) -> Own {
+    "lean_array_to_list" [Stops] => fn to_list(mut array: Own<Array>) -> Own {
         if !array.lend().is_sole() {
             return Own::list(array.lend().elements().iter().map(|element| element.to_own()));
         }
         let mut list = Own::UNIT;
         while let Some(last) = array.pop() {
+            crate::stop::check();
             list = Own::ctor(1, [last, list]);
         }
         list
     }
 
-    "lean_array_mk" => fn of_list(list: Ref<'_, List>) -> Own<Array> {
+    "lean_array_mk" [Stops] => fn of_list(list: Ref<'_, List>) -> Own<Array> {
         let elements = list.iter();
         let mut array = Own::<Array>::with_capacity(elements.clone().count());
         elements.for_each(|element| array.push(element.to_own()));

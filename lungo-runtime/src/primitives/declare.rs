@@ -1,7 +1,7 @@
 //! How a primitive is declared: its symbol, signature, ownership and body in one place.
 
 use crate::io::Release;
-use crate::object::{Obj, Own, Ref};
+use crate::object::{Obj, Own, Ref, Stoppable, Value, shielded};
 
 /// A type that a primitive can take.
 pub trait Input {
@@ -20,6 +20,31 @@ pub trait Output {
 
     /// Hands the value to generated code.
     fn into_raw(self) -> Self::Raw;
+
+    /// The same for the result of `call`, which may unwind.
+    #[inline]
+    fn shielded(call: impl FnOnce() -> Self) -> Self::Raw
+    where
+        Self: Sized,
+        Self::Raw: Value,
+    {
+        shielded(|| call().into_raw())
+    }
+}
+
+impl<K> Output for Stoppable<K> {
+    type Raw = Obj;
+
+    #[inline]
+    fn into_raw(self) -> Obj {
+        Stoppable::into_raw(self)
+    }
+
+    /// It has a shield of its own.
+    #[inline]
+    fn shielded(call: impl FnOnce() -> Self) -> Self::Raw {
+        Output::into_raw(call())
+    }
 }
 
 macro_rules! both_ways {
@@ -91,6 +116,9 @@ impl Output for () {
 /// are lent, and which are pointers or numbers. The rest is a list of facts in brackets, after the
 /// symbols or as `all [..];` for the whole block; `Fact` in `lungo-compiler` says what each one means.
 ///
+/// A primitive may unwind, and is shielded, unless it `Computes` and does not say `Stops`. Where the quick path is
+/// inlined, return a [`Stoppable`] instead, and shield only the slow one.
+///
 /// Each function stays callable as written. Generated code calls its twin in the module `raw`.
 /// After a change, run `LUNGO_BLESS=1 cargo test -p lungo-rt --all-features --lib table`.
 macro_rules! primitives {
@@ -121,6 +149,10 @@ macro_rules! primitives {
     (@typed [$($attribute:tt)*] unsafe fn $name:ident [$($lifetime:lifetime)?] $params:tt ($($result:ty)?) $body:block) => {
         $($attribute)* pub(crate) unsafe fn $name<$($lifetime)?> $params $(-> $result)? $body
     };
+    (@run [Stops $($facts:tt)*] $($rest:tt)*) => { $crate::primitives::primitives!(@run [] $($rest)*) };
+    (@run [Computes $($facts:tt)*] $call:expr) => { $crate::primitives::Output::into_raw($call) };
+    (@run [$other:tt $($facts:tt)*] $call:expr) => { $crate::primitives::primitives!(@run [$($facts)*] $call) };
+    (@run [] $call:expr) => { $crate::primitives::Output::shielded(|| $call) };
     (@name mut $name:ident) => { $name };
     (@name $name:ident) => { $name };
     (@raw $symbols:tt unsafe fn $($rest:tt)*) => {
@@ -137,7 +169,7 @@ macro_rules! primitives {
             $($crate::primitives::primitives!(@name $($param)+): <$ty as $crate::primitives::Input>::Raw),*
         ) -> <$result as $crate::primitives::Output>::Raw {
             // SAFETY: generated code passes what Lean's declaration says, its proofs included.
-            $crate::primitives::Output::into_raw(unsafe {
+            $crate::primitives::primitives!(@run [$($fact)* $($common)*] unsafe {
                 super::$name($(<$ty as $crate::primitives::Input>::from_raw(
                     $crate::primitives::primitives!(@name $($param)+)
                 )),*)
@@ -153,10 +185,15 @@ macro_rules! primitives {
                     $(<$ty as $crate::primitives::table::Described>::operand()),*
                 ]
             }
+            #[allow(clippy::extra_unused_lifetimes)]
+            fn is_stoppable<$($lifetime)?>() -> bool {
+                <$result as $crate::primitives::table::Described>::IS_STOPPABLE
+            }
             inventory::submit!($crate::primitives::table::Declared {
                 symbols: &[$($symbol),*],
                 path: concat!(module_path!(), "::", stringify!($name)),
                 signature,
+                is_stoppable,
                 facts: [stringify!($($common)*), stringify!($($fact)*)],
             });
         };

@@ -4,6 +4,7 @@ use super::primitives;
 use crate::io::file::{Access, Handle};
 use crate::io::{IoError, Release, code};
 use crate::object::{Bytes, Ext, Own, Ref, Str};
+use crate::stop::wait;
 use std::fs::{File, TryLockError};
 
 fn unlock_file(file: &File) -> std::io::Result<()> {
@@ -13,6 +14,19 @@ fn unlock_file(file: &File) -> std::io::Result<()> {
         Err(error) if cfg!(windows) && code::of(&error) == Some(LOCK_VIOLATION) => Ok(()),
         result => result,
     }
+}
+
+fn try_lock_file(file: &File, exclusive: bool) -> std::io::Result<bool> {
+    match if exclusive { file.try_lock() } else { file.try_lock_shared() } {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn lock_file(file: &File, exclusive: bool) -> std::io::Result<()> {
+    let attempt = || try_lock_file(file, exclusive).map(|is_ours| is_ours.then_some(())).transpose();
+    wait::retry(attempt).unwrap_or_else(|| if exclusive { file.lock() } else { file.lock_shared() })
 }
 
 primitives! {
@@ -69,18 +83,11 @@ primitives! {
     }
 
     "lean_io_prim_handle_lock" => fn lock(release: &'static Release, handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
-        release.result(handle.get().file().and_then(if exclusive { File::lock } else { File::lock_shared }))
+        release.result(handle.get().file().and_then(|file| lock_file(file, exclusive)))
     }
 
     "lean_io_prim_handle_try_lock" => fn try_lock(release: &'static Release, handle: Ref<'_, Ext<Handle>>, exclusive: bool) -> Own {
-        release.attempt(|| {
-            let file = handle.get().file()?;
-            match if exclusive { file.try_lock() } else { file.try_lock_shared() } {
-                Ok(()) => Ok(true),
-                Err(TryLockError::WouldBlock) => Ok(false),
-                Err(TryLockError::Error(error)) => Err(error.into()),
-            }
-        })
+        release.result(handle.get().file().and_then(|file| try_lock_file(file, exclusive)))
     }
 
     "lean_io_prim_handle_unlock" => fn unlock(release: &'static Release, handle: Ref<'_, Ext<Handle>>) -> Own {

@@ -1,8 +1,8 @@
 //! `Int`. The word of a small `i` is `2i + 1`, in two's complement.
 
-use super::arithmetic::{compare, equal, operations, short_quotient, words};
-use super::primitives;
-use crate::object::{Int, Nat, Number, Obj, Own, Ref};
+use super::arithmetic::{compare, equal, operations, quotient, short_quotient, words};
+use super::{long, primitives};
+use crate::object::{Int, Nat, Number, Obj, Own, Ref, Stoppable};
 use core::mem::take;
 use dashu_int::ops::{DivEuclid, RemEuclid};
 use dashu_int::{IBig, Sign};
@@ -11,6 +11,11 @@ use dashu_int::{IBig, Sign};
 #[inline]
 fn on_values(a: usize, b: usize, operation: impl FnOnce(isize, isize) -> isize) -> Option<usize> {
     Int::pack(operation(a as isize >> 1, b as isize >> 1)).map(Obj::bits)
+}
+
+/// The Euclidean quotient, unless that is left to the library.
+fn floor(a: &IBig, b: &IBig) -> Option<IBig> {
+    short_quotient(a, b).or_else(|| Some(long::euclidean(a, b)?.0))
 }
 
 operations! { Int:
@@ -26,28 +31,28 @@ operations! { Int:
     }
     "lean_int_mul" => mul, mul_own |a, b| {
         (a as isize >> 1).checked_mul((b - 1) as isize).map(isize::cast_unsigned),
-        a * b,
-        *a *= b,
+        long::product(a, b).unwrap_or_else(|| a * b),
+        match long::product(a, b) { Some(product) => *a = product, None => *a *= b },
     }
     "lean_int_div" | "lean_int_div_exact" => tdiv, tdiv_own |a, b| {
         on_values(a, b, |a, b| a.checked_div(b).unwrap_or(0)),
-        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a / b) },
-        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a) / b) },
+        if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| a / b) },
+        *a = if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
     "lean_int_mod" => tmod, tmod_own |a, b| {
         on_values(a, b, |a, b| a.checked_rem(b).unwrap_or(a)),
-        if b.is_zero() { a.clone() } else { a % b },
-        if !b.is_zero() { *a %= b },
+        if b.is_zero() { a.clone() } else { long::truncated(a, b).map_or_else(|| a % b, |both| both.1) },
+        if !b.is_zero() { *a = long::truncated(a, b).map_or_else(|| take(a) % b, |both| both.1) },
     }
     "lean_int_ediv" => ediv, ediv_own |a, b| {
         on_values(a, b, |a, b| a.checked_div_euclid(b).unwrap_or(0)),
-        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a.div_euclid(b)) },
-        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a).div_euclid(b)) },
+        if b.is_zero() { IBig::ZERO } else { floor(a, b).unwrap_or_else(|| a.div_euclid(b)) },
+        *a = if b.is_zero() { IBig::ZERO } else { floor(a, b).unwrap_or_else(|| take(a).div_euclid(b)) },
     }
     "lean_int_emod" => emod, emod_own |a, b| {
         on_values(a, b, |a, b| a.checked_rem_euclid(b).unwrap_or(a)),
-        if b.is_zero() { a.clone() } else { a.rem_euclid(b).into() },
-        if !b.is_zero() { *a = take(a).rem_euclid(b).into() },
+        if b.is_zero() { a.clone() } else { long::euclidean(a, b).map_or_else(|| a.rem_euclid(b).into(), |both| both.1) },
+        if !b.is_zero() { *a = long::euclidean(a, b).map_or_else(|| take(a).rem_euclid(b).into(), |both| both.1) },
     }
 }
 
@@ -59,20 +64,20 @@ fn big_of_nat(n: Own<Nat>) -> Own<Int> {
 
 #[cold]
 #[inline(never)]
-fn big_neg_succ(n: Own<Nat>) -> Own<Int> {
-    Own::normalized(!&*n.lend().wide())
+fn big_neg_succ(n: Own<Nat>) -> Stoppable<Int> {
+    Stoppable::shield(|| Own::normalized(!&*n.lend().wide()))
 }
 
 #[cold]
 #[inline(never)]
-fn big_neg(i: Ref<'_, Int>) -> Own<Int> {
-    Own::normalized(-&*i.wide())
+fn big_neg(i: Ref<'_, Int>) -> Stoppable<Int> {
+    Stoppable::shield(|| Own::normalized(-&*i.wide()))
 }
 
 #[cold]
 #[inline(never)]
-fn big_abs(i: Ref<'_, Int>) -> Own<Nat> {
-    i.magnitude()
+fn big_abs(i: Ref<'_, Int>) -> Stoppable<Nat> {
+    Stoppable::shield(|| i.magnitude())
 }
 
 #[cold]
@@ -94,20 +99,20 @@ primitives! {
         if is_small_int(&n) { Own::from_word(n.into_raw().bits()) } else { big_of_nat(n) }
     }
 
-    "lean_int_neg_succ_of_nat" => #[inline] fn neg_succ(n: Own<Nat>) -> Own<Int> {
-        if is_small_int(&n) { Own::from_word(!n.into_raw().bits()) } else { big_neg_succ(n) }
+    "lean_int_neg_succ_of_nat" => #[inline] fn neg_succ(n: Own<Nat>) -> Stoppable<Int> {
+        if is_small_int(&n) { Own::from_word(!n.into_raw().bits()).into() } else { big_neg_succ(n) }
     }
 
-    "lean_nat_abs" => #[inline] fn nat_abs(i: Ref<'_, Int>) -> Own<Nat> {
+    "lean_nat_abs" => #[inline] fn nat_abs(i: Ref<'_, Int>) -> Stoppable<Nat> {
         match i.small() {
-            Some(i) => super::nat::small(i.unsigned_abs()),
+            Some(i) => super::nat::small(i.unsigned_abs()).into(),
             None => big_abs(i),
         }
     }
 
-    "lean_int_neg" [Folds(IntNeg)] => #[inline] fn neg(i: Ref<'_, Int>) -> Own<Int> {
+    "lean_int_neg" [Folds(IntNeg)] => #[inline] fn neg(i: Ref<'_, Int>) -> Stoppable<Int> {
         match i.small() {
-            Some(i) => (-i).into(),
+            Some(i) => Own::from(-i).into(),
             None => big_neg(i),
         }
     }

@@ -1,7 +1,7 @@
 //! The pure primitives that releases after 4.33 add. Their others are second symbols of older
 //! primitives, or belong to `float`'s and `net`'s families.
 
-use super::{nat, primitives};
+use super::{long, nat, primitives};
 use crate::object::{Bytes, Nat, Own, Ref};
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
@@ -35,13 +35,15 @@ primitives! {
         (a.items().cmp(b.items()) as i8 + 1) as u8
     }
 
-    "lean_nat_powmod" => fn pow_mod(base: Ref<'_, Nat>, power: Ref<'_, Nat>, modulus: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_nat_powmod" [Stops] => fn pow_mod(base: Ref<'_, Nat>, power: Ref<'_, Nat>, modulus: Ref<'_, Nat>) -> Own<Nat> {
         match modulus.small() {
-            Some(0) => nat::pow(base, power),
+            Some(0) => nat::pow(base, power).unwind(),
             Some(1) => nat::small(0),
             _ => {
-                let ring = ConstDivisor::new(natural(modulus));
-                Own::normalized(ring.reduce(natural(base)).pow(&natural(power)).residue().into())
+                let [base, power, modulus] = [base, power, modulus].map(natural);
+                let result = long::modular_power(&base, &power, &modulus)
+                    .unwrap_or_else(|| ConstDivisor::new(modulus).reduce(base).pow(&power).residue());
+                Own::normalized(result.into())
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod declare;
+mod long;
 #[cfg(test)]
 pub(crate) mod table;
 

@@ -1,9 +1,10 @@
 //! `Nat`. The word of a small `n` is `2n + 1`.
 
-use super::arithmetic::{compare, equal, operations, short_quotient, words};
-use super::primitives;
-use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref};
+use super::arithmetic::{compare, equal, operations, quotient, words};
+use super::{long, primitives};
+use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref, Stoppable};
 use crate::platform::fatal;
+use crate::stop::{self, Stopped};
 use alloc::format;
 use core::mem::take;
 use dashu_int::IBig;
@@ -16,24 +17,28 @@ operations! { Nat:
         if a > b { a - b } else { IBig::ZERO },
         if *a > *b { *a -= b } else { *a = IBig::ZERO },
     }
-    "lean_nat_mul" => mul, mul_own |a, b| { (a >> 1).checked_mul(b - 1), a * b, *a *= b }
+    "lean_nat_mul" => mul, mul_own |a, b| {
+        (a >> 1).checked_mul(b - 1),
+        long::product(a, b).unwrap_or_else(|| a * b),
+        match long::product(a, b) { Some(product) => *a = product, None => *a *= b },
+    }
     "lean_nat_div" | "lean_nat_div_exact" => div, div_own |a, b| {
         Some((a >> 1).checked_div(b >> 1).unwrap_or(0) << 1),
-        if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| a / b) },
-        *a = if b.is_zero() { IBig::ZERO } else { short_quotient(a, b).unwrap_or_else(|| take(a) / b) },
+        if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| a / b) },
+        *a = if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
     "lean_nat_mod" => rem, rem_own |a, b| {
         Some((a >> 1).checked_rem(b >> 1).unwrap_or(a >> 1) << 1),
-        if b.is_zero() { a.clone() } else { a % b },
-        if !b.is_zero() { *a %= b },
+        if b.is_zero() { a.clone() } else { long::truncated(a, b).map_or_else(|| a % b, |both| both.1) },
+        if !b.is_zero() { *a = long::truncated(a, b).map_or_else(|| take(a) % b, |both| both.1) },
     }
     "lean_nat_land" => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
     "lean_nat_lor" => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
     "lean_nat_lxor" => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
     "lean_nat_shiftl" => shl, shl_own |a, b| {
         if b >> 1 < (a | 1).leading_zeros() as usize { Some((a - 1) << (b >> 1)) } else { None },
-        if a.is_zero() { IBig::ZERO } else { a << exponent(b, "Nat.shiftl") },
-        *a <<= exponent(b, "Nat.shiftl"),
+        if a.is_zero() { IBig::ZERO } else { a << shift(a, b) },
+        *a <<= shift(a, b),
     }
     "lean_nat_shiftr" => shr, shr_own |a, b| {
         Some(if b >> 1 < usize::BITS as usize { a >> (b >> 1) } else { 0 }),
@@ -46,8 +51,18 @@ operations! { Nat:
 fn exponent(value: &IBig, operation: &str) -> usize {
     match u32::try_from(value) {
         Ok(exponent) => exponent as usize,
-        Err(_) => fatal(&format!("{operation} exponent is too big")),
+        Err(_) => {
+            stop::refuse(Stopped::Memory);
+            fatal(&format!("{operation} exponent is too big"))
+        }
     }
+}
+
+/// How far to shift `value`, if the result is allowed.
+fn shift(value: &IBig, by: &IBig) -> usize {
+    let by = exponent(by, "Nat.shiftl");
+    long::admit(value.bit_len().saturating_add(by));
+    by
 }
 
 /// A power, if it fits a word.
@@ -59,11 +74,11 @@ pub(super) fn small_power(base: usize, power: usize) -> Option<usize> {
 
 #[cold]
 #[inline(never)]
-fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
+fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
     match base.small() {
         // The power is not zero, or the result would have been small.
-        Some(base @ (0 | 1)) => small(base),
-        _ => Own::normalized(base.wide().pow(exponent(&power.wide(), "Nat.pow"))),
+        Some(base @ (0 | 1)) => small(base).into(),
+        _ => Stoppable::shield(|| Own::normalized(long::power(&base.wide(), exponent(&power.wide(), "Nat.pow")))),
     }
 }
 
@@ -76,7 +91,7 @@ fn big_log2(n: Ref<'_, Nat>) -> usize {
 #[cold]
 #[inline(never)]
 fn big_gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
-    Own::normalized((&*a.wide()).gcd(&*b.wide()).into())
+    Own::normalized(long::gcd(&a.wide(), &b.wide()).into())
 }
 
 /// `n`, which is known to be small: a size, or a position within one.
@@ -108,7 +123,7 @@ primitives! {
         }
     }
 
-    "lean_nat_pred" => #[inline] fn pred(n: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_nat_pred" => #[inline] fn pred(n: Ref<'_, Nat>) -> Stoppable<Nat> {
         binary::sub(n, Ref::ONE)
     }
 
@@ -119,16 +134,16 @@ primitives! {
         }
     }
 
-    "lean_nat_pow" => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_nat_pow" => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
         if let (Some(base), Some(power)) = (base.small(), power.small())
             && let Some(result) = small_power(base, power)
         {
-            return result.into();
+            return Own::from(result).into();
         }
         big_pow(base, power)
     }
 
-    "lean_nat_gcd" => fn gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_nat_gcd" [Stops] => fn gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {
         match (a.small(), b.small()) {
             (Some(0), _) => b.to_own(),
             (_, Some(0)) => a.to_own(),

@@ -3,7 +3,7 @@
 use super::array::{below, position, proved, size_of, with_hint};
 use super::primitives;
 use crate::object::kind::{Items, Slice, Unboxes};
-use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar};
+use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Stoppable, Scalar};
 
 macro_rules! packed {
     ($name:ident: $kind:ident of $item:ty, [$($empty:tt)*] [$($packs:tt)*], $($more:tt)*) => {
@@ -20,7 +20,7 @@ macro_rules! packed {
             primitives! {
                 all [Computes];
 
-                (concat!("lean_mk_empty_", stringify!($name))) [$($empty)*] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Own<$kind> {
+                (concat!("lean_mk_empty_", stringify!($name))) [$($empty)*] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Stoppable<$kind> {
                     with_hint(capacity)
                 }
 
@@ -28,23 +28,21 @@ macro_rules! packed {
                     size_of(array)
                 }
 
-                (symbol!(mk)) [$($packs)*] => fn of_boxed(boxed: Ref<'_, Items<Unboxes<$item>>>) -> Own<$kind> {
+                (symbol!(mk)) [Stops $($packs)*] => fn of_boxed(boxed: Ref<'_, Items<Unboxes<$item>>>) -> Own<$kind> {
                     Own::<$kind>::collected(boxed.elements().iter().map(|item| item.unbox()))
                 }
 
-                (symbol!(data)) => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
+                (symbol!(data)) [Stops] => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
                     Own::<Array>::collected(array.items().iter().map(|item| item.to_own()))
                 }
 
                 (concat!(stringify!($name), ".replicate"))
-                [Internal, Combines("lean_mk_array", concat!("lean_", stringify!($name), "_mk"))] =>
+                [Internal, Stops, Combines("lean_mk_array", concat!("lean_", stringify!($name), "_mk"))] =>
                 fn replicate(len: Ref<'_, Nat>, item: Ref<'_, Unboxes<$item>>) -> Own<$kind> {
-                    let item = item.unbox();
-                    // This becomes a `memset`, which `repeat_n` does not.
-                    Own::<$kind>::collected((0..len.index()).map(|_| item))
+                    Own::<$kind>::repeated(item.unbox(), len.index())
                 }
 
-                (symbol!(push)) => #[inline] fn push(array: Own<$kind>, item: $item) -> Own<$kind> {
+                (symbol!(push)) => #[inline] fn push(array: Own<$kind>, item: $item) -> Stoppable<$kind> {
                     array.pushed(item)
                 }
 
@@ -71,19 +69,19 @@ macro_rules! packed {
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
-                (symbol!(uset)) => #[inline] unsafe fn uset(array: Own<$kind>, index: usize, item: $item) -> Own<$kind> {
+                (symbol!(uset)) => #[inline] unsafe fn uset(array: Own<$kind>, index: usize, item: $item) -> Stoppable<$kind> {
                     // SAFETY: Lean has proved the index in bounds.
                     unsafe { array.with_unchecked(index, item) }
                 }
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
-                (symbol!(fset)) => #[inline] unsafe fn fset(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Own<$kind> {
+                (symbol!(fset)) => #[inline] unsafe fn fset(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Stoppable<$kind> {
                     // SAFETY: Lean has proved the index in bounds.
                     unsafe { uset(array, proved(index), item) }
                 }
 
-                (symbol!(set)) => #[inline] fn set(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Own<$kind> {
+                (symbol!(set)) => #[inline] fn set(array: Own<$kind>, index: Ref<'_, Nat>, item: $item) -> Stoppable<$kind> {
                     array.with(position(index), item)
                 }
 
@@ -95,7 +93,7 @@ macro_rules! packed {
 
 packed! { float_array: Floats of f64, [] [], }
 
-packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [Folds(PackBytes)],
+packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)],
     "lean_sarray_dec_eq" => #[inline] fn eq(a: Ref<'_, Bytes>, b: Ref<'_, Bytes>) -> bool {
         a.items() == b.items()
     }
@@ -104,7 +102,7 @@ packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [Folds(PackBytes)],
         a.items() == b.items()
     }
 
-    "lean_byte_array_copy_slice" => fn copy_slice(
+    "lean_byte_array_copy_slice" [Stops] => fn copy_slice(
         source: Ref<'_, Bytes>,
         from: Ref<'_, Nat>,
         mut target: Own<Bytes>,

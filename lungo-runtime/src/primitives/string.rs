@@ -4,7 +4,7 @@ use super::array::{below, proved, size_of};
 use super::{nat, primitives};
 use crate::message::report;
 use crate::object::kind::{List, Slice, Unboxes};
-use crate::object::{Bytes, Nat, Own, Ref, Scalar, Str, to_char};
+use crate::object::{Bytes, Nat, Own, Ref, Stoppable, Scalar, Str, to_char};
 use core::cmp::Ordering;
 
 /// Lean's `default : Char`.
@@ -73,11 +73,11 @@ primitives! {
         nat::small(string.char_count())
     }
 
-    "lean_string_push" => #[inline] fn push(string: Own<Str>, code: u32) -> Own<Str> {
+    "lean_string_push" => #[inline] fn push(string: Own<Str>, code: u32) -> Stoppable<Str> {
         string.pushed(code)
     }
 
-    "lean_string_append" => fn concat(mut string: Own<Str>, suffix: Ref<'_, Str>) -> Own<Str> {
+    "lean_string_append" [Stops] => fn concat(mut string: Own<Str>, suffix: Ref<'_, Str>) -> Own<Str> {
         string.push_string(suffix);
         string
     }
@@ -154,16 +154,16 @@ primitives! {
         nat::small(proved(position) + step(unsafe { get_byte(string, position) }))
     }
 
-    "lean_string_utf8_next" => #[inline] fn next(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_string_utf8_next" => #[inline] fn next(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Stoppable<Nat> {
         match below(position, string.len()) {
-            Some(offset) => nat::small(offset + step(string.items()[offset])),
+            Some(offset) => nat::small(offset + step(string.items()[offset])).into(),
             None => nat::binary::add(position, Ref::ONE),
         }
     }
 
-    "lean_string_utf8_prev" => #[inline] fn prev(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_string_utf8_prev" => #[inline] fn prev(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> Stoppable<Nat> {
         match below(position, string.len() + 1) {
-            Some(offset) => nat::small(string.as_str().floor_char_boundary(offset.saturating_sub(1))),
+            Some(offset) => nat::small(string.as_str().floor_char_boundary(offset.saturating_sub(1))).into(),
             None => nat::pred(position),
         }
     }
@@ -176,25 +176,25 @@ primitives! {
         string.as_str().is_char_boundary(position.index())
     }
 
-    "lean_string_utf8_extract" | "lean_string_utf8_extract_fast" => fn extract(string: Ref<'_, Str>, start: Ref<'_, Nat>, end: Ref<'_, Nat>) -> Own<Str> {
+    "lean_string_utf8_extract" | "lean_string_utf8_extract_fast" [Stops] => fn extract(string: Ref<'_, Str>, start: Ref<'_, Nat>, end: Ref<'_, Nat>) -> Own<Str> {
         string.extract(start.index(), end.index())
     }
 
-    "lean_string_utf8_set" => #[inline] fn set(string: Own<Str>, position: Ref<'_, Nat>, code: u32) -> Own<Str> {
+    "lean_string_utf8_set" => #[inline] fn set(string: Own<Str>, position: Ref<'_, Nat>, code: u32) -> Stoppable<Str> {
         string.with(position.index(), code)
     }
 
-    "lean_string_mk" => fn of_list(chars: Ref<'_, List<Unboxes<u32>>>) -> Own<Str> {
+    "lean_string_mk" [Stops] => fn of_list(chars: Ref<'_, List<Unboxes<u32>>>) -> Own<Str> {
         let codes = chars.iter().map(|code| code.unbox());
         let len = codes.clone().map(|code| to_char(code).len_utf8()).sum();
-        codes.fold(Own::with_capacity(len), push)
+        codes.fold(Own::with_capacity(len), |string, code| push(string, code).unwind())
     }
 
-    "lean_string_data" => fn to_list(string: Ref<'_, Str>) -> Own {
+    "lean_string_data" [Stops] => fn to_list(string: Ref<'_, Str>) -> Own {
         Own::list(string.as_str().chars().map(|each| u32::from(each).to_own()))
     }
 
-    "lean_string_to_utf8" [Folds(Utf8)] => fn to_utf8(string: Ref<'_, Str>) -> Own<Bytes> {
+    "lean_string_to_utf8" [Folds(Utf8), Stops] => fn to_utf8(string: Ref<'_, Str>) -> Own<Bytes> {
         Own::<Bytes>::from_slice(string.items())
     }
 
@@ -204,7 +204,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved that `bytes` is UTF-8.
-    "lean_string_from_utf8_unchecked" => unsafe fn from_utf8(bytes: Ref<'_, Bytes>) -> Own<Str> {
+    "lean_string_from_utf8_unchecked" [Stops] => unsafe fn from_utf8(bytes: Ref<'_, Bytes>) -> Own<Str> {
         // SAFETY: Lean has proved that the bytes are UTF-8.
         Own::from_text(unsafe { str::from_utf8_unchecked(bytes.items()) })
     }

@@ -1,16 +1,28 @@
 //! Mutexes and condition variables.
 
 use super::primitives;
-use crate::object::hold::{Holdable, note_held, note_released};
+use crate::object::hold::{note_held, note_released};
 use crate::object::{Ext, Own, Ref};
-use crate::task::locks::{BaseMutex, Condvar, RecursiveMutex, SharedMutex};
+use crate::stop;
+use crate::task::locks::{BaseMutex, Condvar, Lock, RecursiveMutex, SharedMutex};
 
-/// Notes an attempt to take a lock, if it succeeded.
-fn took<K: Holdable>(lock: Ref<'_, K>, taken: bool) -> bool {
-    if taken {
-        note_held(lock);
+/// Notes an attempt to take a lock, if it succeeded. If the lock is poisoned, or the call is stopped already, this
+/// lets go again and unwinds.
+fn took<L: Lock>(lock: Ref<'_, Ext<L>>, taken: bool) -> bool {
+    if !taken {
+        return false;
     }
-    taken
+    note_held(lock);
+    let poison = lock.get().poison().get();
+    if poison.is_none() && stop::word() == 0 {
+        return true;
+    }
+    note_released(lock);
+    lock.get().release();
+    match poison {
+        Some(cause) => panic!("a Lean mutex is poisoned, because a call that held it failed: {cause}"),
+        None => stop::raise(),
+    }
 }
 
 primitives! {
@@ -41,7 +53,7 @@ primitives! {
     "lean_io_condvar_wait" => fn wait(condvar: Ref<'_, Ext<Condvar>>, mutex: Ref<'_, Ext<BaseMutex>>) {
         let held = note_released(mutex);
         condvar.get().wait(mutex.get());
-        took(mutex, held);
+        took(mutex, held || mutex.get().poison().get().is_some());
     }
 
     "lean_io_condvar_notify_one" => fn notify_one(condvar: Ref<'_, Ext<Condvar>>) {

@@ -5,9 +5,8 @@ use crate::io::{Boxed, IoError, Release, code, ok, os_text, result, variables};
 use crate::message::trace;
 use crate::object::kind::Function;
 use crate::object::{Bytes, Int, Nat, Own, Ref, Str};
-use crate::platform::console;
 use crate::platform::process::{self, fill_random, monotonic};
-use crate::task;
+use crate::{stop, task};
 use std::backtrace::Backtrace;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -39,6 +38,7 @@ primitives! {
             let mut chunk = [0; 4096];
             while bytes.lend().len() < count {
                 let chunk = &mut chunk[..(count - bytes.lend().len()).min(4096)];
+                stop::check();
                 fill_random(chunk)?;
                 bytes.extend_from_slice(chunk);
             }
@@ -99,8 +99,7 @@ primitives! {
     }
 
     "lean_dbg_sleep" => fn dbg_sleep(milliseconds: u32, rest: Own<Function<1>>) -> Own {
-        console::catch_up();
-        std::thread::sleep(Duration::from_millis(milliseconds.into()));
+        stop::wait::sleep(Duration::from_millis(milliseconds.into()));
         rest.run()
     }
 

@@ -4,7 +4,7 @@
 
 use crate::io::Release;
 use crate::object::kind::{Items, Unboxes};
-use crate::object::{Array, Bytes, Floats, Int, Nat, Own, Ref, Str};
+use crate::object::{Array, Bytes, Floats, Int, Nat, Own, Ref, Stoppable, Str};
 use std::any::TypeId;
 
 pub(crate) struct Declared {
@@ -12,6 +12,7 @@ pub(crate) struct Declared {
     pub(crate) path: &'static str,
     /// The result, then the parameters.
     pub(crate) signature: fn() -> Vec<String>,
+    pub(crate) is_stoppable: fn() -> bool,
     /// The facts of its block, and its own.
     pub(crate) facts: [&'static str; 2],
 }
@@ -20,6 +21,8 @@ inventory::collect!(Declared);
 
 /// A type that a primitive takes or returns.
 pub(crate) trait Described {
+    const IS_STOPPABLE: bool = false;
+
     /// The compiler's `Operand` for it.
     fn operand() -> String;
 }
@@ -44,6 +47,14 @@ fn kind<K: 'static>() -> &'static str {
 impl<K: 'static> Described for Own<K> {
     fn operand() -> String {
         format!("Own({})", kind::<K>())
+    }
+}
+
+impl<K: 'static> Described for Stoppable<K> {
+    const IS_STOPPABLE: bool = true;
+
+    fn operand() -> String {
+        Own::<K>::operand()
     }
 }
 
@@ -91,7 +102,8 @@ fn row(declared: &Declared, symbol: &str) -> String {
     let path = declared.path.trim_start_matches("lungo_rt::primitives::");
     let signature = (declared.signature)();
     let (result, inputs) = (&signature[0], signature[1..].join(", "));
-    let facts = declared.facts.iter().filter(|facts| !facts.is_empty());
+    let facts = declared.facts.into_iter().filter(|facts| !facts.is_empty());
+    let facts = facts.chain((declared.is_stoppable)().then_some("Stops"));
     let facts =
         facts.map(|facts| facts.split_whitespace().collect()).collect::<Vec<String>>().join(", ");
     format!(

@@ -20,11 +20,11 @@ fn flags<const N: usize>(flags: [bool; N]) -> u64 {
 primitives! {
     all [Computes];
 
-    "lean_level_mk_data" => fn level(hash: u64, depth: Ref<'_, Nat>, mvar: bool, param: bool) -> u64 {
+    "lean_level_mk_data" [Stops] => fn level(hash: u64, depth: Ref<'_, Nat>, mvar: bool, param: bool) -> u64 {
         hash & HASH | flags([mvar, param]) << 32 | within(24, depth, "universe level depth is too big") << 40
     }
 
-    "lean_expr_mk_data" => fn expr(
+    "lean_expr_mk_data" [Stops] => fn expr(
         hash: u64, loose: Ref<'_, Nat>, depth: u32, fvar: bool, expr_mvar: bool, level_mvar: bool, level_param: bool,
     ) -> u64 {
         hash & HASH

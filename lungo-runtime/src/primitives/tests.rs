@@ -42,7 +42,7 @@ fn offsets_of_any_size_mean_what_lean_defines() {
         assert_eq!(copy(far, 0, 1).lend().items(), b"xy");
         assert_eq!(copy(0, far, 1).lend().items(), b"xya");
         assert_eq!(copy(1, 1, far).lend().items(), b"xbc");
-        assert!(array::empty(n(far).lend()).lend().is_empty());
+        assert!(array::empty(n(far).lend()).unwind().lend().is_empty());
     }
 }
 
@@ -50,10 +50,10 @@ fn offsets_of_any_size_mean_what_lean_defines() {
 fn a_number_is_updated_in_place_only_through_its_sole_reference() {
     let big = n(1 << 100);
     let address = big.raw();
-    let sum = nat::binary::add_own(big, n(1).lend());
+    let sum = nat::binary::add_own(big, n(1).lend()).unwind();
     assert_eq!(sum.raw(), address);
 
-    let difference = nat::binary::sub_own(sum.clone(), n(1 << 100).lend());
+    let difference = nat::binary::sub_own(sum.clone(), n(1 << 100).lend()).unwind();
     assert_eq!(difference.lend().small(), Some(1));
     assert_eq!(*sum.lend().wide(), IBig::from((1u128 << 100) + 1));
 
@@ -65,7 +65,7 @@ fn a_number_is_updated_in_place_only_through_its_sole_reference() {
     assert_eq!(*doubled.lend().wide(), IBig::from((1u128 << 101) + 2));
 
     let minus = Own::<Int>::normalized((-1i128 << 101).into());
-    assert_eq!(int::binary::add_own(int::of_nat(doubled), minus.lend()).lend().small(), Some(2));
+    assert_eq!(int::binary::add_own(int::of_nat(doubled), minus.lend()).unwind().lend().small(), Some(2));
 }
 
 fn lean_panic(message: &str) -> Own {
@@ -102,10 +102,10 @@ fn racing_threads_force_a_thunk_once() {
     let thunk = cell::thunk(Own::native(|[_]| {
         thread::sleep(std::time::Duration::from_millis(20));
         Own::<Str>::from_text(&RUNS.fetch_add(1, Ordering::Relaxed).to_string()).any()
-    }))
+    })).unwind()
     .share();
     on_threads(|| {
-        let value = cell::thunk_get(thunk.lend());
+        let value = cell::thunk_get(thunk.lend()).unwind();
         // SAFETY: the thunk gives a string.
         assert_eq!(unsafe { value.lend().cast::<Str>() }.as_str(), "0");
         // SAFETY: it is a live object.
@@ -115,12 +115,12 @@ fn racing_threads_force_a_thunk_once() {
 
 #[test]
 fn a_thunk_that_panicked_panics_for_everyone() {
-    let failing = || cell::thunk(Own::native(|[_]| panic!("in a thunk")));
+    let failing = || cell::thunk(Own::native(|[_]| panic!("in a thunk"))).unwind();
     let (local, shared) = (failing(), failing().share());
     for _ in 0..2 {
-        assert!(panics(|| cell::thunk_get(local.lend())));
+        assert!(panics(|| cell::thunk_get(local.lend()).unwind()));
     }
-    on_threads(|| assert!(panics(|| cell::thunk_get(shared.lend()))));
+    on_threads(|| assert!(panics(|| cell::thunk_get(shared.lend()).unwind())));
 }
 
 const THREADS: usize = 4;
@@ -135,7 +135,7 @@ fn on_threads(work: impl Fn() + Sync) {
 }
 
 fn counter(start: u128) -> Shared<Var> {
-    cell::var(n(start).any()).share()
+    cell::var(n(start).any()).unwind().share()
 }
 
 #[test]
@@ -143,18 +143,18 @@ fn modifying_a_shared_reference_is_atomic() {
     const START: u128 = 1 << 80;
     let (outer, inner) = (counter(START), counter(START));
     // SAFETY: both hold numbers.
-    let next = |value: Own| nat::binary::add_own(unsafe { value.cast() }, Ref::ONE).any();
+    let next = |value: Own| nat::binary::add_own(unsafe { value.cast() }, Ref::ONE).unwind().any();
     on_threads(|| {
         for _ in 0..2000 {
-            let values = (cell::take(outer.lend()), cell::take(inner.lend()));
-            cell::set(outer.lend(), next(values.0));
-            cell::set(inner.lend(), next(values.1));
-            cell::get(outer.lend());
+            let values = (cell::take(outer.lend()).unwind(), cell::take(inner.lend()).unwind());
+            cell::set(outer.lend(), next(values.0)).unwind();
+            cell::set(inner.lend(), next(values.1)).unwind();
+            cell::get(outer.lend()).unwind();
         }
     });
     for var in [outer, inner] {
         // SAFETY: each reference has only ever held a `Nat`.
-        let total = unsafe { cell::get(var.lend()).cast::<Nat>() };
+        let total = unsafe { cell::get(var.lend()).unwind().cast::<Nat>() };
         assert!(nat::eq(total.lend(), n(START + 2000 * THREADS as u128).lend()));
     }
 }
@@ -165,22 +165,22 @@ fn a_panic_in_a_modification_leaves_no_one_waiting() {
     thread::scope(|scope| {
         scope.spawn(|| {
             taken.wait();
-            assert!(panics(|| cell::get(shared.lend())));
+            assert!(panics(|| cell::get(shared.lend()).unwind()));
         });
         assert!(panics(|| {
-            let _value = cell::take(shared.lend());
+            let _value = cell::take(shared.lend()).unwind();
             taken.wait();
             panic!("while modifying");
         }));
     });
 
-    let local = cell::var(Own::UNIT);
-    cell::take(local.lend());
+    let local = cell::var(Own::UNIT).unwind();
+    cell::take(local.lend()).unwind();
     for var in [shared.lend(), local.lend()] {
-        assert!(panics(|| cell::get(var)));
-        assert!(panics(|| cell::take(var)));
-        assert!(panics(|| cell::swap(var, Own::UNIT)));
-        cell::set(var, Own::tagged(5));
-        assert_eq!(cell::get(var).raw().untag(), 5);
+        assert!(panics(|| cell::get(var).unwind()));
+        assert!(panics(|| cell::take(var).unwind()));
+        assert!(panics(|| cell::swap(var, Own::UNIT).unwind()));
+        cell::set(var, Own::tagged(5)).unwind();
+        assert_eq!(cell::get(var).unwind().raw().untag(), 5);
     }
 }

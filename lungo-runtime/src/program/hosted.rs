@@ -4,6 +4,7 @@ use super::{ExitCode, Main, Program};
 use crate::io::{Boxed, os_text};
 use crate::object::Own;
 use crate::platform::{console, process};
+use crate::stop::Limited;
 use crate::{message, stack, task};
 
 impl Program {
@@ -18,8 +19,8 @@ impl Program {
             // SAFETY: the caller vouches for `main`, and that is a list of strings.
             unsafe { self.call_main(main, exit_code, args) }
         };
-        let panics = message::Scope::current();
-        let outcome = stack::on_roomy_thread(|| panics.run(|| task::run_as_main(run)));
+        let (panics, limits) = (message::Scope::current(), Limited::inherited());
+        let outcome = stack::on_roomy_thread(|| limits.run(|| panics.run(|| task::run_as_main(run))));
         process::flush_all();
         console::complain(&match outcome {
             Ok(Ok(code)) => return ExitCode::from(code),

@@ -8,8 +8,8 @@ core::cfg_select! {
 use crate::io::IoError;
 use crate::object::{Obj, Own, Scalar};
 use crate::platform::atomic::{AtomicBool, Ordering};
-use crate::platform::{self, Caught, Once};
-use crate::stack;
+use crate::stop::{self, Caught, Once};
+use crate::{platform, stack};
 use alloc::format;
 use alloc::string::{String, ToString};
 
@@ -27,11 +27,11 @@ type Main = unsafe fn(args: Obj) -> Obj;
 /// Performs an `IO` action, and gives its value or its error.
 ///
 /// # Safety
-/// `action` returns a new reference to the result of one, and holds nothing that must be dropped.
+/// `action` returns a new reference to the result of one, or returns early.
 unsafe fn perform(action: impl FnOnce() -> Obj) -> Result<Own, IoError> {
     // SAFETY: both constructors have one field, and the second holds an `IO.Error`.
     unsafe {
-        let result = Own::<crate::object::Any>::from_raw(stack::enter(action));
+        let result = stack::enter(|| Own::<crate::object::Any>::from_raw(action().or_unit()));
         let succeeded = result.lend().tag() == 0;
         let [content] = result.into_fields();
         if succeeded { Ok(content) } else { Err(IoError::from_lean(content.lend())) }
@@ -59,7 +59,8 @@ impl Program {
             ran = true;
             // SAFETY: this is the one call that `new` allows.
             let run = || unsafe { perform(|| (self.initializers)()) }.map(drop);
-            platform::initialize(|| platform::catch(run))
+            // They run only once, so a caller's limits must not end them.
+            stop::unlimited(|| platform::initialize(|| stop::catch(run)))
         });
         match outcome {
             // An initialiser has called back into its own program.

@@ -106,7 +106,8 @@ impl Writer {
                     self.between(["(Task.pure ", ")"], [value], part(inner));
                 }
                 Shape::Thunk(inner) => {
-                    self.between(["(Thunk.pure ", ")"], [object.cast::<Thunk>().force()], part(inner));
+                    let value = object.cast::<Thunk>().force().unwind();
+                    self.between(["(Thunk.pure ", ")"], [value.lend()], part(inner));
                 }
                 Shape::Data([only]) => self.variant(only, object),
                 Shape::Data(variants) => match variants.get(object.tag()) {

@@ -27,14 +27,11 @@ pub(super) fn limit() -> usize {
     }
 }
 
+/// There is no more to be had.
 #[cold]
 #[inline(never)]
-pub(super) fn overflow() -> ! {
+pub(super) fn make_room() {
     panic!("Lean code overflowed the stack that `set_stack_size` or `set_stack_floor` allows it")
-}
-
-pub(super) unsafe fn overflow_skipping() -> ! {
-    overflow()
 }
 
 /// The limit is always in force.

@@ -60,18 +60,15 @@ pub(super) fn limit() -> usize {
     BOUNDS.get().0
 }
 
+/// There is no more to be had.
 #[cold]
 #[inline(never)]
-pub(super) fn overflow() -> ! {
+pub(super) fn make_room() {
     let cure = match cfg!(target_family = "wasm") {
         true => "link with a larger `-zstack-size`",
         false => "call it from a thread with a larger stack",
     };
     super::size::overflow(BOUNDS.get().1 - limit(), cure)
-}
-
-pub(super) unsafe fn overflow_skipping() -> ! {
-    overflow()
 }
 
 /// Whether the limit is in force.

@@ -1,7 +1,7 @@
 //! The stack on which Lean code runs.
 //!
 //! Lean programs recurse deeply, and count on the 1 GiB that native Lean gives them. Recursive
-//! functions compare the stack pointer with a limit, and panic rather than fault. Where that limit
+//! functions compare the stack pointer with a limit, and fail rather than fault. Where that limit
 //! comes from depends on the target:
 //!
 //! | Kind | A call that may recurse |
@@ -26,8 +26,8 @@ core::cfg_select! {
         ),
         not(any(target_env = "newlib", target_os = "nuttx")),
     ) => {
+        mod mapping;
         mod size;
-        mod skip;
         mod switched;
         use switched as kind;
     }
@@ -43,11 +43,12 @@ crate::platform::hosted! {
     pub(crate) use size::note_task_thread;
 }
 
-pub use crate::platform::holds::guarded;
+use crate::stop;
+pub use crate::stop::guarded;
 pub(crate) use kind::{is_entered, with_room};
 
 /// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
-/// Recursing further is a Rust panic.
+/// Recursing further is a Rust panic, or under [`Limits`](crate::Limits) a stop.
 ///
 /// As in native Lean, the default is the variable `LEAN_STACK_SIZE_KB`, or else 1 GiB (128 MiB on
 /// 32-bit targets). This is address space: memory is used only as deep as the code recurses. If the
@@ -80,23 +81,33 @@ fn pointer() -> usize {
     pointer
 }
 
-/// Panics if the stack is nearly used up. Every cycle of generated calls must pass through this.
-///
-/// # Safety
-/// The frames since the innermost [`enter`] may be left without running their destructors.
-#[inline]
-pub unsafe fn check() {
-    if pointer() < kind::limit() {
-        // SAFETY: the caller allows those frames to be skipped.
-        unsafe { kind::overflow_skipping() }
+/// The poll before a call that may recurse: whether the function must return early, because the stack is used up
+/// or the call is stopped. Every cycle of generated calls must pass through this.
+#[cfg_attr(not(unoptimised), inline)]
+pub fn check() -> bool {
+    #[cold]
+    #[inline(never)]
+    fn is_due() -> bool {
+        stop::is_due() || stop::shield(kind::make_room).is_none()
     }
+
+    pointer() < kind::limit() | stop::word() && is_due() && stop::UNWINDS
 }
 
-/// [`check`] for Rust code, whose frames are unwound.
+/// [`check`] for Rust code, which unwinds.
 #[inline]
 pub(crate) fn check_unwinding() {
-    if pointer() < kind::limit() {
-        kind::overflow();
+    #[cold]
+    #[inline(never)]
+    fn look() {
+        stop::check();
+        if pointer() < kind::limit() {
+            kind::make_room();
+        }
+    }
+
+    if pointer() < kind::limit() | stop::word() {
+        look();
     }
 }
 

@@ -1,5 +1,6 @@
 //! How large a stack the user has asked for.
 
+use crate::stop::{self, Stopped};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -40,8 +41,9 @@ pub(crate) fn note_task_thread() {
     RUNS_TASKS.set(true);
 }
 
-/// Panics for a stack that is used up. `cure` applies if it had less than was asked for.
+/// Unwinds for a stack that is used up. `cure` applies if it had less than was asked for.
 pub(super) fn overflow(granted: usize, cure: &str) -> ! {
+    stop::refuse(Stopped::Stack);
     let cure = if granted < wanted() { cure } else { "call `lungo_rt::set_stack_size` with more" };
     panic!(
         "Lean code overflowed its stack of {granted} bytes; if the recursion is meant to be this \

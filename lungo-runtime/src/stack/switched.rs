@@ -1,27 +1,43 @@
 //! Moving to a thread's Lean stack and back. A small call pays for this, so it does little.
+//!
+//! A call starts with the first [`STEP`] of its stack. Each further step is counted against its memory limit,
+//! and mapped if the stack is one that grows.
 
+use super::mapping::{self, Mapping};
+use super::pointer;
 pub(super) use super::size::set_size;
 use super::size::wanted;
-use super::{pointer, skip};
+use crate::heap::{self, budget};
 use crate::platform::lasting;
-use corosensei::stack::{DefaultStack, Stack as _};
+use crate::stop::{self, Stopped};
 use std::cell::Cell;
 
 /// Room below the limit, for what runs between two checks and for the panic itself.
 const RESERVE: usize = 1 << 20;
-/// A stack that was used this deep is unmapped after the call, which returns its memory.
-const DEEP: usize = 1 << 20;
-/// How many words at that depth show whether it was. They should span a frame.
-const PROBE: usize = if cfg!(debug_assertions) { 64 } else { 8 };
+/// A stack that was used deeper than this is unmapped after the call, which returns its memory.
+const STEP: usize = 1 << 20;
 /// The least by which [`with_room`] extends a stack.
 const EXTENSION: usize = 1 << 24;
 
 struct Stack {
-    memory: DefaultStack,
+    memory: Mapping,
     /// The size that was asked for, which may be more than it has.
     wanted: usize,
-    limit: usize,
+    /// Those with which a call starts.
+    bounds: Bounds,
 }
+
+/// All are zero while the thread is on its own stack.
+#[derive(Clone, Copy)]
+struct Bounds {
+    base: usize,
+    /// The lowest address that recursion may reach without another step.
+    limit: usize,
+    /// The lowest that it may reach at all.
+    floor: usize,
+}
+
+const OUTSIDE: Bounds = Bounds { base: 0, limit: 0, floor: 0 };
 
 /// Unmaps the idle stack when its thread ends.
 struct Janitor;
@@ -32,10 +48,7 @@ lasting::declare! {
 }
 
 thread_local! {
-    /// The lowest address that recursion may reach; zero while the thread is on its own stack.
-    static LIMIT: Cell<usize> = const { Cell::new(0) };
-    /// The top of the stack that [`LIMIT`] is about.
-    static BASE: Cell<usize> = const { Cell::new(0) };
+    static BOUNDS: Cell<Bounds> = const { Cell::new(OUTSIDE) };
     static JANITOR: Janitor = const { Janitor };
 }
 
@@ -45,128 +58,148 @@ impl Drop for Janitor {
     }
 }
 
+/// A call on a stack. When it ends, even by a panic, the thread's bounds are put back.
+struct Visit {
+    stack: Option<Box<Stack>>,
+    outer: Bounds,
+    /// Whether the thread keeps the stack for its next call.
+    is_kept: bool,
+}
+
+impl Drop for Visit {
+    #[inline]
+    fn drop(&mut self) {
+        let last = BOUNDS.replace(self.outer);
+        let steps = (last.base - last.limit).saturating_sub(STEP);
+        if steps == 0 && self.is_kept {
+            // Only a call that has left by a coroutine of the host's can have put another here.
+            IDLE.with(|idle| idle.set(self.stack.take()));
+        } else {
+            budget::credit(steps);
+        }
+        heap::settle();
+    }
+}
+
 impl Stack {
     /// Halves the size until the system grants it, which also leaves the heap some address space.
     fn new(wanted: usize) -> Box<Stack> {
-        let mut size = wanted.min(isize::MAX as usize - RESERVE);
+        let mut size = wanted.min(isize::MAX as usize - 2 * RESERVE);
         loop {
-            match DefaultStack::new(size.max(DEEP) + RESERVE) {
+            match Mapping::new(size.max(STEP) + RESERVE, STEP + RESERVE) {
                 Ok(memory) => {
-                    return Box::new(Stack { limit: memory.base().get() - size, memory, wanted });
+                    let base = memory.base();
+                    let bounds = Bounds { base, limit: base - size.min(STEP), floor: base - size };
+                    return Box::new(Stack { memory, wanted, bounds });
                 }
-                Err(_) if size > DEEP => size /= 2,
-                Err(error) => panic!("cannot reserve even a small stack for Lean code: {error}"),
+                Err(_) if size > STEP => size /= 2,
+                Err(error) => {
+                    stop::refuse(Stopped::Memory);
+                    panic!("cannot reserve even a small stack for Lean code: {error}")
+                }
             }
         }
     }
 
-    /// Whether frames have been written at depth [`DEEP`]. A new stack is all zeros.
     #[inline]
-    fn went_deep(&self) -> bool {
-        let probe =
-            std::ptr::with_exposed_provenance::<[usize; PROBE]>(self.memory.base().get() - DEEP);
-        // A memory checker objects to any read of a frame that has been left.
-        let readable = cfg!(all(unix, not(feature = "unpooled")));
-        // SAFETY: on Unix the whole stack is mapped and readable, and nothing runs on it now.
-        readable && unsafe { *probe }.iter().fold(0, |bits, word| bits | word) != 0
-    }
-
-    /// Runs `call` here, and then, also on a panic, puts back the bounds `outer`.
-    #[inline]
-    fn run<R>(&mut self, outer: (usize, usize), call: impl FnOnce() -> R) -> R {
-        struct Bounds(usize, usize);
-        impl Drop for Bounds {
-            #[inline]
-            fn drop(&mut self) {
-                LIMIT.set(self.0);
-                BASE.set(self.1);
-            }
-        }
-
-        let _outer = Bounds(outer.0, outer.1);
-        LIMIT.set(self.limit);
-        BASE.set(self.memory.base().get());
-        corosensei::on_stack(&mut self.memory, || skip::marked(call))
+    fn run<R>(self: Box<Self>, outer: Bounds, is_kept: bool, call: impl FnOnce() -> R) -> R {
+        BOUNDS.set(self.bounds);
+        let mut visit = Visit { stack: None, outer, is_kept };
+        visit.stack.insert(self).memory.run(call)
     }
 }
 
 #[inline]
 pub(super) fn limit() -> usize {
-    LIMIT.get()
+    BOUNDS.get().limit
 }
 
-#[cold]
-#[inline(never)]
-pub(super) fn overflow() -> ! {
-    let cure = "raise the process's limit on memory, which allowed no more";
-    super::size::overflow(BASE.get() - LIMIT.get(), cure)
-}
-
-/// # Safety
-/// As for [`check`](super::check).
-#[cold]
-#[inline(never)]
-pub(super) unsafe fn overflow_skipping() -> ! {
-    // A coroutine of the host's may have come between, and then the mark is not of this stack.
-    if is_entered() {
-        // SAFETY: the caller allows it, and this stack is marked since `Stack::run`.
-        unsafe { skip::panic_at_mark(overflow, pointer()..BASE.get()) }
+/// Lowers the limit by a step below the stack pointer, if the stack reaches so far and `claim` allows those bytes.
+fn step(claim: impl FnOnce(usize) -> bool) -> bool {
+    let bounds = BOUNDS.get();
+    let limit = pointer().min(bounds.limit).saturating_sub(STEP).max(bounds.floor);
+    // A coroutine of the host's may have come between, and then the bounds are not of this stack.
+    let is_taken = is_entered()
+        && limit < pointer().min(bounds.limit)
+        && mapping::reach(bounds.base, limit - RESERVE)
+        && claim(bounds.limit - limit);
+    if is_taken {
+        BOUNDS.set(Bounds { limit, ..bounds });
     }
-    overflow()
+    is_taken
+}
+
+/// Takes another step, or else unwinds.
+#[cold]
+#[inline(never)]
+pub(super) fn make_room() {
+    let Bounds { base, limit, .. } = BOUNDS.get();
+    let claim = |bytes| {
+        // A limit that is met while the stack is the smaller part is the heap's doing.
+        let is_deep = || stop::memory_limit().is_some_and(|most| base - limit >= most / 2);
+        if !budget::try_claim(bytes) {
+            stop::refuse(if is_deep() { Stopped::Stack } else { Stopped::Memory });
+        }
+        true
+    };
+    if !step(claim) {
+        let cure = "raise the process's limit on memory, which allowed no more";
+        super::size::overflow(base - limit, cure)
+    }
 }
 
 /// Whether this code runs on the Lean stack already.
 #[inline]
 pub(crate) fn is_entered() -> bool {
-    (LIMIT.get().saturating_sub(RESERVE)..BASE.get()).contains(&pointer())
+    let bounds = BOUNDS.get();
+    (bounds.limit.saturating_sub(RESERVE)..bounds.base).contains(&pointer())
 }
 
 #[inline]
 pub(super) fn run<R>(call: impl FnOnce() -> R) -> R {
     let idle = IDLE.with(|idle| idle.take());
-    let Some(mut stack) = idle.filter(|stack| stack.wanted == wanted()).or_else(first) else {
-        return run_otherwise(call);
-    };
-    let result = stack.run((0, 0), call);
-    if !stack.went_deep() {
-        // Only a call that has left by a coroutine of the host's can have put another here.
-        IDLE.with(|idle| idle.set(Some(stack)));
+    match idle.filter(|stack| stack.wanted == wanted()).or_else(first) {
+        Some(stack) => stack.run(OUTSIDE, true, call),
+        None => run_otherwise(call),
     }
-    crate::heap::settle();
-    result
 }
 
 /// A stack for this thread to keep, unless it is in a call already or is ending.
 #[cold]
 #[inline(never)]
 fn first() -> Option<Box<Stack>> {
-    (LIMIT.get() == 0 && JANITOR.try_with(|_| ()).is_ok()).then(|| Stack::new(wanted()))
+    (limit() == 0 && JANITOR.try_with(|_| ()).is_ok()).then(|| Stack::new(wanted()))
 }
 
 #[inline(never)]
 fn run_otherwise<R>(call: impl FnOnce() -> R) -> R {
     if is_entered() {
         super::check_unwinding();
-        return skip::marked(call);
+        return call();
     }
-    let result = Stack::new(wanted()).run((LIMIT.get(), BASE.get()), call);
-    crate::heap::settle();
-    result
+    Stack::new(wanted()).run(BOUNDS.get(), false, call)
 }
 
-/// If the stack that this code is on may be short of room, runs `deep` on one that is not.
+/// If the stack that this code is on may be short of room, runs `deep` on one that is not. No limit stops this.
 #[inline]
 pub(crate) fn with_room(deep: impl FnOnce()) {
     #[cold]
     #[inline(never)]
-    fn extend(deep: impl FnOnce()) {
-        Stack::new(wanted().max(EXTENSION)).run((LIMIT.get(), BASE.get()), deep);
+    fn extend(deep: &mut dyn FnMut()) {
+        let count = |bytes| {
+            stop::charge(bytes);
+            true
+        };
+        if !is_entered() {
+            run(deep);
+        } else if !step(count) {
+            Stack::new(wanted().max(EXTENSION)).run(BOUNDS.get(), false, deep);
+        }
     }
 
-    if !is_entered() {
-        super::enter(deep);
-    } else if pointer() < LIMIT.get() {
-        extend(deep);
+    if !is_entered() || pointer() < limit() {
+        let mut deep = Some(deep);
+        extend(&mut || deep.take().map_or((), |deep| deep()));
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::Priority;
 use crate::message::Scope;
-use crate::platform::{self, Caught, UNDER_MAIN, lock};
+use crate::platform::{UNDER_MAIN, lock};
+use crate::stop::{self, Caught, Limited};
 use std::cell::Cell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -17,6 +18,7 @@ pub(super) struct Context {
     pub(super) run: Option<Arc<Run>>,
     /// Where its Lean panics go: where those of its creator did.
     panics: Scope,
+    pub(super) limits: Limited,
 }
 
 /// One call of `run_main`, with the tasks that descend from it. Those of the host are left alone.
@@ -53,13 +55,14 @@ impl Context {
             priority: Some(priority),
             run,
             panics: Scope::current(),
+            limits: Limited::inherited(),
         }
     }
 
     pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
         let (outer, heartbeats) = (CURRENT.replace(self), HEARTBEATS.take());
         let under_main = UNDER_MAIN.replace(self.run.is_some());
-        let outcome = self.panics.clone().run(|| platform::catch(call));
+        let outcome = self.limits.run(|| self.panics.clone().run(|| stop::catch(call)));
         UNDER_MAIN.set(under_main);
         CURRENT.set(outer);
         HEARTBEATS.set(heartbeats);
@@ -122,6 +125,7 @@ pub(crate) fn run_as_main<T>(main: impl FnOnce() -> T) -> Result<T, Caught> {
         priority: None,
         run: Some(run.clone()),
         panics: Scope::current(),
+        limits: Limited::inherited(),
     };
     let outcome = context.enter(main);
     run.ending.store(true, Ordering::SeqCst);

@@ -2,14 +2,17 @@
 //!
 //! Lean code locks and unlocks in separate calls, in any order and on any thread. Misuse, which is
 //! undefined natively, can here do no worse than deadlock.
+//!
+//! A call that ends early may leave what its locks guard half updated. So those are poisoned, as in Rust.
 
 use super::pool::blocking;
 use crate::object::hold::Holdable;
 use crate::object::{Ext, Opaque, Ref};
-use crate::platform::wait::{Turn, contend};
 use crate::platform::{lock, thread_token};
+use crate::stop::wait::{GLANCE, Turn, contend};
+use crate::stop::{self, Cause};
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering};
-use std::sync::{self, Mutex, PoisonError};
+use std::sync::{self, Mutex, OnceLock, PoisonError};
 
 const FREE: u8 = 0;
 const LOCKED: u8 = 1;
@@ -21,7 +24,7 @@ const SPINS: usize = 100;
 /// A place to sleep. No wake-up is lost to a thread that checks its condition under `gate`.
 #[derive(Default)]
 struct Room {
-    /// How often a mutex has been unlocked for a sleeper.
+    /// How often a mutex has been unlocked for a sleeper, or a condition notified.
     gate: Mutex<usize>,
     bell: sync::Condvar,
 }
@@ -39,6 +42,7 @@ fn turn(ours: bool, passed: bool) -> Turn {
 pub struct BaseMutex {
     state: AtomicU8,
     room: Room,
+    poison: OnceLock<Cause>,
 }
 
 impl BaseMutex {
@@ -78,23 +82,43 @@ impl BaseMutex {
 pub struct Condvar(Room);
 
 impl Condvar {
+    /// If the call is stopped, this unwinds with the mutex unlocked.
     pub(crate) fn wait(&self, mutex: &BaseMutex) {
         blocking(|| {
-            let gate = lock(&self.0.gate);
+            let mut gate = lock(&self.0.gate);
+            let before = *gate;
             mutex.unlock();
-            drop(self.0.bell.wait(gate));
+            if !stop::is_limited() {
+                return drop(self.0.bell.wait(gate));
+            }
+            while stop::word() == 0 {
+                let woken = self.0.bell.wait_timeout(gate, GLANCE);
+                gate = woken.unwrap_or_else(PoisonError::into_inner).0;
+                if *gate != before {
+                    break;
+                }
+            }
         });
+        if stop::word() != 0 {
+            // This thread may have used up a notification.
+            self.notify_one();
+            stop::check();
+        }
         mutex.lock();
     }
 
+    fn ring(&self) -> &sync::Condvar {
+        let mut gate = lock(&self.0.gate);
+        *gate = gate.wrapping_add(1);
+        &self.0.bell
+    }
+
     pub(crate) fn notify_one(&self) {
-        drop(lock(&self.0.gate));
-        self.0.bell.notify_one();
+        self.ring().notify_one();
     }
 
     pub(crate) fn notify_all(&self) {
-        drop(lock(&self.0.gate));
-        self.0.bell.notify_all();
+        self.ring().notify_all();
     }
 }
 
@@ -156,6 +180,7 @@ impl Holders {
 pub struct SharedMutex {
     holders: Mutex<Holders>,
     released: sync::Condvar,
+    poison: OnceLock<Cause>,
 }
 
 impl SharedMutex {
@@ -194,21 +219,59 @@ impl Opaque for Condvar {}
 impl Opaque for RecursiveMutex {}
 impl Opaque for SharedMutex {}
 
-impl Holdable for Ext<BaseMutex> {
-    fn abandon(mutex: Ref<'_, Self>) {
-        mutex.get().unlock();
+/// A lock that Lean code can hold.
+pub(crate) trait Lock: Opaque {
+    /// The failure that has poisoned it.
+    fn poison(&self) -> &OnceLock<Cause>;
+
+    /// Lets go, in whichever way it is held.
+    fn release(&self);
+
+    /// Whether its holder may change what it guards.
+    fn is_exclusive(&self) -> bool {
+        true
     }
 }
 
-impl Holdable for Ext<RecursiveMutex> {
-    fn abandon(mutex: Ref<'_, Self>) {
-        mutex.get().unlock();
+impl Lock for BaseMutex {
+    fn poison(&self) -> &OnceLock<Cause> {
+        &self.poison
+    }
+
+    fn release(&self) {
+        self.unlock();
     }
 }
 
-impl Holdable for Ext<SharedMutex> {
-    fn abandon(mutex: Ref<'_, Self>) {
-        let writing = lock(&mutex.get().holders).writer;
-        mutex.get().unlock(writing);
+impl Lock for RecursiveMutex {
+    fn poison(&self) -> &OnceLock<Cause> {
+        &self.mutex.poison
+    }
+
+    fn release(&self) {
+        self.unlock();
+    }
+}
+
+impl Lock for SharedMutex {
+    fn poison(&self) -> &OnceLock<Cause> {
+        &self.poison
+    }
+
+    fn release(&self) {
+        self.unlock(self.is_exclusive());
+    }
+
+    fn is_exclusive(&self) -> bool {
+        lock(&self.holders).writer
+    }
+}
+
+impl<L: Lock> Holdable for Ext<L> {
+    fn abandon(held: Ref<'_, Self>, cause: Cause) {
+        if held.get().is_exclusive() {
+            let _ = held.get().poison().set(cause);
+        }
+        held.get().release();
     }
 }

@@ -6,8 +6,8 @@ use super::wait::Ticket;
 use super::{Task, TaskObject, pool};
 use crate::object::kind::Function;
 use crate::object::{Closure, Ext, Opaque, Own, Shared};
-use crate::platform::{self, Caught, fork, lock};
-use crate::stack;
+use crate::platform::{fork, lock};
+use crate::stop::{self, Caught};
 use std::ptr::NonNull;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering;
@@ -65,11 +65,11 @@ impl Step {
         let Some(function) = self.function else { return Ok(value.unwrap_or(Own::UNIT)) };
         // SAFETY: the two constructors give a function the shape and the source that its kind says.
         unsafe {
-            let result = stack::enter(|| match value {
+            let result = match value {
                 None => function.apply([Own::UNIT]),
                 Some(value) if self.shape.io => function.apply([value, Own::UNIT]),
                 Some(value) => function.apply([value]),
-            });
+            };
             if self.shape.binds { Err(result.cast()) } else { Ok(result) }
         }
     }
@@ -315,7 +315,7 @@ fn perform(handle: &Handle, sequels: &mut Vec<Sequel>) {
     let step = state.take_step();
     drop(state);
     // What no one wants is dropped here, and that can panic too.
-    let outcome = platform::catch(|| {
+    let outcome = stop::catch(|| {
         node.context.enter(|| step.perform()).map(|progress| match progress {
             Ok(value) => node.finish(value.share(), sequels),
             Err(inner) => sequels.extend(forward(handle, inner.share()).map(Sequel::Start)),
@@ -358,7 +358,7 @@ pub(super) fn fail(node: Handle, panic: &Caught) {
 /// Prepares to wait for `node`. If others wait for this thread meanwhile, the task that must run first
 /// goes to the front of the queue. If that one was left behind by a fork, it fails.
 pub(super) fn expect(node: &Handle) {
-    let urgent = platform::holds::any();
+    let urgent = stop::holds::any();
     if !urgent && fork::generation() == 0 {
         return;
     }

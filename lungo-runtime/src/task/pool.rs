@@ -5,8 +5,9 @@
 //! when the lock has stopped changing hands and its holder may be waiting for the queue.
 
 use super::node::{self, Handle};
-use crate::platform::wait::{self, Attempt, Turn};
-use crate::platform::{self, Caught, console, fork, holds, lock};
+use crate::platform::{self, console, fork, lock};
+use crate::stop::wait::{self, Attempt, Turn};
+use crate::stop::{Caught, holds};
 use crate::{heap, message, stack};
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -120,8 +121,11 @@ fn leave(node: &Handle) {
 }
 
 fn serve(node: Handle) {
-    node::run(&node);
-    leave(&node);
+    // The node was counted against its limits, so it is freed under them too.
+    node.lend().get().context.limits.clone().run(move || {
+        node::run(&node);
+        leave(&node);
+    });
 }
 
 fn refuse(node: Handle, error: &io::Error) {

@@ -5,10 +5,10 @@ use super::pool::blocking;
 use super::{Priority, TaskObject, node};
 use crate::message::report;
 use crate::object::Ref;
-use crate::platform::lock;
+use crate::stop::{self, wait::Signal};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex};
-use std::task::{Wake, Waker};
+use std::sync::Arc;
+use std::task::Waker;
 
 /// Names one waiter, so that it can leave the tasks that it no longer waits for.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,25 +21,13 @@ impl Ticket {
     }
 }
 
-#[derive(Default)]
-struct Signal {
-    raised: Mutex<bool>,
-    changed: Condvar,
-}
-
-impl Wake for Signal {
-    fn wake(self: Arc<Self>) {
-        *lock(&self.raised) = true;
-        self.changed.notify_one();
-    }
-}
-
 /// The value of the first of `tasks` that has finished, once there is one.
 pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) -> Ref<'a> {
     loop {
         if let Some(value) = tasks.clone().find_map(TaskObject::peek) {
             return value;
         }
+        stop::check();
         if cfg!(target_family = "wasm") {
             panic!("Lean code waits for a promise, and this target has no thread to resolve it");
         }
@@ -47,7 +35,7 @@ pub(crate) fn wait_any<'a>(tasks: impl Iterator<Item = &'a TaskObject> + Clone) 
         heed_panics(|| signal.clone().into());
         let ticket = Ticket::new();
         if tasks.clone().all(|task| task.watch(ticket, signal.clone().into())) {
-            blocking(|| drop(signal.changed.wait_while(lock(&signal.raised), |raised| !*raised)));
+            blocking(|| signal.wait(None));
         }
         tasks.clone().for_each(|task| task.unwatch(ticket));
     }

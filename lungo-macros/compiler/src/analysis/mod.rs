@@ -11,6 +11,7 @@ mod last_calls;
 mod liveness;
 mod loops;
 mod rarity;
+mod stopping;
 
 pub use arms::Arms;
 pub use definitions::Definitions;
@@ -23,3 +24,4 @@ pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
 pub use loops::loops;
 pub use rarity::rare_blocks;
+pub use stopping::Stopping;

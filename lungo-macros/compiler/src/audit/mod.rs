@@ -74,7 +74,7 @@ pub fn stages(
         }
         stages.push(stage(pass.name, &program, faults, undecided));
     }
-    let frames = check::frames(&program, &crate::frame::frames(&program));
+    let frames = crate::compiled::lay_out(&program);
     stages.push(stage(
         "frames",
         &program,

@@ -35,6 +35,8 @@ pub enum Fault {
     Unguarded(Atom),
     /// Its register may hold another variable.
     Overwritten(Var),
+    /// It comes after an instruction that may have returned early, or loops or recurses, without a poll.
+    Unpolled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +85,7 @@ impl fmt::Display for Failure {
             }
             Fault::NotSmall(atom) => write!(f, "{atom} is not known to be a small number"),
             Fault::Overwritten(var) => write!(f, "the register of {var} may hold another value"),
+            Fault::Unpolled => f.write_str("a poll is missing before it"),
             Fault::Untested => f.write_str("its condition is not known to hold"),
             Fault::NoPointer(atom) => write!(f, "{atom} is not known to be a pointer"),
             Fault::NoLayout(atom) => {

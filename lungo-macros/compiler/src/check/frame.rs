@@ -4,7 +4,7 @@
 //! they agree on stays. Every operand must be in its register when it is used.
 
 use super::fault::{Fault, Place};
-use crate::frame::{Bank, Frame, Head, Register};
+use crate::frame::{Bank, Frame, Head, Poll, Register};
 use crate::ssa::{Atom, End, FnId, Function, Label, Op, Table, Var};
 use std::collections::BTreeMap;
 
@@ -31,12 +31,15 @@ pub fn function(function: &Function, id: FnId, frame: &Frame) -> Result<(), (Pla
         run.write(&mut contents, &block.params).map_err(|fault| (Place::Start(label), fault))?;
         for (index, inst) in block.insts.iter().enumerate() {
             let at = |fault| (Place::Inst(label, index), fault);
+            run.exit(&contents, (label, index, Poll::Stack)).map_err(at)?;
             run.read(&contents, &inst.args).map_err(at)?;
             run.write(&mut contents, &inst.outs).map_err(at)?;
             // Some instructions are written as several statements, which read operands after a result is set.
             run.read(&contents, &inst.args).map_err(at)?;
+            run.exit(&contents, (label, index, Poll::Result)).map_err(at)?;
         }
         let at = |fault| (Place::End(label), fault);
+        run.exit(&contents, (label, block.insts.len(), Poll::Turn)).map_err(at)?;
         run.read(&contents, block.end.args()).map_err(at)?;
         if let Some(head) = &frame.head
             && let Some(words) = head.shortcuts.get(&label)
@@ -58,6 +61,11 @@ impl Run<'_> {
         let mut vars = atoms.iter().filter_map(|atom| atom.var());
         let lost = vars.find(|&var| contents.get(&self.frame.registers.of(var)) != Some(&var));
         lost.map_or(Ok(()), |var| Err(Fault::Overwritten(var)))
+    }
+
+    fn exit(&self, contents: &Contents, at: (Label, usize, Poll)) -> Result<(), Fault> {
+        let mut held = self.frame.polls.get(&at).into_iter().flat_map(|it| it.references.iter().chain(&it.tokens));
+        held.try_for_each(|&var| self.read(contents, &[Atom::Var(var)]))
     }
 
     fn write(&self, contents: &mut Contents, vars: &[Var]) -> Result<(), Fault> {

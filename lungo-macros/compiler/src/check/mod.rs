@@ -10,7 +10,7 @@
 //!   `Unreachable` is not reached. The same is taken on trust where a pass has moved or narrowed those.
 //! - **That an update stays in place.** A needless reference is balanced like any other.
 //! - **That the two ends of a chain belong together,** and that every scalar of a new object is written.
-//! - **Leaks on a path that never returns,** or that a Rust panic unwinds.
+//! - **Leaks on a path that never returns,** or that a panic in a destructor unwinds.
 //! - **The emitter, the runtime and the declared facts of primitives.** Each operation is taken to do what
 //!   its documentation says.
 //!
@@ -21,8 +21,10 @@
 //! through it, the values that keep it alive when it holds none, and what is known of its word. `step`
 //! says what each instruction needs and does. Where paths meet, `merge` keeps what is true on all of them,
 //! and the counts must agree. There are no loops but tail calls, so one visit to each block is enough.
-//! Last, `frame` checks the registers that the variables are given.
+//! Last, `exits` says what an early return releases and checks the polls, and `frame` checks the registers that
+//! the variables are given.
 
+mod exits;
 mod fault;
 mod form;
 mod frame;
@@ -32,9 +34,10 @@ mod step;
 #[cfg(test)]
 mod tests;
 
-use crate::analysis::{Components, Liveness, loops};
-use crate::frame::Frames;
+use crate::analysis::{Components, Depth, Liveness, Stopping, loops};
+use crate::frame::{Frames, Poll};
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Table};
+use exits::Recorder;
 pub use fault::Failure;
 use fault::{Fault, Place};
 use merge::Edge;
@@ -82,24 +85,29 @@ fn turns(program: &Program, groups: &Components, id: FnId) -> Result<(), Failure
     }
 }
 
-/// Checks the registers and the shortcuts of a program that [`program`] accepts.
-pub fn frames(program: &Program, frames: &Frames) -> Result<(), Failure> {
-    frames.iter().try_for_each(|(&id, frame)| {
-        let function = &program.functions[id];
-        frame::function(function, id, frame)
-            .map_err(|(place, fault)| Failure::new(function, place, fault))
+/// Fills in the exits of a program that [`program`] accepts, and checks its polls, registers and shortcuts.
+pub fn frames(program: &Program, frames: &mut Frames, depth: &Depth, stopping: &Stopping) -> Result<(), Failure> {
+    frames.iter_mut().try_for_each(|(&id, frame)| {
+        let (function, order) = (&program.functions[id], &frame.nesting.order);
+        let mut checked = exits::placement(function, id, &frame.polls, (depth, stopping));
+        if checked.is_ok() && !frame.polls.is_empty() {
+            let recorder = Recorder::new(function, &mut frame.polls);
+            checked = paths(program, function, order, &Liveness::new(function, order), Some(recorder));
+        }
+        let checked = checked.and_then(|()| frame::function(function, id, frame));
+        checked.map_err(|(place, fault)| Failure::new(function, place, fault))
     })
 }
 
 pub fn function(program: &Program, id: FnId) -> Result<(), Failure> {
     let function = &program.functions[id];
     let checked = form::function(program, function)
-        .and_then(|(order, live)| paths(program, function, &order, &live));
+        .and_then(|(order, live)| paths(program, function, &order, &live, None));
     checked.map_err(|(place, fault)| Failure::new(function, place, fault))
 }
 
 /// Whether each block leads to a return or a tail call.
-fn exits(function: &Function, order: &[Label]) -> Table<Label, bool> {
+fn returning(function: &Function, order: &[Label]) -> Table<Label, bool> {
     let mut exits = function.blocks.beside(false);
     for &label in order.iter().rev() {
         exits[label] = match &function.blocks[label].end {
@@ -115,8 +123,9 @@ fn paths(
     function: &Function,
     order: &[Label],
     live: &Liveness,
+    mut recorder: Option<Recorder>,
 ) -> Result<(), (Place, Fault)> {
-    let (exits, mut state) = (exits(function, order), State::new(function));
+    let (exits, mut state) = (returning(function, order), State::new(function));
     let mut step = Step::new(program, function);
     let mut incoming: Table<Label, Vec<Edge>> = function.blocks.ids().map(|_| Vec::new()).collect();
     for &root in order {
@@ -138,9 +147,16 @@ fn paths(
                 step.arm(&mut state, from, index);
             }
             let block = &function.blocks[label];
+            recorder.iter_mut().for_each(|it| it.enter(label, live));
             for (index, inst) in block.insts.iter().enumerate() {
+                recorder.iter_mut().for_each(|it| it.record(&state, (label, index, Poll::Stack)));
                 step.inst(&mut state, inst).map_err(|fault| (Place::Inst(label, index), fault))?;
+                if let Some(recorder) = &mut recorder {
+                    recorder.record(&state, (label, index, Poll::Result));
+                    recorder.bind(&inst.outs);
+                }
             }
+            recorder.iter_mut().for_each(|it| it.record(&state, (label, block.insts.len(), Poll::Turn)));
             let at_end = |fault| (Place::End(label), fault);
             step.end(&mut state, &block.end).map_err(at_end)?;
             if let End::Jump(target, args) = &block.end {

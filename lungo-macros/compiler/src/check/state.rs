@@ -26,7 +26,9 @@ pub enum Life {
 pub enum Sort {
     Value,
     Token,
-    Chain,
+    /// The ends of a chain.
+    First,
+    Last,
 }
 
 #[derive(Clone, Copy)]

@@ -125,12 +125,13 @@ fn pass(state: &mut State, args: &[Atom], param: impl Fn(usize) -> (Type, Mode))
             read(state, arg)?;
         }
     }
-    for (index, &arg) in args.iter().enumerate() {
-        if param(index).1 == Mode::Chain {
-            give(state, arg, Sort::Chain)?;
-        }
-    }
-    Ok(())
+    let ends = (0..args.len()).filter(|&index| param(index).1 == Mode::Chain);
+    ends.zip(chain_ends()).try_for_each(|(index, end)| give(state, args[index], end))
+}
+
+/// The ends of each chain come in this order.
+fn chain_ends() -> impl Iterator<Item = Sort> {
+    [Sort::First, Sort::Last].into_iter().cycle()
 }
 
 fn keep_guards(state: &State, guards: &[Guard], atoms: &[Atom]) -> Check {
@@ -185,11 +186,12 @@ impl<'a> Step<'a> {
     }
 
     pub fn enter(&self, state: &mut State) {
+        let mut ends = chain_ends();
         for (&param, mode) in self.function.params().iter().zip(&self.function.modes) {
             let account = match mode {
                 Mode::Own => Account::OWNED,
                 Mode::Lent => Account::LENT,
-                Mode::Chain => Account { sort: Sort::Chain, ..Account::OWNED },
+                Mode::Chain => Account { sort: ends.next().unwrap_or(Sort::Last), ..Account::OWNED },
             };
             self.bind(state, param, account, Evidence::Nothing);
         }
@@ -351,7 +353,9 @@ impl<'a> Step<'a> {
                 pass(state, args, |index| {
                     (Type::TObject, if index < 2 { Mode::Chain } else { Mode::Own })
                 })?;
-                self.bind_all(state, outs, Account { sort: Sort::Chain, ..Account::OWNED });
+                for (&out, sort) in outs.iter().zip(chain_ends()) {
+                    self.bind(state, out, Account { sort, ..Account::OWNED }, Evidence::Nothing);
+                }
                 args[2]
                     .var()
                     .into_iter()

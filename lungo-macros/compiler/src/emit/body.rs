@@ -1,34 +1,27 @@
 //! The control flow of one function.
 
-use super::inst;
 use super::output::{Output, put, tuple};
+use super::{inst, polls};
 use crate::analysis::rare_blocks;
-use crate::frame::{Bank, Frame, Head, Nesting, Register, Registers};
-use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table};
+use crate::frame::{Bank, Frame, Head, Nesting, Poll, Polls, Register, Registers};
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table, Var};
 
 pub struct Body<'a> {
-    id: FnId,
     function: &'a Function,
     nesting: &'a Nesting,
     /// The test at the start of its loop, if turns may skip that.
     head: Option<&'a Head>,
+    polls: &'a Polls,
     rare: Table<Label, bool>,
     pub registers: &'a Registers,
-}
-
-/// What holds where a block is written.
-#[derive(Clone, Copy, Default)]
-struct Context {
-    /// The stack has been checked.
-    checked: bool,
 }
 
 impl<'a> Body<'a> {
     pub fn new(out: &Output<'a>, id: FnId) -> Self {
         let function = &out.program.functions[id];
-        let Frame { nesting, head, registers } = &out.frames[&id];
+        let Frame { nesting, head, registers, polls } = &out.frames[&id];
         let rare = rare_blocks(function, &nesting.order);
-        Body { id, function, nesting, head: head.as_ref(), rare, registers }
+        Body { function, nesting, head: head.as_ref(), polls, rare, registers }
     }
 
     /// Whether rustc cannot see that its registers are set before they are read.
@@ -39,17 +32,17 @@ impl<'a> Body<'a> {
     /// Statements that never complete: they return, or continue the function's loop.
     pub fn write(&self, out: &mut Output) {
         if !self.nesting.dispatched {
-            return self.blocks(out, Label::ENTRY, Context::default());
+            return self.blocks(out, Label::ENTRY);
         }
         put!(out, "let mut next = 0;\n'dispatch: loop {{ match next {{\n");
         for &label in self.nesting.order.iter().rev().filter(|&&label| self.nesting.is_merge[label])
         {
             put!(out, "{} => {{\n", label.0);
-            self.blocks(out, label, Context::default());
+            self.blocks(out, label);
             put!(out, "}}\n");
         }
         put!(out, "_ => {{\n");
-        self.blocks(out, Label::ENTRY, Context::default());
+        self.blocks(out, Label::ENTRY);
         put!(out, "}} }} }}\n");
     }
 
@@ -57,29 +50,33 @@ impl<'a> Body<'a> {
         out.atom(atom, |var| self.registers.of(var).name())
     }
 
+    fn poll(&self, out: &mut Output, at: (Label, usize, Poll), results: &[Var]) {
+        if let Some(exit) = self.polls.get(&at) {
+            polls::write(out, self.function, self.registers, (at.2, exit), results);
+        }
+    }
+
     /// The block `start` and all that it dominates.
-    fn blocks(&self, out: &mut Output, start: Label, mut context: Context) {
+    fn blocks(&self, out: &mut Output, start: Label) {
         // The merges to write once the present block is done, the nearest last.
-        let mut later: Vec<(Label, Context)> = Vec::new();
+        let mut later: Vec<Label> = Vec::new();
         let mut next = Some(start);
         while let Some(label) = next {
             let block = &self.function.blocks[label];
-            for inst in &block.insts {
-                if !context.checked && out.depth.recurs(self.id, &inst.op) {
-                    put!(out, "stack::check();\n");
-                    context.checked = true;
-                }
+            for (index, inst) in block.insts.iter().enumerate() {
+                self.poll(out, (label, index, Poll::Stack), &[]);
                 inst::write(out, inst, self.registers, self.rare[label]);
+                self.poll(out, (label, index, Poll::Result), &inst.outs);
             }
+            self.poll(out, (label, block.insts.len(), Poll::Turn), &[]);
             for &merge in
                 self.nesting.merges[label].iter().rev().filter(|_| !self.nesting.dispatched)
             {
                 put!(out, "'{merge}: {{\n");
-                later.push((merge, context));
+                later.push(merge);
             }
-            next = self.end(out, label, context).or_else(|| {
-                let merge;
-                (merge, context) = later.pop()?;
+            next = self.end(out, label).or_else(|| {
+                let merge = later.pop()?;
                 put!(out, "}}\n");
                 Some(merge)
             });
@@ -108,12 +105,12 @@ impl<'a> Body<'a> {
     }
 
     /// Writes a terminator. Gives the block that control falls into, if any.
-    fn end(&self, out: &mut Output, from: Label, context: Context) -> Option<Label> {
+    fn end(&self, out: &mut Output, from: Label) -> Option<Label> {
         let end = &self.function.blocks[from].end;
         match end {
             End::Jump(body, _) if self.head.is_some_and(|head| head.body == *body) => {
                 put!(out, "'past_head: loop {{\n");
-                self.blocks(out, *body, context);
+                self.blocks(out, *body);
                 put!(out, "}}\n");
             }
             End::Become(_, args)
@@ -142,7 +139,7 @@ impl<'a> Body<'a> {
             End::Switch(switch) => {
                 let largest = self.nesting.largest(end);
                 if switch.arms.len() + usize::from(switch.default.is_some()) > 1 {
-                    self.switch(out, switch, largest, context);
+                    self.switch(out, switch, largest);
                 }
                 return largest;
             }
@@ -168,7 +165,7 @@ impl<'a> Body<'a> {
     }
 
     /// Reads no more of the subject than tells the arms apart. The last arm takes all other values.
-    fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>, context: Context) {
+    fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>) {
         let on = self.atom(out, switch.on);
         let mut arms = switch.arms.clone();
         arms.sort_by_key(|arm| !arm.0.is_fieldless());
@@ -192,7 +189,7 @@ impl<'a> Body<'a> {
         for (pattern, arm) in arms.iter().map(|&(ctor, arm)| (pattern(ctor.tag), arm)).chain(last) {
             put!(out, "{pattern} => {{\n");
             if Some(arm) != after {
-                self.blocks(out, arm, context);
+                self.blocks(out, arm);
             }
             put!(out, "}}\n");
         }

@@ -163,7 +163,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
         Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
         Op::Nat(ref digits) => {
             let big = format!(
-                "{{ static N: Constant<Obj> = Constant::new(); N.get(|| big_literal(\"{digits}\")) }}"
+                "{{ static N: Constant<Obj> = Constant::new(); N.literal(\"{digits}\") }}"
             );
             match digits.parse::<i64>() {
                 Ok(_) => format!(

@@ -9,17 +9,19 @@ mod body;
 mod function;
 mod inst;
 mod output;
+mod polls;
 mod roots;
 mod statics;
 
+use crate::analysis::Depth;
 use crate::frame::Frames;
 use crate::primitive::rust_type;
 use crate::ssa::Program;
 use output::{Item, Output, put};
 
 /// The items of the module `__lungo`.
-pub fn module(program: &Program, frames: &Frames) -> String {
-    let mut out = Output::new(program, frames);
+pub fn module(program: &Program, frames: &Frames, depth: Depth) -> String {
+    let mut out = Output::new(program, frames, depth);
     roots::write(&mut out);
     while let Some(item) = out.next_needed() {
         match item {

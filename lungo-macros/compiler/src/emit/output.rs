@@ -60,13 +60,13 @@ pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(program: &'a Program, frames: &'a Frames) -> Self {
+    pub fn new(program: &'a Program, frames: &'a Frames, depth: Depth) -> Self {
         let (text, seen, pending) = Default::default();
         Output {
             program,
             frames,
             groups: loops(&program.functions),
-            depth: Depth::new(program),
+            depth,
             inlined: inner_loops(program),
             text,
             seen,

@@ -47,6 +47,9 @@ pub(crate) enum Fact {
     Computes,
     /// An exception to `Computes`: it may free an element of an array, and so close a file or run a `Drop`.
     Releases,
+    /// An exception to `Computes`: it may return early, as where it needs much memory. One that does not
+    /// compute always may.
+    Stops,
     /// Its result depends on where objects are, and so can tell an object from a copy of it.
     SeesAddresses,
     /// It may have effects, but calls no closure on the stack that it was called on. This overrides
@@ -155,6 +158,11 @@ impl Primitive {
         self.is_function()
             && !self.facts.contains(&Fact::Releases)
             && !self.inputs.iter().any(|input| matches!(input, Operand::Own(_)))
+    }
+
+    /// Whether it may return early.
+    pub(crate) fn may_stop(&self) -> bool {
+        self.facts.contains(&Fact::Stops) || !self.facts.contains(&Fact::Computes)
     }
 
     pub(crate) fn fails(&self) -> bool {

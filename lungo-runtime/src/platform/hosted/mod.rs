@@ -1,19 +1,16 @@
 //! A target with `std`.
 
 pub mod console;
+mod fatal;
 pub(crate) mod fork;
-pub mod holds;
 pub(crate) mod lasting;
 pub(crate) mod process;
 #[cfg(all(feature = "net", unix))]
 pub(crate) mod unix;
-mod unwind;
-pub(crate) mod wait;
 
 pub(crate) use std::collections::HashMap as Table;
-pub use unwind::fatal;
-pub(crate) use unwind::{Caught, UNDER_MAIN, catch};
-pub(crate) use wait::wait_until;
+pub(crate) use fatal::UNDER_MAIN;
+pub use fatal::fatal;
 
 use std::env::consts::{ARCH, OS};
 use std::sync::{Mutex, MutexGuard, PoisonError};

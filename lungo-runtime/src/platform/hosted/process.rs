@@ -81,3 +81,15 @@ pub(crate) fn fill_random(bytes: &mut [u8]) -> io::Result<()> {
         _ => bytes.first().map_or(Ok(()), |_| Err(io::ErrorKind::Unsupported.into())),
     }
 }
+
+/// The bytes of memory that the machine has, if that is known.
+pub(crate) fn physical_memory() -> Option<u64> {
+    std::cfg_select! {
+        any(target_os = "linux", target_os = "android", target_os = "freebsd", target_vendor = "apple") => {
+            // SAFETY: the call has no precondition.
+            let ask = |name| u64::try_from(unsafe { libc::sysconf(name) }).ok();
+            ask(libc::_SC_PHYS_PAGES)?.checked_mul(ask(libc::_SC_PAGESIZE)?)
+        }
+        _ => None,
+    }
+}

@@ -5,7 +5,7 @@
 pub mod ints;
 
 use super::{Input, Output, array, nat, primitives};
-use crate::object::{Array, Bytes, Floats, MAX_SMALL_NAT, Own, Ref, Str};
+use crate::object::{Array, Bytes, Floats, MAX_SMALL_NAT, Own, Ref, Stoppable, Str};
 
 /// A `Nat` that could be tagged, or the bits of such an `Int`: at most [`MAX_SMALL_NAT`].
 #[derive(Clone, Copy)]
@@ -175,10 +175,10 @@ primitives! {
         unsafe { array.append(value.into_raw()) };
         array
     }
-    "array.swap" [OnWords("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Small, second: Small) -> Own<Array> {
+    "array.swap" [OnWords("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
         array.swapped(first.0, second.0)
     }
-    "array.fswap" [OnWords("lean_array_fswap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Small, second: Small) -> Own<Array> {
+    "array.fswap" [OnWords("lean_array_fswap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
         // SAFETY: Lean has the proofs that the indices are in bounds.
         unsafe { array.swapped_unchecked(first.0, second.0) }
     }
@@ -199,7 +199,7 @@ primitives! {
     "string.next_any" [OnWords("lean_string_utf8_next")] => #[inline] fn next_any(string: Ref<'_, Str>, position: Small) -> Wide {
         Wide(position.0 + string.items().get(position.0).map_or(1, |&byte| super::string::step(byte)))
     }
-    "string.set" [OnWords("lean_string_utf8_set")] => #[inline] fn set_char(string: Own<Str>, position: Small, code: u32) -> Own<Str> {
+    "string.set" [OnWords("lean_string_utf8_set")] => #[inline] fn set_char(string: Own<Str>, position: Small, code: u32) -> Stoppable<Str> {
         string.with(position.0, code)
     }
     "string.get" [OnWords("lean_string_utf8_get_fast")] => #[inline] unsafe fn get_char(string: Ref<'_, Str>, position: Small) -> u32 {

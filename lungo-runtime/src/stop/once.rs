@@ -1,7 +1,8 @@
 //! A place that is written once.
 
-use super::atomic::{AtomicUsize, Ordering};
-use super::{holds, thread_token, wait_until};
+use super::{holds, wait_until};
+use crate::platform::atomic::{AtomicUsize, Ordering};
+use crate::platform::thread_token;
 use core::cell::UnsafeCell;
 use core::mem::{self, MaybeUninit};
 

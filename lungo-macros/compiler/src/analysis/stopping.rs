@@ -1,0 +1,43 @@
+//! Which functions may return early, because the call is stopped or has failed.
+
+use super::depth::Depth;
+use crate::ssa::{FnId, Op, Program, Table};
+
+pub struct Stopping(Table<FnId, bool>);
+
+impl Stopping {
+    /// A function may if it loops, recurses, or has an instruction that may.
+    pub fn new(program: &Program, depth: &Depth) -> Stopping {
+        let mut stopping = Stopping(program.functions.beside(false));
+        let (mut callers, mut pending) = (program.functions.beside(Vec::new()), Vec::new());
+        for id in program.reachable() {
+            let function = &program.functions[id];
+            function.callees().for_each(|callee| callers[callee].push(id));
+            if function.tail_callees().next().is_some()
+                || function.insts().any(|inst| stopping.op(&inst.op) || depth.recurs(id, &inst.op))
+            {
+                pending.push(id);
+            }
+        }
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut stopping.0[id], true) {
+                pending.append(&mut callers[id]);
+            }
+        }
+        stopping
+    }
+
+    pub fn function(&self, id: FnId) -> bool {
+        self.0[id]
+    }
+
+    /// Whether `op` may give no real results.
+    pub fn op(&self, op: &Op) -> bool {
+        match op {
+            Op::Call(callee) => self.0[*callee],
+            Op::Primitive(primitive) => primitive.may_stop(),
+            Op::Apply | Op::Foreign(_) | Op::Constant(_) => true,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What a function gives when it returns early, and how it releases what it holds. See `stop`.
+
+use super::{Obj, Own};
+use crate::heap::GRAIN;
+use crate::stop::{self, UNWINDS};
+use core::marker::PhantomData;
+use core::ptr::{self, NonNull};
+
+impl Obj {
+    /// The result of a function that has returned early. It is no value, and nothing may be done with it but to
+    /// test for it or return it. Whoever makes one has the stop word set.
+    // SAFETY: it is not zero. It is not tagged either, and no object lies in the first page.
+    pub const STOPPED: Obj = Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(GRAIN)) });
+
+    /// The poll after a call that gives an object.
+    #[cfg_attr(not(unoptimised), inline)]
+    pub fn is_stopped(self) -> bool {
+        UNWINDS && self.bits() == GRAIN && {
+            core::hint::cold_path();
+            true
+        }
+    }
+
+    /// The result of Lean code, or in place of [`Obj::STOPPED`] something that `guarded` can drop.
+    #[inline]
+    pub fn or_unit(self) -> Obj {
+        if self.is_stopped() { Obj::UNIT } else { self }
+    }
+}
+
+macro_rules! leave {
+    ($($name:ident($($held:ident)*))*) => {$(
+        /// Releases these, and gives [`Obj::STOPPED`].
+        ///
+        /// # Safety
+        /// The caller gives up a reference to each, and the stop word is set.
+        #[cold]
+        #[inline(never)]
+        pub unsafe fn $name($($held: Obj),*) -> Obj {
+            // SAFETY: the references are ours.
+            $(unsafe { $held.dec() };)*
+            Obj::STOPPED
+        }
+    )*};
+}
+
+leave! {
+    leave1(a) leave2(a b) leave3(a b c) leave4(a b c d) leave5(a b c d e) leave6(a b c d e f)
+}
+
+/// Frees the memory that a function was about to reuse, if it got any.
+///
+/// # Safety
+/// It is tagged, or an exclusive object whose fields have been released.
+#[cold]
+#[inline(never)]
+pub unsafe fn free_token(token: Obj) {
+    if !token.is_tagged() {
+        // SAFETY: nothing else refers to it.
+        unsafe { token.dealloc() }
+    }
+}
+
+/// An [`Own`] or else [`Obj::STOPPED`]: the result of a primitive that shields only its slow path.
+#[repr(transparent)]
+#[must_use]
+pub struct Stoppable<K = super::Any>(Obj, PhantomData<Own<K>>);
+
+impl<K> Stoppable<K> {
+    /// Runs `slow`, which may unwind.
+    #[inline]
+    pub(crate) fn shield(slow: impl FnOnce() -> Own<K>) -> Self {
+        Stoppable(stop::shield(slow).map_or(Obj::STOPPED, Own::into_raw), PhantomData)
+    }
+
+    /// Hands it to generated code.
+    #[inline]
+    pub(crate) fn into_raw(self) -> Obj {
+        self.0
+    }
+
+    /// The value, for Rust code. If there is none, this unwinds.
+    #[inline]
+    pub(crate) fn unwind(self) -> Own<K> {
+        if self.0.is_stopped() {
+            stop::raise();
+        }
+        // SAFETY: any other word is the reference that it was made from.
+        unsafe { Own::from_raw(self.0) }
+    }
+}
+
+impl<K> From<Own<K>> for Stoppable<K> {
+    #[inline]
+    fn from(value: Own<K>) -> Self {
+        let value = value.into_raw();
+        // SAFETY: no value is that word. Saying so removes the poll from the quick path.
+        unsafe { core::hint::assert_unchecked(value.bits() != GRAIN || !UNWINDS) };
+        Stoppable(value, PhantomData)
+    }
+}
