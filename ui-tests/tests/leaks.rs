@@ -3,8 +3,9 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
 
-use lungo_rt::{Fin, Fn1, Int, IoError, Kept, Nat, Shared};
+use lungo_rt::{Cancel, Fin, Fn1, Int, IoError, Kept, Limits, Nat, Shared, Stopped};
 
 mod lean {
     lungo_rt::lean_module!(
@@ -24,9 +25,15 @@ mod large {
     );
 }
 
+mod hostile {
+    lungo_rt::lean_module!("Hostile");
+}
+
 thread_local! {
     /// The bytes that this thread has allocated and not freed.
     static LIVE: Cell<isize> = const { Cell::new(0) };
+    /// Used after so many more allocations.
+    static FUSE: Cell<Option<(usize, &'static Cancel)>> = const { Cell::new(None) };
 }
 
 struct Counting;
@@ -35,6 +42,10 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         LIVE.set(LIVE.get() + layout.size().cast_signed());
+        match FUSE.take() {
+            Some((0, cancel)) => cancel.cancel(),
+            other => FUSE.set(other.map(|(left, cancel)| (left - 1, cancel))),
+        }
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
@@ -82,4 +93,92 @@ fn memory_stays_flat() {
     let before = LIVE.get();
     (0..10).for_each(|_| round());
     assert_eq!(LIVE.get(), before);
+}
+
+/// Calls that hold many kinds of thing when they are stopped.
+fn hostile_round() {
+    round();
+    assert_eq!(hostile::count_labels(9u8), 9);
+    assert_eq!((hostile::pushed(9u8), hostile::spelled(3u8)), (9u8.into(), 16u8.into()));
+    assert!(hostile::nest(9u8) > 0 && hostile::long_laws(300u32, 200u32) == [true; 6]);
+    assert_eq!(hostile::silently(|| hostile::say("word")).unwrap(), "word\n");
+    assert_eq!(hostile::Ledger::new().transfer(|| Ok(drop(hostile::doubled(2u8)))), Ok(()));
+    assert_eq!(hostile::Later::of(3).get(), hostile::spin(3));
+}
+
+/// The bytes that `call` leaves. A stop leaves its message until the next, so each ends with the same one.
+fn left_by(call: impl FnOnce()) -> isize {
+    let stop = || {
+        let cancel = Cancel::new();
+        cancel.cancel();
+        assert_eq!(Limits::new().cancel(&cancel).run(|| hostile::spin(1)), Err(Stopped::Cancelled));
+    };
+    stop();
+    let before = LIVE.get();
+    call();
+    stop();
+    LIVE.get() - before
+}
+
+#[test]
+fn a_stop_at_any_allocation_leaves_nothing() {
+    let cancels = Vec::from_iter((0..5000).map(|_| Cancel::new())).leak();
+    Limits::new().run(hostile_round).unwrap();
+    let finishes = |(allocations, cancel): (usize, &'static Cancel)| {
+        let mut outcome = Ok(());
+        let left = left_by(|| {
+            outcome = Limits::new().cancel(cancel).run(|| {
+                FUSE.set(Some((allocations, cancel)));
+                hostile_round();
+            });
+        });
+        assert_eq!(left, 0, "after {allocations} allocations");
+        assert!(matches!(outcome, Ok(()) | Err(Stopped::Cancelled)));
+        FUSE.take().is_some()
+    };
+    assert!(cancels.iter().enumerate().position(finishes).unwrap() > 300);
+}
+
+#[test]
+fn a_stop_for_memory_leaves_nothing() {
+    let words = vec!["w".repeat(20_000); 50];
+    let calls: [&dyn Fn(); 9] = [
+        &|| drop(hostile::range(100_000u32)),
+        &|| drop(hostile::pushed(100_000u32)),
+        &|| drop(hostile::replicated(100_000u32)),
+        &|| drop(hostile::doubled_text(40u8)),
+        &|| drop(hostile::spelled(15u8)),
+        &|| drop(hostile::square_bits(40u8)),
+        &|| drop(hostile::doubled(40u8)),
+        &|| drop(hostile::cube(100u8)),
+        &|| drop(hostile::count(&words)),
+    ];
+    for (index, call) in calls.iter().enumerate() {
+        let stop = |limit| assert_eq!(Limits::new().memory(limit).run(call), Err(Stopped::Memory), "{index}");
+        stop(500_000);
+        assert_eq!(left_by(|| [30_000, 100_000, 500_000].into_iter().for_each(stop)), 0, "{index}");
+    }
+}
+
+#[test]
+fn a_failure_without_limits_leaves_nothing() {
+    let fail = || -> Result<(), IoError> { panic::resume_unwind(Box::new("from Rust")) };
+    let words = ["a".to_owned(), "b".to_owned()];
+    let calls: [&dyn Fn(); 6] = [
+        &|| drop(hostile::power_bits(u128::MAX, 1u64 << 40)),
+        &|| drop(hostile::replicated(1u64 << 60)),
+        &|| drop(hostile::silently(fail)),
+        &|| drop(hostile::Ledger::new().transfer(fail)),
+        &|| drop(hostile::with_file("Cargo.toml", fail)),
+        &|| drop(lean::for_each(&words, move |_, _| fail())),
+    ];
+    // The test harness would keep the messages.
+    let report = panic::take_hook();
+    let is_ours = || std::thread::current().name() == Some("a_failure_without_limits_leaves_nothing");
+    panic::set_hook(Box::new(move |panic| if !is_ours() || !panic.to_string().contains("INTERNAL") { report(panic) }));
+    for (index, call) in calls.iter().enumerate() {
+        let fails = || assert!(panic::catch_unwind(AssertUnwindSafe(call)).is_err(), "{index}");
+        fails();
+        assert_eq!(left_by(fails), 0, "{index}");
+    }
 }

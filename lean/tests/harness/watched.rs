@@ -7,6 +7,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const POISON: u8 = 0xD8;
 /// How many bytes are held back.
@@ -37,6 +38,11 @@ struct Watched(Mutex<Blocks>);
 static WATCHED: Watched =
     Watched(Mutex::new(Blocks { live: 0, oldest: null_mut(), newest: null_mut(), held_bytes: 0 }));
 
+/// How many blocks have been allocated, and at which count to use the `Cancel`.
+static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
+static DUE: AtomicUsize = AtomicUsize::new(usize::MAX);
+static CANCEL: Mutex<Option<lungo_rt::Cancel>> = Mutex::new(None);
+
 /// The layout of a block with its record, and where the block starts in that.
 fn with_record(layout: Layout) -> (Layout, usize) {
     Layout::new::<Record>().extend(layout).unwrap()
@@ -64,6 +70,9 @@ impl Blocks {
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let (whole, start) = with_record(layout);
+        if ALLOCATIONS.fetch_add(1, Relaxed) == DUE.load(Relaxed) {
+            CANCEL.lock().unwrap().iter().for_each(lungo_rt::Cancel::cancel);
+        }
         // SAFETY: the size is not zero, and the record fits before `start`.
         unsafe {
             let base = System.alloc(whole);
@@ -100,4 +109,19 @@ pub fn live_blocks() -> usize {
     let mut blocks = WATCHED.0.lock().unwrap();
     blocks.drain(0);
     blocks.live
+}
+
+/// Runs `call`, and cancels it after so many allocations. Gives how many it made.
+#[allow(dead_code, reason = "not every program stops calls")]
+pub fn cancel_after<T>(count: usize, call: impl FnOnce() -> T) -> (Result<T, lungo_rt::Stopped>, usize) {
+    let cancel = lungo_rt::Cancel::new();
+    *CANCEL.lock().unwrap() = Some(cancel.clone());
+    let mut start = 0;
+    let outcome = lungo_rt::Limits::new().cancel(&cancel).run(|| {
+        start = ALLOCATIONS.load(Relaxed);
+        DUE.store(start.saturating_add(count), Relaxed);
+        call()
+    });
+    DUE.store(usize::MAX, Relaxed);
+    (outcome, ALLOCATIONS.load(Relaxed) - start)
 }

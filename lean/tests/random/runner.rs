@@ -1,6 +1,10 @@
-//! The `main` of each random program. A second run must leave no more blocks in use than the first.
+//! The `main` of each random program. A second run must leave no more blocks in use than the first. Nor may
+//! runs that are stopped, or whose externs panic, at seeded points.
 
 mod watched;
+
+use std::panic;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 mod program {
     lungo_rt::lean_module!(
@@ -15,19 +19,33 @@ mod program {
     );
 }
 
+const STOPS: usize = 60;
+
+/// After so many more calls of externs, one panics.
+static EXTERNS_LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
+
+fn may_panic() {
+    if EXTERNS_LEFT.fetch_sub(1, Relaxed) == 0 {
+        panic::resume_unwind(Box::new("from an extern"));
+    }
+}
+
 fn name() -> String {
     "host".into()
 }
 
 fn join(first: &str, second: &str) -> String {
+    may_panic();
     [first, second].concat()
 }
 
 fn mix(word: u64) -> u64 {
+    may_panic();
     word.wrapping_mul(6364136223846793005).wrapping_add(4)
 }
 
 fn length(bytes: &[u8]) -> Result<lungo_rt::Nat, lungo_rt::IoError> {
+    may_panic();
     Ok(bytes.len().into())
 }
 
@@ -36,5 +54,34 @@ fn main() {
     let blocks = watched::live_blocks();
     assert_eq!(program::report(12u32).unwrap(), report);
     assert_eq!(watched::live_blocks(), blocks, "the program leaks");
+    end_early(&report);
     print!("{report}");
+}
+
+fn end_early(report: &str) {
+    let run = || program::report(12u32).unwrap();
+    EXTERNS_LEFT.store(usize::MAX, Relaxed);
+    let allocations = watched::cancel_after(usize::MAX, run).1;
+    let externs = usize::MAX - EXTERNS_LEFT.load(Relaxed);
+    let mut state = report.bytes().fold(1u64, |seed, byte| seed.wrapping_mul(31) ^ u64::from(byte));
+    let mut below = |bound: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1);
+        (state >> 33) as usize % bound
+    };
+    // A failure leaves its message until the next.
+    assert_eq!(watched::cancel_after(0, run).0, Err(lungo_rt::Stopped::Cancelled));
+    let blocks = watched::live_blocks();
+    for _ in 0..STOPS {
+        let point = below(allocations);
+        let outcome = watched::cancel_after(point, run).0;
+        assert!(outcome.ok().is_none_or(|it| it == report && point + 2 >= allocations));
+        assert_eq!(watched::live_blocks(), blocks, "a stop after {point} allocations leaks");
+        if externs > 0 {
+            let point = below(externs);
+            EXTERNS_LEFT.store(point, Relaxed);
+            assert!(panic::catch_unwind(run).is_err());
+            assert_eq!(watched::live_blocks(), blocks, "a panic after {point} externs leaks");
+        }
+    }
+    assert_eq!(run(), report);
 }

@@ -1,6 +1,9 @@
 //! Lean code as a guest in a Rust process: threads, stacks, memory, tasks, output and errors.
 
+mod counting;
+mod failures;
 mod io;
+mod limits;
 mod memory;
 mod stack;
 mod startup;
@@ -12,6 +15,10 @@ use std::{env, thread};
 
 mod lean {
     lungo_rt::lean_module!("Hosting");
+}
+
+mod hostile {
+    lungo_rt::lean_module!("Hostile");
 }
 
 /// Runs the calling test again in a process of its own, and `body` only there. Returns what `body`
@@ -64,6 +71,14 @@ fn status(field: &str) -> usize {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
     line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
+/// As `ulimit -v` does.
+#[cfg(target_os = "linux")]
+fn limit_address_space(kib: usize) {
+    let most = (kib as libc::rlim_t) << 10;
+    // SAFETY: the call only reads its argument.
+    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: most, rlim_max: most }) }, 0);
 }
 
 /// Native Lean ends the process for each of these.

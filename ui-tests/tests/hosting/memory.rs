@@ -1,43 +1,10 @@
 //! Memory stays flat, as the global allocator sees it.
 
+use crate::counting::{MIB, SLACK, growth};
 use crate::{alone, lean};
 use lungo_rt::{IoError, Shared};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
 use std::thread;
-
-const MIB: usize = 1 << 20;
-/// What the pools may keep: spare segments, and one that is in use.
-const SLACK: usize = 7 * MIB;
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-static LIVE: AtomicUsize = AtomicUsize::new(0);
-
-// SAFETY: `System` does the work.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE.fetch_add(layout.size(), Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        LIVE.fetch_sub(layout.size(), Relaxed);
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
-
-/// How much more is allocated after `work` than before.
-fn growth(work: impl FnOnce()) -> usize {
-    let before = LIVE.load(Relaxed);
-    work();
-    LIVE.load(Relaxed).saturating_sub(before)
-}
 
 #[test]
 fn results_errors_and_failed_preconditions_leak_nothing() {

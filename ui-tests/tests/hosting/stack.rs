@@ -52,14 +52,31 @@ fn the_environment_gives_the_default_size() {
 #[cfg(target_os = "linux")]
 fn a_limit_on_address_space_gives_a_smaller_stack() {
     alone(|| {
-        let most = (crate::status("VmSize") as libc::rlim_t + 400_000) << 10;
-        let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
-        // SAFETY: the call only reads `limit`.
-        assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limit) }, 0);
+        crate::limit_address_space(crate::status("VmSize") + 400_000);
         assert_eq!(lean::descend(1_000_000u32), 1_000_000);
         assert_eq!(lean::descend_later(1000u32).wait(), 1000);
         let message = panic_of(|| lean::descend(u32::MAX));
         assert!(message.contains("raise the process's limit on memory"), "{message}");
+    });
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn a_limit_on_address_space_leaves_most_of_it_to_the_host() {
+    // The C library's own arenas take 64 MiB each.
+    alone_with(&[("MALLOC_ARENA_MAX", "2")], || {
+        crate::limit_address_space(3_500_000);
+        let (all_called, measured) = (std::sync::Barrier::new(65), std::sync::Barrier::new(65));
+        let size = thread::scope(|scope| {
+            for _ in 0..64 {
+                scope.spawn(|| (lean::descend(100u32), all_called.wait(), measured.wait()));
+            }
+            all_called.wait();
+            let found = (crate::status("VmSize"), lean::descend(3_000_000u32));
+            measured.wait();
+            found
+        });
+        assert!(size.0 < 700_000 && size.1 == 3_000_000, "{size:?}");
     });
 }
 
@@ -81,7 +98,8 @@ fn running_out_of_stack_unwinds_the_hosts_frames() {
         };
         assert!(panic_of(|| tally.add(runaway)).contains("overflowed"));
         assert_eq!(dropped.try_iter().count(), 1);
-        assert_eq!(tally.add(|| 5u32.into()), 5, "the mutex is free again");
+        let message = panic_of(|| tally.add(|| 5u32.into()));
+        assert!(message.contains("poisoned") && message.contains("overflowed"), "{message}");
     });
 }
 
