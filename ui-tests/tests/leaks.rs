@@ -154,7 +154,9 @@ fn a_stop_for_memory_leaves_nothing() {
         &|| drop(hostile::count(&words)),
     ];
     for (index, call) in calls.iter().enumerate() {
-        let stop = |limit| assert_eq!(Limits::new().memory(limit).run(call), Err(Stopped::Memory), "{index}");
+        let stop = |limit| {
+            assert_eq!(Limits::new().memory(limit).run(call), Err(Stopped::Memory), "{index}")
+        };
         stop(500_000);
         assert_eq!(left_by(|| [30_000, 100_000, 500_000].into_iter().for_each(stop)), 0, "{index}");
     }
@@ -174,8 +176,13 @@ fn a_failure_without_limits_leaves_nothing() {
     ];
     // The test harness would keep the messages.
     let report = panic::take_hook();
-    let is_ours = || std::thread::current().name() == Some("a_failure_without_limits_leaves_nothing");
-    panic::set_hook(Box::new(move |panic| if !is_ours() || !panic.to_string().contains("INTERNAL") { report(panic) }));
+    let is_ours =
+        || std::thread::current().name() == Some("a_failure_without_limits_leaves_nothing");
+    panic::set_hook(Box::new(move |panic| {
+        if !is_ours() || !panic.to_string().contains("INTERNAL") {
+            report(panic)
+        }
+    }));
     for (index, call) in calls.iter().enumerate() {
         let fails = || assert!(panic::catch_unwind(AssertUnwindSafe(call)).is_err(), "{index}");
         fails();

@@ -31,19 +31,21 @@ fn lex(text: &str) -> Result<TokenStream, String> {
 }
 
 /// The frames of a program that the checker accepts, checked in turn.
-pub(crate) fn lay_out(program: &Program) -> Result<(frame::Frames, Depth), check::Failure> {
+pub(crate) fn lay_out(
+    program: &Program,
+) -> Result<(frame::Frames, Depth, Stopping), check::Failure> {
     let depth = Depth::new(program);
     let stopping = Stopping::new(program, &depth);
     let mut frames = frame::frames(program, &depth, &stopping);
-    check::frames(program, &mut frames, &depth, &stopping).map(|()| (frames, depth))
+    check::frames(program, &mut frames, &depth, &stopping).map(|()| (frames, depth, stopping))
 }
 
 impl Compiled {
     pub(crate) fn new(program: Program, warnings: Vec<String>) -> Result<Compiled, Error> {
-        let (frames, depth) = lay_out(&program).map_err(|failure| {
+        let (frames, depth, stopping) = lay_out(&program).map_err(|failure| {
             Error::internal(format!("lungo's check of its own frames failed: {failure}"))
         })?;
-        let text = emit::module(&program, &frames, depth);
+        let text = emit::module(&program, &frames, depth, stopping);
         let externs = program.foreign.into_keys().collect();
         Ok(Compiled { text, externs, needs_std: program.needs_std, warnings })
     }

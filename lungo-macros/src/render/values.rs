@@ -170,8 +170,12 @@ pub fn call(scope: Scope, decl: DeclId, args: &[Value]) -> Value {
     let (private, call) = (scope.private, quote!(#function(#(#args),*)));
     // If the call is stopped, `run` drops what its closure gives.
     match (callee.result.is_scalar(), callee.params.is_empty()) {
-        (false, false) => Value::Own(quote!(#run(|| #private::Own::<#private::Any>::from_raw(#call.or_unit())))),
-        (_, is_constant) => Value::from_raw(scope, quote!(#run(|| #call)), callee.result, is_constant),
+        (false, false) => {
+            Value::Own(quote!(#run(|| #private::Own::<#private::Any>::from_raw(#call.or_unit()))))
+        }
+        (_, is_constant) => {
+            Value::from_raw(scope, quote!(#run(|| #call)), callee.result, is_constant)
+        }
     }
 }
 

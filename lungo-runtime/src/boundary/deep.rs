@@ -1,6 +1,6 @@
 //! Recursive plain values, which may be far deeper than the caller's stack allows.
 
-use crate::stack;
+use crate::stack::{self, roomy};
 
 /// Whether a conversion may recurse right here. If not, it must call itself under `stack::enter`.
 ///
@@ -21,14 +21,6 @@ pub fn on_lean_stack() -> bool {
 #[inline]
 pub fn dismantle(children: impl FnOnce()) {
     stack::with_room(children);
-}
-
-/// Runs one level of a recursion over a value, on another stack if this one may be short of room.
-#[inline]
-pub fn roomy<R>(level: impl FnOnce() -> R) -> R {
-    let (mut level, mut result) = (Some(level), None);
-    stack::with_room(|| result = level.take().map(|level| level()));
-    level.map(|level| level()).or(result).expect("it has run here or there")
 }
 
 /// [`roomy`] for reading a value, whose depth the input decides. `refuse` gives the error for one too deep.

@@ -3,8 +3,8 @@
 use super::handle::Object;
 use super::outcome::{AsIoError, Outcome};
 use super::repr::{LeanType, Repr, take};
-use crate::object::{Closure, Own};
 use crate::IoError;
+use crate::object::{Closure, Own};
 use core::marker::PhantomData;
 
 /// Marks a function that returns `IO A`. In Rust that is `Result<A, IoError>`.

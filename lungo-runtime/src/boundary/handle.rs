@@ -163,7 +163,10 @@ unsafe impl<T: Handle> Sync for Shared<T> {}
 
 #[cold]
 fn lost(cause: &Option<Cause>) -> ! {
-    panic!("this `Shared` lost its value to a panic in `update`: {}", cause.as_deref().unwrap_or_default())
+    panic!(
+        "this `Shared` lost its value to a panic in `update`: {}",
+        cause.as_deref().unwrap_or_default()
+    )
 }
 
 impl<T: Handle> Shared<T> {

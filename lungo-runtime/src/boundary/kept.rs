@@ -142,7 +142,9 @@ impl<T> Kept<T> {
     #[cold]
     #[expect(clippy::borrowed_box, reason = "as `Once::get` gives it")]
     fn extend<'a, R: Repr<Value = T>>(&self, last: &'a Form) -> Option<&'a Box<Form>> {
-        stop::unlimited(|| last.next.get_or_init(|| Box::new(Form::new::<R>(R::encode(&self.to_rust())))))
+        stop::unlimited(|| {
+            last.next.get_or_init(|| Box::new(Form::new::<R>(R::encode(&self.to_rust()))))
+        })
     }
 }
 

@@ -28,14 +28,16 @@ pub unsafe trait MapOps<K>: 'static {
 /// A [`Handle`] to a Lean `Std.HashMap` or `Std.TreeMap`.
 ///
 /// An expansion that needs one names it `HashMap<K, V>` or `TreeMap<K, V>`. Keys are hashed and
-/// compared by Lean's instances. Updates are in place unless a clone is alive. If Lean code panics
-/// during an update the map is lost, and each later use of it panics.
+/// compared by Lean's instances. Updates are in place unless a clone is alive. If an update panics
+/// or is stopped, the map is lost, and each later use of it panics.
 pub struct Map<K, V, Kind>(Option<Object<(K, V, Kind)>>);
 
-const LOST: &str = "this map lost its entries to a panic during an update";
+const LOST: &str = "this map lost its entries to a panic or a stop during an update";
 
 impl<K, V, Kind> Map<K, V, Kind> {
     fn vacate(&mut self) -> Own {
+        // A call that is stopped already would lose the entries for nothing.
+        crate::stop::check();
         self.0.take().expect(LOST).into_own()
     }
 }

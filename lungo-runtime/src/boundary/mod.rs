@@ -37,7 +37,11 @@ crate::platform::hosted! {
 #[cfg(target_os = "none")]
 mod copying {
     #[inline]
-    pub(super) fn copying<T>(_: crate::object::Ref<'_>, _: usize, convert: impl FnOnce() -> T) -> T {
+    pub(super) fn copying<T>(
+        _: crate::object::Ref<'_>,
+        _: usize,
+        convert: impl FnOnce() -> T,
+    ) -> T {
         convert()
     }
 
@@ -61,7 +65,7 @@ pub mod generated {
     pub use super::agreement::{Described, Description, Rule};
     pub use super::bounded::AsBits;
     pub use super::class::{Has, Instance};
-    pub use super::deep::{dismantle, nested, on_lean_stack, roomy};
+    pub use super::deep::{dismantle, nested, on_lean_stack};
     pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;
     pub use super::handle::{Held, Object, Settle, is_inert, read};
@@ -72,4 +76,5 @@ pub mod generated {
     pub use super::precondition::{refuse, started};
     pub use super::repr::{Repr, take};
     pub use super::sequence::{ArrayOf, AsBytes, AsFloats, ListOf};
+    pub use crate::stack::roomy;
 }

@@ -38,7 +38,11 @@ pub unsafe trait Repr: 'static {
     unsafe fn take(object: Own) -> Self::Value {
         // SAFETY: `object` has the Lean type that `Self` converts.
         let decode = || unsafe { Self::decode(object.lend()) };
-        if core::mem::needs_drop::<Self::Value>() { copying(object.lend(), 0, decode) } else { decode() }
+        if core::mem::needs_drop::<Self::Value>() {
+            copying(object.lend(), 0, decode)
+        } else {
+            decode()
+        }
     }
 }
 

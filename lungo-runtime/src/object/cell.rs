@@ -84,12 +84,16 @@ fn is_local<K>(cell: Ref<'_, K>) -> bool {
 #[cold]
 fn lost(what: &str, cause: Option<&str>) -> ! {
     match (cause, stop::last_cause()) {
-        (Some(cause), _) => panic!("{what} has no value, because the code that was computing it failed: {cause}"),
+        (Some(cause), _) => {
+            panic!("{what} has no value, because the code that was computing it failed: {cause}")
+        }
         (None, Some(last)) => panic!(
             "{what} has no value, because the code that was computing it failed or needs it itself; this thread's \
              last failure was: {last}"
         ),
-        (None, None) => panic!("{what} has no value, because the code that was computing it needs it itself"),
+        (None, None) => {
+            panic!("{what} has no value, because the code that was computing it needs it itself")
+        }
     }
 }
 
@@ -129,7 +133,10 @@ impl Ref<'_, Thunk> {
         struct Running<'a>(Ref<'a, Thunk>, Option<Own<Function<1>>>);
         impl Drop for Running<'_> {
             fn drop(&mut self) {
-                let spare = self.1.take().map(|it| if is_local(self.0) { it } else { it.share().into_own() });
+                let spare = self
+                    .1
+                    .take()
+                    .map(|it| if is_local(self.0) { it } else { it.share().into_own() });
                 Slot::of(self.0, 1).store(spare.map_or(empty(), Own::into_raw));
             }
         }
@@ -178,7 +185,8 @@ impl Own<Var> {
 impl Holdable for Var {
     fn abandon(var: Ref<'_, Var>, cause: Cause) {
         if var.reclaim() {
-            let (slot, cause) = (Slot::of(var, 1), stop::unlimited(|| Own::<Str>::from_text(&cause)));
+            let (slot, cause) =
+                (Slot::of(var, 1), stop::unlimited(|| Own::<Str>::from_text(&cause)));
             // SAFETY: the reference is busy, so no one else uses this slot, which gives up its old value.
             let _earlier: Own = unsafe { Own::from_raw(slot.load()) };
             slot.store(cause.share().into_own().into_raw());

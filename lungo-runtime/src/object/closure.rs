@@ -226,7 +226,8 @@ where
         unsafe {
             let closure = Own::<Closure>::from_raw(closure);
             let native = Ref::<Ext<Self>>::from_raw(*closure.raw().captures());
-            let call = || (native.get().0)(core::array::from_fn(|index| Own::from_raw(args[index])));
+            let call =
+                || (native.get().0)(core::array::from_fn(|index| Own::from_raw(args[index])));
             stop::shield(call).map_or(Obj::STOPPED, Own::into_raw)
         }
     }

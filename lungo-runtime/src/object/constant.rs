@@ -75,6 +75,19 @@ impl<T: Value> Constant<T> {
         }
     }
 
+    /// [`Constant::get`] for a `compute` that never returns early. Nor does this.
+    ///
+    /// # Safety
+    /// As for that.
+    #[inline]
+    pub unsafe fn get_surely(&self, compute: unsafe fn() -> T) -> T {
+        match self.0.get() {
+            Some(value) => *value,
+            // SAFETY: the caller vouches for `compute`.
+            None => unsafe { self.compute_surely(compute) },
+        }
+    }
+
     /// Whether it has been computed.
     #[inline]
     pub fn is_ready(&self) -> bool {
@@ -84,27 +97,43 @@ impl<T: Value> Constant<T> {
     #[cold]
     #[inline(never)]
     unsafe fn compute(&self, compute: unsafe fn() -> T) -> T {
-        let make = || {
-            // SAFETY: the caller of `get` vouches for `compute`, whose result is live if `enter` returns.
-            unsafe {
-                let run = || {
-                    let value = compute();
-                    (value, value.owner())
-                };
-                let (value, owner) = stop::for_all_callers(|| stack::enter(run));
-                core::mem::forget(owner);
-                value.persist();
-                value
-            }
+        let run = || {
+            // SAFETY: the caller of `get` vouches for `compute`.
+            let value = unsafe { compute() };
+            // SAFETY: it is the result of a function.
+            (value, unsafe { value.owner() })
         };
-        shielded(|| {
-            if SEES_THREADS {
-                return self.0.get_or_init(make).copied().unwrap_or_else(make);
-            }
-            // An interrupt cannot wait for the code that it interrupted. So they race, and the loser's leaks.
+        let make = || {
+            let (value, owner) = stop::for_all_callers(|| stack::enter(run));
+            core::mem::forget(owner);
+            value
+        };
+        // SAFETY: the value is live if `enter` returns.
+        shielded(|| unsafe { self.fill(&make) })
+    }
+
+    #[cold]
+    #[inline(never)]
+    unsafe fn compute_surely(&self, compute: unsafe fn() -> T) -> T {
+        // SAFETY: the caller of `get_surely` vouches for `compute`, whose result is live.
+        stop::aside(|| unsafe { self.fill(&|| stack::roomy(|| stack::enter(|| compute()))) })
+    }
+
+    /// # Safety
+    /// `make` gives a new reference.
+    unsafe fn fill(&self, make: &dyn Fn() -> T) -> T {
+        let make = || {
             let value = make();
-            self.0.get_or_init(|| value).copied().unwrap_or(value)
-        })
+            // SAFETY: it is live.
+            unsafe { value.persist() };
+            value
+        };
+        if SEES_THREADS {
+            return self.0.get_or_init(make).copied().unwrap_or_else(make);
+        }
+        // An interrupt cannot wait for the code that it interrupted. So they race, and the loser's leaks.
+        let value = make();
+        self.0.get_or_init(|| value).copied().unwrap_or(value)
     }
 
     /// Stores an initialiser's result, unless there is one already.

@@ -189,10 +189,17 @@ impl Own {
     /// As for that.
     #[cfg_attr(debug_assertions, inline)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub unsafe fn build<const N: usize>(tag: u8, fields: [Own; N], usizes: usize, scalar_bytes: usize) -> Own {
+    pub unsafe fn build<const N: usize>(
+        tag: u8,
+        fields: [Own; N],
+        usizes: usize,
+        scalar_bytes: usize,
+    ) -> Own {
         let fields = core::mem::ManuallyDrop::new(fields);
         // SAFETY: an `Own` is an `Obj`, and the object takes over the fields.
-        unsafe { Own::from_raw(Obj::ctor::<N>(tag, *(&raw const fields).cast(), usizes, scalar_bytes)) }
+        unsafe {
+            Own::from_raw(Obj::ctor::<N>(tag, *(&raw const fields).cast(), usizes, scalar_bytes))
+        }
     }
 
     /// The object fields of a constructor: moved out if it is exclusive, else counted again.

@@ -10,7 +10,8 @@ impl Obj {
     /// The result of a function that has returned early. It is no value, and nothing may be done with it but to
     /// test for it or return it. Whoever makes one has the stop word set.
     // SAFETY: it is not zero. It is not tagged either, and no object lies in the first page.
-    pub const STOPPED: Obj = Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(GRAIN)) });
+    pub const STOPPED: Obj =
+        Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(GRAIN)) });
 
     /// The poll after a call that gives an object.
     #[cfg_attr(not(unoptimised), inline)]

@@ -180,7 +180,12 @@ impl Own<Array> {
 
     /// The array with `value` at `index`, or else what `outside` makes of the two.
     #[inline]
-    pub(crate) fn with(self, index: usize, value: Own, outside: fn(Self, Own) -> Self) -> Stoppable<Array> {
+    pub(crate) fn with(
+        self,
+        index: usize,
+        value: Own,
+        outside: fn(Self, Own) -> Self,
+    ) -> Stoppable<Array> {
         match index < self.lend().len() {
             // SAFETY: it is in bounds.
             true => unsafe { self.with_unchecked(index, value) },

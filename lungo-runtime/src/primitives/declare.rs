@@ -138,7 +138,7 @@ macro_rules! primitives {
             use super::*;
 
             $(
-                $crate::primitives::primitives!(@raw [$common [$($($fact)*)?] $($($computed)*,)? $($symbol,)*]
+                $crate::primitives::primitives!(@raw [$common [$($($fact)*)?] [$($attribute),*] $($($computed)*,)? $($symbol,)*]
                     $($keyword)+ [$($lifetime)?] ($($($param)+: $ty),*) ($($result)?));
             )*
         }
@@ -161,9 +161,9 @@ macro_rules! primitives {
     (@raw $symbols:tt fn $name:ident $lifetime:tt $params:tt ()) => {
         $crate::primitives::primitives!(@raw $symbols fn $name $lifetime $params (()));
     };
-    (@raw [[$($common:tt)*] [$($fact:tt)*] $($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
+    (@raw [[$($common:tt)*] [$($fact:tt)*] [$($attribute:meta),*] $($symbol:expr,)*] fn $name:ident [$($lifetime:lifetime)?] ($($($param:ident)+: $ty:ty),*) ($result:ty)) => {
         // Where nothing is inlined, it is better compiled once, here, than at each edit of the user's crate.
-        #[cfg_attr(not(unoptimised), inline)]
+        $(#[cfg_attr(not(unoptimised), $attribute)])*
         #[allow(unused_unsafe, private_interfaces)]
         pub unsafe fn $name<$($lifetime)?>(
             $($crate::primitives::primitives!(@name $($param)+): <$ty as $crate::primitives::Input>::Raw),*

@@ -66,7 +66,9 @@ pub(super) fn truncated(a: &IBig, b: &IBig) -> Option<(IBig, IBig)> {
 #[inline]
 pub(super) fn euclidean(a: &IBig, b: &IBig) -> Option<(IBig, IBig)> {
     Some(match truncated(a, b)? {
-        (quotient, rest) if rest.sign() == Sign::Negative => (quotient - b.signum(), rest + b.unsigned_abs()),
+        (quotient, rest) if rest.sign() == Sign::Negative => {
+            (quotient - b.signum(), rest + b.unsigned_abs())
+        }
         exact => exact,
     })
 }
@@ -93,7 +95,8 @@ pub(super) fn modular_power(base: &UBig, exponent: &UBig, modulus: &UBig) -> Opt
 
 /// Neither is zero.
 pub(super) fn gcd(a: &IBig, b: &IBig) -> UBig {
-    let is_quick = |a: &UBig, b: &UBig| words(b) <= 2 || words(a).saturating_mul(words(b)) <= PIECE / 8;
+    let is_quick =
+        |a: &UBig, b: &UBig| words(b) <= 2 || words(a).saturating_mul(words(b)) <= PIECE / 8;
     if digit_bytes(a).min(digit_bytes(b)) == 0 || !stop::can_be_interrupted() {
         return a.gcd(b);
     }
@@ -105,7 +108,8 @@ pub(super) fn gcd(a: &IBig, b: &IBig) -> UBig {
         stop::check();
         (a, b) = match leading_steps(&a, &b) {
             Some([first, second]) => {
-                let combine = |[x, y]: [i128; 2]| (IBig::from(x) * &a + IBig::from(y) * &b).unsigned_abs();
+                let combine =
+                    |[x, y]: [i128; 2]| (IBig::from(x) * &a + IBig::from(y) * &b).unsigned_abs();
                 (combine(first), combine(second))
             }
             None => (b.clone(), divide(a, &b).1),
@@ -191,7 +195,9 @@ fn pieces_give_what_whole_operations_do() {
 
     let mut random = fastrand::Rng::with_seed(23);
     let mut number = |most: usize| {
-        let word = |random: &mut fastrand::Rng| [0, Word::MAX, random.u64(..) as Word][random.usize(..6).min(2)];
+        let word = |random: &mut fastrand::Rng| {
+            [0, Word::MAX, random.u64(..) as Word][random.usize(..6).min(2)]
+        };
         let words = Vec::from_iter((0..random.usize(3..most)).map(|_| word(&mut random)));
         let magnitude = UBig::from_words(&words) + UBig::from(2u8);
         IBig::from_parts(if random.bool() { Sign::Negative } else { Sign::Positive }, magnitude)

@@ -78,7 +78,9 @@ fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
     match base.small() {
         // The power is not zero, or the result would have been small.
         Some(base @ (0 | 1)) => small(base).into(),
-        _ => Stoppable::shield(|| Own::normalized(long::power(&base.wide(), exponent(&power.wide(), "Nat.pow")))),
+        _ => Stoppable::shield(|| {
+            Own::normalized(long::power(&base.wide(), exponent(&power.wide(), "Nat.pow")))
+        }),
     }
 }
 

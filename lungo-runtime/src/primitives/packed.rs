@@ -3,7 +3,7 @@
 use super::array::{below, position, proved, size_of, with_hint};
 use super::primitives;
 use crate::object::kind::{Items, Slice, Unboxes};
-use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Stoppable, Scalar};
+use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar, Stoppable};
 
 macro_rules! packed {
     ($name:ident: $kind:ident of $item:ty, [$($empty:tt)*] [$($packs:tt)*], $($more:tt)*) => {

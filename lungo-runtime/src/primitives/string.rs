@@ -4,7 +4,7 @@ use super::array::{below, proved, size_of};
 use super::{nat, primitives};
 use crate::message::report;
 use crate::object::kind::{List, Slice, Unboxes};
-use crate::object::{Bytes, Nat, Own, Ref, Stoppable, Scalar, Str, to_char};
+use crate::object::{Bytes, Nat, Own, Ref, Scalar, Stoppable, Str, to_char};
 use core::cmp::Ordering;
 
 /// Lean's `default : Char`.

@@ -65,7 +65,10 @@ fn a_number_is_updated_in_place_only_through_its_sole_reference() {
     assert_eq!(*doubled.lend().wide(), IBig::from((1u128 << 101) + 2));
 
     let minus = Own::<Int>::normalized((-1i128 << 101).into());
-    assert_eq!(int::binary::add_own(int::of_nat(doubled), minus.lend()).unwind().lend().small(), Some(2));
+    assert_eq!(
+        int::binary::add_own(int::of_nat(doubled), minus.lend()).unwind().lend().small(),
+        Some(2)
+    );
 }
 
 fn lean_panic(message: &str) -> Own {
@@ -102,7 +105,8 @@ fn racing_threads_force_a_thunk_once() {
     let thunk = cell::thunk(Own::native(|[_]| {
         thread::sleep(std::time::Duration::from_millis(20));
         Own::<Str>::from_text(&RUNS.fetch_add(1, Ordering::Relaxed).to_string()).any()
-    })).unwind()
+    }))
+    .unwind()
     .share();
     on_threads(|| {
         let value = cell::thunk_get(thunk.lend()).unwind();

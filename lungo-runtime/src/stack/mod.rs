@@ -111,6 +111,14 @@ pub(crate) fn check_unwinding() {
     }
 }
 
+/// Runs one level of a recursion over a value, on another stack if this one may be short of room.
+#[inline]
+pub fn roomy<R>(level: impl FnOnce() -> R) -> R {
+    let (mut level, mut result) = (Some(level), None);
+    with_room(|| result = level.take().map(|level| level()));
+    level.map(|level| level()).or(result).expect("it has run here or there")
+}
+
 /// Runs `call` on this thread's Lean stack, and [`guarded`].
 #[inline]
 pub fn enter<R>(call: impl FnOnce() -> R) -> R {

@@ -14,6 +14,10 @@ static CANCELLED: AtomicUsize = AtomicUsize::new(0);
 static USED: AtomicIsize = AtomicIsize::new(0);
 static CEILING: AtomicIsize = AtomicIsize::new(isize::MAX);
 
+/// No time limit can be set.
+#[derive(Clone, Debug)]
+pub(super) enum Time {}
+
 /// What the clones of a `Cancel` share. Some of these targets have no `Arc`.
 pub(super) struct Switch(NonNull<Shared>);
 

@@ -2,7 +2,6 @@
 
 use super::{Stopped, kind};
 use core::fmt;
-use core::time::Duration;
 
 /// Bounds on the time and memory of Lean calls, for input that cannot be trusted.
 ///
@@ -22,7 +21,7 @@ use core::time::Duration;
 #[must_use = "limits apply only inside `run`"]
 pub struct Limits {
     #[cfg_attr(target_os = "none", expect(dead_code, reason = "there is no clock"))]
-    pub(super) time: Option<Duration>,
+    pub(super) time: Option<kind::Time>,
     pub(super) memory: Option<usize>,
     pub(super) cancel: Option<Cancel>,
 }
@@ -37,8 +36,8 @@ impl Limits {
     ///
     /// A thread keeps the time. It starts with the first such run, and ends a second after the last deadline.
     #[cfg(not(any(target_os = "none", target_family = "wasm")))]
-    pub fn time(self, time: Duration) -> Limits {
-        Limits { time: Some(time), ..self }
+    pub fn time(self, time: core::time::Duration) -> Limits {
+        Limits { time: Some(kind::Time::new(time)), ..self }
     }
 
     /// Allows each [`run`](Limits::run) to hold so many more bytes than at its start: Lean's objects, its

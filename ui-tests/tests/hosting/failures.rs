@@ -14,7 +14,9 @@ fn fail() -> Result<(), IoError> {
 
 fn quietly() {
     std::panic::set_hook(Box::new(|panic| {
-        if panic.to_string().contains("assert") || panic.location().unwrap().file().contains("failures") {
+        if panic.to_string().contains("assert")
+            || panic.location().unwrap().file().contains("failures")
+        {
             eprintln!("{panic}");
         }
     }));
@@ -41,7 +43,9 @@ fn running_out_of_memory_frees_it() {
 fn running_out_of_stack_frees_what_its_frames_held() {
     alone(|| {
         lungo_rt::set_stack_size(32 * MIB);
-        let left = growth(|| (0..3).for_each(|_| assert!(panic_of(|| hostile::nest(ABSURD)).contains("overflowed"))));
+        let left = growth(|| {
+            (0..3).for_each(|_| assert!(panic_of(|| hostile::nest(ABSURD)).contains("overflowed")))
+        });
         assert!(left < SLACK, "{left} bytes");
     });
 }
@@ -53,7 +57,10 @@ fn a_panic_in_a_task_frees_a_kept_argument() {
         let left = growth(|| {
             for _ in 0..12 {
                 let names = Kept::new(&vec!["a name".to_owned(); 30_000]);
-                assert!(panic_of(|| hostile::power_later(&names, ABSURD)).contains("exponent is too big"));
+                assert!(
+                    panic_of(|| hostile::power_later(&names, ABSURD))
+                        .contains("exponent is too big")
+                );
             }
         });
         assert!(left < SLACK + 4 * MIB, "{left} bytes");
@@ -74,7 +81,8 @@ fn a_mutex_is_poisoned_and_names_the_first_failure() {
     assert_eq!(panic_of(|| ledger.transfer(fail)), "the first failure");
     assert!(panic_of(|| hostile::power_bits(3u8, ABSURD)).contains("exponent"));
     for _ in 0..2 {
-        let expected = "a Lean mutex is poisoned, because a call that held it failed: the first failure";
+        let expected =
+            "a Lean mutex is poisoned, because a call that held it failed: the first failure";
         assert_eq!(panic_of(|| ledger.balance()), expected);
     }
 
@@ -91,7 +99,10 @@ fn an_emptied_reference_names_the_failure() {
         assert_eq!(counter.raise(2u8), 9);
         panic_of(|| counter.raise(ABSURD));
         let message = panic_of(|| counter.raise(2u8));
-        assert!(message.contains("has no value") && message.ends_with("exponent is too big"), "{message}");
+        assert!(
+            message.contains("has no value") && message.ends_with("exponent is too big"),
+            "{message}"
+        );
     }
     let elsewhere = std::thread::spawn(move || panic_of(|| shared.raise(2u8)));
     assert!(elsewhere.join().unwrap().ends_with("exponent is too big"));
@@ -128,7 +139,9 @@ fn a_result_that_cannot_be_copied_names_keep() {
     alone(|| {
         let left = growth(|| {
             assert!(panic_of(|| hostile::doubled(40u8)).contains("list the function under `keep`"));
-            assert!(panic_of(|| hostile::cube(100_000u32)).contains("list the function under `keep`"));
+            assert!(
+                panic_of(|| hostile::cube(100_000u32)).contains("list the function under `keep`")
+            );
         });
         assert!(left < SLACK, "{left} bytes");
         assert_eq!(hostile::cube(210u8)[209][209].len(), 210, "sharing alone is no fault");

@@ -53,7 +53,9 @@ fn waits_are_interrupted() {
     ]);
     let other = ledger.clone();
     let while_locked = move || Ok(interrupt(&[("a mutex", &|| _ = other.balance())]));
-    ledger.transfer(move || thread::scope(|scope| scope.spawn(&while_locked).join().unwrap())).unwrap();
+    ledger
+        .transfer(move || thread::scope(|scope| scope.spawn(&while_locked).join().unwrap()))
+        .unwrap();
     assert_eq!(ledger.balance(), Ok((99u8.into(), 1u8.into())));
 }
 
@@ -72,7 +74,8 @@ fn waits_for_files_and_processes_are_interrupted() {
 
 #[test]
 fn a_call_within_its_limits_gives_its_answer() {
-    let limits = Limits::new().time(Duration::from_secs(600)).memory(8 * MIB).cancel(&Cancel::new());
+    let limits =
+        Limits::new().time(Duration::from_secs(600)).memory(8 * MIB).cancel(&Cancel::new());
     for _ in 0..2 {
         assert_eq!(limits.run(|| hostile::fib(20u8)), Ok(6765u32.into()));
     }
@@ -106,7 +109,13 @@ fn memory_is_bounded_and_given_back() {
         ];
         let stop_all = || {
             for (name, call) in calls {
-                let most = peak(|| assert_eq!(Limits::new().memory(LIMIT).run(call), Err(Stopped::Memory), "{name}"));
+                let most = peak(|| {
+                    assert_eq!(
+                        Limits::new().memory(LIMIT).run(call),
+                        Err(Stopped::Memory),
+                        "{name}"
+                    )
+                });
                 assert!(most < LIMIT + 8 * MIB, "{name} took {most} bytes");
             }
             // The workers hand their lists back when they are idle.
@@ -120,7 +129,10 @@ fn memory_is_bounded_and_given_back() {
 #[test]
 fn the_stack_counts_as_memory() {
     alone(|| {
-        assert_eq!(Limits::new().memory(8 * MIB).run(|| hostile::depth(ENDLESS)), Err(Stopped::Stack));
+        assert_eq!(
+            Limits::new().memory(8 * MIB).run(|| hostile::depth(ENDLESS)),
+            Err(Stopped::Stack)
+        );
         #[cfg(target_os = "linux")]
         assert!(crate::status("VmHWM") < 40_000);
         lungo_rt::set_stack_size(4 * MIB);
@@ -165,9 +177,10 @@ fn limits_work_inside_a_callback_and_through_one() {
 fn a_call_that_is_too_late_does_not_start() {
     let (cancel, effects) = (Cancel::new(), Arc::new(AtomicUsize::new(0)));
     cancel.cancel();
-    for (limits, reason) in
-        [(Limits::new().cancel(&cancel), Stopped::Cancelled), (Limits::new().time(Duration::ZERO), Stopped::Time)]
-    {
+    for (limits, reason) in [
+        (Limits::new().cancel(&cancel), Stopped::Cancelled),
+        (Limits::new().time(Duration::ZERO), Stopped::Time),
+    ] {
         let effects = effects.clone();
         let call = || hostile::pledge(move |_| Ok(_ = effects.fetch_add(1, Relaxed)));
         assert_eq!(limits.run(call), Err(reason));
@@ -198,7 +211,8 @@ fn a_constant_and_a_thunk_are_computed_again() {
     alone(|| {
         assert_eq!(Limits::new().memory(MIB).run(|| hostile::entry(7u8)), Err(Stopped::Memory));
         assert_eq!(hostile::entry(199_999u32), "199999");
-        let (local, shared) = (hostile::Later::of(3_000_000), Shared::new(hostile::Later::of(3_000_000)));
+        let (local, shared) =
+            (hostile::Later::of(3_000_000), Shared::new(hostile::Later::of(3_000_000)));
         for later in [&local, &*shared] {
             let outcome = Limits::new().time(Duration::from_micros(300)).run(|| later.get());
             assert!(outcome == Err(Stopped::Time) || outcome == Ok(hostile::spin(3_000_000)));
@@ -210,7 +224,10 @@ fn a_constant_and_a_thunk_are_computed_again() {
 #[test]
 fn a_kept_value_is_not_charged_to_a_call() {
     let names = Kept::new(&vec!["a name".to_owned(); 200_000]);
-    assert_eq!(Limits::new().memory(MIB).run(|| hostile::power_later(&names, 1u8)), Ok(200_003u32.into()));
+    assert_eq!(
+        Limits::new().memory(MIB).run(|| hostile::power_later(&names, 1u8)),
+        Ok(200_003u32.into())
+    );
 }
 
 #[test]
@@ -218,8 +235,12 @@ fn a_mutex_that_is_held_briefly_is_not_poisoned() {
     // A thread that loses its core for the whole grace does poison it.
     let survives = |_: &u32| {
         let ledger = hostile::Ledger::new();
-        assert_eq!(Limits::new().time(Duration::from_micros(500)).run(|| ledger.shuffle()), Err(Stopped::Time));
-        std::panic::catch_unwind(|| assert_eq!(ledger.balance(), Ok((100u8.into(), 0u8.into())))).is_ok()
+        assert_eq!(
+            Limits::new().time(Duration::from_micros(500)).run(|| ledger.shuffle()),
+            Err(Stopped::Time)
+        );
+        std::panic::catch_unwind(|| assert_eq!(ledger.balance(), Ok((100u8.into(), 0u8.into()))))
+            .is_ok()
     };
     assert!((0..40).filter(survives).count() >= 30);
 }

@@ -78,7 +78,12 @@ fn status(field: &str) -> usize {
 fn limit_address_space(kib: usize) {
     let most = (kib as libc::rlim_t) << 10;
     // SAFETY: the call only reads its argument.
-    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: most, rlim_max: most }) }, 0);
+    assert_eq!(
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: most, rlim_max: most })
+        },
+        0
+    );
 }
 
 /// Native Lean ends the process for each of these.

@@ -79,11 +79,16 @@ fn a_panic_reaches_all_who_wait_and_spares_the_pool() {
 }
 
 #[test]
-fn a_panic_unlocks_the_mutexes_that_the_call_held() {
+fn another_thread_does_not_wait_for_a_mutex_that_a_panic_has_left() {
     let tally = Shared::new(lean::Tally::new());
     assert_eq!(panic_of(|| tally.add(|| panic!("while locked"))), "while locked");
-    let total = thread::spawn(move || tally.add(|| 5u32.into()));
-    assert_eq!(total.join().unwrap(), 5);
+    let message = thread::spawn(move || panic_of(|| tally.add(|| 5u32.into())));
+    assert!(
+        message
+            .join()
+            .unwrap()
+            .ends_with("poisoned, because a call that held it failed: while locked")
+    );
 }
 
 #[test]

@@ -12,7 +12,11 @@ impl Stopping {
         let (mut callers, mut pending) = (program.functions.beside(Vec::new()), Vec::new());
         for id in program.reachable() {
             let function = &program.functions[id];
-            function.callees().for_each(|callee| callers[callee].push(id));
+            for inst in function.insts() {
+                if let Op::Call(callee) | Op::Constant(callee) = inst.op {
+                    callers[callee].push(id);
+                }
+            }
             if function.tail_callees().next().is_some()
                 || function.insts().any(|inst| stopping.op(&inst.op) || depth.recurs(id, &inst.op))
             {
@@ -34,9 +38,9 @@ impl Stopping {
     /// Whether `op` may give no real results.
     pub fn op(&self, op: &Op) -> bool {
         match op {
-            Op::Call(callee) => self.0[*callee],
+            Op::Call(callee) | Op::Constant(callee) => self.0[*callee],
             Op::Primitive(primitive) => primitive.may_stop(),
-            Op::Apply | Op::Foreign(_) | Op::Constant(_) => true,
+            Op::Apply | Op::Foreign(_) => true,
             _ => false,
         }
     }

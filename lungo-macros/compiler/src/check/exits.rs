@@ -60,7 +60,9 @@ impl<'a> Recorder<'a> {
             }
             owners.push(state.owner(name));
             match account.sort {
-                Sort::Value | Sort::First => exit.references.extend((0..account.held).map(|_| name)),
+                Sort::Value | Sort::First => {
+                    exit.references.extend((0..account.held).map(|_| name))
+                }
                 Sort::Token => exit.tokens.push(name),
                 // The first object of its chain holds it.
                 Sort::Last => {}
@@ -86,12 +88,16 @@ pub fn placement(
 ) -> Result<(), (Place, Fault)> {
     let may_stop = !polls.is_empty() || function.insts().any(|inst| stopping.op(&inst.op));
     if may_stop && !stopping.function(id) {
-        return Err((Place::Start(Label::ENTRY), Fault::Form("its callers do not expect it to return early")));
+        return Err((
+            Place::Start(Label::ENTRY),
+            Fault::Form("its callers do not expect it to return early"),
+        ));
     }
     let mut known = function.blocks.beside(Known { has_polled: true, unreal: Vec::new() });
     known[Label::ENTRY].has_polled = false;
     for label in function.order() {
-        let (block, Known { mut has_polled, mut unreal }) = (&function.blocks[label], known[label].clone());
+        let (block, Known { mut has_polled, mut unreal }) =
+            (&function.blocks[label], known[label].clone());
         let has = |index, poll| polls.contains_key(&(label, index, poll));
         for (index, inst) in block.insts.iter().enumerate() {
             has_polled |= has(index, Poll::Stack);
@@ -106,7 +112,9 @@ pub fn placement(
         }
         let is_safe = match &block.end {
             End::Return(args) | End::Jump(_, args) => unreal.iter().all(|results| results == args),
-            End::Become(..) => unreal.is_empty() && (has_polled || has(block.insts.len(), Poll::Turn)),
+            End::Become(..) => {
+                unreal.is_empty() && (has_polled || has(block.insts.len(), Poll::Turn))
+            }
             End::Switch(_) | End::Unreachable => unreal.is_empty(),
         };
         if !is_safe {
@@ -115,7 +123,8 @@ pub fn placement(
         for next in block.end.successors() {
             known[next].has_polled &= has_polled;
             if !unreal.is_empty() {
-                known[next].unreal = vec![function.blocks[next].params.iter().copied().map(Atom::Var).collect()];
+                known[next].unreal =
+                    vec![function.blocks[next].params.iter().copied().map(Atom::Var).collect()];
             }
         }
     }

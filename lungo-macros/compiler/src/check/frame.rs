@@ -64,7 +64,12 @@ impl Run<'_> {
     }
 
     fn exit(&self, contents: &Contents, at: (Label, usize, Poll)) -> Result<(), Fault> {
-        let mut held = self.frame.polls.get(&at).into_iter().flat_map(|it| it.references.iter().chain(&it.tokens));
+        let mut held = self
+            .frame
+            .polls
+            .get(&at)
+            .into_iter()
+            .flat_map(|it| it.references.iter().chain(&it.tokens));
         held.try_for_each(|&var| self.read(contents, &[Atom::Var(var)]))
     }
 

@@ -86,13 +86,19 @@ fn turns(program: &Program, groups: &Components, id: FnId) -> Result<(), Failure
 }
 
 /// Fills in the exits of a program that [`program`] accepts, and checks its polls, registers and shortcuts.
-pub fn frames(program: &Program, frames: &mut Frames, depth: &Depth, stopping: &Stopping) -> Result<(), Failure> {
+pub fn frames(
+    program: &Program,
+    frames: &mut Frames,
+    depth: &Depth,
+    stopping: &Stopping,
+) -> Result<(), Failure> {
     frames.iter_mut().try_for_each(|(&id, frame)| {
         let (function, order) = (&program.functions[id], &frame.nesting.order);
         let mut checked = exits::placement(function, id, &frame.polls, (depth, stopping));
         if checked.is_ok() && !frame.polls.is_empty() {
             let recorder = Recorder::new(function, &mut frame.polls);
-            checked = paths(program, function, order, &Liveness::new(function, order), Some(recorder));
+            checked =
+                paths(program, function, order, &Liveness::new(function, order), Some(recorder));
         }
         let checked = checked.and_then(|()| frame::function(function, id, frame));
         checked.map_err(|(place, fault)| Failure::new(function, place, fault))
@@ -156,7 +162,9 @@ fn paths(
                     recorder.bind(&inst.outs);
                 }
             }
-            recorder.iter_mut().for_each(|it| it.record(&state, (label, block.insts.len(), Poll::Turn)));
+            recorder
+                .iter_mut()
+                .for_each(|it| it.record(&state, (label, block.insts.len(), Poll::Turn)));
             let at_end = |fault| (Place::End(label), fault);
             step.end(&mut state, &block.end).map_err(at_end)?;
             if let End::Jump(target, args) = &block.end {

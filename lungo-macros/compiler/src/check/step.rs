@@ -191,7 +191,9 @@ impl<'a> Step<'a> {
             let account = match mode {
                 Mode::Own => Account::OWNED,
                 Mode::Lent => Account::LENT,
-                Mode::Chain => Account { sort: ends.next().unwrap_or(Sort::Last), ..Account::OWNED },
+                Mode::Chain => {
+                    Account { sort: ends.next().unwrap_or(Sort::Last), ..Account::OWNED }
+                }
             };
             self.bind(state, param, account, Evidence::Nothing);
         }

@@ -162,9 +162,8 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
         Op::Box(_) => format!("Scalar::boxed({x})"),
         Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
         Op::Nat(ref digits) => {
-            let big = format!(
-                "{{ static N: Constant<Obj> = Constant::new(); N.literal(\"{digits}\") }}"
-            );
+            let big =
+                format!("{{ static N: Constant<Obj> = Constant::new(); N.literal(\"{digits}\") }}");
             match digits.parse::<i64>() {
                 Ok(_) => format!(
                     "if usize::BITS == 64 {{ Obj::tagged({digits}u64 as usize) }} else {big}"
@@ -174,7 +173,8 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
         }
         Op::Constant(id) => {
             out.need(Item::Constant(id));
-            format!("C{}.get({})", id.0, out.name(id))
+            let method = if out.stopping.function(id) { "get" } else { "get_surely" };
+            format!("C{}.{method}({})", id.0, out.name(id))
         }
         Op::Initialized(id) => {
             out.need(Item::Initialized(id));

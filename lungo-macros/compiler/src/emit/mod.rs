@@ -13,15 +13,15 @@ mod polls;
 mod roots;
 mod statics;
 
-use crate::analysis::Depth;
+use crate::analysis::{Depth, Stopping};
 use crate::frame::Frames;
 use crate::primitive::rust_type;
 use crate::ssa::Program;
 use output::{Item, Output, put};
 
 /// The items of the module `__lungo`.
-pub fn module(program: &Program, frames: &Frames, depth: Depth) -> String {
-    let mut out = Output::new(program, frames, depth);
+pub fn module(program: &Program, frames: &Frames, depth: Depth, stopping: Stopping) -> String {
+    let mut out = Output::new(program, frames, depth, stopping);
     roots::write(&mut out);
     while let Some(item) = out.next_needed() {
         match item {

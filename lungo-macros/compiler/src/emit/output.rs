@@ -1,6 +1,6 @@
 //! The text so far, and the items that it names and so must be followed by.
 
-use crate::analysis::{Components, Depth, inner_loops, loops};
+use crate::analysis::{Components, Depth, Stopping, inner_loops, loops};
 use crate::frame::Frames;
 use crate::primitive::rust_type;
 use crate::ssa::{Atom, FnId, Program, StaticId, Table};
@@ -42,6 +42,7 @@ pub struct Output<'a> {
     /// The functions that tail-call one another.
     pub groups: Components,
     pub depth: Depth,
+    pub stopping: Stopping,
     /// The functions that are inlined by force.
     pub inlined: Table<FnId, bool>,
     pub text: String,
@@ -60,13 +61,14 @@ pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
 }
 
 impl<'a> Output<'a> {
-    pub fn new(program: &'a Program, frames: &'a Frames, depth: Depth) -> Self {
+    pub fn new(program: &'a Program, frames: &'a Frames, depth: Depth, stopping: Stopping) -> Self {
         let (text, seen, pending) = Default::default();
         Output {
             program,
             frames,
             groups: loops(&program.functions),
             depth,
+            stopping,
             inlined: inner_loops(program),
             text,
             seen,

@@ -8,7 +8,13 @@ use crate::ssa::{Atom, Function, Var};
 const MAX_LEFT: usize = 6;
 
 /// `results` are those of the instruction that a [`Poll::Result`] follows.
-pub fn write(out: &mut Output, function: &Function, registers: &Registers, (poll, exit): (Poll, &Exit), results: &[Var]) {
+pub fn write(
+    out: &mut Output,
+    function: &Function,
+    registers: &Registers,
+    (poll, exit): (Poll, &Exit),
+    results: &[Var],
+) {
     let name = |var: &Var| registers.of(*var).name();
     match (poll, results.iter().find(|&&var| !function.vars[var].is_scalar())) {
         (Poll::Stack, _) => put!(out, "if stack::check() {{ "),
@@ -17,7 +23,9 @@ pub fn write(out: &mut Output, function: &Function, registers: &Registers, (poll
         (Poll::Result, Some(object)) => put!(out, "if {}.is_stopped() {{ ", name(object)),
     }
     exit.tokens.iter().for_each(|token| put!(out, "free_token({}); ", name(token)));
-    let leave = |held: &[Var]| format!("leave{}({})", held.len(), Vec::from_iter(held.iter().map(name)).join(", "));
+    let leave = |held: &[Var]| {
+        format!("leave{}({})", held.len(), Vec::from_iter(held.iter().map(name)).join(", "))
+    };
     let mut calls = Vec::from_iter(exit.references.chunks(MAX_LEFT).map(leave));
     // Its callers test the first object. The others are never read.
     let mut marker = match function.results.iter().all(|ty| ty.is_scalar()) {
@@ -26,7 +34,9 @@ pub fn write(out: &mut Output, function: &Function, registers: &Registers, (poll
     };
     calls.iter().for_each(|call| put!(out, "{call}; "));
     let result = |&ty: &lungo_ir::code::Type| {
-        marker.take_if(|_| !ty.is_scalar()).unwrap_or_else(|| out.atom(Atom::filler(ty), |var| name(&var)))
+        marker
+            .take_if(|_| !ty.is_scalar())
+            .unwrap_or_else(|| out.atom(Atom::filler(ty), |var| name(&var)))
     };
     let results = Vec::from_iter(function.results.iter().map(result));
     put!(out, "return {}; }}\n", tuple(&results));

@@ -27,7 +27,13 @@ pub struct Exit {
 pub type Polls = BTreeMap<(Label, usize, Poll), Exit>;
 
 /// The polls of a function, with their exits left empty. `order` is the function's.
-pub fn place(function: &Function, id: FnId, order: &[Label], depth: &Depth, stopping: &Stopping) -> Polls {
+pub fn place(
+    function: &Function,
+    id: FnId,
+    order: &[Label],
+    depth: &Depth,
+    stopping: &Stopping,
+) -> Polls {
     let (mut polls, mut has_checked) = (Polls::new(), function.blocks.beside(true));
     has_checked[Label::ENTRY] = false;
     for &label in order {
@@ -54,8 +60,12 @@ pub fn place(function: &Function, id: FnId, order: &[Label], depth: &Depth, stop
 fn is_last(function: &Function, label: Label, index: usize) -> bool {
     let block = &function.blocks[label];
     let vars = |vars: &[Var]| Vec::from_iter(vars.iter().copied().map(Atom::Var));
-    let (mut results, mut rest, mut end) = (vars(&block.insts[index].outs), &block.insts[index + 1..], &block.end);
-    while rest.iter().all(|it| matches!(it.op, Op::Dec(_) | Op::Del) && !results.contains(&it.args[0])) {
+    let (mut results, mut rest, mut end) =
+        (vars(&block.insts[index].outs), &block.insts[index + 1..], &block.end);
+    while rest
+        .iter()
+        .all(|it| matches!(it.op, Op::Dec(_) | Op::Del) && !results.contains(&it.args[0]))
+    {
         match end {
             End::Return(returned) => return *returned == results,
             End::Jump(target, args) if *args == results => {

@@ -16,6 +16,7 @@ pub(crate) use thread::{
     Limited, aside, can_be_interrupted, charge, credit, for_all_callers, is_limited, is_over_budget,
     memory_limit, time_left, trip, unlimited, word,
 };
+pub(super) use timer::Time;
 pub(crate) use wait::wait_until;
 
 use super::{Limits, Stopped};

@@ -1,5 +1,6 @@
 //! One run of `Limits`, which its thread and its tasks share.
 
+use super::timer::{Alarm, Time};
 use crate::stop::{Cancel, Limits, Stopped};
 use std::iter;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ impl Switch {
 pub(super) struct Scope {
     /// The run that this one is inside.
     outer: Option<Arc<Scope>>,
-    deadline: Option<Instant>,
+    deadline: Option<(Instant, Alarm)>,
     cancel: Option<Cancel>,
     memory: Option<usize>,
     /// The bytes that it has taken, less those that it has freed.
@@ -40,13 +41,13 @@ impl Scope {
     pub(super) fn new(limits: &Limits, outer: Option<Arc<Scope>>) -> Scope {
         let scope = Scope {
             outer,
-            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            deadline: limits.time.and_then(|Time(limit, alarm)| Some((Instant::now().checked_add(limit)?, alarm))),
             cancel: limits.cancel.clone(),
             memory: limits.memory,
             used: AtomicIsize::new(0),
             reason: AtomicU8::new(u8::MAX),
         };
-        if limits.time.is_some_and(|time| time.is_zero()) {
+        if limits.time.is_some_and(|time| time.0.is_zero()) {
             scope.stop(Stopped::Time);
         }
         scope
@@ -76,13 +77,13 @@ impl Scope {
         })
     }
 
-    pub(super) fn deadline(&self) -> Option<Instant> {
-        self.chain().filter_map(|scope| scope.deadline).min()
+    pub(super) fn deadline(&self) -> Option<(Instant, Alarm)> {
+        self.chain().filter_map(|scope| scope.deadline).min_by_key(|deadline| deadline.0)
     }
 
     /// Stops each scope of the chain whose time has run out.
     pub(super) fn expire(&self, now: Instant) {
-        let late = self.chain().filter(|scope| scope.deadline.is_some_and(|it| it <= now));
+        let late = self.chain().filter(|scope| scope.deadline.is_some_and(|it| it.0 <= now));
         late.for_each(|scope| scope.stop(Stopped::Time));
     }
 

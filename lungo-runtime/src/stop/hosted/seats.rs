@@ -107,7 +107,7 @@ pub(super) fn sweep_on_time() -> Option<Instant> {
     let alarms = seats.iter().filter_map(|seat| {
         let mut seat = lock(seat);
         let grace = seat.sweep(now);
-        let deadline = seat.scope.as_ref().and_then(|scope| scope.deadline());
+        let deadline = seat.scope.as_ref().and_then(|scope| Some(scope.deadline()?.0));
         seat.alarm = grace.into_iter().chain(deadline.filter(|&it| now < it)).min();
         seat.alarm
     });

@@ -2,10 +2,10 @@
 //!
 //! The word is set while the thread has a failure to raise, or a sweep has found its scope stopped.
 
+use super::holds;
 use super::scope::Scope;
 use super::seats::{self, Booking, Seat, Word};
 use super::wait::Signal;
-use super::{holds, timer};
 use crate::platform::{lasting, lock};
 use crate::stop::Stopped;
 use std::any::Any;
@@ -137,12 +137,12 @@ impl Limited {
             seat.holds = holds::is_awaited();
             seat.grace = seat.grace.filter(|_| seat.holds);
             seat.heed();
-            let alarm = deadline.filter(|&it| seat.alarm.is_none_or(|alarm| it < alarm));
-            seat.alarm = alarm.or(seat.alarm);
+            let alarm = deadline.filter(|it| seat.alarm.is_none_or(|alarm| it.0 < alarm));
+            seat.alarm = alarm.map(|it| it.0).or(seat.alarm);
             (former, was_set, alarm)
         });
         // A time limit that nothing can keep has run out.
-        if alarm.is_some_and(|alarm| !timer::sweep_by(alarm)) {
+        if alarm.is_some_and(|(deadline, alarm)| !alarm(deadline)) {
             with_seat(|seat| seat.alarm = None);
             trip(Stopped::Time);
         }
@@ -275,7 +275,7 @@ pub(crate) fn memory_limit() -> Option<usize> {
 
 pub(crate) fn time_left() -> Option<Duration> {
     let deadline = is_limited().then(|| with_scope(Scope::deadline)).flatten().flatten()?;
-    Some(deadline.saturating_duration_since(Instant::now()))
+    Some(deadline.0.saturating_duration_since(Instant::now()))
 }
 
 /// Stops the scope that is enforced. This thread ends its call at the next poll, with no grace.

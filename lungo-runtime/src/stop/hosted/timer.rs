@@ -3,10 +3,30 @@
 use super::seats;
 use crate::platform;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 const IDLE_LIMIT: Duration = Duration::from_secs(1);
+
+/// Has the timer sweep no later than this. False if it cannot be started.
+pub(super) type Alarm = fn(Instant) -> bool;
+
+/// A time limit. It carries the way to the timer, so a program that sets none links none.
+#[derive(Clone, Copy)]
+pub(in crate::stop) struct Time(pub(super) Duration, pub(super) Alarm);
+
+impl Time {
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "there are no threads"))]
+    pub(in crate::stop) fn new(limit: Duration) -> Time {
+        Time(limit, sweep_by)
+    }
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 pub(super) struct Timer {
     next: Option<Instant>,
@@ -24,13 +44,7 @@ pub(super) fn lock() -> MutexGuard<'static, Timer> {
     platform::lock(&TIMER)
 }
 
-/// Has the timer sweep no later than `deadline`. False if it cannot be started.
-#[cold]
-pub(super) fn sweep_by(deadline: Instant) -> bool {
-    // No deadline can be set there. This keeps `pthread_create` out of the module's imports.
-    if cfg!(target_family = "wasm") {
-        return false;
-    }
+fn sweep_by(deadline: Instant) -> bool {
     let mut timer = lock();
     if !timer.is_running {
         let builder = thread::Builder::new().name("lean-timer".into()).stack_size(1 << 17);
