@@ -1,16 +1,21 @@
-//! Ten million mixed calls from 16 threads, with errors and cross-thread drops. It fails unless
-//! resident memory stays flat after the first fifth. Linux only.
+//! Ten million mixed calls from 16 threads, with errors, cross-thread drops and 100,000 early ends of every
+//! kind. It fails unless resident memory stays flat after the first fifth. Linux only.
 //!
 //! `cargo run --release -p ui-tests --example soak`
 
-use lungo_rt::{Buffer, IoError, Kept, Opaque, Shared};
+use lungo_rt::{Buffer, Cancel, IoError, Kept, Limits, Opaque, Shared, Stopped};
+use std::panic;
 use std::process::ExitCode;
 use std::sync::{Barrier, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 mod lean {
     lungo_rt::lean_module!("Hosting");
+}
+
+mod hostile {
+    lungo_rt::lean_module!("Hostile");
 }
 
 mod large {
@@ -42,6 +47,7 @@ const THREADS: usize = 16;
 const STAGES: usize = 10;
 const WARM_UP: usize = 2;
 const CALLS: usize = 10_000_000;
+const CALLS_PER_STOP: usize = 100;
 /// Less than one byte for each call after the warm-up.
 const TOLERANCE_KIB: usize = 4096;
 
@@ -83,7 +89,34 @@ fn lend(size: usize) {
     );
 }
 
+fn end_early(kind: usize) {
+    const ENDLESS: u64 = 1 << 60;
+    let (brief, small) =
+        (Limits::new().time(Duration::from_micros(50)), Limits::new().memory(40_000));
+    let fail = || panic::resume_unwind(Box::new("from Rust"));
+    match kind % 10 {
+        0 => assert_eq!(brief.run(|| hostile::nap(u32::MAX)), Err(Stopped::Time)),
+        1 => assert_eq!(brief.run(|| hostile::ping(ENDLESS, "text")), Err(Stopped::Time)),
+        2 => assert_eq!(brief.run(|| hostile::spin_in_tasks(3u8, ENDLESS)), Err(Stopped::Time)),
+        3 => assert_eq!(small.run(|| hostile::pushed(ENDLESS)), Err(Stopped::Memory)),
+        4 => assert_eq!(small.run(|| hostile::square_bits(60u8)), Err(Stopped::Memory)),
+        5 => assert_eq!(small.run(|| hostile::doubled(40u8)), Err(Stopped::Memory)),
+        6 => assert_eq!(small.run(|| hostile::depth(ENDLESS)), Err(Stopped::Stack)),
+        7 => {
+            let cancel = Cancel::new();
+            let limits = Limits::new().cancel(&cancel);
+            let call = || hostile::pledge(move |_| Ok(cancel.cancel()));
+            assert_eq!(limits.run(call), Err(Stopped::Cancelled));
+        }
+        8 => assert!(panic::catch_unwind(|| hostile::Ledger::new().transfer(fail)).is_err()),
+        _ => assert!(panic::catch_unwind(|| hostile::silently(fail)).is_err()),
+    }
+}
+
 fn call(turn: usize, exchange: &Exchange) {
+    if turn.is_multiple_of(CALLS_PER_STOP) {
+        end_early(turn / CALLS_PER_STOP);
+    }
     let size = turn / 8 % 100;
     match turn % 8 {
         0 => assert_eq!(lean::parse(&turn.to_string()), Ok(turn.into())),
@@ -124,8 +157,8 @@ fn main() -> ExitCode {
         }
     };
     // A failed check must not leave the other threads at the barrier.
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
         report(panic);
         std::process::exit(1);
     }));

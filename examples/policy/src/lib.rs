@@ -1,5 +1,5 @@
-//! A policy engine with no wrapper in either language: all that is here comes from `lean/Policy.lean`.
-//! The documentation of [`Policy::allows`] shows what is proved of it.
+//! A policy engine with no wrapper in either language: all that is here comes from `lean/Policy.lean`,
+//! but for the [`service`] that takes requests from a socket. The documentation of [`Policy::allows`] shows what is proved of it.
 //!
 //! ```
 //! use policy::{Policy, Request};
@@ -66,6 +66,7 @@
 
 #[cfg(test)]
 mod model;
+pub mod service;
 
 lungo_rt::lean_module!(
     "Policy",

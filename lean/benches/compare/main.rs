@@ -13,7 +13,7 @@ mod programs;
 use std::fs;
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use lungo_harness::{Native, Project, output_of, repository, tools, write_if_changed};
 
 fn main() -> Result<()> {
@@ -45,6 +45,9 @@ fn main() -> Result<()> {
     }
     if wanted("calls") {
         calls()?;
+    }
+    if wanted("limits") {
+        limits()?;
     }
     if wanted("build") {
         builds::example()?;
@@ -88,5 +91,30 @@ fn calls() -> Result<()> {
         project.dump(program)?;
         println!("{}", output_of(&mut Command::new(project.build_one(program, &["--release"])?))?);
     }
+    Ok(())
+}
+
+/// What limits cost, and how long a runaway recursion takes to end.
+fn limits() -> Result<()> {
+    let sources = repository().join("lean/benches/limits");
+    let project = Project::new(tools!(), "limits", &sources, Native::Optimised)?;
+    let program = project.program("Stops")?;
+    project.build_native(&project.programs)?;
+    project.dump(program)?;
+    let ours = project.build_one(program, &["--release"])?;
+    print!("{}", output_of(&mut Command::new(&ours))?);
+    let (mut freed, mut aborted) = (f64::INFINITY, f64::INFINITY);
+    for _ in 0..3 {
+        freed = freed
+            .min(program.runs[0].of(&mut Command::new(&ours))?.successful()?.cpu.as_secs_f64());
+        let native = program.runs[0].of(&mut Command::new(project.native(program)))?;
+        ensure!(native.stdout.is_empty(), "the native recursion came to its end");
+        aborted = aborted.min(native.cpu.as_secs_f64());
+    }
+    println!(
+        "| {:52} | {:8.2} |\n",
+        "Runaway recursion, against native Lean's abort",
+        freed / aborted
+    );
     Ok(())
 }

@@ -12,4 +12,12 @@ fn in_a_closure(token: Token) {
     let _ = for_each(&[], move |_, _| Ok(drop(token.id())));
 }
 
+fn across_a_wait() {
+    send(async {
+        let token = Token::issue(1u8);
+        std::future::ready(()).await;
+        drop(token);
+    });
+}
+
 fn main() {}
