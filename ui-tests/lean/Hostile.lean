@@ -24,6 +24,11 @@ def pong : Nat → String → String
   | n + 1, text => ping n text
 end
 
+/-- Its work is on the way back. -/
+def echo : Nat → String
+  | 0 => ""
+  | n + 1 => "abc" ++ echo n
+
 def spinLater (turns : UInt64) : Task UInt64 := .spawn fun _ => spin turns
 
 def spinInTasks (count : Nat) (turns : UInt64) : UInt64 :=
@@ -64,6 +69,16 @@ def rangeInTasks (count n : Nat) : Nat :=
 def churn (rounds size : Nat) : Nat :=
   rounds.fold (init := 0) fun round _ total =>
     total + (Task.spawn fun _ => (List.range (size + round % 2)).map toString).get.length
+
+def churnAlone (rounds : Nat) : Nat :=
+  rounds.fold (init := 0) fun round _ total =>
+    total + (Task.spawn (prio := .dedicated) fun _ => [toString round].length + (toString round).length / 9).get
+
+/-- It allocates on the way back. -/
+def stacked : Nat → List (Array Nat)
+  | 0 => []
+  | n + 1 => let rest := stacked n; .replicate (1000 + rest.isEmpty.toNat) n :: rest
+def countStacked (n : Nat) : Nat := (stacked n).length
 
 def labels : Nat → List String
   | 0 => []
@@ -133,12 +148,17 @@ structure Later where
 def Later.of (turns : UInt64) : Later := ⟨.mk fun _ => spin turns⟩
 def Later.get (later : Later) : UInt64 := later.value.get
 
+def background : Thunk (Task UInt64) := .mk fun _ => spinLater 3000000
+def backgroundResult (offset : UInt64) : UInt64 := background.get.get + offset
+
 def table : Array String := (Array.range 200000).map toString
 def entry (index : Nat) : String := table[index]!
 
 /-! ## Waits -/
 
 def nap (milliseconds : UInt32) : IO Unit := IO.sleep milliseconds
+
+def readLine : IO String := do (← IO.getStdin).getLine
 
 def awaitNothing : IO (Option Nat) := do
   let promise ← IO.Promise.new

@@ -185,7 +185,17 @@ pub fn construct(scope: Scope, layout: &Layout, fields: &[Value]) -> TokenStream
     if let Some(make) = layout.make {
         let params = scope.context.code.decls[make.index()].params.len();
         let types = vec![Value::Erased; params.saturating_sub(fields.len())];
-        return call(scope, make, &[&types, fields].concat()).own(scope);
+        // Each field has an owner while the next is made, which may unwind.
+        let bind = |(position, field): (usize, &Value)| match (
+            field,
+            local(format_args!("made{position}")),
+        ) {
+            (Value::Own(own), name) => (quote!(let #name = #own;), Value::Own(quote!(#name))),
+            (other, _) => (quote!(), other.clone()),
+        };
+        let (bindings, fields): (TokenStream, Vec<_>) = fields.iter().enumerate().map(bind).unzip();
+        let made = call(scope, make, &[types, fields].concat()).own(scope);
+        return quote!({ #bindings #made });
     }
     let (object, mut stores) = (local("object"), Vec::new());
     let mut objects = vec![Value::Erased.own(scope); ctor.objects as usize];

@@ -107,6 +107,7 @@ impl<T> Kept<T> {
     pub(super) unsafe fn adopt<R: Repr<Value = T>>(object: Own) -> Self {
         let first = Own::external(Form::new::<R>(object)).share();
         crate::heap::settle();
+        stop::check();
         Kept { first, decode: R::decode, _settle: Settle }
     }
 

@@ -228,6 +228,16 @@ pub(crate) fn note_adopted() {
     note_freed(1);
 }
 
+/// Hands the lists back while they still count against the memory limit of a task, if they may be large or
+/// the thread `is_ending`. Otherwise its next task can use them.
+pub(crate) fn leave_task(is_ending: bool) {
+    let is_much = || is_ending || LOCAL.with(|local| local.taken.get()) > CACHED / 2;
+    if crate::stop::memory_limit().is_some() && is_much() {
+        flush();
+        LOCAL.with(|local| local.taken.set(0));
+    }
+}
+
 /// Returns memory if this thread has gathered much. Call it when control goes back to the host.
 #[inline]
 pub fn settle() {

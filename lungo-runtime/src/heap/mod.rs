@@ -25,6 +25,8 @@ core::cfg_select! {
     }
 }
 
+#[cfg(not(target_os = "none"))]
+pub(crate) use small::leave_task;
 pub use small::settle;
 pub(crate) use small::{note_adopted, note_freed};
 

@@ -28,6 +28,9 @@ pub(super) use free as free_shared;
 
 pub(super) fn flush() {}
 
+#[cfg(not(target_os = "none"))]
+pub(crate) fn leave_task(_is_ending: bool) {}
+
 pub(crate) fn note_adopted() {}
 
 pub(crate) fn note_freed(_blocks: usize) {}

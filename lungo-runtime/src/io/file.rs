@@ -1,6 +1,7 @@
 //! `IO.FS.Handle`: a standard stream, or a file with the buffering of C's `FILE`.
 
 use super::error::wrong_direction;
+use super::input::Input;
 use super::patient::Patient;
 use super::{IoError, code, lossy};
 use crate::heap::budget;
@@ -177,7 +178,7 @@ impl Handle {
         read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>,
     ) -> Result<T, IoError> {
         Ok(unless_stopped(match self {
-            Handle::Stdin => console::read(read),
+            Handle::Stdin => console::prepare_input().and_then(|()| read(&mut Input::default())),
             Handle::Stdout | Handle::Stderr => return Err(wrong_direction()),
             Handle::File(open) => {
                 let mut buffers = lock(&open.buffers);

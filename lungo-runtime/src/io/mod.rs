@@ -11,6 +11,7 @@ crate::platform::hosted! {
     pub(crate) mod child;
     pub(crate) mod code;
     pub(crate) mod file;
+    mod input;
     mod patient;
     mod system_error;
     mod text;

@@ -159,7 +159,14 @@ impl Ref<'_, Thunk> {
             let closure = unsafe { Own::<Function<1>>::from_raw(closure) };
             // A spare keeps the closure from updating its captures in place, so only a thunk at risk has one.
             running.1 = (stop::UNWINDS && (!local || stop::is_limited())).then(|| closure.clone());
-            let result = if local { closure.run() } else { holds::holding(|| closure.run()) };
+            let result = match local {
+                true => closure.run(),
+                // SAFETY: a thunk is an object.
+                false if unsafe { self.raw().count() } == 0 => {
+                    stop::for_all_callers(|| holds::holding(|| closure.run()))
+                }
+                false => holds::holding(|| closure.run()),
+            };
             // The closure itself may have shared the thunk.
             value.store(if is_local(self) { result } else { result.share().into_own() }.into_raw());
         }

@@ -59,6 +59,9 @@ impl Limits {
     /// A stop releases all that Lean code held, and then unwinds `call` as a panic would, but prints nothing.
     /// Lean's `try` cannot catch it. Where panics do not unwind, as under `panic = "abort"`, a stop is a panic.
     ///
+    /// As during any panic, a destructor in `call` must not panic in turn. So it must not wait for a task that `call`
+    /// started, which is stopped too, nor lock a Lean mutex that the stop may have poisoned.
+    ///
     /// # Errors
     /// The limit that was met first.
     pub fn run<R>(&self, call: impl FnOnce() -> R) -> Result<R, Stopped> {

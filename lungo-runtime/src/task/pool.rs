@@ -125,6 +125,8 @@ fn serve(node: Handle) {
     node.lend().get().context.limits.clone().run(move || {
         node::run(&node);
         leave(&node);
+        drop(node);
+        heap::leave_task(!ACTIVE.get());
     });
 }
 

@@ -33,6 +33,7 @@ fn computations_are_interrupted() {
     interrupt(&[
         ("a loop", &|| _ = hostile::spin(ENDLESS)),
         ("a recursion", &|| _ = hostile::fib(200u8)),
+        ("the way back", &|| _ = hostile::echo(2_000_000u32)),
         ("mutual tail calls", &|| _ = hostile::ping(ENDLESS, "text")),
         ("tasks", &|| _ = hostile::spin_in_tasks(40u8, ENDLESS)),
         ("a power", &|| _ = hostile::power_bits(3u8, 100_000_000u32)),
@@ -73,6 +74,44 @@ fn waits_for_files_and_processes_are_interrupted() {
 }
 
 #[test]
+fn a_wait_for_input_is_interrupted_and_loses_none() {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    // The child makes this file when it wants its input.
+    let cue = std::env::temp_dir().join(format!("lungo-input-{}", std::process::id()));
+    let path = cue.to_str().unwrap().to_owned();
+    let feed = move || {
+        while std::fs::remove_file(&cue).is_err() {
+            thread::sleep(Duration::from_millis(10));
+        }
+        std::io::Write::write_all(&mut writer, b"one\ntwo\n").unwrap();
+    };
+    thread::spawn(feed);
+    crate::alone_as(
+        |command| command.stdin(reader).env("CUE", path),
+        || {
+            interrupt(&[("the standard input", &|| _ = hostile::read_line())]);
+            std::fs::write(std::env::var("CUE").unwrap(), "").unwrap();
+            let lines = Limits::new()
+                .cancel(&Cancel::new())
+                .run(|| [(); 3].map(|()| hostile::read_line().unwrap()));
+            assert_eq!(lines.unwrap(), ["one\n", "two\n", ""]);
+        },
+    );
+}
+
+#[test]
+fn limits_work_in_a_destructor_during_a_panic() {
+    struct Late;
+    impl Drop for Late {
+        fn drop(&mut self) {
+            assert_eq!(briefly().run(|| hostile::spin(ENDLESS)), Err(Stopped::Time));
+        }
+    }
+
+    assert_eq!(briefly().run(|| (Late, hostile::spin(ENDLESS)).1), Err(Stopped::Time));
+}
+
+#[test]
 fn a_call_within_its_limits_gives_its_answer() {
     let limits =
         Limits::new().time(Duration::from_secs(600)).memory(8 * MIB).cancel(&Cancel::new());
@@ -82,6 +121,7 @@ fn a_call_within_its_limits_gives_its_answer() {
     assert_eq!(limits.run(|| hostile::long_laws(70_000u32, 38_000u32)), Ok(vec![true; 6]));
     assert_eq!(limits.run(|| hostile::churn(300u32, 4000u32)), Ok(1_200_150u32.into()));
     assert_eq!(limits.run(|| hostile::churn(40_000u32, 1u32)), Ok(60_000u32.into()));
+    assert_eq!(limits.run(|| hostile::churn_alone(500u32)), Ok(500u32.into()));
     let many = || (0..300).all(|_| hostile::replicated(20_000u32).len() == 20_000);
     assert_eq!(limits.run(many), Ok(true));
     assert_eq!(Limits::new().time(Duration::MAX).run(|| hostile::fib(3u8)), Ok(2u8.into()));
@@ -92,7 +132,8 @@ fn memory_is_bounded_and_given_back() {
     const LIMIT: usize = 16 * MIB;
     alone(|| {
         let words = vec!["word".to_owned(); 1_000_000];
-        let calls: [Call; 13] = [
+        let calls: [Call; 14] = [
+            ("the way back", &|| _ = hostile::count_stacked(30_000u32)),
             ("a list", &|| _ = hostile::range(ENDLESS)),
             ("a growing array", &|| _ = hostile::pushed(ENDLESS)),
             ("a whole array", &|| _ = hostile::replicated(1u32 << 28)),
@@ -211,6 +252,8 @@ fn a_constant_and_a_thunk_are_computed_again() {
     alone(|| {
         assert_eq!(Limits::new().memory(MIB).run(|| hostile::entry(7u8)), Err(Stopped::Memory));
         assert_eq!(hostile::entry(199_999u32), "199999");
+        let _ = Limits::new().time(Duration::from_millis(2)).run(|| hostile::background_result(0));
+        assert_eq!(hostile::background_result(0), hostile::spin(3_000_000));
         let (local, shared) =
             (hostile::Later::of(3_000_000), Shared::new(hostile::Later::of(3_000_000)));
         for later in [&local, &*shared] {

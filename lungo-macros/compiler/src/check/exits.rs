@@ -47,10 +47,9 @@ impl<'a> Recorder<'a> {
         self.names.extend(vars.iter().filter(|&&var| self.function.is_counted(Atom::Var(var))));
     }
 
-    /// The results of an instruction are bound after its poll, which does not release them.
     pub fn record(&mut self, state: &State, at: (Label, usize, Poll)) {
         let Some(exit) = self.polls.get_mut(&at) else { return };
-        let done = at.1 + usize::from(at.2 == Poll::Result);
+        let done = at.1 + usize::from(matches!(at.2, Poll::Result | Poll::Return));
         self.names.retain(|&var| self.last_use[var] > done);
         let mut owners = Vec::new();
         for &name in &self.names {
@@ -106,7 +105,7 @@ pub fn placement(
             if !unreal.iter().all(is_harmless) || (depth.recurs(id, &inst.op) && !has_polled) {
                 return Err((Place::Inst(label, index), Fault::Unpolled));
             }
-            if stopping.op(&inst.op) && !has(index, Poll::Result) {
+            if stopping.op(&inst.op) && !has(index, Poll::Result) && !has(index, Poll::Return) {
                 unreal.push(inst.outs.iter().copied().map(Atom::Var).collect());
             }
         }

@@ -37,6 +37,7 @@ pub fn function(function: &Function, id: FnId, frame: &Frame) -> Result<(), (Pla
             // Some instructions are written as several statements, which read operands after a result is set.
             run.read(&contents, &inst.args).map_err(at)?;
             run.exit(&contents, (label, index, Poll::Result)).map_err(at)?;
+            run.exit(&contents, (label, index, Poll::Return)).map_err(at)?;
         }
         let at = |fault| (Place::End(label), fault);
         run.exit(&contents, (label, block.insts.len(), Poll::Turn)).map_err(at)?;

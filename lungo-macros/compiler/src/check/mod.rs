@@ -160,6 +160,7 @@ fn paths(
                 if let Some(recorder) = &mut recorder {
                     recorder.record(&state, (label, index, Poll::Result));
                     recorder.bind(&inst.outs);
+                    recorder.record(&state, (label, index, Poll::Return));
                 }
             }
             recorder

@@ -1,7 +1,8 @@
 //! Each case is two programs in one text: lines with `+` are only in the sound one, and lines with `-` only
 //! in the faulty one. The checker must accept the first, and give the stated reason for the second.
 
-use crate::ssa::parse;
+use crate::frame::{Exit, Poll};
+use crate::ssa::{Var, parse};
 
 #[track_caller]
 fn tells(reason: &str, text: &str) {
@@ -20,6 +21,41 @@ fn tells(reason: &str, text: &str) {
 fn in_body(reason: &str, body: &str) {
     let head = "f0 = entry \"test\" (own, lent, own) -> (tobj)\nb0(x0: tobj, x1: tobj, x2: u8)";
     tells(reason, &format!("{head}\n{body}"));
+}
+
+#[test]
+fn an_exit_releases_what_is_held_and_no_poll_may_be_missing() {
+    let program = parse::program(
+        "f0 = entry \"main\" (own) -> (tobj)
+         b0(x0: tobj)
+           x1: tobj = call[f1] x0 #0 #0
+           return x1
+         f1 = inner \"walk\" (own, chain, chain) -> (tobj)
+         b0(x0: tobj, x1: tobj, x2: tobj)
+           x3: tobj = field[0] x0
+           inc x3
+           inc x3
+           x4: tobj = open[2] x0
+           x5: tobj = apply x3 #0
+           x6: obj = reuse[1/2] x4 x5 #0
+           x7: tobj, x8: tobj = extend[1] x1 x2 x6
+           become[f1] x3 x7 x8",
+    );
+    let (mut frames, depth, stopping) = crate::compiled::lay_out(&program).unwrap();
+    let shown = |((_, index, poll), exit): (&(_, usize, Poll), &Exit)| {
+        let names = |vars: &[Var]| Vec::from_iter(vars.iter().map(Var::to_string)).join(" ");
+        format!("{poll:?} {index}: {}; {}", names(&exit.references), names(&exit.tokens))
+    };
+    let polls = frames.values().flat_map(|frame| &frame.polls);
+    assert_eq!(Vec::from_iter(polls.map(shown)), ["Result 4: x1 x3; x4", "Turn 7: x3 x7; "]);
+
+    let all = frames.values().last().unwrap().polls.clone();
+    for missing in all.keys() {
+        let polls = all.keys().filter(|at| *at != missing).map(|&at| (at, Exit::default()));
+        frames.values_mut().last().unwrap().polls = polls.collect();
+        let failure = super::frames(&program, &mut frames, &depth, &stopping).unwrap_err();
+        assert_eq!(failure.fault, super::Fault::Unpolled);
+    }
 }
 
 #[test]

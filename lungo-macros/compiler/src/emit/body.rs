@@ -67,6 +67,7 @@ impl<'a> Body<'a> {
                 self.poll(out, (label, index, Poll::Stack), &[]);
                 inst::write(out, inst, self.registers, self.rare[label]);
                 self.poll(out, (label, index, Poll::Result), &inst.outs);
+                self.poll(out, (label, index, Poll::Return), &inst.outs);
             }
             self.poll(out, (label, block.insts.len(), Poll::Turn), &[]);
             for &merge in

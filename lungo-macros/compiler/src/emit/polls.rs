@@ -7,7 +7,7 @@ use crate::ssa::{Atom, Function, Var};
 /// The most references that one of the runtime's `leave` functions releases.
 const MAX_LEFT: usize = 6;
 
-/// `results` are those of the instruction that a [`Poll::Result`] follows.
+/// `results` are those of the instruction that the poll follows.
 pub fn write(
     out: &mut Output,
     function: &Function,
@@ -19,7 +19,10 @@ pub fn write(
     match (poll, results.iter().find(|&&var| !function.vars[var].is_scalar())) {
         (Poll::Stack, _) => put!(out, "if stack::check() {{ "),
         (Poll::Turn, _) => put!(out, "if stop::is_due() {{ "),
-        (Poll::Result, None) => put!(out, "if stop::has_begun() {{ "),
+        (Poll::Result | Poll::Return, None) => put!(out, "if stop::has_begun() {{ "),
+        (Poll::Return, Some(object)) => {
+            put!(out, "if stop::has_begun() {{ {0} = {0}.or_unit(); ", name(object))
+        }
         (Poll::Result, Some(object)) => put!(out, "if {}.is_stopped() {{ ", name(object)),
     }
     exit.tokens.iter().for_each(|token| put!(out, "free_token({}); ", name(token)));

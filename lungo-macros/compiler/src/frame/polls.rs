@@ -11,6 +11,9 @@ pub enum Poll {
     Stack,
     /// After an instruction that may have returned early: its first object, or else the stop word.
     Result,
+    /// After an instruction that may recurse: the stop word, since the way back may be as long as the way down.
+    /// Its exit releases the results too, if they are real.
+    Return,
     /// Before the tail call that ends a block: the stop word.
     Turn,
 }
@@ -44,7 +47,8 @@ pub fn place(
                 checked = true;
             }
             if stopping.op(&inst.op) && !is_last(function, label, index) {
-                polls.insert((label, index, Poll::Result), Exit::default());
+                let poll = if depth.recurs(id, &inst.op) { Poll::Return } else { Poll::Result };
+                polls.insert((label, index, poll), Exit::default());
             }
         }
         if !checked && block.end.callee().is_some() {

@@ -66,8 +66,8 @@ pub(crate) fn is_terminal(stream: Stream) -> bool {
         }
 }
 
-/// Lends the standard input, which no other thread reads meanwhile.
-pub(crate) fn read<T>(read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>) -> io::Result<T> {
+/// Comes before each read of the standard input.
+pub(crate) fn prepare_input() -> io::Result<()> {
     // A prompt without a line end must show before the wait for its answer.
     let _ = flush();
     if !HAS_READ.load(Ordering::Relaxed) {
@@ -79,7 +79,7 @@ pub(crate) fn read<T>(read: impl FnOnce(&mut dyn BufRead) -> io::Result<T>) -> i
         }
         HAS_READ.store(true, Ordering::Relaxed);
     }
-    read(&mut io::stdin().lock())
+    Ok(())
 }
 
 /// If the standard input is a file, moves it back to where its reader has got to, for the next process.

@@ -35,8 +35,7 @@ pub(crate) fn last_cause() -> Option<Cause> {
 #[inline(never)]
 pub(crate) fn raise() -> ! {
     let payload = thread::take_failure().unwrap_or_else(|reason| {
-        assert!(UNWINDS, "{reason}");
-        Box::new(Halt(reason))
+        if UNWINDS { Box::new(Halt(reason)) } else { panic!("{reason}") }
     });
     let _ = LAST_CAUSE.try_with(|last| last.set(Some(cause(&payload))));
     panic::resume_unwind(payload)
@@ -46,7 +45,7 @@ pub(crate) fn raise() -> ! {
 #[cold]
 #[inline(never)]
 pub(in crate::stop) fn heed() {
-    if !std::thread::panicking() {
+    if !thread::is_unwinding() {
         raise();
     }
 }
@@ -82,7 +81,7 @@ pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
     #[inline(never)]
     fn admit() -> Option<Box<Outer>> {
         crate::stop::check();
-        std::thread::panicking().then(|| Box::new(thread::step_aside()))
+        thread::is_unwinding().then(|| Box::new(thread::step_aside()))
     }
 
     let _outer = if thread::is_enforced() { admit() } else { None };

@@ -104,6 +104,9 @@ pub(crate) fn any() -> bool {
 
 #[cold]
 fn end_from(first: usize, unwinding: bool) {
+    if unwinding {
+        thread::forget_failure();
+    }
     let ended = edit(|held| held.split_off(first.min(held.len())));
     for hold in ended.unwrap_or_default().into_iter().rev() {
         note_gone(&hold);

@@ -31,6 +31,8 @@ thread_local! {
     static IS_ENFORCED: Cell<bool> = const { Cell::new(false) };
     /// Whether the tasks that it starts are free of its limits.
     static IS_FOR_ALL: Cell<bool> = const { Cell::new(false) };
+    /// Whether it was panicking already when it came under them, as in a destructor.
+    static WAS_PANICKING: Cell<bool> = const { Cell::new(false) };
     static JANITOR: Janitor = const { Janitor };
 }
 
@@ -90,6 +92,7 @@ pub(crate) struct Outer {
     failure: Option<Payload>,
     was_set: bool,
     was_for_all: bool,
+    was_panicking: bool,
 }
 
 impl Limited {
@@ -114,8 +117,9 @@ impl Limited {
 
     pub(super) fn enter(self) -> Outer {
         let (failure, was_for_all) = (FAILURE.with(|it| it.take()), IS_FOR_ALL.take());
+        let was_panicking = WAS_PANICKING.replace(self.is_enforced && std::thread::panicking());
         let (limited, was_set) = self.install(false);
-        Outer { limited, failure, was_set, was_for_all }
+        Outer { limited, failure, was_set, was_for_all, was_panicking }
     }
 
     /// Puts the thread under these limits. Its word is set if they are stopped, or if `is_set`. Gives the former
@@ -157,6 +161,7 @@ impl Drop for Outer {
     fn drop(&mut self) {
         let unraised = FAILURE.with(|failure| failure.replace(self.failure.take()));
         IS_FOR_ALL.set(self.was_for_all);
+        WAS_PANICKING.set(self.was_panicking);
         let inner = mem::take(&mut self.limited).install(self.was_set);
         // A payload's destructor is the user's code.
         if unraised.is_some() {
@@ -177,10 +182,16 @@ pub(super) fn enforced() -> Option<Arc<Scope>> {
     IS_ENFORCED.get().then(current).flatten()
 }
 
-/// Whether the running code can be stopped. A destructor that runs during a panic cannot: it must not unwind.
+/// Whether the running code is a destructor during a panic, and so must not unwind.
+#[inline]
+pub(super) fn is_unwinding() -> bool {
+    std::thread::panicking() && !WAS_PANICKING.get()
+}
+
+/// Whether the running code can be stopped.
 #[inline]
 pub(crate) fn is_limited() -> bool {
-    IS_ENFORCED.get() && !std::thread::panicking()
+    IS_ENFORCED.get() && !is_unwinding()
 }
 
 #[inline]
@@ -250,6 +261,15 @@ pub(super) fn take_failure() -> Result<Payload, Stopped> {
         with_seat(Seat::heed);
     }
     Ok(payload)
+}
+
+/// Drops any failure that has not been raised, because another panic has ended the call first.
+pub(super) fn forget_failure() {
+    if word() != 0
+        && let Ok(payload) = take_failure()
+    {
+        aside(|| drop(payload));
+    }
 }
 
 /// Counts bytes that the thread takes. True if that puts it over a limit that is enforced.

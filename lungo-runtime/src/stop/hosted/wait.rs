@@ -19,7 +19,7 @@ pub(crate) struct Signal {
 }
 
 impl Signal {
-    pub(super) fn raise(&self) {
+    pub(crate) fn raise(&self) {
         *lock(&self.is_raised) = true;
         self.changed.notify_one();
     }
