@@ -2,6 +2,7 @@
 
 use lungo_ir::interface::{MapOperations, Place};
 
+use super::destructors::Placeholder;
 use super::functions::{FunctionId, Layout};
 use super::types::{Bound, Docs, Path, Subject, Type};
 
@@ -66,8 +67,6 @@ pub struct Plain {
     pub can_be_kept: bool,
     /// Present if values can nest without bound. They are then converted on Lean's stack.
     pub deep: Option<Deep>,
-    /// What its destructor does, for the variants at these positions.
-    pub releases: Vec<(usize, Release)>,
     pub sealed: Option<Sealed>,
 }
 
@@ -88,31 +87,6 @@ pub struct Sealed {
     pub getters: Vec<String>,
     /// For the destructors of the types that hold it.
     pub placeholder: Option<Placeholder>,
-}
-
-/// How a recursive value lets go of its children. The compiler drops its fields again afterwards.
-#[derive(Debug)]
-pub enum Release {
-    /// The field at each of these positions is exchanged for a small value.
-    Exchange(Vec<(usize, Placeholder)>),
-    /// The value is replaced by the child at this position, until it is a leaf.
-    Inherit(usize),
-}
-
-/// A small value, whose destructor ends.
-#[derive(Debug)]
-pub enum Placeholder {
-    Default,
-    Tuple(Vec<Placeholder>),
-    Error(Box<Placeholder>),
-    Boxed(Box<Placeholder>),
-    /// That of this sealed struct.
-    Sealed(Path),
-    Variant {
-        path: Path,
-        name: Option<String>,
-        fields: Vec<(Option<String>, Placeholder)>,
-    },
 }
 
 /// A typed reference to a Lean object.

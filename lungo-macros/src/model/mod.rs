@@ -5,6 +5,7 @@
 
 mod classes;
 mod data;
+mod destructors;
 mod functions;
 mod impls;
 mod samples;
@@ -18,6 +19,7 @@ use lungo_ir::code::DeclId;
 
 pub use classes::*;
 pub use data::*;
+pub use destructors::*;
 pub use functions::*;
 pub use impls::*;
 pub use samples::*;
@@ -28,6 +30,7 @@ pub use types::*;
 #[derive(Debug, Default)]
 pub struct Model {
     pub plains: Vec<Plain>,
+    pub nests: Vec<Nest>,
     pub handles: Vec<Handle>,
     pub maps: Vec<Map>,
     pub aliases: Vec<Alias>,

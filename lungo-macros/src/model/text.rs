@@ -173,13 +173,14 @@ impl Display for Function {
 
 impl Display for Model {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let dropped = || self.nests.iter().flat_map(|nest| &nest.members);
         for plain in &self.plains {
             let flags = flags([
                 (plain.is_copy, "Copy"),
                 (!plain.is_exact, "no Eq"),
                 (!plain.is_data, "not only data"),
                 (plain.deep.is_some(), "recursive"),
-                (!plain.releases.is_empty(), "Drop"),
+                (dropped().any(|it| it.path == plain.data.subject.path), "Drop"),
                 (plain.sealed.is_some(), "sealed"),
             ]);
             writeln!(f, "plain {}{flags}", plain.data)?;

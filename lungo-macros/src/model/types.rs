@@ -9,7 +9,7 @@ pub const MAX_TUPLE: usize = 12;
 pub type Docs = Vec<String>;
 
 /// An item, from the module of the invocation.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Path {
     pub module: Vec<String>,
     pub name: String,

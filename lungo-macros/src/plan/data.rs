@@ -9,9 +9,9 @@ use lungo_ir::passing::{Retention, is_enumeration};
 use super::attributes::attributes;
 use super::decide::Decisions;
 use super::deep::deep;
-use super::destructors::Placeholders;
 use super::document::page;
 use super::markdown::{docstring, inline_code};
+use super::placeholders::Placeholders;
 use super::represent::{is_checked, is_unsafe};
 use super::share;
 use super::types::Types;
@@ -153,8 +153,7 @@ pub fn plain(plan: &Decisions, placeholders: &Placeholders, id: DefId) -> Option
     data.derives = derives;
     data.derives
         .retain(|it| !is_there("Copy", is_copy, *it) && !is_there("Default", has_default, *it));
-    let is_recursive = plan.nesting.is_recursive(id);
-    let deep = is_recursive.then(|| deep(plan, &mut data));
+    let deep = plan.nesting.is_recursive(id).then(|| deep(plan, &mut data));
     Some(Plain {
         data: if is_sealed { without_attributes(data) } else { data },
         is_copy,
@@ -163,12 +162,11 @@ pub fn plain(plan: &Decisions, placeholders: &Placeholders, id: DefId) -> Option
         is_data: form == Form::Plain && plan.boundary.is_data(id),
         can_be_kept: form == Form::Plain && !is_copy,
         deep,
-        releases: if is_recursive { placeholders.releases(plan, id) } else { Vec::new() },
         sealed: is_sealed.then(|| Sealed {
             getters: visible(&def.ctors[0])
                 .map(|(position, _)| plan.names.of(Item::Getter(id, position)))
                 .collect(),
-            placeholder: placeholders.of_definition(plan, id),
+            placeholder: placeholders.of_definition(id),
         }),
     })
 }

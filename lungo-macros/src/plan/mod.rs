@@ -20,6 +20,7 @@ mod markdown;
 mod merge;
 mod name;
 mod origins;
+mod placeholders;
 mod promises;
 mod represent;
 mod samples;
@@ -71,7 +72,8 @@ fn describe(plan: &Decisions) -> syn::Result<Model> {
         ..Model::default()
     };
     let (placeholders, serde) =
-        (destructors::Placeholders::new(plan), serde::Serializable::new(plan));
+        (placeholders::Placeholders::new(plan), serde::Serializable::new(plan));
+    model.nests = destructors::nests(plan, &placeholders);
     for &id in &plan.selection.defs {
         model.maps.extend(data::map(plan, id));
         if plan.is_own(id) {

@@ -133,11 +133,15 @@ impl<'a> Nesting<'a> {
         self.floats.contains(&def)
     }
 
+    /// The same number for types whose values can hold each other.
+    pub fn nest(&self, def: DefId) -> usize {
+        self.nests[def.index()]
+    }
+
     /// Whether a value of `field`, the type of a field of `def`, can contain a `def`.
-    pub fn reaches(&self, field: TyId, def: DefId) -> bool {
-        let nest = |def: DefId| self.nests[def.index()];
-        self.interface
-            .mentions(field, &mut |ty| ty.def().is_some_and(|inner| nest(inner) == nest(def)))
+    fn reaches(&self, field: TyId, def: DefId) -> bool {
+        let is_in_nest = |inner: DefId| self.nest(inner) == self.nest(def);
+        self.interface.mentions(field, &mut |ty| ty.def().is_some_and(is_in_nest))
     }
 
     /// Whether a `def`, held by value in `outer`, would give `outer` an infinite size. So might its `args`.

@@ -20,6 +20,8 @@ pub struct Types<'a> {
     is_exact: bool,
     /// In the definition of this plain form.
     within: Option<DefId>,
+    /// What stands for the type parameters, if not they themselves.
+    args: &'a [Type],
     /// Behind a `Vec` or a `Box`, so that recursion needs no further `Box`.
     is_indirect: bool,
     /// In the signature of an extern, where bytes and floats stay in Lean's memory.
@@ -40,6 +42,7 @@ impl<'a> Types<'a> {
             names,
             is_exact: false,
             within: None,
+            args: &[],
             is_indirect: false,
             is_lending: false,
         }
@@ -51,6 +54,10 @@ impl<'a> Types<'a> {
 
     pub fn within(self, def: DefId) -> Self {
         Types { within: Some(def), ..self }
+    }
+
+    pub fn at(self, args: &'a [Type]) -> Self {
+        Types { args, ..self }
     }
 
     pub fn lending(self) -> Self {
@@ -68,7 +75,8 @@ impl<'a> Types<'a> {
             Ty::Builtin(Builtin::ByteArray) => sequence(Sequence::Bytes),
             Ty::Builtin(Builtin::FloatArray) => sequence(Sequence::Floats),
             Ty::Builtin(builtin) => Type::Builtin(*builtin),
-            Ty::Param(index) => Type::Param(self.names.generic(*index)),
+            Ty::Param(index) => (self.args.get(*index as usize).cloned())
+                .unwrap_or_else(|| Type::Param(self.names.generic(*index))),
             Ty::Array(ty) => Type::Vec(Sequence::Array(item(ty))),
             Ty::List(ty) => sequence(Sequence::List(item(ty))),
             Ty::Option(value) => Type::Option(part(value)),
@@ -148,7 +156,7 @@ impl<'a> Types<'a> {
     }
 
     /// Whether the plain form of `def`, at `args`, is in a `Box` here.
-    pub fn is_boxed(self, def: DefId, args: &[TyId]) -> bool {
+    fn is_boxed(self, def: DefId, args: &[TyId]) -> bool {
         self.within
             .is_some_and(|outer| !self.is_indirect && self.nesting.needs_box(def, args, outer))
     }

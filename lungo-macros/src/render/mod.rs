@@ -36,6 +36,7 @@ use tree::Tree;
 pub fn items(context: &Context) -> TokenStream {
     let (model, mut tree) = (context.model, Tree::default());
     model.plains.iter().for_each(|it| plain::plain(context, &mut tree, it));
+    model.nests.iter().for_each(|it| destructors::destructors(context, &mut tree, it));
     model.handles.iter().for_each(|it| handles::handle(context, &mut tree, it));
     model.maps.iter().for_each(|it| maps::map(context, &mut tree, it));
     model.functions.values().for_each(|it| functions::function(context, &mut tree, it));

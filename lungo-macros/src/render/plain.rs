@@ -21,7 +21,6 @@ pub fn plain(context: &Context, tree: &mut Tree, plain: &Plain) {
         None => tree.declare(module, declaration(context.outer(module), plain)),
     }
     tree.implement(module, conversion(scope.with_repr_params(), plain));
-    tree.implement(module, destructors::destructor(scope, plain));
     if let Some(deep) = &plain.deep {
         tree.implement(module, deep::standard(scope, plain, deep));
         tree.declare(module, deep::serde(context.outer(module), &plain.data, deep));
@@ -85,11 +84,17 @@ fn getters(scope: Scope, plain: &Plain, sealed: &Sealed) -> TokenStream {
     });
     // It is `unsafe` so that only a destructor, which drops it at once, makes a value that the function may refuse.
     let placeholder = sealed.placeholder.iter().map(|it| destructors::placeholder(scope, it));
+    // So is the way to its fields, for a destructor that takes it apart.
+    let fields = plain.data.variants.iter().flat_map(|variant| &variant.fields);
+    let types = fields.clone().map(|field| scope.rust(&field.ty));
+    let keys = fields.enumerate().map(|(at, field)| data::key(field.name.as_deref(), at));
     let (params, ty) = (idents(&plain.data.subject.generics), scope.subject(&plain.data.subject));
     quote! {
         impl<#(#params),*> #ty {
             #(#getters)*
             #(#[doc(hidden)] pub unsafe fn __placeholder() -> Self { #placeholder })*
+            #[doc(hidden)]
+            pub unsafe fn __fields(&mut self) -> (#(&mut #types,)*) { (#(&mut self.#keys,)*) }
         }
     }
 }

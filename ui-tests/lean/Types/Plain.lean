@@ -105,6 +105,41 @@ def Rope.size {α : Type} : Rope α → Nat
   | .one _ => 1
   | .join a b => a.size + b.size
 
+mutual
+/-- Neither can one of this or of `Odd`, which may end in a leaf of either. -/
+inductive Even (α : Type) where
+  | leaf : α → Even α
+  | step : Odd α → Even α
+inductive Odd (α : Type) where
+  | leaf : α → Odd α
+  | step : Even α → Odd α
+  | stay : Odd α → Odd α
+  | fork : Even α → Odd α → Odd α
+end
+
+structure Both (α β : Type) where
+  first : α
+  second : β
+
+def Both.make {α β : Type} (first : α) (second : β) : Both α β := ⟨first, second⟩
+
+/-- Each way in which a child can be inside another type. -/
+inductive Knot (α : Type) where
+  | leaf : α → Knot α
+  | tuple : α × Knot α × Option (Knot α) → Knot α
+  | ok : Except α (Knot α) → Knot α
+  | error : Except (Knot α × Nat) α → Knot α
+  | both : Both (Knot α) α → Knot α
+  | twice : Both α (Both (Knot α × α) Nat) → Knot α
+  | rope : Rope (Knot α) → Knot α
+
+def Knot.spine (depth : Nat) : Knot UInt8 := depth.fold (fun _ _ knot => .both ⟨knot, 2⟩) (.leaf 1)
+
+/-- It has a leaf that holds nothing, but `Both` has none. -/
+inductive Link where
+  | last
+  | next : Both Link Nat → Link
+
 structure Rose (α : Type) where
   value : α
   children : Array (Rose α)

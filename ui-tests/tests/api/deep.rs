@@ -1,12 +1,16 @@
 //! Values and calls far deeper than the caller's stack.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::fmt::Debug;
 use std::hash::{BuildHasher, RandomState};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::rc::Rc;
 
 use serde::de::DeserializeOwned;
 
 use crate::lean::builtin;
-use crate::lean::plain::shop::{Rope, Rose, Term, Tree};
+use crate::lean::plain::shop::{Both, Even, Knot, Link, Odd, Rope, Rose, Term, Tree};
 use crate::random::for_all;
 
 use ordered::shop as derived;
@@ -25,6 +29,14 @@ mod handles {
         only = ["Shop.Tree.spine"],
         handles = ["Shop.Tree"],
         derive = [serde::Serialize]
+    );
+}
+
+mod sealed {
+    lungo_rt::lean_module!(
+        "Types/Plain",
+        only = ["Shop.Knot", "Shop.Both.make"],
+        constructors = { "Shop.Both" => "Shop.Both.make" }
     );
 }
 
@@ -129,11 +141,135 @@ fn the_traits_of_a_handle_recurse() {
 
 #[test]
 fn dropping_releases_every_leaf_once() {
-    let leaf = std::rc::Rc::new(());
+    let leaf = Rc::new(());
     let one = || Box::new(Rope::One(leaf.clone()));
     let rope = Rope::Join(Box::new(Rope::Join(one(), one())), Box::new(Rope::Join(one(), one())));
     let tree = Tree::Node { left: Box::new(Tree::Leaf), value: rope, right: Box::new(Tree::Leaf) };
-    assert_eq!(std::rc::Rc::strong_count(&leaf), 5);
+    assert_eq!(Rc::strong_count(&leaf), 5);
     drop(tree);
-    assert_eq!(std::rc::Rc::strong_count(&leaf), 1);
+    assert_eq!(Rc::strong_count(&leaf), 1);
+}
+
+/// Checks a deep value, which `build` makes of leaves that it takes from its argument.
+fn works_when_deep<T: Clone + Debug + PartialEq>(build: impl Fn(&dyn Fn() -> Rc<char>) -> T) {
+    let leaf = Rc::new('?');
+    let value = build(&|| leaf.clone());
+    let leaves = Rc::strong_count(&leaf) - 1;
+    let copy = value.clone();
+    assert!(copy == value);
+    assert_eq!(format!("{value:?}").matches('?').count(), leaves);
+    drop(copy);
+    assert_eq!(Rc::strong_count(&leaf), leaves + 1);
+    drop(value);
+    assert_eq!(Rc::strong_count(&leaf), 1);
+}
+
+fn deepen<T>(first: T, wrap: impl Fn(T) -> T) -> T {
+    (0..DEPTH).fold(first, |value, _| wrap(value))
+}
+
+#[test]
+fn mutual_types_whose_leaves_are_all_generic_work() {
+    on_small_stack(|| {
+        works_when_deep(|leaf| {
+            deepen(Even::Leaf(leaf()), |it| Even::Step(Odd::Step(it.into()).into()))
+        });
+        // No `Even` below the first can take its place.
+        works_when_deep(|leaf| {
+            Even::Step(deepen(Odd::Leaf(leaf()), |it| Odd::Stay(it.into())).into())
+        });
+    });
+}
+
+/// `inner` inside a knot of the kind `way`, which is below `WAYS`.
+fn tie<T>(way: u8, inner: Knot<T>, leaf: &dyn Fn() -> T) -> Knot<T> {
+    let end = || Knot::Leaf(leaf());
+    match way {
+        0 => Knot::Tuple((leaf(), inner.into(), None)),
+        1 => Knot::Tuple((leaf(), end().into(), Some(inner.into()))),
+        2 => Knot::Ok(Ok(inner.into())),
+        3 => Knot::Error(Err((inner.into(), 0u8.into()))),
+        4 => Knot::Both(Both { first: inner, second: leaf() }.into()),
+        5 => {
+            let second = Both { first: (inner, leaf()), second: 0u8.into() };
+            Knot::Twice(Both { first: leaf(), second }.into())
+        }
+        _ => Knot::Rope(Rope::Join(Rope::One(end()).into(), Rope::One(inner).into()).into()),
+    }
+}
+
+const WAYS: u8 = 7;
+
+/// Each way has a run of its own that is too long for the stack.
+#[test]
+fn children_inside_other_types_work() {
+    on_small_stack(|| {
+        works_when_deep(|leaf| {
+            let ways = (0..DEPTH).map(|level| (level * u32::from(WAYS) / DEPTH) as u8);
+            ways.fold(Knot::Leaf(leaf()), |knot, way| tie(way, knot, leaf))
+        });
+    });
+}
+
+#[test]
+fn each_way_to_a_child_drops_by_itself() {
+    on_small_stack(|| {
+        let leaf = Rc::new(());
+        for way in 0..WAYS {
+            let first = Knot::Ok(Err(leaf.clone()));
+            drop((0..10_000).fold(first, |knot, _| tie(way, knot, &|| leaf.clone())));
+            assert_eq!(Rc::strong_count(&leaf), 1, "way {way}");
+        }
+        drop(deepen(Link::Last, |first| Link::Next(Both { first, second: 0u8.into() }.into())));
+    });
+}
+
+#[test]
+fn a_child_inside_a_sealed_struct_drops() {
+    use sealed::shop::Knot;
+
+    on_small_stack(|| {
+        assert!(matches!(&Knot::spine(DEPTH), Knot::Both(both) if *both.second() == 2));
+    });
+}
+
+#[test]
+fn every_leaf_drops_once_though_one_panics() {
+    /// It counts its drops at its position, and panics if that is the one given.
+    struct Leaf<'a>(&'a RefCell<Vec<u8>>, usize, usize);
+    impl Drop for Leaf<'_> {
+        fn drop(&mut self) {
+            self.0.borrow_mut()[self.1] += 1;
+            if self.1 == self.2 {
+                resume_unwind(Box::new(()));
+            }
+        }
+    }
+    fn even<T>(rng: &mut fastrand::Rng, depth: u8, leaf: &dyn Fn() -> T) -> Even<T> {
+        match rng.u8(..=depth) {
+            0 => Even::Leaf(leaf()),
+            _ => Even::Step(odd(rng, depth - 1, leaf).into()),
+        }
+    }
+    fn odd<T>(rng: &mut fastrand::Rng, depth: u8, leaf: &dyn Fn() -> T) -> Odd<T> {
+        match (rng.u8(..=depth), rng.u8(..4)) {
+            (0, _) => Odd::Leaf(leaf()),
+            (_, 0) => Odd::Step(even(rng, depth - 1, leaf).into()),
+            (_, 1) => Odd::Stay(odd(rng, depth - 1, leaf).into()),
+            _ => Odd::Fork(even(rng, depth - 1, leaf).into(), odd(rng, depth - 1, leaf).into()),
+        }
+    }
+    for_all(|rng| {
+        let (drops, faulty) = (RefCell::new(Vec::new()), rng.usize(..24));
+        let leaf = || {
+            drops.borrow_mut().push(0);
+            Leaf(&drops, drops.borrow().len() - 1, faulty)
+        };
+        let knot = (0..8).fold(Knot::Leaf(leaf()), |knot, _| tie(rng.u8(..WAYS), knot, &leaf));
+        let values = (knot, even(rng, 8, &leaf));
+        let panicked = catch_unwind(AssertUnwindSafe(|| drop(values))).is_err();
+        let drops = drops.borrow();
+        assert_eq!(panicked, faulty < drops.len());
+        assert!(drops.iter().all(|count| *count == 1), "{drops:?}");
+    });
 }
