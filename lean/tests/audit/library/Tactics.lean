@@ -1,0 +1,4 @@
+import Census.Main
+import Lean
+
+run_cmd declareMain tactics
