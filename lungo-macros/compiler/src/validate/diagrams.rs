@@ -200,8 +200,14 @@ impl Diagrams {
         } else if fails.0 == FALSE.0 {
             self.simplify(yes, holds)
         } else if self.top(value).variable != test.variable {
-            let either = self.or(holds, fails);
-            self.simplify(value, either)
+            // The union of the two can be exponentially larger than `given`, and mostly says no more.
+            let one = self.simplify(value, holds);
+            if one.0 == self.simplify(value, fails).0 {
+                one
+            } else {
+                let either = self.or(holds, fails);
+                self.simplify(value, either)
+            }
         } else {
             let (yes, no) = (self.simplify(yes, holds), self.simplify(no, fails));
             self.node(test, yes, no)
@@ -270,5 +276,24 @@ mod tests {
             }
         }
         assert!(by_table.len() > 1000);
+    }
+
+    #[test]
+    fn simplifying_after_a_wide_join_takes_few_steps() {
+        // Each arm makes a call. After the join its result is tested, and then a field of that.
+        const ARMS: u32 = 30;
+        let mut diagrams = Diagrams::new(usize::MAX);
+        let mut given = FALSE;
+        for arm in (0..ARMS).rev() {
+            let [is_taken, result, field] =
+                [0, 1, 2].map(|it| diagrams.condition(Test { variable: it * ARMS + arm, case: 0 }));
+            let both = diagrams.and(result, field);
+            given = diagrams.choose(is_taken, both, given);
+        }
+        let later = diagrams.condition(Test { variable: 3 * ARMS, case: 0 });
+        given = diagrams.and(given, later);
+        diagrams.fuel = 10 * ARMS as usize;
+        assert_eq!(diagrams.simplify(later, given), TRUE);
+        assert!(!diagrams.is_exhausted());
     }
 }
