@@ -30,24 +30,34 @@ fn lex(text: &str) -> Result<TokenStream, String> {
     }
 }
 
-/// The frames of a program that the checker accepts, checked in turn.
-pub(crate) fn lay_out(
-    program: &Program,
-) -> Result<(frame::Frames, Depth, Stopping), check::Failure> {
+/// The frames of a program, and the analyses that they rest on.
+type Layout = (frame::Frames, Depth, Stopping);
+
+/// Only the checker fills in what an early return releases, so here that is nothing.
+pub(crate) fn lay_out_unchecked(program: &Program) -> Layout {
     let depth = Depth::new(program);
     let stopping = Stopping::new(program, &depth);
-    let mut frames = frame::frames(program, &depth, &stopping);
+    (frame::frames(program, &depth, &stopping), depth, stopping)
+}
+
+/// The frames of a program that the checker accepts, checked in turn.
+pub(crate) fn lay_out(program: &Program) -> Result<Layout, check::Failure> {
+    let (mut frames, depth, stopping) = lay_out_unchecked(program);
     check::frames(program, &mut frames, &depth, &stopping).map(|()| (frames, depth, stopping))
 }
 
 impl Compiled {
     pub(crate) fn new(program: Program, warnings: Vec<String>) -> Result<Compiled, Error> {
-        let (frames, depth, stopping) = lay_out(&program).map_err(|failure| {
+        let layout = lay_out(&program).map_err(|failure| {
             Error::internal(format!("lungo's check of its own frames failed: {failure}"))
         })?;
+        Ok(Compiled { warnings, ..Compiled::emit(program, layout) })
+    }
+
+    pub(crate) fn emit(program: Program, (frames, depth, stopping): Layout) -> Compiled {
         let text = emit::module(&program, &frames, depth, stopping);
         let externs = program.foreign.into_keys().collect();
-        Ok(Compiled { text, externs, needs_std: program.needs_std, warnings })
+        Compiled { text, externs, needs_std: program.needs_std, warnings: Vec::new() }
     }
 
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.

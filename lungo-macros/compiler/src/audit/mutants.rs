@@ -1,7 +1,7 @@
 //! Plants faults in the output of a pass: each alone to be judged, and all in one program that can be run.
 
 use super::mutation::{Edit, Mutation};
-use crate::compiled::Compiled;
+use crate::compiled::{Compiled, lay_out_unchecked};
 use crate::entries::Entries;
 use crate::error::Error;
 use crate::passes::{Context, PASSES};
@@ -107,7 +107,9 @@ pub fn mutants(
     }
     planted.into_iter().for_each(|(id, function)| program.functions[id] = function);
     program.foreign.insert(SWITCH, (vec![Param { ty: Type::U32, borrowed: false }], Type::U8));
-    Ok((Compiled::new(program, Vec::new())?, all))
+    // The checker would refuse the faults. A run that returns early, and so leaks, has gone wrong already.
+    let layout = lay_out_unchecked(&program);
+    Ok((Compiled::emit(program, layout), all))
 }
 
 /// Ends `label` with a branch. Gives the blocks for when the mutant `number` is off, and on.
