@@ -17,7 +17,7 @@ use std::{
 use anyhow::Result;
 
 use crate::{
-    lake::{Built, Lake},
+    lake::{self, Built, Lake},
     module::Module,
     store,
 };
@@ -58,7 +58,7 @@ fn hash_note(file: &Path) -> PathBuf {
 impl<'a> Integrity<'a> {
     /// Looks at the modules of a build that `started` then, and has just ended.
     pub fn new(lake: &'a Lake, built: &'a BTreeMap<Module, Built>, started: SystemTime) -> Self {
-        let local = built.iter().filter(|(_, built)| built.cached.is_none());
+        let local = built.iter().filter(|(_, built)| built.is_local);
         let local = local.map(|(module, Built { files, .. })| Local {
             module,
             files,
@@ -76,8 +76,8 @@ impl<'a> Integrity<'a> {
             }
         }
         self.is_built = self.lake.is_built(roots)?;
-        for Local { module, files, is_foreign, .. } in &mut self.local {
-            for (extension, expected) in self.lake.output_hashes(module) {
+        for Local { files, is_foreign, .. } in &mut self.local {
+            for (extension, expected) in lake::output_hashes(&files[0]) {
                 let file = files[0].with_extension(extension);
                 match files.contains(&file).then(|| fs::read_to_string(hash_note(&file))) {
                     Some(Ok(hash)) if hash != expected => {

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{module::Module, store, toolchain::Toolchain};
+use crate::{module::Module, search, store, toolchain::Toolchain};
 
 /// Keeps a command line under Windows' limit of 32,767 characters.
 const MOST_TARGETS: usize = 200;
@@ -31,8 +31,10 @@ pub type Sources = BTreeMap<Module, PathBuf>;
 pub struct Built {
     /// Its `.olean` file, and then the others that an import reads.
     pub files: Vec<PathBuf>,
-    /// Lake's own description of the files, if they are in its cache and not on the search path.
-    pub cached: Option<Value>,
+    /// Lake's own description of the files, unless the search path leads to them and to no others.
+    pub described: Option<Value>,
+    /// Whether they are in a build folder, and not in Lake's cache.
+    pub is_local: bool,
 }
 
 pub fn is_project(dir: &Path) -> bool {
@@ -92,9 +94,9 @@ impl Lake {
         setup[0]["name"].as_str().context(UNREADABLE)?.parse()
     }
 
-    /// The sources of `roots`, and every module that they import from outside Lean's own library.
+    /// The sources of `roots`, and of every module that they import from outside Lean's own library.
     /// It builds only what generates a source.
-    pub fn imports(&self, roots: &[Module]) -> Result<(Sources, BTreeSet<Module>)> {
+    pub fn sources(&self, roots: &[Module]) -> Result<Sources> {
         let targets = |facets: &[&str]| {
             let each = |root| facets.iter().map(move |name| facet(root, name));
             Vec::from_iter(roots.iter().flat_map(each))
@@ -104,21 +106,33 @@ impl Lake {
             self.query(&targets(&["olean"]), Stdio::inherit)?;
             self.query(&wanted, Stdio::inherit)
         })?;
-        let (mut sources, mut imports) = (Sources::new(), BTreeSet::new());
+        let locate =
+            |source: &Value| store::locate(&self.dir.join(source.as_str().context(UNREADABLE)?));
+        let (mut sources, mut imports) = (Sources::new(), BTreeSet::<Module>::new());
         for (root, [source, names]) in roots.iter().zip(answers.as_chunks().0) {
-            let source = self.dir.join(source.as_str().context(UNREADABLE)?);
-            sources.insert(root.clone(), store::locate(&source)?);
+            sources.insert(root.clone(), locate(source)?);
             for name in Vec::<&str>::deserialize(names).context(UNREADABLE)? {
                 imports.insert(name.parse()?);
             }
         }
-        Ok((sources, imports))
+        let mut unclear = Vec::new();
+        for module in imports.into_iter().filter(|it| !roots.contains(it)) {
+            match &*search::all(&self.toolchain.source_path, &module, "lean") {
+                [] => {}
+                [source] => drop(sources.insert(module, store::locate(source)?)),
+                _ => unclear.push(module),
+            }
+        }
+        let targets = Vec::from_iter(unclear.iter().map(|module| facet(module, "lean")));
+        for (module, source) in unclear.into_iter().zip(self.query(&targets, Stdio::inherit)?) {
+            sources.insert(module, locate(&source)?);
+        }
+        Ok(sources)
     }
 
-    /// The source of a module of some library.
-    pub fn source_of(&self, module: &Module) -> Option<PathBuf> {
-        let dirs = self.toolchain.source_path.iter();
-        dirs.map(|dir| dir.join(module.file("lean"))).find_map(|path| store::locate(&path).ok())
+    /// Whether some library has a source for `module`.
+    pub fn has_source(&self, module: &Module) -> bool {
+        !search::all(&self.toolchain.source_path, module, "lean").is_empty()
     }
 
     /// Builds `roots`, and finds the compiled form of `modules`, which are they and their imports.
@@ -128,30 +142,32 @@ impl Lake {
         modules: impl Iterator<Item = &'a Module>,
     ) -> Result<BTreeMap<Module, Built>> {
         self.query(&Vec::from_iter(roots.iter().map(compiled)), Stdio::inherit)?;
-        let (mut built, mut cached) = (BTreeMap::new(), Vec::new());
+        let (mut built, mut unclear) = (BTreeMap::new(), Vec::new());
         for module in modules {
-            match self.build_file(module, "olean") {
+            match search::compiled(&self.toolchain.lean_path, module) {
                 Some(path) => {
                     let others = OTHER_PARTS.map(|extension| path.with_extension(extension));
                     let others = others.into_iter().filter(|it| it.exists());
                     let files = [path].into_iter().chain(others).collect();
-                    built.insert(module.clone(), Built { files, cached: None });
+                    built.insert(module.clone(), Built { files, described: None, is_local: true });
                 }
-                None => cached.push(module),
+                None => unclear.push(module),
             }
         }
-        let targets = Vec::from_iter(cached.iter().copied().map(compiled));
+        let targets = Vec::from_iter(unclear.iter().copied().map(compiled));
         let mut answers = self.query(&targets, Stdio::inherit)?;
         // Despite its name, that facet leaves out the private part of a file with the `module` header.
         let gaps =
-            cached.iter().zip(&mut answers).filter_map(|(it, answer)| Some((it, gap(answer)?)));
+            unclear.iter().zip(&mut answers).filter_map(|(it, answer)| Some((it, gap(answer)?)));
         let (targets, gaps): (Vec<_>, Vec<_>) =
             gaps.map(|(module, gap)| (facet(module, "olean.private"), gap)).unzip();
         for (gap, private) in gaps.into_iter().zip(self.query(&targets, Stdio::inherit)?) {
             gap.push(private);
         }
-        for (module, answer) in cached.into_iter().zip(answers) {
-            built.insert(module.clone(), Built { files: paths_in(&answer), cached: Some(answer) });
+        for (module, answer) in unclear.into_iter().zip(answers) {
+            let files = paths_in(&answer);
+            let is_local = files.first().context(UNREADABLE)?.ends_with(module.file("olean"));
+            built.insert(module.clone(), Built { files, described: Some(answer), is_local });
         }
         Ok(built)
     }
@@ -169,32 +185,16 @@ impl Lake {
         Ok(true)
     }
 
-    fn build_file(&self, module: &Module, extension: &str) -> Option<PathBuf> {
-        let dirs = self.toolchain.lean_path.iter();
-        dirs.map(|dir| dir.join(module.file(extension))).find(|path| path.exists())
+    /// The files in which Lake notes what a module of this name was built from, with their contents.
+    fn traces(&self, module: &Module) -> impl Iterator<Item = (Value, PathBuf)> {
+        let paths = search::all(&self.toolchain.lean_path, module, "trace").into_iter();
+        paths.filter_map(|path| Some((store::load(&path)?, path)))
     }
 
-    /// The path and contents of the file in which Lake notes what `module` was built from.
-    fn trace(&self, module: &Module) -> Option<(PathBuf, Value)> {
-        let path = self.build_file(module, "trace")?;
-        let trace = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
-        Some((path, trace))
-    }
-
-    /// Lake's hash of what it knows `module` to be built from.
+    /// Lake's hash of what it has built `module` from, since that was [forgotten](Self::forget).
     pub fn input_hash(&self, module: &Module) -> Option<String> {
-        self.trace(module)?.1[INPUT_HASH].as_str().map(String::from)
-    }
-
-    /// The extension of each file that Lake's last build of `module` wrote, with Lake's hash of that file.
-    pub fn output_hashes(&self, module: &Module) -> BTreeMap<String, String> {
-        let Some((_, trace)) = self.trace(module) else { return BTreeMap::new() };
-        let outputs = trace["outputs"].as_object().into_iter().flat_map(|it| it.values());
-        let split = |name: PathBuf| {
-            let (hash, extension) = name.to_str()?.split_once('.')?;
-            Some((extension.to_owned(), hash.to_owned()))
-        };
-        outputs.flat_map(paths_in).filter_map(split).collect()
+        let hash = |(trace, _): (Value, _)| trace[INPUT_HASH].as_str().map(String::from);
+        self.traces(module).filter_map(hash).find(|hash| hash != FORGOTTEN)
     }
 
     /// The entries of Lake's cache that would stand in for a build from inputs of this hash.
@@ -205,18 +205,33 @@ impl Lake {
         entries.filter(|entry| entry.exists()).collect()
     }
 
-    /// Makes the next build compile `module` again, and gives the hash of the inputs that it had.
-    pub fn forget(&self, module: &Module) -> Result<Option<String>> {
-        let Some((path, mut trace)) = self.trace(module) else { return Ok(None) };
-        let Some(Value::String(hash)) = trace.get_mut(INPUT_HASH) else { return Ok(None) };
-        self.cache_entries(hash).iter().try_for_each(|entry| store::remove(entry))?;
-        let forgotten = std::mem::replace(hash, "0".repeat(16));
-        store::write(&path, trace.to_string().as_bytes())?;
-        Ok(Some(forgotten))
+    /// Makes the next build compile any module of this name again, and gives the hashes of the inputs that
+    /// they had.
+    pub fn forget(&self, module: &Module) -> Result<Vec<String>> {
+        let mut forgotten = Vec::new();
+        for (mut trace, path) in self.traces(module) {
+            let Some(Value::String(hash)) = trace.get_mut(INPUT_HASH) else { continue };
+            self.cache_entries(hash).iter().try_for_each(|entry| store::remove(entry))?;
+            forgotten.push(std::mem::replace(hash, FORGOTTEN.into()));
+            store::write(&path, trace.to_string().as_bytes())?;
+        }
+        Ok(forgotten)
     }
 }
 
+/// The extension of each file that Lake wrote when it last built `olean`, with Lake's hash of that file.
+pub fn output_hashes(olean: &Path) -> BTreeMap<String, String> {
+    let trace: Value = store::load(&olean.with_extension("trace")).unwrap_or_default();
+    let outputs = trace["outputs"].as_object().into_iter().flat_map(|it| it.values());
+    let split = |name: PathBuf| {
+        let (hash, extension) = name.to_str()?.split_once('.')?;
+        Some((extension.to_owned(), hash.to_owned()))
+    };
+    outputs.flat_map(paths_in).filter_map(split).collect()
+}
+
 const INPUT_HASH: &str = "depHash";
+const FORGOTTEN: &str = "0000000000000000";
 const UNREADABLE: &str = "cannot read the answer of `lake query`";
 
 /// The list in `answer` that ends with a module's server part, which its private part should follow.

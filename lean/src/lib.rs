@@ -17,6 +17,7 @@ mod project;
 mod rebuild;
 mod report;
 mod samples;
+mod search;
 mod store;
 mod summary;
 mod toolchain;

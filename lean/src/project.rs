@@ -94,14 +94,13 @@ impl Project {
                 let names: Vec<_> = roots.iter().map(Module::to_string).collect();
                 report::status("Building", names.join(", "));
             }
-            let (mut sources, imports) = lake.imports(&roots).map_err(|error| {
-                let mut unknown = roots.iter().filter(|root| lake.source_of(root).is_none());
-                match unknown.find_map(|root| root.respelt(|it| lake.source_of(it).is_some())) {
+            let sources = lake.sources(&roots).map_err(|error| {
+                let mut unknown = roots.iter().filter(|root| !lake.has_source(root));
+                match unknown.find_map(|root| root.respelt(|it| lake.has_source(it))) {
                     Some(meant) => anyhow!("{error:#}\nhelp: did you mean `{meant}`?"),
                     None => encoding::explain(error, encoding::sources_in(&lake.dir)),
                 }
             })?;
-            sources.extend(imports.iter().filter_map(|it| Some((it.clone(), lake.source_of(it)?))));
             sources.iter().try_for_each(|(module, source)| module.check_case(source))?;
             let snapshot = Snapshot::take(lake, sources, job.krate.dir())?;
             seen.extend(snapshot.paths().cloned());
@@ -169,7 +168,7 @@ impl Project {
         let replies = replies?;
         let mut imported = replies.iter().flat_map(|reply| &reply.modules);
         let is_new = |it: &&Module| !snapshot.sources.contains_key(it);
-        Ok(match imported.find(|it| is_new(it) && lake.source_of(it).is_some()) {
+        Ok(match imported.find(|it| is_new(it) && lake.has_source(it)) {
             Some(new) => Reading::Disturbed(format!("an import of {new}")),
             None => Reading::Done(replies, built),
         })

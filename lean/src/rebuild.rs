@@ -48,9 +48,7 @@ pub fn build(
             let now = Receipt { read: read(module), built: store::stamps(&built[module].files) };
             let was_compiled = forgotten.get(module).is_some_and(|old| {
                 let new = lake.input_hash(module);
-                new.is_some_and(|new| {
-                    Some(&new) == old.as_ref() || lake.cache_entries(&new).is_empty()
-                })
+                new.is_some_and(|new| old.contains(&new) || lake.cache_entries(&new).is_empty())
             });
             if was_compiled {
                 store::save(&place(module), &now)?;

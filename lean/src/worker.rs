@@ -23,7 +23,7 @@ type Inventory = BTreeMap<PathBuf, u64>;
 #[derive(serde::Serialize)]
 struct Request<'a> {
     module: &'a [String],
-    /// Lake's description of each module that is not on the search path.
+    /// Lake's description of each module that the search path does not lead to.
     artifacts: Vec<(&'a [String], &'a Value)>,
     /// For each symbol that the runtime has, the types of its parameters and then of its result.
     primitives: Vec<(&'static str, String)>,
@@ -127,7 +127,8 @@ impl<'a> Worker<'a> {
         built: &BTreeMap<Module, Built>,
         samples: Option<&samples::Request>,
     ) -> Result<Reply> {
-        let cached = built.iter().filter_map(|(it, built)| Some((&*it.0, built.cached.as_ref()?)));
+        let described =
+            built.iter().filter_map(|(it, built)| Some((&*it.0, built.described.as_ref()?)));
         let signature = |primitive: &Primitive| {
             let (result, mut types) = primitive.signature();
             types.push(result);
@@ -135,7 +136,7 @@ impl<'a> Worker<'a> {
         };
         let request = serde_json::to_vec(&Request {
             module: &module.0,
-            artifacts: cached.collect(),
+            artifacts: described.collect(),
             primitives: Primitive::all().map(signature).collect(),
             samples,
         })?;

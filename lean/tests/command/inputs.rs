@@ -167,6 +167,31 @@ fn a_packaged_crate_is_told_from_one_with_a_backup_of_its_manifest() {
     assert_says(&krate.cargo_run(0), &["answer: 1"]);
 }
 
+#[test]
+#[ignore = "needs Lean"]
+fn a_file_of_the_same_name_in_a_dependency_is_not_taken_for_the_module() {
+    let cart = "import Tax\nimport Shop.Base\ndef answer : Nat := tax + base";
+    let krate = Scratch::with(&[("Cart", cart), ("Base", "def base : Nat := 10")])
+        .with_program("namesakes", "Shop/Cart");
+    // The dependency built both modules before they moved to the project, and has kept the files.
+    krate.write("tax/lakefile.toml", library("Tax") + "[[lean_lib]]\nname = \"Shop\"\n");
+    krate.write("tax/Tax.lean", "def tax : Nat := 1");
+    krate.write("tax/Shop/Cart.lean", cart.replace('+', "*"));
+    krate.write("tax/Shop/Base.lean", "def base : Nat := 500");
+    krate.tool("tax", "lake build Shop.Cart");
+    krate.write("tax/lakefile.toml", library("Tax"));
+    krate.edit("lean/lakefile.toml", "[[", "[[require]]\nname = \"tax\"\npath = \"../tax\"\n[[");
+    krate.run("dump Shop.Cart", 0);
+    assert_says(&krate.cargo_run(0), &["answer: 11\n"]);
+
+    // Now only the first part of this module's name is in the dependency too.
+    krate.write("lean/Shop/More.lean", "def more : Nat := 20");
+    krate.write("lean/Shop/Base.lean", "import Shop.More\ndef base : Nat := more");
+    assert_stale(&krate, "lean/Shop/Base.lean");
+    krate.run("dump", 0);
+    assert_says(&krate.cargo_run(0), &["answer: 21\n"]);
+}
+
 /// From Lean 4.35, `copy = true` does this. Here an override sends Lake to the copy.
 #[test]
 #[ignore = "needs Lean"]
