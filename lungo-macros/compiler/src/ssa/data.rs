@@ -46,6 +46,11 @@ impl Data {
         if let Atom::Static(id) = atom { Some(&self.values[id]) } else { None }
     }
 
+    /// Whether `atom` is a boxed integer that is no object on any target, so that boxing it again gives the same word.
+    pub fn is_small_box(&self, atom: Atom) -> bool {
+        matches!(self.of(atom), Some(Static::Boxed(Type::U64 | Type::USize, ..PORTABLE)))
+    }
+
     /// The boxed form of `atom`, if that is a known number. One of a wide type keeps that type however small
     /// it is, so that a loop which starts from it can hold its state unboxed.
     pub fn boxed(&mut self, atom: Atom) -> Option<Atom> {

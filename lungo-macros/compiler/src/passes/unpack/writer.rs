@@ -108,9 +108,11 @@ impl<'a> Writer<'a> {
         self.path.heap.insert(ObjectId(self.objects), Object { count, node })
     }
 
+    /// What is known of `atom`. Without `copies`, nothing is known of what may have an address.
     pub fn immortal(&self, atom: Atom) -> Option<Immortal> {
+        let has_address = !self.program.data.is_small_box(atom);
         match atom {
-            Atom::Var(_) | Atom::Static(_) if !self.copies => None,
+            Atom::Var(_) | Atom::Static(_) if has_address && !self.copies => None,
             Atom::Var(var) => self.constants.get(&var).copied().map(Immortal::Constant),
             _ => Some(Immortal::Atom(atom)),
         }
