@@ -3,8 +3,9 @@
 
 mod watched;
 
-use std::panic;
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::{env, panic};
 
 mod program {
     lungo_rt::lean_module!(
@@ -54,7 +55,13 @@ fn main() {
     let blocks = watched::live_blocks();
     assert_eq!(program::report(12u32).unwrap(), report);
     assert_eq!(watched::live_blocks(), blocks, "the program leaks");
-    end_early(&report);
+    if env::args().len() > 1 {
+        return end_early(&report);
+    }
+    // Native Lean makes no runs that end early, so their traces go to a process of their own.
+    let early = Command::new(env::current_exe().unwrap()).arg("early").output().unwrap();
+    let end = String::from_utf8_lossy(&early.stderr[early.stderr.len().saturating_sub(500)..]);
+    assert!(early.status.success(), "the runs that end early fail, with {}:\n{end}", early.status);
     print!("{report}");
 }
 
