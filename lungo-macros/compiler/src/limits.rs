@@ -130,7 +130,7 @@ pub mod inner_loops {
 /// Beyond these, the validator leaves a function undecided.
 pub mod validate {
     /// How many steps the comparison of one function may take.
-    pub const FUEL: usize = 1_000_000;
+    pub const FUEL: usize = 2_000_000;
     /// How many the first, cheap attempt may take, for each instruction.
     pub const GLANCE: usize = 128;
     /// How deep its own recursion may go.
