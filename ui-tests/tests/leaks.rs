@@ -4,6 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::LazyLock;
 
 use lungo_rt::{Cancel, Fin, Fn1, Int, IoError, Kept, Limits, Nat, Shared, Stopped};
 
@@ -122,7 +123,8 @@ fn left_by(call: impl FnOnce()) -> isize {
 
 #[test]
 fn a_stop_at_any_allocation_leaves_nothing() {
-    let cancels = Vec::from_iter((0..5000).map(|_| Cancel::new())).leak();
+    static CANCELS: LazyLock<Vec<Cancel>> =
+        LazyLock::new(|| (0..5000).map(|_| Cancel::new()).collect());
     Limits::new().run(hostile_round).unwrap();
     let finishes = |(allocations, cancel): (usize, &'static Cancel)| {
         let mut outcome = Ok(());
@@ -136,7 +138,7 @@ fn a_stop_at_any_allocation_leaves_nothing() {
         assert!(matches!(outcome, Ok(()) | Err(Stopped::Cancelled)));
         FUSE.take().is_some()
     };
-    assert!(cancels.iter().enumerate().position(finishes).unwrap() > 300);
+    assert!(CANCELS.iter().enumerate().position(finishes).unwrap() > 300);
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod program {
 }
 
 const STOPS: usize = 60;
+const END_EARLY: &str = "end-early";
 
 /// After so many more calls of externs, one panics.
 static EXTERNS_LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
@@ -54,7 +55,13 @@ fn main() {
     let blocks = watched::live_blocks();
     assert_eq!(program::report(12u32).unwrap(), report);
     assert_eq!(watched::live_blocks(), blocks, "the program leaks");
-    end_early(&report);
+    if std::env::args().nth(1).as_deref() == Some(END_EARLY) {
+        return end_early(&report);
+    }
+    // A process of its own, since the traces of those runs must not be compared with native Lean's.
+    let early = std::process::Command::new(std::env::current_exe().unwrap()).arg(END_EARLY).output().unwrap();
+    let printed = String::from_utf8_lossy(&early.stderr);
+    assert!(early.status.success(), "{}: {}", early.status, &printed[printed.rfind("thread '").unwrap_or(printed.len())..]);
     print!("{report}");
 }
 

@@ -2,7 +2,7 @@
 
 use super::Priority;
 use crate::message::Scope;
-use crate::platform::{UNDER_MAIN, lock};
+use crate::platform::{TELL_MAIN, lock};
 use crate::stop::{self, Caught, Limited};
 use std::cell::Cell;
 use std::ptr;
@@ -61,16 +61,27 @@ impl Context {
 
     pub(super) fn enter<T>(&self, call: impl FnOnce() -> T) -> Result<T, Caught> {
         let (outer, heartbeats) = (CURRENT.replace(self), HEARTBEATS.take());
-        let under_main = UNDER_MAIN.replace(self.run.is_some());
+        let outer_main = TELL_MAIN.replace(self.run.is_some().then_some(end_run));
         let outcome = self.limits.run(|| self.panics.clone().run(|| stop::catch(call)));
-        UNDER_MAIN.set(under_main);
+        TELL_MAIN.set(outer_main);
         CURRENT.set(outer);
         HEARTBEATS.set(heartbeats);
         outcome
     }
 }
 
+/// Notes a fatal message before anything is released, since natively no code would see that happen.
+fn end_run(message: &str) {
+    let panic = Caught::new(Box::new(message.to_owned()));
+    with_current(|context| context.run.iter().for_each(|run| run.task_panicked(&panic)));
+}
+
 impl Run {
+    /// What would have ended a native process by now.
+    pub(super) fn fatal(&self) -> Option<Caught> {
+        lock(&self.panic).clone().filter(Caught::is_fatal)
+    }
+
     pub(super) fn task_queued(&self) {
         self.busy.fetch_add(1, Ordering::SeqCst);
     }
@@ -129,7 +140,7 @@ pub(crate) fn run_as_main<T>(main: impl FnOnce() -> T) -> Result<T, Caught> {
     };
     let outcome = context.enter(main);
     run.ending.store(true, Ordering::SeqCst);
-    let value = outcome?;
+    let value = outcome.map_err(|own| run.fatal().unwrap_or(own))?;
     let waiting = |panic: &mut Option<_>| panic.is_none() && run.busy.load(Ordering::SeqCst) != 0;
     let panic = run.changed.wait_while(lock(&run.panic), waiting).ok().and_then(|p| p.clone());
     panic.map_or(Ok(value), Err)

@@ -6,8 +6,8 @@ use std::cell::Cell;
 use std::panic;
 
 thread_local! {
-    /// Whether the running code descends from a `run_main` that will report its panic.
-    pub(crate) static UNDER_MAIN: Cell<bool> = const { Cell::new(false) };
+    /// If the running code descends from a `run_main`, what tells that of a fatal message. It will print it.
+    pub(crate) static TELL_MAIN: Cell<Option<fn(&str)>> = const { Cell::new(None) };
 }
 
 /// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
@@ -16,10 +16,9 @@ thread_local! {
 #[cold]
 pub fn fatal(reason: &str) -> ! {
     let message = format!("{FATAL}{reason}");
-    if !UNDER_MAIN.get() {
-        panic!("{message}");
-    }
+    let Some(tell_main) = TELL_MAIN.get() else { panic!("{message}") };
     if cfg!(panic = "unwind") {
+        tell_main(&message);
         panic::resume_unwind(Box::new(message));
     }
     // Nothing can catch it, and the process ends either way.

@@ -9,7 +9,7 @@ pub(crate) mod process;
 pub(crate) mod unix;
 
 pub(crate) use std::collections::HashMap as Table;
-pub(crate) use fatal::UNDER_MAIN;
+pub(crate) use fatal::TELL_MAIN;
 pub use fatal::fatal;
 
 use std::env::consts::{ARCH, OS};
