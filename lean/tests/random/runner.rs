@@ -3,9 +3,8 @@
 
 mod watched;
 
-use std::process::Command;
+use std::panic;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{env, panic};
 
 mod program {
     lungo_rt::lean_module!(
@@ -21,6 +20,7 @@ mod program {
 }
 
 const STOPS: usize = 60;
+const END_EARLY: &str = "end-early";
 
 /// After so many more calls of externs, one panics.
 static EXTERNS_LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
@@ -55,13 +55,13 @@ fn main() {
     let blocks = watched::live_blocks();
     assert_eq!(program::report(12u32).unwrap(), report);
     assert_eq!(watched::live_blocks(), blocks, "the program leaks");
-    if env::args().len() > 1 {
+    if std::env::args().nth(1).as_deref() == Some(END_EARLY) {
         return end_early(&report);
     }
-    // Native Lean makes no runs that end early, so their traces go to a process of their own.
-    let early = Command::new(env::current_exe().unwrap()).arg("early").output().unwrap();
-    let end = String::from_utf8_lossy(&early.stderr[early.stderr.len().saturating_sub(500)..]);
-    assert!(early.status.success(), "the runs that end early fail, with {}:\n{end}", early.status);
+    // A process of its own, since the traces of those runs must not be compared with native Lean's.
+    let early = std::process::Command::new(std::env::current_exe().unwrap()).arg(END_EARLY).output().unwrap();
+    let printed = String::from_utf8_lossy(&early.stderr);
+    assert!(early.status.success(), "{}: {}", early.status, &printed[printed.rfind("thread '").unwrap_or(printed.len())..]);
     print!("{report}");
 }
 
