@@ -78,7 +78,8 @@ class Program:
             elif depth > 0 and roll < 0.5:
                 lines += nested(f"if {terms.condition(scope)} then")
             elif depth > 0 and roll < 0.62 and acts:
-                lines += nested("try") + [f"catch error => {name} := make error.toString.length"]
+                # Without a last statement of its own, a `try` inside it would take the `catch`.
+                lines += nested("try") + ["  pure ()", f"catch error => {name} := make error.toString.length"]
             elif roll < 0.68:
                 exits = ["break", "continue"] * in_loop + [f"return {terms.term(result, scope, 1)}"]
                 exits += [f"throw (.userError (make {terms.number(scope)}))"] * 2 * acts
@@ -146,6 +147,6 @@ class Program:
             '      text := s!"{text} {← tryCatch (toString <$> trial seed) (pure ·.toString)}"\n'
             "    text := text.push '\\n'\n"
             "  return text\n"
-            # Twice, as in `main.rs`, so that the traces are the same.
+            # Twice, as in `runner.rs`, so that the traces are the same.
             "def main : IO Unit := do discard (report 12); IO.print (← report 12)\n"
         )
