@@ -105,7 +105,12 @@ fn end_early(kind: usize) {
         7 => {
             let cancel = Cancel::new();
             let limits = Limits::new().cancel(&cancel);
-            let call = || hostile::pledge(move |_| Ok(cancel.cancel()));
+            let call = || {
+                hostile::pledge(move |_| {
+                    cancel.cancel();
+                    Ok(())
+                })
+            };
             assert_eq!(limits.run(call), Err(Stopped::Cancelled));
         }
         8 => assert!(panic::catch_unwind(|| hostile::Ledger::new().transfer(fail)).is_err()),

@@ -103,7 +103,11 @@ fn hostile_round() {
     assert_eq!((hostile::pushed(9u8), hostile::spelled(3u8)), (9u8.into(), 16u8.into()));
     assert!(hostile::nest(9u8) > 0 && hostile::long_laws(300u32, 200u32) == [true; 6]);
     assert_eq!(hostile::silently(|| hostile::say("word")).unwrap(), "word\n");
-    assert_eq!(hostile::Ledger::new().transfer(|| Ok(drop(hostile::doubled(2u8)))), Ok(()));
+    let between = || {
+        drop(hostile::doubled(2u8));
+        Ok(())
+    };
+    assert_eq!(hostile::Ledger::new().transfer(between), Ok(()));
     assert_eq!(hostile::Later::of(3).get(), hostile::spin(3));
 }
 

@@ -53,7 +53,10 @@ fn waits_are_interrupted() {
         ("a condition", &|| _ = hostile::await_condition()),
     ]);
     let other = ledger.clone();
-    let while_locked = move || Ok(interrupt(&[("a mutex", &|| _ = other.balance())]));
+    let while_locked = move || {
+        interrupt(&[("a mutex", &|| _ = other.balance())]);
+        Ok(())
+    };
     ledger
         .transfer(move || thread::scope(|scope| scope.spawn(&while_locked).join().unwrap()))
         .unwrap();
@@ -185,7 +188,12 @@ fn the_stack_counts_as_memory() {
 fn lean_cannot_catch_a_stop_and_it_prints_nothing() {
     let printed = alone(|| {
         std::panic::set_hook(Box::new(|panic| println!("{panic}")));
-        let call = || hostile::stubborn(ENDLESS, || Ok(println!("Lean went on")));
+        let call = || {
+            hostile::stubborn(ENDLESS, || {
+                println!("Lean went on");
+                Ok(())
+            })
+        };
         assert_eq!(briefly().run(call), Err(Stopped::Time));
     });
     assert!(printed.is_none_or(|text| text.is_empty()));
@@ -205,7 +213,10 @@ fn nested_limits_only_tighten() {
 
 #[test]
 fn limits_work_inside_a_callback_and_through_one() {
-    let inside = || Ok(assert_eq!(briefly().run(|| hostile::spin(ENDLESS)), Err(Stopped::Time)));
+    let inside = || {
+        assert_eq!(briefly().run(|| hostile::spin(ENDLESS)), Err(Stopped::Time));
+        Ok(())
+    };
     assert_eq!(hostile::stubborn(3, inside), Ok(hostile::spin(3)));
     let through = || hostile::stubborn(3, || Ok(_ = hostile::spin(ENDLESS)));
     assert_eq!(briefly().run(through), Err(Stopped::Time));
@@ -301,7 +312,10 @@ fn destructors_may_call_lean_during_a_stop() {
     let in_lean = Mutex::new(Farewell(sender.clone()));
     let call = || {
         let _in_rust = (Farewell(sender), hostile::doubled(3u8));
-        hostile::stubborn(ENDLESS, move || Ok::<_, IoError>(drop(in_lean.lock())))
+        hostile::stubborn(ENDLESS, move || {
+            drop(in_lean.lock());
+            Ok::<_, IoError>(())
+        })
     };
     assert_eq!(briefly().run(call), Err(Stopped::Time));
     assert_eq!(Vec::from_iter(answers), [55u8.into(), lungo_rt::Nat::from(55u8)]);

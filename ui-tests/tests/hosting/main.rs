@@ -77,13 +77,9 @@ fn status(field: &str) -> usize {
 #[cfg(target_os = "linux")]
 fn limit_address_space(kib: usize) {
     let most = (kib as libc::rlim_t) << 10;
+    let limit = libc::rlimit { rlim_cur: most, rlim_max: most };
     // SAFETY: the call only reads its argument.
-    assert_eq!(
-        unsafe {
-            libc::setrlimit(libc::RLIMIT_AS, &libc::rlimit { rlim_cur: most, rlim_max: most })
-        },
-        0
-    );
+    assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_AS, &limit) }, 0);
 }
 
 /// Native Lean ends the process for each of these.
