@@ -169,7 +169,46 @@ impl Lake {
             let is_local = files.first().context(UNREADABLE)?.ends_with(module.file("olean"));
             built.insert(module.clone(), Built { files, described: Some(answer), is_local });
         }
+        self.confirm_imports(roots, built.keys())?;
         Ok(built)
+    }
+
+    /// A target can name the root of an executable, which an `import` never does. So where two files have
+    /// one name, this makes sure that Lake has answered for the one that is imported.
+    fn confirm_imports<'a>(
+        &self,
+        roots: &[Module],
+        modules: impl Iterator<Item = &'a Module>,
+    ) -> Result<()> {
+        let Toolchain { source_path, lean_path, .. } = &self.toolchain;
+        let has_namesake = |module: &&Module| {
+            search::all(source_path, module, "lean").len() > 1
+                || search::all(lean_path, module, "trace").len() > 1
+        };
+        let doubtful = Vec::from_iter(modules.filter(has_namesake));
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        let named = doubtful.iter().map(|module| facet(module, "olean"));
+        let targets = Vec::from_iter(named.chain(roots.iter().map(|root| facet(root, "setup"))));
+        let answers = self.query(&targets, Stdio::inherit)?;
+        let (named, setups) = answers.split_at(doubtful.len());
+        let contents = |answer: &Value| paths_in(answer).first().map(|path| fs::read(path).ok());
+        for (module, named) in doubtful.into_iter().zip(named) {
+            let name = module.to_string();
+            let mut imported = setups.iter().filter_map(|it| contents(&it["importArts"][&name]));
+            ensure!(
+                imported.all(|it| Some(it) == contents(named)),
+                "{module} is both a module that is imported and the root of an executable, and Lake \
+                 cannot be asked for the first; give the executable's root another name"
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether Lake has built `module` at some time.
+    pub fn has_built(&self, module: &Module) -> bool {
+        self.traces(module).next().is_some()
     }
 
     /// Whether [`build`](Self::build) would have nothing to do.

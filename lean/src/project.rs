@@ -166,12 +166,18 @@ impl Project {
             return Ok(Reading::Disturbed(culprit));
         }
         let replies = replies?;
-        let mut imported = replies.iter().flat_map(|reply| &reply.modules);
-        let is_new = |it: &&Module| !snapshot.sources.contains_key(it);
-        Ok(match imported.find(|it| is_new(it) && lake.has_source(it)) {
-            Some(new) => Reading::Disturbed(format!("an import of {new}")),
-            None => Reading::Done(replies, built),
-        })
+        let imported = replies.iter().flat_map(|reply| &reply.modules);
+        for new in imported.filter(|it| !snapshot.sources.contains_key(it)) {
+            if lake.has_source(new) {
+                return Ok(Reading::Disturbed(format!("an import of {new}")));
+            }
+            ensure!(
+                !lake.has_built(new),
+                "{new} has no source, and is imported from an old build; restore the file, or remove \
+                 the import and run `lake clean`"
+            );
+        }
+        Ok(Reading::Done(replies, built))
     }
 
     fn ask_worker(&self, job: &Job, built: &BTreeMap<Module, Built>) -> Result<Vec<Reply>> {

@@ -192,6 +192,26 @@ fn a_file_of_the_same_name_in_a_dependency_is_not_taken_for_the_module() {
     assert_says(&krate.cargo_run(0), &["answer: 21\n"]);
 }
 
+#[test]
+#[ignore = "needs Lean"]
+fn neither_an_executable_nor_an_old_build_stands_in_for_an_import() {
+    let krate = Scratch::with(&[("Cart", "import Tax\ndef answer : Nat := tax")]);
+    krate.write("tax/lakefile.toml", library("Tax"));
+    krate.write("tax/Tax.lean", "def tax : Nat := 1");
+    krate.write("lean/Tax.lean", "def tax : Nat := 500");
+    let executable = "[[lean_exe]]\nname = \"till\"\nroot = \"Tax\"\n";
+    let require = "[[require]]\nname = \"tax\"\npath = \"../tax\"\n";
+    krate.edit("lean/lakefile.toml", "[[", &format!("{require}{executable}[["));
+    assert_says(&krate.run("dump Shop.Cart", 1), &["Tax is both", "another name"]);
+
+    krate.edit("lean/lakefile.toml", executable, "");
+    krate.write("tax/lakefile.toml", library("Duty"));
+    for source in ["tax/Tax.lean", "lean/Tax.lean"] {
+        fs::remove_file(krate.path(source)).unwrap();
+    }
+    assert_says(&krate.run("dump Shop.Cart", 1), &["Tax has no source", "`lake clean`"]);
+}
+
 /// From Lean 4.35, `copy = true` does this. Here an override sends Lake to the copy.
 #[test]
 #[ignore = "needs Lean"]

@@ -137,7 +137,7 @@ fn open(scope: Scope, level: &Level, branch: &Branch, body: &TokenStream) -> Tok
     }
     let keys = branch.fields.iter().enumerate().map(|(at, name)| data::key(name.as_deref(), at));
     let name = branch.name.iter().map(|name| ident(name));
-    quote!(if let #path #(::#name)* { #(#keys: #bindings),* } = &mut *#value { #body })
+    quote!(if let #path #(::#name)* { #(#keys: #bindings,)* .. } = &mut *#value { #body })
 }
 
 /// The pattern for the field of `child` that binds it.
