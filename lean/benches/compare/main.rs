@@ -40,6 +40,9 @@ fn main() -> Result<()> {
     if wanted("loops") {
         side_by_side("loops", "Loops", "")?;
     }
+    if wanted("provers") {
+        side_by_side("provers", "Provers", "")?;
+    }
     if wanted("codec") {
         side_by_side("codec", "Base64", "[dependencies.base64]\nversion = \"0.23\"\n")?;
     }

@@ -36,6 +36,8 @@ pub mod inline {
 
     /// The largest trivial function.
     pub const TRIVIAL: Size = Size(12);
+    /// The same, if it does nothing but arithmetic with a remainder.
+    pub const MODULAR: Size = Size(24);
     /// The largest helper, without the blocks in which it panics.
     pub const HELPER: Size = Size(80);
     /// The same, if it does no arithmetic.
@@ -92,6 +94,13 @@ pub mod unpack {
     pub const WORK: usize = 1024;
     /// For how many instructions more than it has a function gets that. A short one may pass large shapes.
     pub const ALLOWANCE: usize = 256;
+}
+
+pub mod limbs {
+    use super::Size;
+
+    /// The largest function that is rewritten.
+    pub const SOURCE: Size = Size(3000);
 }
 
 pub mod words {

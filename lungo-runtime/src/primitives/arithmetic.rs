@@ -58,7 +58,7 @@ pub(super) fn quotient(a: &IBig, b: &IBig) -> Option<IBig> {
 /// Each operation has two symbols. `<symbol>.own` takes over its first operand, and reuses its memory.
 macro_rules! operations {
     ($kind:ident: $(
-        $symbol:literal $(| $alias:literal)? => $name:ident, $own:ident |$a:ident, $b:ident| {
+        $symbol:literal $(| $alias:literal)? $([$is:ident])? => $name:ident, $own:ident |$a:ident, $b:ident| {
             $small:expr, $big:expr, $in_place:expr $(,)?
         }
     )*) => {
@@ -107,7 +107,7 @@ macro_rules! operations {
                 all [Computes];
 
             $(
-                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own"))] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own")) $(, Is($is))?] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     match super::$name::small(a, b) {
                         Some(word) => Own::from_word(word).into(),
                         None => super::$name::big(a, b),

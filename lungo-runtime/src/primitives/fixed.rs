@@ -29,7 +29,7 @@ macro_rules! integer {
                 (symbol!($name dec_eq)) => #[inline] fn eq(a: $ty, b: $ty) -> bool { a == b }
                 (symbol!($name dec_lt)) => #[inline] fn lt(a: $ty, b: $ty) -> bool { a < b }
                 (symbol!($name dec_le)) => #[inline] fn le(a: $ty, b: $ty) -> bool { a <= b }
-                (symbol!($name of_nat)) [Folds(Truncate)] => #[inline] fn of_nat(n: Ref<'_, Nat>) -> $ty { n.wrapping_u64() as $ty }
+                (symbol!($name of_nat)) [Folds(OfNat), Is(Truncate)] => #[inline] fn of_nat(n: Ref<'_, Nat>) -> $ty { n.wrapping_u64() as $ty }
                 (concat!("lean_bool_to_", stringify!($name))) => #[inline] fn of_bool(b: bool) -> $ty { b.into() }
                 (symbol!($name to_float)) => #[inline] fn to_float(a: $ty) -> f64 { a as f64 }
                 (symbol!($name to_float32)) => #[inline] fn to_float32(a: $ty) -> f32 { a as f32 }
@@ -54,8 +54,8 @@ macro_rules! unsigned {
     ($($name:ident: $ty:ty, $conversions:tt;)*) => {$(
         integer! { $name: $ty, $conversions,
             (symbol!($name log2)) => #[inline] fn log2(a: $ty) -> $ty { (a | 1).ilog2() as $ty }
-            (symbol!($name of_nat_mk)) => #[inline] fn of_bit_vec(n: Ref<'_, Nat>) -> $ty { of_nat(n) }
-            (symbol!($name to_nat)) => #[inline] fn to_nat(a: $ty) -> Own<Nat> { a.into() }
+            (symbol!($name of_nat_mk)) [Is(Truncate)] => #[inline] fn of_bit_vec(n: Ref<'_, Nat>) -> $ty { of_nat(n) }
+            (symbol!($name to_nat)) [Is(Extend)] => #[inline] fn to_nat(a: $ty) -> Own<Nat> { a.into() }
         }
     )*};
 }

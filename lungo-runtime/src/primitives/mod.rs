@@ -21,6 +21,7 @@ pub mod hash;
 pub mod identity;
 pub mod int;
 pub mod later;
+pub mod limbs;
 pub mod nat;
 pub mod packed;
 pub mod panic;

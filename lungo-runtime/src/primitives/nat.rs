@@ -11,36 +11,36 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 operations! { Nat:
-    "lean_nat_add" => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
-    "lean_nat_sub" => sub, sub_own |a, b| {
+    "lean_nat_add" [Add] => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
+    "lean_nat_sub" [Sub] => sub, sub_own |a, b| {
         Some(a.saturating_sub(b)),
         if a > b { a - b } else { IBig::ZERO },
         if *a > *b { *a -= b } else { *a = IBig::ZERO },
     }
-    "lean_nat_mul" => mul, mul_own |a, b| {
+    "lean_nat_mul" [Mul] => mul, mul_own |a, b| {
         (a >> 1).checked_mul(b - 1),
         long::product(a, b).unwrap_or_else(|| a * b),
         match long::product(a, b) { Some(product) => *a = product, None => *a *= b },
     }
-    "lean_nat_div" | "lean_nat_div_exact" => div, div_own |a, b| {
+    "lean_nat_div" | "lean_nat_div_exact" [Div] => div, div_own |a, b| {
         Some((a >> 1).checked_div(b >> 1).unwrap_or(0) << 1),
         if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| a / b) },
         *a = if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
-    "lean_nat_mod" => rem, rem_own |a, b| {
+    "lean_nat_mod" [Rem] => rem, rem_own |a, b| {
         Some((a >> 1).checked_rem(b >> 1).unwrap_or(a >> 1) << 1),
         if b.is_zero() { a.clone() } else { long::truncated(a, b).map_or_else(|| a % b, |both| both.1) },
         if !b.is_zero() { *a = long::truncated(a, b).map_or_else(|| take(a) % b, |both| both.1) },
     }
-    "lean_nat_land" => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
-    "lean_nat_lor" => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
-    "lean_nat_lxor" => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
-    "lean_nat_shiftl" => shl, shl_own |a, b| {
+    "lean_nat_land" [And] => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
+    "lean_nat_lor" [Or] => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
+    "lean_nat_lxor" [Xor] => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
+    "lean_nat_shiftl" [Shl] => shl, shl_own |a, b| {
         if b >> 1 < (a | 1).leading_zeros() as usize { Some((a - 1) << (b >> 1)) } else { None },
         if a.is_zero() { IBig::ZERO } else { a << shift(a, b) },
         *a <<= shift(a, b),
     }
-    "lean_nat_shiftr" => shr, shr_own |a, b| {
+    "lean_nat_shiftr" [Shr] => shr, shr_own |a, b| {
         Some(if b >> 1 < usize::BITS as usize { a >> (b >> 1) } else { 0 }),
         a >> usize::try_from(b).unwrap_or(usize::MAX),
         *a >>= usize::try_from(b).unwrap_or(usize::MAX),
@@ -106,19 +106,19 @@ pub(crate) fn small(n: usize) -> Own<Nat> {
 primitives! {
     all [Computes];
 
-    "lean_nat_dec_eq" => #[inline] fn eq(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+    "lean_nat_dec_eq" [Is(Eq)] => #[inline] fn eq(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         equal(a, b)
     }
 
     /// Testing `b` again tells the optimiser that what is below a small number is small.
-    "lean_nat_dec_lt" => #[inline] fn lt(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+    "lean_nat_dec_lt" [Is(Lt)] => #[inline] fn lt(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a < b,
             None => !b.raw().is_odd() && compare(a, b).is_lt(),
         }
     }
 
-    "lean_nat_dec_le" => #[inline] fn le(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
+    "lean_nat_dec_le" [Is(Le)] => #[inline] fn le(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> bool {
         match words(a, b) {
             Some((a, b)) => a <= b,
             None => !b.raw().is_odd() && compare(a, b).is_le(),
@@ -136,7 +136,7 @@ primitives! {
         }
     }
 
-    "lean_nat_pow" => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
+    "lean_nat_pow" [Is(Pow)] => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
         if let (Some(base), Some(power)) = (base.small(), power.small())
             && let Some(result) = small_power(base, power)
         {

@@ -92,8 +92,8 @@ const FILE: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/../lungo-macros/compiler/src/primitive/table.rs");
 const BLESS: &str = "LUNGO_BLESS=1 cargo test -p lungo-rt --all-features --lib table";
 const OPENING: &str = "\
-use super::facts::{Fact::*, Feature::*, Fold::*, Kind::*, Operand::*, Primitive};
-use lungo_ir::code::Type::*;
+use super::facts::{Arithmetic::*, Fact::*, Feature::*, Fold::*, Kind::*, Operand::*, Primitive};
+use crate::ssa::Type::*;
 
 /// In the order of their symbols.
 pub(super) static TABLE: &[Primitive] = &[";

@@ -1,7 +1,7 @@
 //! Which functions recurse, and which can run on the caller's own stack.
 
 use super::graph::Components;
-use crate::ssa::{FnId, Id, Op, Program, Role};
+use crate::ssa::{FnId, Id, Op, Program, Role, Type};
 
 /// How many variables may be on the caller's stack at once. A debug build gives each a slot, or a few.
 const MAX_VARS: usize = 1024;
@@ -35,7 +35,7 @@ impl Depth {
                 let bounded = functions
                     .get(id)
                     .filter(|function| !function.insts().any(|inst| is_deep(&inst.op)));
-                bounded.map_or(usize::MAX, |function| function.vars.len())
+                bounded.map_or(usize::MAX, |function| function.vars.values().map(slots).sum())
             });
             let callees = members.iter().flat_map(|&index| &edges[index]);
             let below = callees.filter_map(|&next| depth.vars.get(depth.cycles.of[next]));
@@ -55,6 +55,10 @@ impl Depth {
     pub fn is_unbounded(&self, id: FnId) -> bool {
         self.vars[self.cycles.of[id.index()]] > MAX_VARS
     }
+}
+
+fn slots(ty: &Type) -> usize {
+    if let Type::Limbs(count) = ty { 1 + usize::from(*count) } else { 1 }
 }
 
 fn callee(op: &Op, any_closure: usize) -> Option<usize> {

@@ -39,7 +39,7 @@ impl Stopping {
     pub fn op(&self, op: &Op) -> bool {
         match op {
             Op::Call(callee) | Op::Constant(callee) => self.0[*callee],
-            Op::Primitive(primitive) => primitive.may_stop(),
+            Op::Primitive(primitive) | Op::OnLimbs(primitive) => primitive.may_stop(),
             Op::Apply | Op::Foreign(_) => true,
             _ => false,
         }

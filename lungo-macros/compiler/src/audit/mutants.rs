@@ -5,10 +5,10 @@ use crate::compiled::{Compiled, lay_out_unchecked};
 use crate::entries::Entries;
 use crate::error::Error;
 use crate::passes::{Context, PASSES};
-use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Program, Witness};
+use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Program, Type, Witness};
 use crate::validate::{Comparison, Verdict};
 use crate::{check, lower, pipeline};
-use lungo_ir::code::{Code, DeclId, Param, Type};
+use lungo_ir::code::{Code, DeclId, Param};
 use std::collections::{BTreeSet, HashMap};
 
 /// The extern `fn(u32) -> u8` that the program asks whether the mutant of that number is on.
@@ -106,7 +106,9 @@ pub fn mutants(
         planted.push((id, switched));
     }
     planted.into_iter().for_each(|(id, function)| program.functions[id] = function);
-    program.foreign.insert(SWITCH, (vec![Param { ty: Type::U32, borrowed: false }], Type::U8));
+    program
+        .foreign
+        .insert(SWITCH, (vec![Param { ty: lungo_ir::code::Type::U32, borrowed: false }], Type::U8));
     // The checker would refuse the faults. A run that returns early, and so leaks, has gone wrong already.
     let layout = lay_out_unchecked(&program);
     Ok((Compiled::emit(program, layout), all))

@@ -1,8 +1,7 @@
 //! The faults that the audit plants.
 
 use crate::primitive::Kind;
-use crate::ssa::{Atom, Block, End, Function, Inst, Op};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Block, End, Function, Inst, Op, Type};
 
 /// A kind of fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,10 @@
 
 use super::fault::{Fault, Place};
 use crate::analysis::Liveness;
-use crate::primitive::Operand;
+use crate::primitive::{Kind, Operand};
 use crate::ssa::{
-    Atom, End, FnId, Function, Guard, Inst, Label, Mode, Op, Program, Role, Table, Var,
+    Atom, End, FnId, Function, Guard, Inst, Label, Mode, Op, Program, Role, Table, Type, Var,
 };
-use lungo_ir::code::Type;
 
 type Check<T = ()> = Result<T, &'static str>;
 
@@ -18,7 +17,7 @@ fn require(holds: bool, reason: &'static str) -> Check {
 
 /// Whether generated code holds the two in one Rust type.
 fn agree(one: Type, other: Type) -> bool {
-    one == other || !(one.is_scalar() || other.is_scalar())
+    one == other || [one, other].iter().all(|ty| !ty.is_scalar() && !ty.is_limbs())
 }
 
 /// Gives the function's order of blocks, and what is live in each.
@@ -63,7 +62,7 @@ fn signature(function: &Function) -> Check {
     let params: Vec<_> = function.params().iter().map(|&param| function.vars[param]).collect();
     require(function.modes.len() == params.len(), "each parameter needs one mode")?;
     let fit = |guards: &[Guard], types: &[Type]| {
-        let is_word = |at: usize| types.get(at).is_some_and(|ty| !ty.is_scalar());
+        let is_word = |at: usize| types.get(at).is_some_and(|&ty| agree(ty, WORD));
         guards.iter().all(|guard| types.get(guard.tag) == Some(&Type::U8) && is_word(guard.word))
     };
     require(
@@ -71,6 +70,7 @@ fn signature(function: &Function) -> Check {
         "a guard is misplaced",
     )?;
     let plain = function.results.len() == 1
+        && !params.iter().chain(&function.results).any(|ty| ty.is_limbs())
         && function.param_guards.is_empty()
         && !function.modes.contains(&Mode::Chain);
     let fits_role = match function.role {
@@ -130,6 +130,12 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// The type of the first result, for an operation that has several to choose from.
+    fn result(&self, inst: &Inst) -> Check<Type> {
+        let ty = inst.outs.first().and_then(|&out| self.function.vars.get(out));
+        ty.copied().ok_or("the results are not those of the operation")
+    }
+
     fn callee(&self, id: FnId) -> Check<&'a Function> {
         self.program.functions.get(id).ok_or("a function is missing")
     }
@@ -160,6 +166,11 @@ impl<'a> Checker<'a> {
                     && distinct_below(taken, layout.map_or(64, |ctor| ctor.objects.min(64))) =>
             {
                 words(1 + taken.len()).map(|()| Vec::new())?
+            }
+            Op::Dec(Kind::Any | Kind::Number)
+                if args.len() == 1 && self.operand(args[0])?.is_limbs() =>
+            {
+                Vec::new()
             }
             Op::Inc(1.., _) | Op::Dec(_) | Op::Del | Op::Uncounted | Op::SetTag(_) => {
                 words(1).map(|()| Vec::new())?
@@ -233,10 +244,36 @@ impl<'a> Checker<'a> {
                 let params: Vec<_> = primitive.params().iter().map(ty).collect();
                 self.args(args, &params, 0).map(|()| one(ty(&primitive.result)))?
             }
+            Op::OnLimbs(primitive) => {
+                let fits = |ty: Type, operand: &Operand| {
+                    operand.scalar().map_or(ty.is_limbs(), |it| it == ty)
+                };
+                let (params, result) = (primitive.params(), self.result(inst)?);
+                require(
+                    primitive.arithmetic().is_some() && args.len() == params.len(),
+                    "the operation is not a possible one",
+                )?;
+                for (&arg, param) in args.iter().zip(params) {
+                    require(fits(self.operand(arg)?, param), "an argument has the wrong type")?;
+                }
+                require(
+                    fits(result, &primitive.result),
+                    "the results are not those of the operation",
+                )
+                .map(|()| one(result))?
+            }
+            Op::Convert => {
+                let &[subject] = args else { return Err("the number of arguments is wrong") };
+                let types = [self.operand(subject)?, self.result(inst)?];
+                let fits = types.iter().any(|ty| ty.is_limbs())
+                    && !types[0].is_scalar()
+                    && types[1].is_counted();
+                require(fits, "the operation is not a possible one").map(|()| one(types[1]))?
+            }
             Op::Foreign(id) => {
                 let (params, result) =
                     self.program.foreign.get(id).ok_or("an extern is missing")?;
-                self.args(args, &params.iter().map(|param| param.ty).collect::<Vec<_>>(), 0)
+                self.args(args, &params.iter().map(|param| param.ty.into()).collect::<Vec<_>>(), 0)
                     .map(|()| one(*result))?
             }
             Op::Closure { code, arity } => {

@@ -7,8 +7,7 @@
 
 use super::fault::Fault;
 use super::state::{Account, Evidence, FUEL, Keeper, Life, Sort, State};
-use crate::ssa::{Atom, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Type, Var};
 
 /// A condition: of each of these lists, one is alive. Without a list it is true.
 type Condition = Vec<Vec<usize>>;

@@ -4,9 +4,9 @@ use super::fault::Fault;
 use super::state::{Account, Evidence, Keeper, Life, Sort, State};
 use crate::primitive::{Kind, Operand, Primitive};
 use crate::ssa::{
-    Atom, End, Function, Guard, Inst, Label, Mode, Op, Program, Slot, Static, Table, Var,
+    Atom, End, Function, Guard, Inst, Label, Mode, Op, Program, Slot, Static, Table, Type, Var,
 };
-use lungo_ir::code::{Ctor, Type};
+use lungo_ir::code::Ctor;
 
 type Check = Result<(), Fault>;
 
@@ -419,9 +419,15 @@ impl<'a> Step<'a> {
                 assume_guards(state, &callee.result_guards, outs);
             }
             Op::Primitive(primitive) => self.primitive(state, primitive, args, outs[0])?,
+            Op::OnLimbs(_) | Op::Convert => {
+                args.iter().try_for_each(|&arg| read(state, arg))?;
+                self.bind_all(state, outs, Account::OWNED);
+            }
             Op::Foreign(id) => {
                 let params = &self.program.foreign[id].0;
-                pass(state, args, |index| (params[index].ty, Mode::of(params[index].borrowed)))?;
+                pass(state, args, |index| {
+                    (params[index].ty.into(), Mode::of(params[index].borrowed))
+                })?;
                 self.bind_all(state, outs, Account::OWNED);
             }
         }

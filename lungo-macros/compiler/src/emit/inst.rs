@@ -2,8 +2,8 @@
 
 use super::output::{Item, Output, put, tuple};
 use crate::frame::Registers;
-use crate::primitive::{Kind, rust_type};
-use crate::ssa::{Inst, Op, Slot, release_order};
+use crate::primitive::{Arithmetic, Kind, rust_type};
+use crate::ssa::{Inst, Op, Slot, Var, release_order};
 use lungo_ir::code::Ctor;
 
 /// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
@@ -86,6 +86,8 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
     let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
     let y = outs.first().map_or("", String::as_str);
+    let is_limbs = |var: Option<Var>| var.is_some_and(|var| registers.of(var).ty().is_limbs());
+    let from_limbs = is_limbs(inst.args.first().and_then(|arg| arg.var()));
     // An `if` that gave a value would take room in a debug frame, so each branch assigns.
     let expr = match inst.op {
         Op::Open { objects, ref taken } => {
@@ -127,6 +129,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
             return steps.for_each(|step| put!(out, "{x}.inc{}({step});\n", suffix(kind)));
         }
+        Op::Dec(_) if from_limbs => format!("{x}.release()"),
         Op::Dec(kind) => format!("{x}.dec{}()", suffix(kind)),
         Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
         Op::Release { ref taken, layout } => release(x, taken, rest, layout),
@@ -198,6 +201,19 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             };
             format!("primitives::{}({release}{})", primitive.path, args.join(", "))
         }
+        Op::OnLimbs(primitive) => match primitive.arithmetic() {
+            Some(Arithmetic::Extend) => format!("limbs::extend({x} as u64)"),
+            Some(Arithmetic::Truncate) => format!("limbs::truncate({x}) as _"),
+            operation => {
+                let name = operation.map(|it| format!("{it:?}").to_lowercase()).unwrap_or_default();
+                format!("limbs::{name}({})", args.join(", "))
+            }
+        },
+        Op::Convert => match (from_limbs, is_limbs(inst.outs.first().copied())) {
+            (false, _) => format!("limbs::load({x})"),
+            (true, false) => format!("limbs::store({x})"),
+            (true, true) => format!("limbs::resize({x})"),
+        },
         Op::Foreign(id) => format!("foreign{}({})", id.0, args.join(", ")),
         Op::Closure { code, arity } => {
             build("closure", &format!("{} as _, {arity}", out.name(code)), &args, "")

@@ -3,8 +3,8 @@
 use crate::analysis::{Components, Depth, Stopping, inner_loops, loops};
 use crate::frame::Frames;
 use crate::primitive::rust_type;
-use crate::ssa::{Atom, FnId, Program, StaticId, Table};
-use lungo_ir::code::{DeclId, Type};
+use crate::ssa::{Atom, FnId, Program, StaticId, Table, Type};
+use lungo_ir::code::DeclId;
 use std::collections::HashSet;
 
 /// Appends formatted text to an [`Output`].
@@ -102,6 +102,7 @@ impl<'a> Output<'a> {
             Atom::Num(Type::USize, number) if number > u32::MAX.into() => {
                 format!("({number}u64 as usize)")
             }
+            Atom::Num(ty @ Type::Limbs(_), _) => format!("{}::ZERO", rust_type(ty)),
             Atom::Num(ty, number) => format!("{number}{}", rust_type(ty)),
             Atom::Tagged(number) => {
                 self.need(Item::Tagged(number));

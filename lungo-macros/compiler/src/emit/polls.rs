@@ -2,7 +2,7 @@
 
 use super::output::{Output, put, tuple};
 use crate::frame::{Exit, Poll, Registers};
-use crate::ssa::{Atom, Function, Var};
+use crate::ssa::{Atom, Function, Type, Var};
 
 /// The most references that one of the runtime's `leave` functions releases.
 const MAX_LEFT: usize = 6;
@@ -15,7 +15,7 @@ pub fn write(
     (poll, exit): (Poll, &Exit),
     results: &[Var],
 ) {
-    let name = |var: &Var| registers.of(*var).name();
+    let name = |var: &Var| registers.of(*var).object();
     match (poll, results.iter().find(|&&var| !function.vars[var].is_scalar())) {
         (Poll::Stack, _) => put!(out, "if stack::check() {{ "),
         (Poll::Turn, _) => put!(out, "if stop::is_due() {{ "),
@@ -31,12 +31,13 @@ pub fn write(
     };
     let mut calls = Vec::from_iter(exit.references.chunks(MAX_LEFT).map(leave));
     // Its callers test the first object. The others are never read.
-    let mut marker = match function.results.iter().all(|ty| ty.is_scalar()) {
-        true => None,
-        false => Some(calls.pop().unwrap_or_else(|| "Obj::STOPPED".to_owned())),
-    };
+    let first = function.results.iter().find(|ty| !ty.is_scalar());
+    let mut marker = first.map(|ty| match ty {
+        Type::Limbs(_) => "Limbs::STOPPED".to_owned(),
+        _ => calls.pop().unwrap_or_else(|| "Obj::STOPPED".to_owned()),
+    });
     calls.iter().for_each(|call| put!(out, "{call}; "));
-    let result = |&ty: &lungo_ir::code::Type| {
+    let result = |&ty: &Type| {
         marker
             .take_if(|_| !ty.is_scalar())
             .unwrap_or_else(|| out.atom(Atom::filler(ty), |var| name(&var)))

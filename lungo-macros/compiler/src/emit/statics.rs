@@ -1,8 +1,7 @@
 //! Static values.
 
 use super::output::{Item, Output, put};
-use crate::ssa::{Atom, Slot, Static, StaticId};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Slot, Static, StaticId, Type};
 
 /// A constant expression for the word of a static value.
 pub fn word(out: &mut Output, id: StaticId) -> String {

@@ -4,42 +4,52 @@
 //! number. A function's parameters are the first registers of their types, in order.
 
 use crate::analysis::Liveness;
-use crate::primitive::rust_type;
-use crate::ssa::{Atom, Function, Label, Table, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Function, Label, MAX_LIMBS, Table, Type, Var};
 
-/// The types that registers have.
-pub const TYPES: [Type; 8] =
+/// The types that registers have, beside those of limbs.
+const WORDS: [Type; 8] =
     [Type::TObject, Type::U8, Type::U16, Type::U32, Type::U64, Type::USize, Type::F32, Type::F64];
+const CLASSES: usize = WORDS.len() + MAX_LIMBS as usize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register {
-    /// A position in [`TYPES`].
+    /// A position in [`WORDS`], or past it for limbs.
     class: usize,
     number: usize,
 }
 
 impl Register {
     pub fn ty(self) -> Type {
-        TYPES[self.class]
+        WORDS
+            .get(self.class)
+            .copied()
+            .unwrap_or_else(|| Type::Limbs((self.class + 1 - WORDS.len()) as u8))
+    }
+
+    /// The word by which its value is counted.
+    pub fn object(self) -> String {
+        self.name() + if self.ty().is_limbs() { ".object" } else { "" }
     }
 
     pub fn name(self) -> String {
         if self.class == 0 {
             format!("x{}", self.number)
         } else {
-            format!("x{}_{}", self.number, rust_type(self.ty()))
+            format!("x{}_{}", self.number, self.ty())
         }
     }
 }
 
 fn class(ty: Type) -> usize {
-    if ty.is_scalar() { TYPES.iter().position(|&known| known == ty).unwrap_or(0) } else { 0 }
+    match ty {
+        Type::Limbs(count) => WORDS.len() + usize::from(count) - 1,
+        _ => WORDS.iter().position(|&known| known == ty).unwrap_or(0),
+    }
 }
 
 /// The first so many registers of each type.
 #[derive(Clone, Copy, Default)]
-pub struct Bank([usize; TYPES.len()]);
+pub struct Bank([usize; CLASSES]);
 
 impl Bank {
     /// The registers of a function's parameters, and the bank of just those.
@@ -63,7 +73,7 @@ impl Bank {
     }
 
     pub fn registers(self) -> impl Iterator<Item = Register> {
-        (0..TYPES.len())
+        (0..CLASSES)
             .flat_map(move |class| (0..self.0[class]).map(move |number| Register { class, number }))
     }
 }
@@ -79,7 +89,7 @@ impl Registers {
     pub fn new(function: &Function, order: &[Label], pinned: &[Var]) -> Registers {
         let live = Liveness::new(function, order);
         let mut of = function.vars.beside(Register { class: 0, number: 0 });
-        let mut taken: [Vec<bool>; TYPES.len()] = Default::default();
+        let mut taken: [Vec<bool>; CLASSES] = Default::default();
         let mut bank = Bank::of_params(function).1;
         for &var in pinned {
             of[var] = bank.add(function.vars[var]);

@@ -5,8 +5,10 @@ use super::selection::Selection;
 use super::{fold, reuse};
 use crate::error::Error;
 use crate::primitive::Kind;
-use crate::ssa::{Atom, Block, End, Function, Inst, Label, Mode, Op, Role, Slot, Static, Switch};
-use lungo_ir::code::{Arg, BlockId, Body, DeclId, Expr, Literal, Stmt, Terminator, Type, VarId};
+use crate::ssa::{
+    Atom, Block, End, Function, Inst, Label, Mode, Op, Role, Slot, Static, Switch, Type,
+};
+use lungo_ir::code::{Arg, BlockId, Body, DeclId, Expr, Literal, Stmt, Terminator, VarId};
 
 /// Blocks keep their numbers. A block comes after all that can see its variables bound.
 struct Lowering<'a, 'b> {
@@ -26,12 +28,12 @@ pub fn function<'b>(
 ) -> Result<Function, Error> {
     let decl = selection.decl(id);
     let role = if decl.params.is_empty() { Role::Constant } else { Role::Inner };
-    let mut function = Function::new(&decl.name, role, vec![decl.result]);
+    let mut function = Function::new(&decl.name, role, vec![decl.result.into()]);
     function.blocks = body.blocks.iter().map(|_| Block::default()).collect();
     let mut atoms = vec![Atom::UNIT; body.vars.len()];
     for (atom, param) in atoms.iter_mut().zip(&decl.params) {
         if !param.ty.is_irrelevant() {
-            *atom = function.new_param(param.ty, Mode::of(param.borrowed));
+            *atom = function.new_param(param.ty.into(), Mode::of(param.borrowed));
         }
     }
     let mut lowering = Lowering { selection, body, function, atoms, tokens: Vec::new() };
@@ -101,13 +103,15 @@ impl Lowering<'_, '_> {
                 if let Expr::Reset { .. } = expr {
                     self.tokens.push(var);
                 }
-                self.atoms[var.index()] = self.expr(at, expr, self.body.vars[var.index()])?;
+                self.atoms[var.index()] =
+                    self.expr(at, expr, self.body.vars[var.index()].into())?;
                 return Ok(());
             }
             Stmt::Join { ref params, body } => {
                 for param in params {
                     let ty = self.body.vars[param.index()];
-                    self.atoms[param.index()] = self.function.new_block_param(label(body), ty);
+                    self.atoms[param.index()] =
+                        self.function.new_block_param(label(body), ty.into());
                 }
                 return Ok(());
             }
@@ -131,7 +135,7 @@ impl Lowering<'_, '_> {
                 (Op::SetScalar(slot), var, Some(Arg::Var(value)))
             }
             Stmt::SSet { var, words, offset, value } => {
-                let slot = Slot { words, offset, ty: self.body.vars[value.index()] };
+                let slot = Slot { words, offset, ty: self.body.vars[value.index()].into() };
                 (Op::SetScalar(slot), var, Some(Arg::Var(value)))
             }
             Stmt::Dec { var, .. } if !self.tokens.contains(&var) => (Op::DEC, var, None),
@@ -163,8 +167,11 @@ impl Lowering<'_, '_> {
             }
             Expr::Fap { decl, ref args } => {
                 let params = &self.selection.decl(decl).params;
-                let args =
-                    args.iter().zip(params).map(|(&arg, param)| self.arg(arg, param.ty)).collect();
+                let args = args
+                    .iter()
+                    .zip(params)
+                    .map(|(&arg, param)| self.arg(arg, param.ty.into()))
+                    .collect();
                 return call(self.selection, &mut self.function, at, decl, args);
             }
             Expr::Pap { decl, ref args } => {
@@ -183,7 +190,7 @@ impl Lowering<'_, '_> {
             Expr::Box { ty, var } => {
                 match self.selection.program.data.boxed(self.atoms[var.index()]) {
                     Some(atom) => return Ok(atom),
-                    None => (Op::Box(ty), Some(var), &[]),
+                    None => (Op::Box(ty.into()), Some(var), &[]),
                 }
             }
             Expr::Unbox { var } => (Op::Unbox(ty), Some(var), &[]),

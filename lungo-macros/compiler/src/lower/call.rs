@@ -18,7 +18,7 @@ pub fn call(
     let decl = selection.decl(id);
     let (op, args) = match &decl.def {
         Def::Initialized => {
-            selection.program.initialized.insert(id, decl.result);
+            selection.program.initialized.insert(id, decl.result.into());
             (Op::Initialized(id), args)
         }
         _ if args.is_empty() => match fold::constant(selection, id) {
@@ -30,7 +30,7 @@ pub fn call(
             (Op::Call(selection.request(Source::Own(id))), relevant(function, at, decl, args))
         }
     };
-    Ok(function.compute(at, op, args, decl.result))
+    Ok(function.compute(at, op, args, decl.result.into()))
 }
 
 /// The arguments that are neither erased nor the world token.
@@ -57,8 +57,8 @@ pub fn call_extern(
 ) -> Result<Atom, Error> {
     let decl = selection.decl(id);
     if selection.foreign.contains(&id) {
-        selection.program.foreign.insert(id, (decl.params.clone(), decl.result));
-        return Ok(function.compute(at, Op::Foreign(id), args, decl.result));
+        selection.program.foreign.insert(id, (decl.params.clone(), decl.result.into()));
+        return Ok(function.compute(at, Op::Foreign(id), args, decl.result.into()));
     }
     let args = relevant(function, at, decl, args);
     let borrowed = |decl: &Decl| -> Vec<bool> {
@@ -100,7 +100,7 @@ pub fn call_extern(
             .map(|(&arg, _)| vec![arg])
     };
     disputed(true).for_each(|arg| function.run(at, Op::INC, arg));
-    let result = function.compute(at, op, args.clone(), decl.result);
+    let result = function.compute(at, op, args.clone(), decl.result.into());
     if lends {
         function.run(at, Op::INC, vec![result]);
     }

@@ -2,10 +2,8 @@
 
 use super::selection::Selection;
 use crate::primitive::{Fold, Primitive};
-use crate::ssa::{Atom, Data, PORTABLE, Slot, Static};
-use lungo_ir::code::{
-    Arg, Block, Body, Ctor, DeclId, Def, Expr, Literal, Stmt, Terminator, Type, VarId,
-};
+use crate::ssa::{Atom, Data, PORTABLE, Slot, Static, Type};
+use lungo_ir::code::{Arg, Block, Body, Ctor, DeclId, Def, Expr, Literal, Stmt, Terminator, VarId};
 use std::collections::hash_map::Entry;
 
 /// Objects above this size have a prefix, which a static one would lack.
@@ -65,7 +63,7 @@ fn evaluate(selection: &mut Selection, body: &Body, block: &Block) -> Option<Ato
         match *stmt {
             Stmt::Let { var, ref expr } => {
                 atoms[var.index()] =
-                    Some(expression(selection, expr, body.vars[var.index()], &atoms)?);
+                    Some(expression(selection, expr, body.vars[var.index()].into(), &atoms)?);
             }
             Stmt::SSet { var, words, offset, value } => {
                 let Atom::Num(ty, bits) = atoms[value.index()]? else { return None };
@@ -134,7 +132,7 @@ fn primitive(data: &mut Data, fold: Fold, args: &[Atom], ty: Type) -> Option<Ato
             Fold::ArrayPush,
             &[earlier @ Atom::Static(id), last @ (Atom::Tagged(_) | Atom::Static(_))],
         ) if matches!(data.of(earlier), Some(Static::Array(_))) => Static::Array(Some((id, last))),
-        (Fold::Truncate, &[Atom::Tagged(n)]) => {
+        (Fold::OfNat, &[Atom::Tagged(n)]) => {
             let unused = ty.fixed_size().map_or(0, |bytes| 64 - 8 * bytes);
             return Some(Atom::Num(ty, u64::from(n) << unused >> unused));
         }

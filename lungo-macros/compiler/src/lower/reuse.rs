@@ -4,8 +4,7 @@
 //! if so, it retains the others and releases the object. Both ways lead to a join point, with a token and
 //! the answer. Each reuse then branches on that answer, to write into the token or to allocate.
 
-use crate::ssa::{Atom, Block, End, Function, Inst, Label, Op, Table, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Block, End, Function, Inst, Label, Op, Table, Type, Var};
 use std::collections::HashMap;
 
 /// One instruction in place of a branch and its two arms.

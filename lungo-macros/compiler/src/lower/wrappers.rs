@@ -4,8 +4,8 @@ use super::call::{call, call_extern};
 use super::selection::Selection;
 use crate::error::Error;
 use crate::primitive::Primitive;
-use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Program, Role, Switch};
-use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer, Type};
+use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Program, Role, Switch, Type};
+use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer};
 
 /// Ends `function` with the call of `id`.
 fn calling(
@@ -28,18 +28,18 @@ fn calling(
 
 pub fn entry(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
     let decl = selection.decl(id);
-    let mut function = Function::new(&decl.name, Role::Entry, vec![decl.result]);
+    let mut function = Function::new(&decl.name, Role::Entry, vec![decl.result.into()]);
     let args = decl
         .params
         .iter()
-        .map(|param| function.new_param(param.ty, Mode::of(param.borrowed)))
+        .map(|param| function.new_param(param.ty.into(), Mode::of(param.borrowed)))
         .collect();
     calling(selection, function, id, args)
 }
 
 pub fn closure(selection: &mut Selection, id: DeclId, captured: usize) -> Result<Function, Error> {
     let decl = selection.decl(id);
-    let mut function = Function::new(&decl.name, Role::Closure, vec![decl.result]);
+    let mut function = Function::new(&decl.name, Role::Closure, vec![decl.result.into()]);
     // A closure without captures is static, and needs no releasing.
     let closure = function.new_param(Type::Object, Mode::of(captured == 0));
     let mut args = Vec::new();
@@ -61,7 +61,7 @@ pub fn extern_constant(selection: &mut Selection, id: DeclId) -> Result<Function
     let Def::Extern(external) = &decl.def else {
         return Err(selection.error(id, format!("`{}` has no code", decl.name)));
     };
-    let mut function = Function::new(&decl.name, Role::Constant, vec![decl.result]);
+    let mut function = Function::new(&decl.name, Role::Constant, vec![decl.result.into()]);
     let result = call_extern(selection, &mut function, Label::ENTRY, id, external, Vec::new())?;
     function.blocks[Label::ENTRY].end = End::Return(vec![result]);
     Ok(function)
@@ -85,10 +85,10 @@ pub fn initialize(
         at = ok;
         if let Some(constant) = initializer.constant {
             let ty = code.decls[constant.index()].result;
-            program.initialized.insert(constant, ty);
+            program.initialized.insert(constant, ty.into());
             let mut value = function.compute(at, Op::Field(0), vec![result], Type::TObject);
             if ty.is_scalar() {
-                value = function.compute(at, Op::Unbox(ty), vec![value], ty);
+                value = function.compute(at, Op::Unbox(ty.into()), vec![value], ty.into());
             } else {
                 function.run(at, Op::INC, vec![value]);
             }

@@ -4,8 +4,9 @@
 //! next object or the final result fills.
 
 use super::Context;
-use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Role};
-use lungo_ir::code::Type;
+use crate::ssa::{
+    Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Role, Type,
+};
 
 /// A call to the function itself whose result only goes into the object that is then returned.
 struct Site {

@@ -10,6 +10,7 @@ mod constant_calls;
 mod constant_parameters;
 mod context;
 mod counts;
+mod limbs;
 mod specialize;
 mod tail_calls;
 #[cfg(test)]
@@ -55,6 +56,7 @@ pub const PASSES: &[Pass] = &[
     optional("loops", Run::Whole(tail_calls::loops::run)),
     optional("build_forward", Run::Whole(build_forward::run)),
     optional("base_cases", Run::Whole(unfold::base_cases::run)),
+    optional("limbs", Run::Whole(limbs::run)),
     optional("words", Run::Whole(words::run)),
     optional("cheapen_counts", Run::EachFunction(counts::cheapen)),
 ];

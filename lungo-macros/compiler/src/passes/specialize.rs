@@ -5,9 +5,8 @@ use super::Context;
 use crate::limits::specialize as limits;
 use crate::ssa::{
     Atom, Data, FnId, Function, Inst, Label, Op, Origin, Program, Role, Static, StaticId, Table,
-    Var,
+    Type, Var,
 };
-use lungo_ir::code::Type;
 use std::collections::HashMap;
 
 /// The variables of a function that are known.

@@ -1,6 +1,6 @@
 //! What a `primitives!` declaration in the runtime says. Nothing else is known of a primitive.
 
-use lungo_ir::code::Type;
+use crate::ssa::Type;
 
 /// One symbol that the runtime implements.
 #[derive(Debug, PartialEq, Eq)]
@@ -80,8 +80,33 @@ pub(crate) enum Fact {
     Fails,
     /// It can be evaluated at compile time.
     Folds(Fold),
+    /// It is this operation on `Nat`, which the runtime's module `limbs` has too.
+    Is(Arithmetic),
     /// It exists only with this feature of `lungo-rt`.
     Feature(Feature),
+}
+
+/// An operation on `Nat`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Arithmetic {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Pow,
+    Eq,
+    Lt,
+    Le,
+    /// From an unsigned machine number.
+    Extend,
+    /// To a machine number.
+    Truncate,
 }
 
 /// The operations that the compiler can evaluate.
@@ -92,7 +117,7 @@ pub(crate) enum Fold {
     NatToInt,
     IntNeg,
     /// A `Nat` to a fixed width.
-    Truncate,
+    OfNat,
     EmptyBytes,
     PackBytes,
     Utf8,
@@ -177,6 +202,10 @@ impl Primitive {
     /// The operand that keeps its result alive, if Lean's compiler counts on that.
     pub(crate) fn lender(&self) -> Option<usize> {
         self.facts.iter().find_map(|fact| if let Fact::Lends(at) = fact { Some(*at) } else { None })
+    }
+
+    pub(crate) fn arithmetic(&self) -> Option<Arithmetic> {
+        self.facts.iter().find_map(|fact| if let Fact::Is(it) = fact { Some(*it) } else { None })
     }
 
     pub(crate) fn fold(&self) -> Option<Fold> {

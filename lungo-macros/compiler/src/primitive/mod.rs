@@ -6,16 +6,19 @@ mod lacking;
 mod table;
 mod unsupported;
 
+use crate::ssa::{MAX_LIMBS, Type};
 pub use facts::Primitive;
-pub(crate) use facts::{Fact, Fold, Kind, Operand};
+pub(crate) use facts::{Arithmetic, Fact, Fold, Kind, Operand};
 pub use lacking::lacking;
-use lungo_ir::code::{Decl, Type};
+use lungo_ir::code::Decl;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 pub use unsupported::{leave_out_unsupported, unsupported_initializer};
 
 /// The Rust type in which generated code holds a `ty`.
 pub(crate) fn rust_type(ty: Type) -> &'static str {
+    static LIMBS: LazyLock<Vec<String>> =
+        LazyLock::new(|| (0..=MAX_LIMBS).map(|count| format!("Limbs::<{count}>")).collect());
     match ty {
         Type::F64 => "f64",
         Type::F32 => "f32",
@@ -25,6 +28,7 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
         Type::U64 => "u64",
         Type::USize => "usize",
         Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void => "Obj",
+        Type::Limbs(count) => &LIMBS[usize::from(count)],
     }
 }
 
@@ -107,9 +111,9 @@ impl Primitive {
     /// Checks that `decl` has this signature.
     pub fn check(&self, decl: &Decl) -> Result<(), String> {
         let relevant = decl.params.iter().filter(|param| !param.ty.is_irrelevant());
-        let declared: Vec<_> = relevant.map(|param| type_name(param.ty)).collect();
+        let declared: Vec<_> = relevant.map(|param| type_name(param.ty.into())).collect();
         let (result, implemented) = self.signature();
-        if declared == implemented && type_name(decl.result) == result {
+        if declared == implemented && type_name(decl.result.into()) == result {
             return Ok(());
         }
         Err(format!(
@@ -118,7 +122,7 @@ impl Primitive {
             decl.name,
             self.symbol,
             declared.join(", "),
-            type_name(decl.result),
+            type_name(decl.result.into()),
             implemented.join(", "),
         ))
     }

@@ -2,7 +2,8 @@
 
 use super::ids::{FnId, StaticId, Table};
 use super::op::{Atom, PORTABLE, Slot};
-use lungo_ir::code::{Ctor, Type};
+use super::types::Type;
+use lungo_ir::code::Ctor;
 use std::collections::HashMap;
 
 /// An immortal value. It holds only tagged scalars and earlier static values.

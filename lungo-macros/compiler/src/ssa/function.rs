@@ -2,8 +2,9 @@
 
 use super::ids::{FnId, Label, Table, Var};
 use super::op::{Atom, Op};
+use super::types::Type;
 use super::witness::Unfolded;
-use lungo_ir::code::{Ctor, Type};
+use lungo_ir::code::Ctor;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inst {
@@ -187,7 +188,7 @@ impl Function {
 
     /// Whether `atom` may hold a reference that must be counted.
     pub fn is_counted(&self, atom: Atom) -> bool {
-        matches!(atom, Atom::Var(var) if matches!(self.vars[var], Type::Object | Type::TObject))
+        matches!(atom, Atom::Var(var) if self.vars[var].is_counted())
     }
 
     pub fn new_block(&mut self) -> Label {

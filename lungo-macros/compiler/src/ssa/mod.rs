@@ -11,6 +11,7 @@ mod op;
 pub mod parse;
 mod program;
 mod text;
+mod types;
 mod witness;
 
 pub use data::{Data, Static};
@@ -20,4 +21,5 @@ pub use function::{
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use op::{Atom, Op, PORTABLE, Slot};
 pub use program::{Main, Program, Roots};
+pub use types::{MAX_LIMBS, Type};
 pub use witness::{Origin, Recipe, Returns, Unfolded, Witness};

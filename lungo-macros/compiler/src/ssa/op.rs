@@ -1,8 +1,9 @@
 //! Operands and operations.
 
 use super::ids::{FnId, StaticId, Var};
+use super::types::Type;
 use crate::primitive::{Kind, Primitive};
-use lungo_ir::code::{Ctor, DeclId, Type};
+use lungo_ir::code::{Ctor, DeclId};
 
 /// Tagged scalars below this are tagged on every target.
 pub const PORTABLE: u64 = 1 << 31;
@@ -23,7 +24,7 @@ impl Atom {
 
     /// Some value of type `ty`, for a place that is never read.
     pub fn filler(ty: Type) -> Atom {
-        if ty.is_scalar() { Atom::Num(ty, 0) } else { Atom::UNIT }
+        if ty.is_scalar() || ty.is_limbs() { Atom::Num(ty, 0) } else { Atom::UNIT }
     }
 
     #[inline(always)]
@@ -115,6 +116,10 @@ pub enum Op {
     Initialize(DeclId),
     Call(FnId),
     Primitive(&'static Primitive),
+    /// Does what this primitive does, with limbs for each `Nat`.
+    OnLimbs(&'static Primitive),
+    /// A new reference to the subject, as the type of the result holds it. One of the two is limbs.
+    Convert,
     /// Calls the Rust function that stands for an extern.
     Foreign(DeclId),
     /// Allocates a closure whose code is this function.

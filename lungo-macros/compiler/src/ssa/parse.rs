@@ -5,8 +5,9 @@ use super::function::{End, Function, Guard, Inst, Mode, Role, Switch};
 use super::ids::{FnId, Label, StaticId, Var};
 use super::op::{Atom, Op, Slot};
 use super::program::Program;
+use super::types::Type;
 use crate::primitive::{Kind, Primitive};
-use lungo_ir::code::{Ctor, DeclId, Type};
+use lungo_ir::code::{Ctor, DeclId};
 
 fn number<T: std::str::FromStr>(word: &str) -> T {
     word.parse().unwrap_or_else(|_| panic!("`{word}` is not a number"))
@@ -23,8 +24,8 @@ fn list<T>(word: &str, item: impl Fn(&str) -> T) -> Vec<T> {
 
 fn ty(word: &str) -> Type {
     use Type::*;
-    let mut all =
-        [F64, F32, U8, U16, U32, U64, USize, Object, TObject, Tagged, Erased, Void].into_iter();
+    let all = [F64, F32, U8, U16, U32, U64, USize, Object, TObject, Tagged, Erased, Void];
+    let mut all = all.into_iter().chain((1..=super::MAX_LIMBS).map(Limbs));
     all.find(|ty| ty.to_string() == word).unwrap_or_else(|| panic!("`{word}` is not a type"))
 }
 
@@ -94,6 +95,8 @@ fn op(word: &str) -> Op {
         "nat" => Op::Nat(a.to_owned()),
         "constant" => Op::Constant(FnId(id(a))),
         "call" => Op::Call(FnId(id(a))),
+        "on_limbs" => Op::OnLimbs(Primitive::any(a).expect("it names a primitive")),
+        "convert" => Op::Convert,
         "foreign" => Op::Foreign(DeclId(number(a))),
         "closure" => Op::Closure { code: FnId(id(a)), arity: number(b) },
         "captures" => Op::Captures,

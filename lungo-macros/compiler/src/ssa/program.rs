@@ -4,7 +4,8 @@ use super::data::{Data, Static};
 use super::function::{Function, Mode};
 use super::ids::{FnId, Table};
 use super::op::{Atom, Op};
-use lungo_ir::code::{DeclId, Param, Type};
+use super::types::Type;
+use lungo_ir::code::{DeclId, Param};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
@@ -43,6 +44,12 @@ pub struct Main {
 }
 
 impl Program {
+    /// Whether its code can tell an object from a copy of it.
+    pub fn sees_addresses(&self) -> bool {
+        let mut insts = self.reachable().into_iter().flat_map(|id| self.functions[id].insts());
+        insts.any(|inst| matches!(inst.op, Op::Primitive(it) if it.sees_addresses()))
+    }
+
     /// The functions that the roots name, directly or not, in order.
     pub fn reachable(&self) -> Vec<FnId> {
         let Roots { entries, initialize, main, .. } = &self.roots;

@@ -88,6 +88,8 @@ impl Display for Op {
             Op::Initialize(id) => ("initialize", vec![id.0.to_string()]),
             Op::Call(id) => ("call", vec![id.to_string()]),
             Op::Primitive(primitive) => (primitive.symbol, vec![]),
+            Op::OnLimbs(primitive) => ("on_limbs", vec![primitive.symbol.to_owned()]),
+            Op::Convert => ("convert", vec![]),
             Op::Foreign(id) => ("foreign", vec![id.0.to_string()]),
             Op::Closure { code, arity } => ("closure", vec![code.to_string(), arity.to_string()]),
             Op::Captures => ("captures", vec![]),

@@ -2,7 +2,8 @@
 
 use super::ids::{FnId, Label};
 use super::op::{Atom, Slot};
-use lungo_ir::code::{Ctor, Type};
+use super::types::Type;
+use lungo_ir::code::Ctor;
 use std::collections::HashMap;
 
 /// How a pass has changed the signatures of functions.

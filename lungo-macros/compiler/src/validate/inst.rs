@@ -6,8 +6,7 @@ use super::rules::{self, Bounds};
 use super::run::{Activation, Path, Run};
 use super::terms::{EITHER, Form, Part, Question};
 use crate::primitive::Primitive;
-use crate::ssa::{Atom, Block, Inst, Op};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, Block, Inst, Op, Type};
 
 /// Whether `op` does nothing but count references or give a hint.
 pub fn only_counts(op: &Op) -> bool {
@@ -84,7 +83,7 @@ impl<'a> Run<'a> {
             Op::Scalar(slot) => terms.part(args[0], Part::Scalar(slot)),
             Op::Box(ty) => terms.boxed(ty, args[0]),
             Op::Unbox(Type::F64) => terms.part(args[0], Part::Float),
-            Op::Unbox(_) | Op::Tag | Op::Untag => args[0],
+            Op::Unbox(_) | Op::Tag | Op::Untag | Op::Convert => args[0],
             Op::Is { ctor, .. } => {
                 let (has_it, one, zero) =
                     (terms.ask(args[0], Question::Has(ctor)), terms.number(1), terms.number(0));
@@ -100,7 +99,9 @@ impl<'a> Run<'a> {
             Op::Initialize(id) => self.act(path, Action::Initialize(id), &args),
             Op::Foreign(id) => self.effect(path, Action::Foreign(id), &args),
             Op::Apply => self.apply(path, &args),
-            Op::Primitive(primitive) => self.primitive(primitive, args, path),
+            Op::Primitive(primitive) | Op::OnLimbs(primitive) => {
+                self.primitive(primitive, args, path)
+            }
             // The checker rejects these, or they have been dealt with. An unknown value equals no other.
             _ => terms.unknown(),
         }

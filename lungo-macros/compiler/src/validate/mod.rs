@@ -11,7 +11,7 @@
 //!   code counts as one of the old function that its callee stands for, which is shown of that callee in turn.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that are one function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
-//! - A number is the same whether it is tagged, boxed or in a word.
+//! - A number is the same whether it is tagged, boxed, in a word or in limbs.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
 //!   right. That a twin is used only where its test has passed is for the checker to show.
 //! - Where the old code takes a turn of a loop, the new code ends in a tail call, whichever way such tests come

@@ -1,8 +1,8 @@
 //! The leaves of diagrams: what values are made of, how they are taken apart, and when two are equal.
 
 use super::diagrams::{Diagrams, FALSE, Map, TRUE, Test, Value};
-use crate::ssa::{Atom, Data, FnId, Recipe, Slot, Static, StaticId};
-use lungo_ir::code::{Ctor, Type};
+use crate::ssa::{Atom, Data, FnId, Recipe, Slot, Static, StaticId, Type};
+use lungo_ir::code::Ctor;
 use std::rc::Rc;
 
 /// The result of a test that may come out either way, such as whether a sum fits a word.

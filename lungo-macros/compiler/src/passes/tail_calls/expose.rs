@@ -2,8 +2,7 @@
 //! needs no releasing, so this adds a path for those on which it is one.
 
 use crate::analysis::cyclic_last_calls;
-use crate::ssa::{Block, End, Function, Inst, Op, Program, Table, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{Block, End, Function, Inst, Op, Program, Table, Type, Var};
 use std::collections::HashMap;
 
 /// The results of primitives that may be tagged.

@@ -8,6 +8,7 @@ use super::{note_unfolded, replace_calls};
 use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
+use crate::primitive::Arithmetic;
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
@@ -29,7 +30,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
         } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
-            if !branches && function.size() <= context.limit(limits::TRIVIAL) {
+            let most = if is_modular(function) { limits::MODULAR } else { limits::TRIVIAL };
+            if !branches && function.size() <= context.limit(most) {
                 note_unfolded(trivial[id].insert(function.clone()), Label::ENTRY, id);
             } else if function.size() <= largest {
                 let mut whole = function.clone();
@@ -39,6 +41,18 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
     }
+}
+
+/// Whether it is like an operation of `BitVec` or `Fin`, whose modulus only its caller knows.
+fn is_modular(function: &Function) -> bool {
+    let is_arithmetic = |op: &Op| match op {
+        Op::Primitive(primitive) => primitive.arithmetic().is_some(),
+        _ => matches!(op, Op::Inc(..) | Op::Dec(_)),
+    };
+    let reduces =
+        |op: &Op| matches!(op, Op::Primitive(it) if it.arithmetic() == Some(Arithmetic::Rem));
+    function.insts().all(|inst| is_arithmetic(&inst.op))
+        && function.insts().any(|inst| reduces(&inst.op))
 }
 
 fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {

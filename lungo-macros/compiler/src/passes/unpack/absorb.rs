@@ -5,8 +5,8 @@ use super::immortal::is_worth_unboxing;
 use super::shape::Layout;
 use super::writer::Writer;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, Op, Slot, Static};
-use lungo_ir::code::{Ctor, Type};
+use crate::ssa::{Atom, Op, Slot, Static, Type};
+use lungo_ir::code::Ctor;
 use std::rc::Rc;
 
 /// The results of `op`, if it needs no instruction of its own.

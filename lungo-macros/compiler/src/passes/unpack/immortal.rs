@@ -2,8 +2,8 @@
 
 use super::shape::Layout;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, End, FnId, Inst, Label, Op, Program, Slot, Static};
-use lungo_ir::code::{Ctor, Type};
+use crate::ssa::{Atom, End, FnId, Inst, Label, Op, Program, Slot, Static, Type};
+use lungo_ir::code::Ctor;
 
 /// A value that means the same in every function, and needs no counting.
 #[derive(Clone, Copy)]

@@ -4,8 +4,7 @@ use super::heap::{Binding, Heap, Node, Object, ObjectId};
 use super::passing::{fit, flatten, observe};
 use super::shape::Shape;
 use super::writer::{Path, Writer};
-use crate::ssa::{End, Mode};
-use lungo_ir::code::Type;
+use crate::ssa::{End, Mode, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// One value that is used after the paths meet.

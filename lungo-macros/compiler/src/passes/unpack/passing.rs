@@ -5,8 +5,7 @@ use super::immortal::Immortal;
 use super::shape::{Layout, Rest, Shape};
 use super::writer::Writer;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, End, Mode, Op, Static};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, End, Mode, Op, Static, Type};
 
 /// Says which objects may be passed in parts, given how deep they lie in what is passed.
 pub trait Movable: Fn(ObjectId, &Object, usize) -> bool {}

@@ -13,7 +13,7 @@ use super::shape::{Origin, Rest, Shape, Variant};
 use crate::analysis::{Components, Liveness, loops};
 use crate::limits::unpack as limits;
 use crate::passes::Context;
-use crate::ssa::{self, FnId, Function, Id, Label, Op, Program, Returns, Role, Table, Witness};
+use crate::ssa::{self, FnId, Function, Id, Label, Program, Returns, Role, Table, Witness};
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
@@ -96,10 +96,9 @@ impl<'a> Plan<'a> {
         for &id in reachable.iter().filter(|&&id| spared[group(id)]) {
             sources[id].callees().for_each(|callee| whole[group(callee)] = true);
         }
-        let mut insts = reachable.iter().flat_map(|&id| sources[id].insts());
         Plan {
             program,
-            copies: !insts.any(|inst| matches!(inst.op, Op::Primitive(it) if it.sees_addresses())),
+            copies: !program.sees_addresses(),
             demand: Demand::new(program, &reachable, |id| whole[group(id)]),
             current: &mut context.current,
             spared,

@@ -1,8 +1,8 @@
 //! How a virtual object is passed: as the fields of one of a few constructors.
 
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, Guard, Recipe, Slot};
-use lungo_ir::code::{Ctor, Type};
+use crate::ssa::{Atom, Guard, Recipe, Slot, Type};
+use lungo_ir::code::Ctor;
 
 /// The layout of one object.
 #[derive(Clone, Debug, PartialEq)]

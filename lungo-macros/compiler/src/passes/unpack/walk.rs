@@ -8,9 +8,9 @@ use super::plan::{Place, Plan, Version};
 use super::shape::{Layout, Shape};
 use super::writer::{Path, Writer};
 use crate::ssa::{
-    Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Static, Switch, Table, Var,
+    Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Static, Switch, Table, Type, Var,
 };
-use lungo_ir::code::{Ctor, Type};
+use lungo_ir::code::Ctor;
 use std::rc::Rc;
 
 /// The ways found so far into each block of the source, each with the block's arguments.

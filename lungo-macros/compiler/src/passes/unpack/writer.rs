@@ -6,9 +6,8 @@ use super::shape::{Layout, Origin, Rest, Shape};
 use crate::limits::unpack as limits;
 use crate::primitive::Kind;
 use crate::ssa::{
-    Atom, End, FnId, Function, Label, Op, Program, Switch, Var, fieldless, release_order,
+    Atom, End, FnId, Function, Label, Op, Program, Switch, Type, Var, fieldless, release_order,
 };
-use lungo_ir::code::Type;
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::rc::Rc;

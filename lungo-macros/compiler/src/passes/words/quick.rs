@@ -7,8 +7,9 @@
 use super::general::Way;
 use super::survey::{Position, Survey, Treatment};
 use crate::primitive::{Operand, Primitive};
-use crate::ssa::{Atom, Data, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{
+    Atom, Data, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Type, Var,
+};
 use std::collections::HashMap;
 
 /// The forms in which the quick copy has a value of the source.

@@ -3,8 +3,7 @@
 use crate::analysis::{Dominance, Failing, Liveness};
 use crate::limits::words as limits;
 use crate::primitive::{Kind, Operand};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Var};
-use lungo_ir::code::Type;
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Type, Var};
 
 /// A place between instructions: a block, and how many of its instructions come before.
 pub type Position = (Label, usize);

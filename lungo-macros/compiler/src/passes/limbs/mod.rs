@@ -1,0 +1,79 @@
+//! Holds a `Nat` that is bounded, but too wide to be tagged, in machine words. Such are the values of a `BitVec`
+//! of 64 to 512 bits, of a `Fin` with a great modulus, and the products of narrower ones.
+//!
+//! The IR has lost those types, so the widths are guessed from the moduli. No result rests on a guess: a value of
+//! `Type::Limbs` that does not fit is an object as before, and the runtime then calls the ordinary primitive.
+//!
+//! Callees come first. One that takes or gives limbs hands its body to a *twin*, which later callers use.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `natural` | Numbers at compile time |
+//! | `widths` | How wide each number is likely to be, and so which operations are on limbs |
+//! | `plan` | Which variables, parameters and results are limbs |
+//! | `rewrite` | The new body, with its conversions and its counting |
+
+mod natural;
+mod plan;
+mod rewrite;
+mod widths;
+
+use super::Context;
+use crate::analysis::recursions;
+use crate::limits::limbs as limits;
+use crate::ssa::{FnId, Id, Origin, Program};
+use plan::Plan;
+use std::collections::HashMap;
+use widths::Known;
+
+/// The function that has the body of another. For each parameter and result that is limbs, it has the bits.
+pub struct Twin {
+    id: FnId,
+    params: Vec<Option<u32>>,
+    results: Vec<Option<u32>>,
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    let reachable = program.reachable();
+    // A number that comes out of limbs is a new object.
+    if program.sees_addresses() {
+        return;
+    }
+    let mut known = Known { constants: natural::constants(program), twins: HashMap::new() };
+    let mut is_shared_loop = program.functions.beside(false);
+    for &id in &reachable {
+        for other in program.functions[id].tail_callees().filter(|&other| other != id) {
+            (is_shared_loop[id], is_shared_loop[other]) = (true, true);
+        }
+    }
+    let order = recursions(&program.functions);
+    for members in &order.members {
+        let mut twins = Vec::new();
+        for id in members.iter().map(|&index| FnId::new(index)) {
+            let source = &program.functions[id];
+            if reachable.binary_search(&id).is_err()
+                || source.size() > context.limit(limits::SOURCE)
+                || !context.begin(id, source)
+            {
+                continue;
+            }
+            let recurs = source.callees().any(|it| order.of[it.index()] == order.of[id.index()]);
+            let Some(plan) = Plan::new(program, id, &known, !is_shared_loop[id], recurs) else {
+                continue;
+            };
+            let twin = plan.twin(program.functions.next());
+            let body = rewrite::body(program, id, &plan, &known, twin.as_ref());
+            let Some(twin) = twin else {
+                program.functions[id] = body;
+                continue;
+            };
+            let origin = Origin::with_fixed(id, twin.params.iter().map(|_| None));
+            context.witness.origins.insert(twin.id, origin);
+            context.witness.starters.push(id);
+            program.functions[id] = rewrite::starter(source, &body, twin.id);
+            program.functions.push(body);
+            twins.push((id, twin));
+        }
+        known.twins.extend(twins);
+    }
+}

@@ -1,0 +1,80 @@
+//! How a value is held.
+
+use lungo_ir::code;
+use std::fmt;
+
+/// The types of Bridge IR, and one more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    F64,
+    F32,
+    U8,
+    U16,
+    U32,
+    U64,
+    USize,
+    Object,
+    TObject,
+    Tagged,
+    Erased,
+    Void,
+    /// A `Nat` in so many 64-bit variables, or else in an object beside them, which is counted.
+    Limbs(u8),
+}
+
+/// The most limbs that a type has: those of a product of two numbers of 512 bits.
+pub const MAX_LIMBS: u8 = 16;
+
+macro_rules! shared {
+    ($($name:ident)*) => {
+        impl From<code::Type> for Type {
+            fn from(ty: code::Type) -> Type {
+                match ty {
+                    $(code::Type::$name => Type::$name,)*
+                }
+            }
+        }
+
+        impl Type {
+            /// The type of Bridge IR that has the same values.
+            fn lean(self) -> code::Type {
+                match self {
+                    $(Type::$name => code::Type::$name,)*
+                    Type::Limbs(_) => code::Type::TObject,
+                }
+            }
+        }
+    };
+}
+
+shared!(F64 F32 U8 U16 U32 U64 USize Object TObject Tagged Erased Void);
+
+impl Type {
+    /// Whether its values are machine numbers.
+    pub fn is_scalar(self) -> bool {
+        self.lean().is_scalar()
+    }
+
+    /// Whether its values may hold a reference that must be counted.
+    pub fn is_counted(self) -> bool {
+        matches!(self, Type::Object | Type::TObject | Type::Limbs(_))
+    }
+
+    pub fn is_limbs(self) -> bool {
+        matches!(self, Type::Limbs(_))
+    }
+
+    /// The bytes of a scalar whose size is the same on every target.
+    pub fn fixed_size(self) -> Option<u32> {
+        self.lean().fixed_size()
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Limbs(count) => write!(f, "limbs{count}"),
+            _ => self.lean().fmt(f),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! A `Nat` in variables: what generated code uses for a `BitVec` or a `Fin` that is too wide to be tagged.
+//!
+//! The compiler only guesses how wide a number is. One that does not fit its limbs stays an object, and an
+//! operation on it is the ordinary primitive. So each function here is right for every `Nat`.
+//!
+//! # Safety
+//! Each `unsafe` function borrows its operands, which are live. Those of arithmetic are `Nat`s.
+
+#![allow(clippy::missing_safety_doc, reason = "the module states it for all")]
+
+mod digits;
+#[cfg(test)]
+mod tests;
+
+use super::nat;
+use crate::object::{Big, MAX_SMALL_NAT, Nat, Obj, Own, Ref, tag};
+use dashu_int::{Sign, UBig, Word};
+use digits::inlined;
+
+/// How many of the library's words make a limb.
+const WORDS: usize = 8 / size_of::<Word>();
+
+/// A value, which is `digits` if `object` is [`Obj::UNIT`], and else is `object`. It is counted as `object` is.
+#[derive(Clone, Copy)]
+pub struct Limbs<const N: usize> {
+    digits: [u64; N],
+    /// It is never another odd word.
+    pub object: Obj,
+}
+
+impl<const N: usize> Limbs<N> {
+    /// What fills a place that is never read.
+    pub const ZERO: Self = Limbs { digits: [0; N], object: Obj::UNIT };
+    /// The result of a function that has returned early.
+    pub const STOPPED: Self = Limbs { digits: [0; N], object: Obj::STOPPED };
+
+    inlined! {
+        fn of(digits: [u64; N]) -> Self {
+            Limbs { digits, object: Obj::UNIT }
+        }
+
+        /// Gives up the reference.
+        pub unsafe fn release(self) {
+            if self.object != Obj::UNIT {
+                core::hint::cold_path();
+                // SAFETY: it is ours.
+                unsafe { self.object.dec_number() }
+            }
+        }
+
+        fn digits(self) -> Option<[u64; N]> {
+            if self.object == Obj::UNIT { Some(self.digits) } else { None }
+        }
+
+        /// The same, in other memory. A cold call gets and gives this, so that `self` can stay in registers.
+        fn apart(self) -> Self {
+            Limbs { digits: digits::resize(self.digits).unwrap_or([0; N]), object: self.object }
+        }
+    }
+}
+
+inlined! {
+    /// The digits of `object`, if it is a big `Nat` of so many. A variable can hold a `Nat` on one path and any
+    /// value on another, and an `Int` is big sooner than a `Nat`.
+    unsafe fn digits_of<const R: usize>(object: Obj) -> Option<[u64; R]> {
+        // SAFETY: what is not tagged is a live object, and its tag says what it is.
+        let big = unsafe {
+            if object.is_tagged() || object.object_tag() != tag::BIG {
+                return None;
+            }
+            Ref::<Big>::from_raw(object)
+        };
+        let (sign, words) = big.value().as_sign_words();
+        let is_small = matches!(*words, [word] if usize::try_from(word).is_ok_and(|it| it <= MAX_SMALL_NAT));
+        if sign == Sign::Negative || words.len() > R * WORDS || is_small {
+            return None;
+        }
+        let mut digits = [0; R];
+        for place in 0..R * WORDS {
+            #[allow(clippy::useless_conversion, reason = "a word may have 32 bits")]
+            let word = words.get(place).map_or(0, |&word| u64::from(word));
+            digits[place / WORDS] |= word << (place % WORDS * Word::BITS as usize);
+        }
+        Some(digits)
+    }
+
+    /// A new reference to `value`, in limbs.
+    pub unsafe fn load<const R: usize>(value: Obj) -> Limbs<R> {
+        if value.is_odd() {
+            return extend(value.untag() as u64);
+        }
+        // SAFETY: it is live.
+        unsafe {
+            digits_of(value).map(Limbs::of).unwrap_or_else(|| {
+                core::hint::cold_path();
+                value.inc_number(1);
+                Limbs { digits: [0; R], object: value }
+            })
+        }
+    }
+
+    /// A new reference to `a`, as an object.
+    pub unsafe fn store<const A: usize>(a: Limbs<A>) -> Obj {
+        let Some(digits) = a.digits() else {
+            core::hint::cold_path();
+            // SAFETY: it is live.
+            unsafe { a.object.inc_number(1) };
+            return a.object;
+        };
+        match digits::resize(digits) {
+            Some([low]) if low <= MAX_SMALL_NAT as u64 => Obj::tagged(low as usize),
+            _ => big(a.apart().digits),
+        }
+    }
+
+    /// A new reference to `a`, in another number of limbs.
+    pub unsafe fn resize<const A: usize, const R: usize>(a: Limbs<A>) -> Limbs<R> {
+        match a.digits().and_then(digits::resize) {
+            Some(digits) => Limbs::of(digits),
+            // SAFETY: it is live.
+            None => unsafe { through_object(a.apart()) }.apart(),
+        }
+    }
+
+    /// A machine number as a `Nat`.
+    pub fn extend<const R: usize>(number: u64) -> Limbs<R> {
+        let mut digits = [0; R];
+        digits[0] = number;
+        Limbs::of(digits)
+    }
+
+    /// `a` modulo 2^64.
+    pub unsafe fn truncate<const A: usize>(a: Limbs<A>) -> u64 {
+        // SAFETY: it is a live `Nat`.
+        a.digits().map_or_else(|| unsafe { Ref::<Nat>::from_raw(a.object) }.wrapping_u64(), |it| it[0])
+    }
+}
+
+/// A number that is too great to be tagged.
+#[inline(never)]
+fn big<const A: usize>(digits: [u64; A]) -> Obj {
+    let value = match digits::resize(digits) {
+        Some([low, high]) => UBig::from(u128::from(high) << 64 | u128::from(low)),
+        None => {
+            let split = |digit: u64| {
+                core::array::from_fn(|at| (digit >> (at * Word::BITS as usize)) as Word)
+            };
+            let words: [[Word; WORDS]; A] = digits.map(split);
+            UBig::from_words(words.as_flattened())
+        }
+    };
+    Own::from_big(value.into()).into_raw()
+}
+
+/// [`load`], but it takes over `value`, which may be [`Obj::STOPPED`].
+unsafe fn take<const R: usize>(value: Obj) -> Limbs<R> {
+    if value.is_stopped() {
+        return Limbs::STOPPED;
+    }
+    // SAFETY: any other word is a value, whose reference is ours.
+    unsafe {
+        let result = load(value);
+        value.dec();
+        result
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn through_object<const A: usize, const R: usize>(a: Limbs<A>) -> Limbs<R> {
+    // SAFETY: it is live, and `store` gives a reference.
+    unsafe { take(store(a)) }
+}
+
+/// Has the ordinary `primitive` do the work.
+#[cold]
+#[inline(never)]
+unsafe fn on_objects<const A: usize, const B: usize, T>(
+    a: Limbs<A>,
+    b: Limbs<B>,
+    primitive: unsafe fn(Obj, Obj) -> T,
+) -> T {
+    // SAFETY: they are live `Nat`s, which the primitive borrows.
+    unsafe {
+        let (a, b) = (store(a), store(b));
+        let result = primitive(a, b);
+        a.dec();
+        b.dec();
+        result
+    }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn result<const R: usize>(value: Obj) -> Limbs<R> {
+    // SAFETY: the caller passes on what a primitive gave.
+    unsafe { take(value) }
+}
+
+macro_rules! operations {
+    ($($name:ident: $primitive:path;)*) => {inlined! {$(
+        /// What the primitive of this name gives. It may be [`Limbs::STOPPED`].
+        pub unsafe fn $name<const A: usize, const B: usize, const R: usize>(a: Limbs<A>, b: Limbs<B>) -> Limbs<R> {
+            if let (Some(a), Some(b)) = (a.digits(), b.digits())
+                && let Some(digits) = digits::$name(a, b)
+            {
+                return Limbs::of(digits);
+            }
+            // SAFETY: they are live `Nat`s.
+            unsafe { result(on_objects(a.apart(), b.apart(), $primitive)) }.apart()
+        }
+    )*}};
+}
+
+operations! {
+    add: nat::binary::raw::add;
+    sub: nat::binary::raw::sub;
+    mul: nat::binary::raw::mul;
+    div: nat::binary::raw::div;
+    rem: nat::binary::raw::rem;
+    and: nat::binary::raw::and;
+    or: nat::binary::raw::or;
+    xor: nat::binary::raw::xor;
+    shl: nat::binary::raw::shl;
+    shr: nat::binary::raw::shr;
+    pow: nat::raw::pow;
+}
+
+macro_rules! comparisons {
+    ($($name:ident)*) => {inlined! {$(
+        /// What the primitive of this name gives.
+        pub unsafe fn $name<const A: usize, const B: usize>(a: Limbs<A>, b: Limbs<B>) -> u8 {
+            match (a.digits(), b.digits()) {
+                (Some(a), Some(b)) => digits::$name(a, b).into(),
+                // SAFETY: they are live `Nat`s.
+                _ => unsafe { on_objects(a.apart(), b.apart(), nat::raw::$name) },
+            }
+        }
+    )*}};
+}
+
+comparisons!(eq lt le);

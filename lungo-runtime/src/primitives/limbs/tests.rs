@@ -1,0 +1,100 @@
+//! Holds the arithmetic on limbs to the definitions, computed on big numbers.
+
+use super::*;
+use crate::object::Int;
+use dashu_int::IBig;
+
+/// Numbers of up to `limbs` digits, most of them at an edge of a carry, a borrow or a guess in a division.
+fn numbers(limbs: u64, mut state: u64) -> impl Iterator<Item = IBig> {
+    let mut next = move || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        state ^ state >> 32
+    };
+    core::iter::repeat_with(move || {
+        (0..next() % (limbs + 1)).fold(IBig::ZERO, |high, _| {
+            let edges =
+                [0, 1, 2, 1 << 31, 1 << 63, (1 << 63) - 1, u64::MAX, next() % 700, next(), next()];
+            (high << 64) + edges[next() as usize % edges.len()]
+        })
+    })
+}
+
+fn held<const N: usize>(value: &IBig) -> Limbs<N> {
+    // SAFETY: the reference is given up.
+    unsafe { take(Own::<Nat>::normalized(value.clone()).into_raw()) }
+}
+
+#[track_caller]
+fn expect<const R: usize>(result: Limbs<R>, expected: IBig, operands: (&IBig, &IBig)) {
+    assert_eq!(result.digits().is_some(), expected < IBig::ONE << (64 * R), "{operands:?}");
+    // SAFETY: it is a `Nat`, and its reference is ours.
+    let object = unsafe {
+        let object = Own::<Nat>::from_raw(store(result));
+        result.object.dec();
+        object
+    };
+    assert_eq!(*object.lend().wide(), expected, "{operands:?}");
+    assert_eq!(object.lend().small().is_some(), expected <= MAX_SMALL_NAT.into());
+}
+
+fn agree<const A: usize, const B: usize, const R: usize>() {
+    for (x, y) in numbers(A as u64 + 1, 1).zip(numbers(B as u64 + 1, 2)).take(1500) {
+        let (a, b, both) = (held::<A>(&x), held::<B>(&y), (&x, &y));
+        let by = usize::try_from(&y).unwrap_or(usize::MAX);
+        // SAFETY: both are `Nat`s, and are released last.
+        unsafe {
+            expect::<R>(add(a, b), &x + &y, both);
+            expect::<R>(sub(a, b), (&x - &y).max(IBig::ZERO), both);
+            expect::<R>(mul(a, b), &x * &y, both);
+            expect::<R>(div(a, b), if y.is_zero() { IBig::ZERO } else { &x / &y }, both);
+            expect::<R>(rem(a, b), if y.is_zero() { x.clone() } else { &x % &y }, both);
+            expect::<R>(and(a, b), &x & &y, both);
+            expect::<R>(or(a, b), &x | &y, both);
+            expect::<R>(xor(a, b), &x ^ &y, both);
+            expect::<R>(shr(a, b), &x >> by, both);
+            if by < 700 {
+                expect::<R>(shl(a, b), &x << by, both);
+                expect::<R>(pow(a, b), x.pow(by), both);
+            }
+            expect::<R>(resize(a), x.clone(), both);
+            assert_eq!(
+                [eq(a, b), lt(a, b), le(a, b)],
+                [x == y, x < y, x <= y].map(u8::from),
+                "{both:?}"
+            );
+            assert_eq!(IBig::from(truncate(a)), &x % (IBig::ONE << 64));
+            a.object.dec();
+            b.object.dec();
+        }
+    }
+}
+
+#[test]
+fn every_operation_is_that_of_nat_whether_or_not_it_fits() {
+    agree::<1, 1, 1>();
+    agree::<1, 1, 2>();
+    agree::<2, 1, 1>();
+    agree::<1, 2, 3>();
+    agree::<2, 2, 2>();
+    agree::<3, 2, 2>();
+    agree::<4, 1, 6>();
+    agree::<4, 4, 8>();
+    agree::<8, 5, 4>();
+    agree::<2, 5, 5>();
+    agree::<16, 9, 16>();
+}
+
+#[test]
+fn a_value_that_is_no_nat_comes_back_as_it_was() {
+    let least_big = IBig::ONE << (usize::BITS as usize - 2);
+    let ints =
+        [IBig::NEG_ONE, -(IBig::ONE << 70), least_big].map(|it| Own::<Int>::normalized(it).any());
+    for value in ints.into_iter().chain([Own::option(Some(Own::UNIT))]) {
+        // SAFETY: it is live, and both new references are released.
+        unsafe {
+            let limbs = load::<2>(value.raw());
+            assert_eq!(Own::<Nat>::from_raw(store(limbs)).raw(), value.raw());
+            limbs.object.dec();
+        }
+    }
+}
