@@ -33,7 +33,13 @@ class Terms:
         if depth > 0 and roll < 0.5:
             one, other = self.number(scope, depth - 1), self.number(scope, depth - 1)
             word = rng.choice(["UInt8", "UInt16", "UInt32", "UInt64"])
+            width = rng.choice([32, 63, 64, 64, 65, 128, 256])
+            bits, other_bits = (f"BitVec.ofNat {width} {it}" for it in (one, other))
+            modulus = f"(2 ^ {width} - {rng.choice([0, 1, 59])})"
             return rng.choice([
+                f"(~~~{bits} {rng.choice(['+', '-', '*', '/', '%', '&&&', '^^^'])} {other_bits}).toNat",
+                f"((-{bits}).rotateLeft {other} {rng.choice(['<<<', '>>>'])} {rng.choice([1, 33, 64])}).toNat",
+                f"(({one} + {self.literal()}) * {other} % {modulus})",
                 f"({one} {rng.choice(['+', '+', '-', '/', '%', '&&&', '|||', '^^^'])} {other})",
                 f"({one} {rng.choice(['+', '-', '/', '%', '*'])} {self.literal()})",
                 f"({one} * {other} % {self.literal() + 1})",

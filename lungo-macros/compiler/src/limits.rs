@@ -36,8 +36,9 @@ pub mod inline {
 
     /// The largest trivial function.
     pub const TRIVIAL: Size = Size(12);
-    /// The same, if it does nothing but arithmetic with a remainder.
-    pub const MODULAR: Size = Size(24);
+    /// The largest modular function, and the size up to which a function takes those in.
+    pub const MODULAR: Size = Size(100);
+    pub const MODULAR_CALLER: Size = Size(600);
     /// The largest helper, without the blocks in which it panics.
     pub const HELPER: Size = Size(80);
     /// The same, if it does no arithmetic.
@@ -101,6 +102,10 @@ pub mod limbs {
 
     /// The largest function that is rewritten.
     pub const SOURCE: Size = Size(3000);
+    /// The bits of the widest number that is left to `words`: the greatest that is tagged on a 64-bit target.
+    pub const NARROW: u32 = 63;
+    /// The same in the stress mode with an odd seed.
+    pub const STRESSED_NARROW: u32 = 2;
 }
 
 pub mod words {

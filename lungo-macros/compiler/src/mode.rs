@@ -12,6 +12,7 @@ pub enum Mode {
     /// Checks and validates every pass. A rejection, or a pass that runs out of budget, is an error.
     Strict,
     /// Like `Strict`, but passes copy far more, and the tests of quick copies fail at random by this seed.
+    /// If that is odd, even narrow numbers are held in limbs.
     Stress(u32),
     /// Takes only so many steps, and names the last. A step is one pass on one Lean declaration.
     Bisect(usize),

@@ -19,7 +19,8 @@ pub(crate) fn digit_bytes(value: &IBig) -> usize {
 
 impl Own<Big> {
     /// An object that holds `value`, however small that is.
-    #[inline]
+    #[cfg_attr(unoptimised, inline)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     pub fn from_big(value: IBig) -> Self {
         budget::charge(digit_bytes(&value));
         let object = Obj::alloc(HEADER + size_of::<IBig>(), tag::BIG, 0);
@@ -56,6 +57,17 @@ impl<'a> Ref<'a, Big> {
 /// # Safety
 /// `object` is a dead big number.
 #[inline(never)]
+pub(super) unsafe fn free(object: Obj) {
+    // SAFETY: nothing uses it again.
+    unsafe {
+        drop_value(object);
+        object.dealloc();
+    }
+}
+
+/// # Safety
+/// `object` is a dead big number.
+#[inline]
 pub(super) unsafe fn drop_value(object: Obj) {
     // SAFETY: `from_big` wrote an `IBig` there, which nothing reads once the object is dead.
     budget::credit(digit_bytes(&unsafe { object.body::<IBig>(0).read() }));

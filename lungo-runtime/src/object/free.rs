@@ -26,6 +26,8 @@ impl Obj {
                 || self.object_tag() <= tag::CELL && self.field_count() == 0
             {
                 self.dealloc();
+            } else if self.object_tag() == tag::BIG {
+                big::free(self);
             } else {
                 free_tree(self);
             }

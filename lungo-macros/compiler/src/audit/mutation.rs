@@ -69,7 +69,10 @@ impl Mutation {
                 let is_bound = !bound.any(|&out| insts[0].args.contains(&Atom::Var(out)));
                 return is_bound.then_some(Edit::Insts(insts.len(), insts));
             }
-            (_, Op::Primitive(_) | Op::Call(_) | Op::Alloc(_) | Op::Closure { .. }) => {
+            (
+                _,
+                Op::Primitive(_) | Op::OnLimbs(_) | Op::Call(_) | Op::Alloc(_) | Op::Closure { .. },
+            ) => {
                 self.operands(function, &mut faulty.args)?;
             }
             (_, Op::Reuse { .. } | Op::Apply | Op::SetScalar(_)) => {

@@ -71,7 +71,10 @@ pub fn single(out: &mut Output, id: FnId) {
             .collect();
         return put!(out, "g{group}({}, {args})\n}} }}\n", id.0);
     }
-    let mut prologue = String::new();
+    // Limbs are passed in the caller's memory, where a loop would go on writing them.
+    let limbs = registers.iter().filter(|register| register.ty().is_limbs());
+    let mut prologue =
+        String::from_iter(limbs.map(|it| format!("let mut {0} = {0}.apart();\n", it.name())));
     if function.role == Role::Closure && params.len() > MAX_DIRECT_ARITY + 1 {
         let names: String =
             registers[1..].iter().map(|register| format!("mut {},", register.name())).collect();

@@ -14,7 +14,7 @@ pub struct Witness {
     /// For each function of the old program whose result is now passed otherwise. That holds for all that
     /// have it as their origin.
     pub results: HashMap<FnId, Returns>,
-    /// The functions that have handed their body to a new function, and only call that.
+    /// The functions that have handed their body to a new function, and only call that, with conversions.
     pub starters: Vec<FnId>,
 }
 

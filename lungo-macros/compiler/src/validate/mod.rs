@@ -178,13 +178,14 @@ impl<'a> Comparison<'a> {
     /// Whether the tail call that ends `block` of the new `function` cannot be repeated without end.
     fn leaves_loop(&self, function: &Function, block: &Block) -> bool {
         let functions = &self.after.functions;
-        let ends_in = |function: &Function| -> Vec<usize> {
+        let ends_in = |(id, function): (FnId, &Function)| -> Vec<usize> {
             let calls = function.blocks.values().filter_map(is_tail_call);
-            calls.chain(function.tail_callees()).map(Id::index).collect()
+            let started = function.callees().filter(|_| self.witness.starters.contains(&id));
+            calls.chain(started).chain(function.tail_callees()).map(Id::index).collect()
         };
         let cycles = self
             .tail_cycles
-            .get_or_init(|| Components::new(&Vec::from_iter(functions.values().map(ends_in))));
+            .get_or_init(|| Components::new(&Vec::from_iter(functions.iter().map(ends_in))));
         let Some(callee) = is_tail_call(block) else { return false };
         let members = &cycles.members[cycles.of[callee.index()]];
         !members.iter().any(|&member| std::ptr::eq(&functions[FnId::new(member)], function))

@@ -5,7 +5,7 @@ use super::ledger::{Action, Ending, Ledger, Place, Side};
 use super::terms::{EITHER, Question, Terms};
 use super::{Comparison, is_tail_call};
 use crate::limits::validate::UNFOLDED;
-use crate::ssa::{Atom, End, FnId, Function, Label, Program, Switch, Table, Var};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Switch, Table, Var};
 
 /// All the paths that lead to one point.
 #[derive(Clone)]
@@ -210,9 +210,15 @@ impl<'a> Run<'a> {
             }
             Some(_) => Some(Ending::Call),
         };
-        let ends_in_call = ending.is_some() && is_tail_call(block).is_some();
+        // A starter is passed through once, so it may still convert what its call gives.
+        let is_call = |inst: &Inst| matches!(inst.op, Op::Call(_));
+        let last_call = match ending {
+            Some(_) if self.starts_loop() => block.insts.iter().position(is_call),
+            Some(_) => is_tail_call(block).map(|_| block.insts.len() - 1),
+            None => None,
+        };
         for (index, inst) in block.insts.iter().enumerate() {
-            let (is_last, when) = (ends_in_call && index + 1 == block.insts.len(), path.when);
+            let (is_last, when) = (last_call == Some(index), path.when);
             // A starter's loop is run in its place, and says itself how it ends.
             if let Some(ending) = ending.filter(|_| is_last && !self.starts_loop()) {
                 self.ledger.end(ending, when);
@@ -227,7 +233,7 @@ impl<'a> Run<'a> {
                 self.ledger.place.1 += 1;
             }
         }
-        if let Some(ending) = ending.filter(|_| !ends_in_call) {
+        if let Some(ending) = ending.filter(|_| last_call.is_none()) {
             self.ledger.end(ending, path.when);
         }
         let args = self.values(activation, &path, block.end.args());

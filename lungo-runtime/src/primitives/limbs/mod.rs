@@ -53,7 +53,7 @@ impl<const N: usize> Limbs<N> {
         }
 
         /// The same, in other memory. A cold call gets and gives this, so that `self` can stay in registers.
-        fn apart(self) -> Self {
+        pub fn apart(self) -> Self {
             Limbs { digits: digits::resize(self.digits).unwrap_or([0; N]), object: self.object }
         }
     }
@@ -206,6 +206,7 @@ macro_rules! operations {
             {
                 return Limbs::of(digits);
             }
+            core::hint::cold_path();
             // SAFETY: they are live `Nat`s.
             unsafe { result(on_objects(a.apart(), b.apart(), $primitive)) }.apart()
         }

@@ -39,7 +39,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
     if program.sees_addresses() {
         return;
     }
-    let mut known = Known { constants: natural::constants(program), twins: HashMap::new() };
+    let is_stressed = context.stress.is_some_and(|seed| seed % 2 == 1);
+    let narrow = if is_stressed { limits::STRESSED_NARROW } else { limits::NARROW };
+    let mut known = Known { narrow, constants: natural::constants(program), twins: HashMap::new() };
     let mut is_shared_loop = program.functions.beside(false);
     for &id in &reachable {
         for other in program.functions[id].tail_callees().filter(|&other| other != id) {

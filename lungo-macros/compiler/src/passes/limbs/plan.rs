@@ -1,7 +1,7 @@
 //! Which variables of a function are held in limbs, and which of its parameters and results.
 
 use super::Twin;
-use super::widths::{Known, TAGGED, Widths, arithmetic};
+use super::widths::{Known, Widths, arithmetic};
 use crate::primitive::{Arithmetic, Operand};
 use crate::ssa::{
     Atom, Block, End, FnId, Function, Guard, Inst, Label, Mode, Op, Program, Role, Table, Var,
@@ -167,7 +167,7 @@ impl Plan {
         let guess = |(at, &param): (usize, &Var)| {
             let is_free =
                 self.source.vars[param].is_counted() && parameter(&self.source, at).is_some();
-            widest(self, at).max(uses[param]).filter(|&bits| bits > TAGGED && is_free)
+            widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free)
         };
         let mut params = Vec::from_iter(self.source.params().iter().enumerate().map(guess));
         self.widths = Widths::new(&self.source, &self.order, known, &params);
@@ -225,7 +225,8 @@ impl Plan {
             }
             for &var in block.params.iter().chain(block.insts.iter().flat_map(|inst| &inst.outs)) {
                 let may = is_made[var] && !is_pinned[var] && source.vars[var].is_counted();
-                held[var] = self.widths.bits(Atom::Var(var)).filter(|&bits| may && bits > TAGGED);
+                held[var] =
+                    self.widths.bits(Atom::Var(var)).filter(|&bits| may && bits > known.narrow);
             }
             if let End::Jump(target, args) = &block.end {
                 for (&param, arg) in source.blocks[*target].params.iter().zip(args) {

@@ -52,7 +52,7 @@ impl Writer<'_> {
             let held = self.holding.iter().position(|&var| Atom::Var(var) == arg && !needed(var));
             match held {
                 Some(place) if from == ty && !args[at + 1..].contains(&arg) => {
-                    drop(self.holding.remove(place))
+                    self.holding.remove(place);
                 }
                 _ if from.is_limbs() => {
                     given[at] = self.convert(arg, if ty.is_limbs() { ty } else { Type::TObject })

@@ -9,11 +9,10 @@ use crate::primitive::Arithmetic::{self, *};
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Table, Var};
 use std::collections::HashMap;
 
-/// The bits of the greatest `Nat` that is tagged on a 64-bit target. The pass `words` is for those.
-pub const TAGGED: u32 = 63;
-
-/// What is known of other functions.
+/// What is known of the program.
 pub struct Known {
+    /// The most bits of a number that gains nothing from limbs.
+    pub narrow: u32,
     pub constants: HashMap<FnId, Natural>,
     pub twins: HashMap<FnId, Twin>,
 }
@@ -26,6 +25,7 @@ enum Width {
 }
 
 pub struct Widths {
+    narrow: u32,
     of: Table<Var, Width>,
     /// By its result, each operation that is worth doing on limbs, with the bits of its operands.
     pub operands: HashMap<Var, Vec<u32>>,
@@ -53,7 +53,8 @@ impl Widths {
     ) -> Self {
         let forwards = |expected: &Table<Var, u32>| {
             let of = function.vars.beside(Width::Unknown);
-            let mut widths = Widths { of, operands: HashMap::new(), is_bounded: false };
+            let mut widths =
+                Widths { narrow: known.narrow, of, operands: HashMap::new(), is_bounded: false };
             for (&param, bits) in function.params().iter().zip(params) {
                 widths.of[param] = bits.map_or(Width::Unknown, Width::Bits);
             }
@@ -90,7 +91,7 @@ impl Widths {
         match arithmetic(inst)? {
             Rem => self.exact(inst.args[1])?.bits_below(),
             And => inst.args.iter().find_map(mask),
-            Xor => inst.args.iter().find_map(mask).filter(|&bits| bits > TAGGED),
+            Xor => inst.args.iter().find_map(mask).filter(|&bits| bits > self.narrow),
             _ => None,
         }
     }
@@ -100,7 +101,7 @@ impl Widths {
         let twins = function.insts().filter_map(|inst| known.twin(inst));
         let of_twins = twins.flat_map(|twin| twin.params.iter().chain(&twin.results).flatten());
         let bounds = function.insts().filter_map(|inst| self.bound(inst));
-        let widest = bounds.chain(of_twins.copied()).max().filter(|&bits| bits > TAGGED);
+        let widest = bounds.chain(of_twins.copied()).max().filter(|&bits| bits > self.narrow);
         let mut expected = function.vars.beside(0);
         let expect = |expected: &mut Table<Var, u32>, atom: &Atom, bits: u32| {
             atom.var().into_iter().for_each(|var| expected[var] = bits.max(expected[var]));
@@ -123,7 +124,7 @@ impl Widths {
                 let has_literal = inst.args.iter().any(|&arg| self.exact(arg).is_some());
                 if let Some(bound) = self.bound(inst) {
                     expected[out] = bound;
-                } else if matches!(operation, And | Or | Xor) && !has_literal {
+                } else if operation == Shr || matches!(operation, And | Or | Xor) && !has_literal {
                     // Lean's code for these has no width in it.
                     expected[out] = expected[out].max(widest.unwrap_or(0));
                 }
@@ -154,7 +155,9 @@ impl Widths {
             for &param in block.params.iter().filter(|_| label != Label::ENTRY) {
                 let all = Vec::from_iter(incoming[param].iter().map(|&arg| self.bits(arg)));
                 self.of[param] = match all.iter().max() {
-                    Some(&Some(bits)) if bits > TAGGED || !all.contains(&None) => Width::Bits(bits),
+                    Some(&Some(bits)) if bits > self.narrow || !all.contains(&None) => {
+                        Width::Bits(bits)
+                    }
                     _ => Width::Unknown,
                 };
             }
@@ -199,11 +202,11 @@ impl Widths {
         }
         let [left, right] = [inst.args[0], inst.args[inst.args.len() - 1]];
         let expected = (expected > 0).then_some(expected);
-        let wide = |atom| self.bits(atom).filter(|&bits| bits > TAGGED);
+        let wide = |atom| self.bits(atom).filter(|&bits| bits > self.narrow);
         // What stands in for an unknown operand: the other one, where the result cannot outgrow them.
         let (like_left, like_right) = match operation {
             And | Or | Xor | Eq | Lt | Le => (wide(left), wide(right)),
-            Rem | Div | Shl | Shr => (Some(TAGGED), None),
+            Rem | Div | Shl | Shr => (Some(self.narrow), None),
             _ => (None, None),
         };
         let a = self.bits(left).or(expected).or(like_right);
@@ -230,7 +233,7 @@ impl Widths {
                 .filter(|_| operation != Xor)
                 .map_or(Width::Unknown, Width::Bits);
         };
-        if a.max(b).max(bits) > TAGGED {
+        if a.max(b).max(bits) > self.narrow {
             self.is_bounded |= matches!(operation, Rem | Div | Shr | And | Xor) && exact.is_none();
             self.operands.insert(inst.outs[0], [a, b][..inst.args.len()].to_vec());
         }

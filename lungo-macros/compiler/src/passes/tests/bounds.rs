@@ -163,6 +163,21 @@ fn words_stops_at_the_size_of_its_source() {
 }
 
 #[test]
+fn limbs_stops_at_the_size_of_a_function_and_at_the_width_of_a_number() {
+    let on_limbs = |bits: u32, padding: usize| {
+        let text = format!(
+            "f0 = entry \"main\" (lent) -> (tobj) \n b0(x0: tobj) \n x1: tobj = lean_nat_pow #2 #{bits}
+             x2: tobj = lean_nat_mul x0 x0 \n x3: tobj = lean_nat_mod x2 x1 \n dec x2 \n dec x1
+             {} return x3",
+            "rare\n".repeat(padding)
+        );
+        count(&after("limbs", &text).functions[FnId(0)], |op| matches!(op, Op::OnLimbs(_)))
+    };
+    let room = limits::limbs::SOURCE.get(false) - 6;
+    assert_eq!([on_limbs(512, room), on_limbs(512, room + 1), on_limbs(1024, 0)], [3, 0, 0]);
+}
+
+#[test]
 fn the_passes_on_counts_search_only_so_far() {
     use limits::counts::{AHEAD, ARMS, BEHIND};
     const HEAD: &str = "f0 = entry \"main\" (own, own) -> (tobj) \n b0(x0: obj, x1: u8)

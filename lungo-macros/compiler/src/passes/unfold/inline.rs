@@ -1,15 +1,16 @@
-//! Inlines two kinds of function. LLVM would too, but too late for our passes to gain from it.
+//! Inlines three kinds of function. LLVM would too, but too late for our passes to gain from it.
 //!
 //! A *trivial* one is short and has no branch, such as a wrapper that boxes and releases arguments. Its
 //! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
-//! so that the numbers of a loop stay in machine words.
+//! so that the numbers of a loop stay in machine words. A *modular* one is arithmetic with a remainder, like an
+//! operation of `BitVec`, and is inlined where it is given a literal, which may be its width.
 
 use super::{note_unfolded, replace_calls};
 use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
-use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
 pub fn run(program: &mut Program, context: &mut Context) {
@@ -18,20 +19,33 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let functions = &mut program.functions;
     let order = recursions(functions);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
-    let mut helpers = trivial.clone();
+    let (mut helpers, mut modular) = (trivial.clone(), trivial.clone());
     for &index in order.members.iter().flatten() {
         let (id, function) = (FnId::new(index), &mut functions[FnId::new(index)]);
         if function.role == Role::Constant || !context.begin(id, function) {
             continue;
         }
         inline_all(function, &trivial, usize::MAX);
+        if function.callees().any(|callee| modular[callee].is_some()) {
+            // A wrapper passes on the literals of its own callers.
+            let is_wrapper = function.size() <= context.limit(limits::TRIVIAL);
+            replace_calls(function, context.limit(limits::MODULAR_CALLER), |callee, args| {
+                let has_literal = args.iter().any(|arg| matches!(arg, Atom::Tagged(_)));
+                modular[callee].as_ref().filter(|_| has_literal || is_wrapper).map(Cow::Borrowed)
+            });
+        }
         if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
             inline_all(function, &helpers, largest);
         } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
-            let most = if is_modular(function) { limits::MODULAR } else { limits::TRIVIAL };
-            if !branches && function.size() <= context.limit(most) {
+            if !branches
+                && function.size() <= context.limit(limits::MODULAR)
+                && is_modular(function)
+            {
+                note_unfolded(modular[id].insert(function.clone()), Label::ENTRY, id);
+            }
+            if !branches && function.size() <= context.limit(limits::TRIVIAL) {
                 note_unfolded(trivial[id].insert(function.clone()), Label::ENTRY, id);
             } else if function.size() <= largest {
                 let mut whole = function.clone();
@@ -43,7 +57,6 @@ pub fn run(program: &mut Program, context: &mut Context) {
     }
 }
 
-/// Whether it is like an operation of `BitVec` or `Fin`, whose modulus only its caller knows.
 fn is_modular(function: &Function) -> bool {
     let is_arithmetic = |op: &Op| match op {
         Op::Primitive(primitive) => primitive.arithmetic().is_some(),
