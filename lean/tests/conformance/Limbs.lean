@@ -72,6 +72,19 @@ abbrev Either : Bool → Type
     if best.all (· < x) then best := some x
   return some x.toNat
 
+@[noinline] def grow (items : Array Nat) (n : Nat) : Array Nat := (dbgTraceIfShared "a copy" items).push n
+
+/-- The array shares a variable with a wide number, and must still be updated in place. -/
+@[noinline] def feed : Nat → Array Nat ⊕ Nat → Array Nat ⊕ Nat
+  | 0, state => state
+  | n + 1, .inl items =>
+    feed n (if items.size > 50 then .inr items.size else .inl (grow items n))
+  | n + 1, .inr hash => feed n (.inr ((hash * 1099511628211 + n) % 2 ^ 64))
+
+@[noinline] def feedOnce (n : Nat) : Array Nat ⊕ Nat → Array Nat ⊕ Nat
+  | .inl items => .inl (grow items n)
+  | .inr hash => .inr ((hash * 1099511628211 + n) % 2 ^ 64)
+
 mutual
 def ping : Nat → Nat → Nat
   | 0, x => x
@@ -94,4 +107,7 @@ def main : IO Unit := do
   onPairs "calls" fun a b => [wander 7 a b, (both a b).1, (both a b).2, power a (b % 50), ping (b % 5) a]
   onPairs "objects" fun a b => shared a b ++ (search a b).toList ++ [mixedState true 3 a]
   IO.println (mixedState false 3 (-2 ^ 63, "as it was"))
+  for turns in [20, 80] do
+    let state := turns.fold (fun n _ => feedOnce n) (feed turns (.inl (Array.range (turns % 7))))
+    IO.println (state.elim (digest ·.toList) id)
   IO.println (wander 300000 1 (3 ^ 39), ping 300000 3)

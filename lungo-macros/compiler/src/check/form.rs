@@ -306,6 +306,7 @@ impl<'a> Checker<'a> {
             }
             End::Switch(switch) => {
                 let ty = self.operand(switch.on)?;
+                require(!ty.is_limbs(), "an argument has the wrong type")?;
                 let mut tags: Vec<_> = switch.arms.iter().map(|arm| arm.0.tag).collect();
                 tags.sort_unstable();
                 require(tags.is_sorted_by(|one, next| one < next), "two arms have one tag")?;

@@ -36,7 +36,9 @@ pub fn mode(program: &Program, inst: &Inst, at: usize) -> Option<Mode> {
         Op::Alloc(_) | Op::Closure { .. } | Op::Apply => Some(Mode::Own),
         Op::Reuse { kept, .. } if at > 0 && kept.is_empty() => Some(Mode::Own),
         Op::Call(callee) => parameter(&program.functions[*callee], at),
-        Op::Primitive(primitive) if !matches!(primitive.result, Operand::Ref(_)) => {
+        Op::Primitive(primitive)
+            if primitive.is_function() && !matches!(primitive.result, Operand::Ref(_)) =>
+        {
             Some(Mode::of(matches!(primitive.params()[at], Operand::Ref(_))))
         }
         _ => None,
@@ -114,7 +116,9 @@ impl Plan {
         let mut plan =
             Plan { results: vec![None; source.results.len()], source, order, widths, held, passed };
         let has_twin = function.role == Role::Inner && is_alone;
-        let params = if has_twin { plan.params(known) } else { Vec::new() };
+        // Calls within a recursion go through the starter, so only a loop gains there.
+        let gains = !recurs || function.tail_callees().next().is_some();
+        let params = if has_twin && gains { plan.params(known) } else { Vec::new() };
         plan.choose(program, known, &params);
         if has_twin && !recurs {
             plan.results = (0..plan.results.len()).map(|at| plan.result(program, at)).collect();
@@ -183,7 +187,11 @@ impl Plan {
         let source = &self.source;
         let (mut is_pinned, mut is_operand) =
             (source.vars.beside(false), source.vars.beside(false));
-        for block in self.blocks().rev() {
+        let (mut is_param, mut repeats) = (source.vars.beside(false), source.blocks.beside(false));
+        self.blocks().flat_map(|block| &block.params).for_each(|&param| is_param[param] = true);
+        for (&label, block) in self.order.iter().rev().zip(self.blocks().rev()) {
+            let mut next = block.end.successors().into_iter();
+            repeats[label] = block.end.callee().is_some() || next.any(|next| repeats[next]);
             for (at, var) in
                 block.end.args().iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?)))
             {
@@ -203,8 +211,13 @@ impl Plan {
                 for (at, var) in
                     inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?)))
                 {
-                    is_pinned[var] |= mode(program, inst, at).is_none();
-                    is_operand[var] |= self.operand(known, inst, at).is_some();
+                    let (mode, on_limbs) =
+                        (mode(program, inst, at), self.operand(known, inst, at).is_some());
+                    // It may be the same in every turn, and each would store another copy.
+                    let is_shared =
+                        is_param[var] && repeats[label] && mode == Some(Mode::Own) && !on_limbs;
+                    is_pinned[var] |= mode.is_none() || is_shared;
+                    is_operand[var] |= on_limbs;
                 }
             }
         }

@@ -118,11 +118,7 @@ impl Writer<'_> {
             let callee = &program.functions[twin.id];
             let types = Vec::from_iter(callee.params().iter().map(|&param| callee.vars[param]));
             let references = |at| u32::from(mode(program, inst, at) == Some(Mode::Own));
-            // An object that the twin also borrows must outlive the call.
-            new.args = self.give(&new.args, &types, |_| 0, &needed);
-            let replaced =
-                (0..types.len()).filter(|&at| types[at].is_limbs() && !is_held(&inst.args[at]));
-            lent.extend(replaced.filter(|&at| references(at) == 1).map(|at| inst.args[at]));
+            new.args = self.give(&new.args, &types, references, &needed);
             (new.op, results) = (Op::Call(twin.id), twin.results.clone());
         } else if let Op::Primitive(primitive) = inst.op
             && let out = Atom::Var(inst.outs[0])
@@ -132,10 +128,11 @@ impl Writer<'_> {
             new.op = Op::OnLimbs(primitive);
             results.push(plan.widths.bits(out).filter(|_| primitive.result.scalar().is_none()));
         }
+        // Limbs may hold an array, which `inst` must find unshared.
+        self.release_all_but(|var| needed(var) || new.args.contains(&Atom::Var(var)));
         self.bind(new, |at| results.get(at).copied().flatten().map(limbs));
         lent.into_iter().for_each(|arg| self.release(arg));
         self.holding.extend(inst.outs.iter().filter(|&&out| plan.held[out].is_some()));
-        self.release_all_but(needed);
     }
 }
 
