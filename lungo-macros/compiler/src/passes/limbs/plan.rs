@@ -36,10 +36,10 @@ pub fn mode(program: &Program, inst: &Inst, at: usize) -> Option<Mode> {
         Op::Alloc(_) | Op::Closure { .. } | Op::Apply => Some(Mode::Own),
         Op::Reuse { kept, .. } if at > 0 && kept.is_empty() => Some(Mode::Own),
         Op::Call(callee) => parameter(&program.functions[*callee], at),
-        Op::Primitive(primitive)
-            if primitive.is_function() && !matches!(primitive.result, Operand::Ref(_)) =>
-        {
-            Some(Mode::of(matches!(primitive.params()[at], Operand::Ref(_))))
+        Op::Primitive(primitive) if !matches!(primitive.result, Operand::Ref(_)) => {
+            // One that is no function may look at the count of what it borrows.
+            let is_lent = matches!(primitive.params()[at], Operand::Ref(_));
+            (!is_lent || primitive.is_function()).then_some(Mode::of(is_lent))
         }
         _ => None,
     }
