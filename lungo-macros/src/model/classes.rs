@@ -2,7 +2,7 @@
 
 use lungo_ir::code::DeclId;
 
-use super::sharing::Agreement;
+use super::sharing::{Agreement, Rule};
 use super::types::{Bound, Docs, Trait};
 
 #[derive(Debug)]
@@ -24,8 +24,18 @@ pub struct Instance {
     pub code: Option<DeclId>,
     /// The traits of other invocations for the same class, which the type gets too.
     pub also: Vec<Trait>,
-    /// Whether it is for every pair, and so for the longer tuples, which are nested pairs in Lean.
-    pub covers_tuples: bool,
+    /// What must hold for those to get it: the other invocations compose it as this one does.
+    pub composed: Vec<(Rule, String)>,
+    pub longer: Vec<Longer>,
     /// Present if a type from another invocation can be built on it.
     pub agreement: Option<Agreement>,
+}
+
+/// An instance for a tuple that ends in a type parameter, where that is a tuple too. Lean has one type for both, and
+/// Rust writes it flat.
+#[derive(Debug)]
+pub struct Longer {
+    pub generics: Vec<String>,
+    pub flat: Bound,
+    pub nested: Bound,
 }

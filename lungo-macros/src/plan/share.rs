@@ -322,6 +322,28 @@ pub fn open_agreements(plan: &Decisions, index: usize) -> Vec<(Bound, String)> {
     open.map(|reliance| required(plan, reliance)).collect()
 }
 
+/// If the type of `bound` gets another invocation's trait, then that one's `impl`s for pairs, lists and so on apply
+/// to it. These are the instances of this module that must not say otherwise, each with its error.
+pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, String)> {
+    let own = mentioned_defs(plan, bound);
+    let can_hold_it = |other: &&Instance| {
+        other.bound.class == bound.class
+            && other.provenance != Provenance::Library
+            && !is_for_own_type(plan, &other.bound)
+            && (other.generics > 0 || !mentioned_defs(plan, &other.bound).is_disjoint(&own))
+    };
+    let describe = |other: &Instance| {
+        let message = format!(
+            "this invocation and one under `with` disagree about the instance `{}`, so that one cannot \
+             use `{}`\nhelp: put both modules in one invocation",
+            show(plan.interface, &other.bound),
+            show(plan.interface, bound)
+        );
+        (rule(plan.interface, other), message)
+    };
+    plan.interface.instances.iter().filter(can_hold_it).map(describe).collect()
+}
+
 /// The traits of their own that other invocations have for `class`, since a type of theirs is built on it.
 pub fn foreign_traits(plan: &Decisions, class: ClassId) -> Vec<Trait> {
     let used =

@@ -26,6 +26,8 @@ pub struct Types<'a> {
     is_indirect: bool,
     /// In the signature of an extern, where bytes and floats stay in Lean's memory.
     is_lending: bool,
+    /// Whether a tuple among `args` goes on the tuple that it ends, as it would if Lean's type had it there.
+    is_flat: bool,
 }
 
 impl<'a> Types<'a> {
@@ -45,6 +47,7 @@ impl<'a> Types<'a> {
             args: &[],
             is_indirect: false,
             is_lending: false,
+            is_flat: false,
         }
     }
 
@@ -58,6 +61,10 @@ impl<'a> Types<'a> {
 
     pub fn at(self, args: &'a [Type]) -> Self {
         Types { args, ..self }
+    }
+
+    pub fn flat(self) -> Self {
+        Types { is_flat: true, ..self }
     }
 
     pub fn lending(self) -> Self {
@@ -81,7 +88,14 @@ impl<'a> Types<'a> {
             Ty::List(ty) => sequence(Sequence::List(item(ty))),
             Ty::Option(value) => Type::Option(part(value)),
             Ty::Except { error, ok } => Type::Result { ok: part(ok), error: part(error) },
-            Ty::Prod(..) => Type::Tuple(self.all(&self.components(ty))),
+            Ty::Prod(..) => {
+                let mut parts = self.all(&self.components(ty));
+                let goes_on = |last: &mut Type| self.is_flat && matches!(last, Type::Tuple(_));
+                if let Some(Type::Tuple(rest)) = parts.pop_if(goes_on) {
+                    parts.extend(rest);
+                }
+                Type::Tuple(parts)
+            }
             Ty::Task(value) => Type::Task(Box::new(self.exact().of(*value))),
             Ty::Fn { params, effect, result } => Type::Closure {
                 params: self.exact().all(params),

@@ -3,14 +3,14 @@
 //! An instance is an `impl` of the runtime's `Instance` for a hidden type that stands for the class. The
 //! trait that users see holds wherever there is one.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
 use super::scope::{Context, Scope, core_type, docs, ident, idents, local};
-use super::sharing::{is_agreed, require};
+use super::sharing::{is_agreed, require, require_allowed};
 use super::tree::Tree;
 use super::values::{self, Value};
-use crate::model::{Bound, Class, Instance, MAX_TUPLE, Path, Trait, Type};
+use crate::model::{Bound, Class, Instance, Longer, Path, Trait};
 
 /// The hidden type that stands for a map or a class.
 pub fn marker_declaration(marker: &Path) -> TokenStream {
@@ -63,19 +63,20 @@ pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
     );
     for class in &instance.also {
         let (marker, seal, ours) = (scope.marker(class), seal(class), scope.instance(bound));
-        let (theirs, body) =
-            (Bound { class: class.clone(), ..bound.clone() }, quote!(#ours::dictionary()));
+        let theirs = Bound { class: class.clone(), ..bound.clone() };
+        let tests =
+            instance.composed.iter().map(|it| require_allowed(scope, it, Span::call_site()));
+        let body = quote!(#(const { #tests };)* #ours::dictionary());
         tree.implement(&[], implement(scope, generics, &theirs, needs, None, &body));
         tree.implement(&[], quote!(const _: () = #marker::#seal;));
     }
-    for length in (3..=MAX_TUPLE).filter(|_| instance.covers_tuples) {
-        let generics = Vec::from_iter((0..length).map(|index| format!("T{index}")));
-        let parts = Vec::from_iter(generics.iter().cloned().map(Type::Param));
-        let pair = Type::Tuple(vec![parts[0].clone(), Type::Tuple(parts[1..].to_vec())]);
-        let [flat, nested] = [Type::Tuple(parts), pair].map(|ty| Bound { ty, ..bound.clone() });
-        let same = scope.instance(&nested);
+    for Longer { generics, flat, nested } in &instance.longer {
+        let same = scope.instance(nested);
         let (agreed, body) = (Some(quote!(#same::AGREED)), quote!(#same::dictionary()));
-        tree.implement(&[], implement(scope, &generics, &flat, &[nested], agreed, &body));
+        tree.implement(
+            &[],
+            implement(scope, generics, flat, std::slice::from_ref(nested), agreed, &body),
+        );
     }
 }
 

@@ -51,6 +51,12 @@ pub fn require(scope: Scope, bound: &Bound, message: &str) -> TokenStream {
     assert(&quote!(#instance::AGREED), message, Span::call_site())
 }
 
+/// Stops the build if another invocation has an instance that contradicts `ours`.
+pub fn require_allowed(scope: Scope, (ours, message): &(Rule, String), span: Span) -> TokenStream {
+    let ours = rule(scope, ours);
+    assert(&quote!(#ours.is_allowed_by(__IMPORTS)), message, span)
+}
+
 fn table(position: usize) -> Ident {
     format_ident!("__RULES{position}")
 }
@@ -117,10 +123,7 @@ fn import(context: &Context, tree: &mut Tree, import: &Import) {
         let index = Literal::usize_unsuffixed(index);
         assert(&quote!(#theirs.allows(#index, #hash)), message, span)
     });
-    let rules = import.rules.iter().map(|(ours, message)| {
-        let ours = rule(context.inner(&[]), ours);
-        assert(&quote!(#ours.is_allowed_by(__IMPORTS)), message, span)
-    });
+    let rules = import.rules.iter().map(|it| require_allowed(context.inner(&[]), it, span));
     let (private, params, ty) = (scope.private, idents(&subject.generics), scope.subject(subject));
     let items = quote! {
         const _: () = {

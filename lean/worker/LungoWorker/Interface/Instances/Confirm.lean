@@ -22,15 +22,41 @@ private def witnesses (goal : Expr) (premises : Array Expr) : MetaM (Array Expr)
   let types ← (special ++ usual).flatMapM (typesIn ·.val)
   return types.foldl (fun all type => if all.contains type then all else all.push type) #[mkConst ``Nat]
 
-/-- Whether Lean's search gives the instance that `rule` does, wherever a witness has its premises. -/
-def isConfirmed (rule : Rule) : BuildM Bool := inIsolation do
+/--
+Whether the search for `start` can come back to it through one of the project's instances. Lean's answer for such a
+class is another as a premise than on its own.
+-/
+private partial def isCircular (start : Expr) : BuildM Bool := (reaches start false).run' {}
+where
+  reaches (goal : Expr) (isOwn : Bool) : StateRefT (Std.HashSet (Expr × Bool)) BuildM Bool := do
+    if (← get).contains (goal, isOwn) || (← get).size > 100 || (← hasOneInstance goal) then return false
+    modify (·.insert (goal, isOwn))
+    (← SynthInstance.getInstances goal).anyM fun { val, synthOrder } => do
+      let .const name _ := val | return false
+      let subgoals : MetaM (Array Expr) := withoutModifyingMCtx <| withReducibleAndInstances do
+        let (params, conclusion) ← openInstance val
+        unless ← isDefEq conclusion goal do return #[]
+        return (← synthOrder.mapM fun index => inferType params[index]! >>= instantiateMVars).filter (!·.hasMVar)
+      let isOwn := isOwn || !(← inToolchain name)
+      (← subgoals).anyM fun subgoal => pure (isOwn && subgoal == start) <||> reaches subgoal isOwn
+
+/--
+Whether Lean's search gives the instance that `rule` does, wherever a witness has its premises. Where one of the closed
+goals `named` lacks them, Lean must have no other instance either, since Rust could not be given it beside the rule.
+-/
+def isConfirmed (rule : Rule) (named : Array Expr) : BuildM Bool := inIsolation do
   let (params, _, goal) ← lambdaMetaTelescope rule.goal (rule.generics + rule.premises.size)
   if ← pure (rule.generics == 0) <||> hasOneInstance goal then return true
   let (generics, premises) := (params.take rule.generics, params.extract rule.generics)
+  let supply (premise : Expr) : MetaM Bool := do
+    let .some found ← trySynthInstance (← inferType premise) | return false
+    isDefEq premise found
+  let hasCircle ← lambdaBoundedTelescope rule.goal params.size fun vars _ =>
+    (vars.extract rule.generics).anyM fun premise => do isCircular (← inferType premise)
+  let isMissed (closed : Expr) : MetaM Bool := withoutModifyingMCtx <|
+    isDefEq goal closed <&&> not <$> premises.allM supply <&&> Option.isSome <$> synthInstance? closed
+  if ← pure hasCircle <||> named.anyM (isMissed ·) then return false
   (← witnesses goal premises).allM fun witness => withoutModifyingMCtx do
-    let supply (premise : Expr) : MetaM Bool := do
-      let .some found ← trySynthInstance (← inferType premise) | return false
-      isDefEq premise found
     unless ← generics.allM (isDefEq · witness) <&&> premises.allM (supply ·) do return true
     let some found ← synthInstance? goal | return false
     isDefEq found (rule.value.beta params)
