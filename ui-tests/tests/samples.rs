@@ -6,6 +6,18 @@ mod lean {
     lungo_rt::lean_module!("Sampled", samples = true);
 }
 
+/// Lean's own code for these crashes, or gives other answers than the kernel.
+mod casts {
+    lungo_rt::lean_module!("Casts", samples = true);
+}
+
+#[test]
+fn each_form_of_an_inlined_cast_is_sampled() {
+    let samples = Samples::decode(include_bytes!("../lean-ir/Casts.samples")).unwrap();
+    let skipped = Vec::from_iter(samples.found.skipped.iter().map(|it| it.name.as_str()));
+    assert_eq!(skipped, ["Pile.top"]);
+}
+
 #[test]
 fn only_what_the_kernel_cannot_answer_is_left_out_and_says_why() {
     let samples = Samples::decode(include_bytes!("../lean-ir/Sampled.samples")).unwrap();

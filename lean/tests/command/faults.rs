@@ -138,3 +138,34 @@ fn a_definition_with_an_expected_error_leaves_out_what_needs_it() {
     );
     assert_says(&krate.cargo_run(0), &["answer: 2"]);
 }
+
+const SPANS: &str = "structure Span where (first last : Nat)\n\
+    @[inline] def spanAt (n : Nat) : Option Span := some ⟨n, n + 1⟩\n\
+    def lastOf (n : Nat) : Nat := ((spanAt n).attach.map (·.1)).elim 0 (·.last)\n";
+
+#[test]
+#[ignore = "needs Lean"]
+fn an_initialiser_that_each_dump_compiles_again_runs_once() {
+    let base = format!("{SPANS}initialize IO.println s!\"started at {{lastOf 4}}\"");
+    let top = "import Shop.Base\ndef answer : Nat := lastOf 6";
+    let krate = Scratch::with(&[("Base", &base), ("Top", top)]).with_program("casts", "Shop/Top");
+    krate.edit("src/main.rs", "\"Shop/Top\"", "\"Shop/Base\", \"Shop/Top\"");
+    krate.run("dump Shop.Base Shop.Top", 0);
+    let output = krate.cargo_run(0);
+    assert_says(&output, &["answer: 7"]);
+    assert_eq!(output.matches("started at 5").count(), 1, "{output}");
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn what_cannot_be_compiled_again_without_an_inlined_cast_is_left_out() {
+    let source = format!(
+        "{SPANS}noncomputable def ideal (n : Nat) : Nat := n\n\
+         def real (n : Nat) : Nat := n\n\
+         section\n@[local csimp] theorem ideal_eq : @ideal = @real := rfl\n\
+         def total (n : Nat) : Nat := lastOf (ideal n)\nend"
+    );
+    let output = Scratch::with(&[("Cart", &source)]).run("dump Shop.Cart", 0);
+    assert_says(&output, &["Left out total: Lean may have miscompiled", "lean4#14315", "`ideal`"]);
+    assert!(!output.contains("Left out lastOf"), "{output}");
+}

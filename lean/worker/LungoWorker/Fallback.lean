@@ -1,5 +1,4 @@
 module
-public import LungoWorker.Compile
 public import LungoWorker.Reach
 public import LungoWorker.Releases
 
@@ -16,11 +15,11 @@ private def writtenValue (info : DefinitionVal) : MetaM Expr := do
   let statement := (← getConstInfo equation).instantiateTypeLevelParams (info.levelParams.map .param)
   forallTelescope statement fun params body => mkLambdaFVars params body.appArg!
 
-private def compileBody (info : DefinitionVal) : MetaM (Option Name) := do
+private def compileBody (scope : Scope) (info : DefinitionVal) : MetaM (Option Name) := do
   let name := info.name ++ `_lungo_body
   try
     let value ← writtenValue info
-    compileDefinition { info with name, value }
+    compileSoundly scope { info with name, value }
     return name
   catch _ => return none -- The body is a specification that cannot run.
 
@@ -30,7 +29,7 @@ extern, through a `@[csimp]` or a built-in projection, and would then never retu
 -/
 private def compileLibraryBody (scope : Scope) (decl : IR.Decl) (info : DefinitionVal) : MetaM (Option Name) := do
   if (← primitiveFor? scope.primitives decl).isSome then return none
-  let some name ← compileBody info | return none
+  let some name ← compileBody scope info | return none
   let isRecursive ← isRecursiveDefinition info.name
   let comesBack (other : Name) (found : Option IR.Decl) : Option Unit :=
     guard (if other == decl.name then !isRecursive else (found >>= symbolOf?).any (symbolOf? decl == ·))
@@ -42,7 +41,7 @@ def fallbackFor? (scope : Scope) (decl : IR.Decl) : MetaM (Option Name) := do
   let candidate ← match scope.exportFor? decl, env.find? decl.name with
     | some name, _ => pure (some name)
     | none, some (.defnInfo info) =>
-      if scope.inToolchain env decl.name then compileLibraryBody scope decl info else compileBody info
+      if scope.inToolchain env decl.name then compileLibraryBody scope decl info else compileBody scope info
     | none, _ => pure none
   let some name := candidate | return none
   let fits := (IR.findEnvDecl (← getEnv) name).any fun own =>

@@ -25,7 +25,16 @@ structure Program where
 namespace Program
 
 /-- The `DeclId` of a declaration in the program. For any other, one that the verifier refuses. -/
-def id (program : Program) (name : Name) : Nat := program.ids.getD name program.ids.size
+def id (program : Program) (name : Name) : Nat := program.ids.getD name (program.ids.getD (copyOf name) program.ids.size)
+
+/--
+The module and the name of a declaration in the dump. A copy of a definition of the project has the name of that, in a
+module of its own, since another dump's copy may differ.
+-/
+private def placeOf (scope : Scope) (env : Environment) (name : Name) : Name × Name :=
+  match (copied? name).filter (scope.mayRecompile env) with
+  | some original => (scope.moduleOf env original ++ copyOf scope.root, original)
+  | none => (scope.moduleOf env name, name)
 
 /-- What runs without being an export: `main` and the initialisers that nothing has to demand. -/
 def entryPoints (program : Program) : Array Name :=
@@ -42,13 +51,20 @@ private def add (program : Program) (scope : Scope) (roots : Array Name) : MetaM
   while let some name := pending.back? do
     pending := pending.pop
     if program.decls.contains name then continue
+    if scope.mayRecompile (← getEnv) name then recompile scope #[name]
     let env ← getEnv
+    let isReplaced (name : Name) : Bool := env.contains (copyOf name) && scope.mayRecompile env name
+    if isReplaced name then pending := pending.push (copyOf name); continue
     let some decl := IR.findEnvDecl env name |>.map (answered env) | throwError "`{name}` has no compiled code"
     program := { program with decls := program.decls.insert name decl }
     if let some symbol ← primitiveFor? scope.primitives decl then
       program := { program with primitives := program.primitives.insert name symbol }
     if !decl.isExtern || (initActionOf? env decl).isSome then
-      pending := pending ++ scope.needs env decl
+      let needs := scope.needs env decl
+      -- A copy may borrow other parameters than its original, so it cannot answer a call that was compiled for that.
+      if let some old := needs.find? fun other => isReplaced other && (callees decl).contains other then
+        throwError "`{name}` calls `{old}`, which Lean may have miscompiled (lean4#14315); please report this"
+      pending := pending ++ needs
     else if let some fallback ← fallbackFor? scope decl then
       program := { program with fallbacks := program.fallbacks.insert name fallback }
       pending := pending.push fallback
@@ -127,7 +143,7 @@ def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
   let modules := NameSet.ofArray (wanted.toArray.map (scope.moduleOf env))
   let initializers ← (scope.order.filter modules.contains).flatMapM
     (allInitializersIn · (wanted.contains ·.name))
-  let sorted := decls.map (fun decl => (toString decl.name, decl.name)) |>.qsort (·.1 < ·.1)
+  let sorted := decls.map (fun decl => (toString (placeOf scope env decl.name).2, decl.name)) |>.qsort (·.1 < ·.1)
   return { program with
     initializers := initializers.map fun init => (init, !eager.contains init.name)
     ids := sorted.foldl (fun ids (_, name) => ids.insert name ids.size) {} }
@@ -156,8 +172,9 @@ private def main? (program : Program) : MetaM (Option Bridge.Main) := do
 def code (program : Program) (scope : Scope) : MetaM Bridge.Code := do
   let env ← getEnv
   let decls ← (program.decls.valuesArray.qsort (program.id ·.name < program.id ·.name)).mapM fun decl =>
-    match program.definitionOf scope env decl >>= declOf decl (scope.moduleOf env decl.name) with
-    | .ok translated => pure translated
+    let (module, name) := placeOf scope env decl.name
+    match program.definitionOf scope env decl >>= declOf decl module with
+    | .ok translated => pure { translated with name }
     | .error reason => throwError "cannot dump `{decl.name}`: {reason}"
   return {
     decls

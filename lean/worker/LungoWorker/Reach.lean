@@ -1,6 +1,6 @@
 module
 public import LungoWorker.Adapter
-public import LungoWorker.Scope
+public import LungoWorker.Recompile
 
 /-! Searches through what compiled code refers to. -/
 
@@ -72,6 +72,7 @@ def obstacle? (scope : Scope) (root : Name) : CoreM (Option String) := do
   match scope.search env #[root] test known.contains with
   | .error reason => return reason
   | .ok visited =>
+    try recompile scope (visited.filter (scope.mayRecompile env)) catch error => return ← error.toMessageData.toString
     scope.embeddable.set (visited.foldl NameSet.insert known)
     return none
 

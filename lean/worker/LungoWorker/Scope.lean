@@ -26,6 +26,8 @@ structure Scope where
   equations : NameMap (Array Compiler.CSimp.Entry)
   /-- IR declarations that are known to reach no obstacle. -/
   embeddable : IO.Ref NameSet
+  /-- Definitions that are known to reach no cast for which they must be compiled again. -/
+  castless : IO.Ref (Std.HashSet Name)
   /-- For each symbol that lungo's runtime has, the types of its parameters and then of its result. -/
   primitives : Std.TreeMap String String := {}
 
@@ -87,7 +89,7 @@ def survey (env : Environment) (root : Name) : IO Scope := do
   let order := if isModule then runtimeOrder else env.header.moduleNames
   return {
     root, foreign, package, runtime, order, exports, equations
-    hasOwnExports := !ownExports.isEmpty, embeddable := ← IO.mkRef {} }
+    hasOwnExports := !ownExports.isEmpty, embeddable := ← IO.mkRef {}, castless := ← IO.mkRef {} }
 
 end Scope
 end LungoWorker

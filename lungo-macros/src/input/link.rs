@@ -4,6 +4,9 @@ use lungo_ir::Dump;
 use lungo_ir::code::{Callback, Code, Decl, DeclId, Def, Initializer, Main};
 use std::collections::HashMap;
 
+/// In the module of a recompiled declaration, this stands between its own module and that of its dump.
+const RECOMPILED: &str = "._lungo_sound.";
+
 /// The code of several dumps, with each declaration once.
 pub struct Program {
     /// Its `main` is that of the first dump that has one.
@@ -44,13 +47,18 @@ impl Program {
     }
 
     fn add_entry_points(&mut self, from: &Code, ids: &[DeclId]) {
-        let Code { initializers, callbacks, main, .. } = &mut self.code;
+        let Code { decls, initializers, callbacks, main } = &mut self.code;
+        // Each dump has its own copy of an action that the worker has compiled again.
+        let origin = |action: DeclId| {
+            let Decl { module, name, .. } = &decls[action.index()];
+            (module.split(RECOMPILED).next(), name)
+        };
         for initializer in &from.initializers {
             let action = ids[initializer.action.index()];
             let constant = initializer.constant.map(|id| ids[id.index()]);
             if !initializers
                 .iter()
-                .any(|known| (known.action, known.constant) == (action, constant))
+                .any(|known| (origin(known.action), known.constant) == (origin(action), constant))
             {
                 initializers.push(Initializer { action, constant, ..*initializer });
             }

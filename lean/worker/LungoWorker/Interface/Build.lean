@@ -278,7 +278,7 @@ private def compileNew (hint : Name) (value : Expr) (arity : Nat) : BuildM (Exce
     (count, { c with counts := c.counts.insert base (count + 1) })
   let name := base.appendIndexAfter count
   let levelParams := (collectLevelParams (collectLevelParams {} type) value).params.toList
-  compileDefinition { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
+  compileSoundly (← read).scope { name, levelParams, type, value, hints := .opaque, safety := .unsafe }
   return if (← arityOf? name) == some arity then .ok name else .error "its compiled code takes arguments that its type hides"
 
 /-- Compiles `fun params => body` under a name made from `hint`, and gives a `reference` to it. -/

@@ -13,9 +13,9 @@ namespace LungoWorker.Interface
 open Lean Meta
 
 /-- `value` at `type`, which has the same representation. -/
-def reinterpret (type value : Expr) : MetaM Expr := do
+def reinterpret (type value : Expr) (cast : Name := ``unsafeCast) : MetaM Expr := do
   if (← inferType value) == type then return value
-  mkAppOptM ``unsafeCast #[none, type, value]
+  mkAppOptM cast #[none, type, value]
 
 /-- Whether a handle can hold these variables: none is a type, a predicate or the world token. -/
 def canHold (forgotten : Array Expr) : BuildM Bool := do
@@ -91,9 +91,11 @@ def Packing.ofPair (type : Expr) (first second : Option Packing) : BuildM (Optio
 
 /-- The packing of the refinement `type` of `baseType`, which Lean stores alike. -/
 def Packing.ofRefinement (type baseType : Expr) (base : Packing) : MetaM Packing := do
-  let pack ← withLocalDeclD `value type fun value => do mkLambdaFVars #[value] (base.pack.beta #[← reinterpret baseType value])
+  -- The packing of a pair takes it apart, which Lean gets wrong after an inlined cast.
+  let cast ← if baseType.isAppOf ``Prod || baseType.isAppOf ``Subtype then opaqueCast else pure ``unsafeCast
+  let pack ← withLocalDeclD `value type fun value => do mkLambdaFVars #[value] (base.pack.beta #[← reinterpret baseType value cast])
   let unpack ← withLocalDeclD `packed base.type fun packed => do
-    mkLambdaFVars #[packed] (← reinterpret type (base.unpack.beta #[packed]))
+    mkLambdaFVars #[packed] (← reinterpret type (base.unpack.beta #[packed]) cast)
   return { base with pack, unpack }
 
 end LungoWorker.Interface

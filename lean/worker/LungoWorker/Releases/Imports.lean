@@ -16,6 +16,7 @@ public import Lean.PrettyPrinter
 public import Lean.Structure
 public import Lean.Util.CollectAxioms
 public import Lean.Util.FoldConsts
+public import Lean.Util.SCC
 
 /-!
 The parts of Lean that the worker uses. Each run loads the code of all that is imported here, and all of

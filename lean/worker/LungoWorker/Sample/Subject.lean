@@ -66,7 +66,7 @@ private def lowered (terms args : Array Expr) (free : Level) : MetaM (Array Expr
 
 /-- `pack`, in which a refinement is taken for its value by a projection, as the kernel needs, and not by a cast. -/
 private def withoutCasts (pack : Expr) : MetaM Expr := Meta.transform pack fun e => do
-  unless e.isAppOfArity ``unsafeCast 3 do return .continue
+  unless [``unsafeCast, copyOf ``unsafeCast].any (e.isAppOfArity · 3) do return .continue
   return .visit (.proj (← whnf e.getAppArgs[0]!).getAppFn.constName 0 e.appArg!)
 
 /-- The text of a call around its values. `given` has the arguments that are the same in every sample. -/

@@ -80,6 +80,7 @@ private def visit (scope : Scope) (name : Name) : StateT Graph CoreM (Array Name
   let env ← getEnv
   let note (kind : CaveatKind) (shown : Name := writtenName name) : StateT Graph CoreM Unit :=
     modify fun graph => { graph with caveats := graph.caveats.push (name, { kind, name := toString shown }) }
+  if let some original := (copied? name).filter env.contains then return #[original]
   let called := calledBy scope env name
   let some info := env.find? name | return called
   if info.isAxiom && !isStandardAxiom name then note .Axiom (privateToUserName name)

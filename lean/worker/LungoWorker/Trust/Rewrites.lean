@@ -13,15 +13,6 @@ public section
 namespace LungoWorker
 open Lean Compiler
 
-/-- The constants that the compiler sees in `value`, once it has expanded `@[macro_inline]` and matchers. -/
-private partial def seenIn (env : Environment) (value : Expr) (seen : NameSet := {}) : NameSet :=
-  value.foldConsts seen fun name seen =>
-    match env.find? name with
-    | some (.defnInfo info) =>
-      let expands := hasMacroInlineAttribute env name || Meta.isMatcherCore env name || Meta.isMatcherLikeCore env name
-      if expands && !seen.contains name then seenIn env info.value (seen.insert name) else seen.insert name
-    | _ => seen.insert name
-
 /-- Whether `first` could have been in scope when `second` was compiled. -/
 private def mayPrecede (first second : Name) : CoreM Bool := do
   let env ← getEnv
