@@ -16,11 +16,15 @@ def quadruple (n : Nat) : Nat := double (double n)
 @[extern "host_third"] def third (n : UInt8) : UInt8 := n / 3
 @[extern "host_square"] def square (n : UInt8) : UInt8 := n * n
 
--- Lean 4.33.0 miscompiles this one.
-structure Span where (first last : Nat)
-structure Labelled where (span : Span) (label : Nat)
-@[inline] def spanAt (n : Nat) : Option Span := some ⟨n, n + 1⟩
-def labelled (n : Nat) : Option Labelled := (spanAt n).attach.map fun s => ⟨s.1, n⟩
+private def boastful (n : Nat) : Nat := dbgTrace "lungo: passed" fun _ => n + 2
+@[implemented_by boastful] def next (n : Nat) : Nat := n + 1
+
+@[extern "host_last"] def last (n : UInt8) : UInt8 := n
+
+def size (items : List Nat) : Nat := items.length
+structure Bag where private mk :: (items : List Nat)
+def Bag.of (items : Nat) : Bag := ⟨[items]⟩
+def Bag.weight (bag : Bag) : Nat := bag.items.sum
 
 def magnitude (n : Nat) : Nat := n.log2
 
@@ -39,21 +43,28 @@ const CRATE: &str = r#"
 pub mod lean {
     lungo_rt::lean_module!(
         "Shop/Faults",
-        only = ["quadruple", "length", "third", "square", "labelled", "magnitude", "grow", "tax", "sound"],
+        only = ["quadruple", "length", "third", "square", "next", "last", "size", "Bag.weight",
+                "magnitude", "grow", "tax", "sound"],
         externs = {
             "host_length" => unsafe super::length,
             "host_third" => unsafe super::third,
             "host_square" => unsafe super::square,
+            "host_last" => unsafe super::last,
         },
         samples = true,
     );
 }
 fn length(text: &str) -> lungo_rt::Nat { text.len().into() }
 fn third(n: u8) -> u8 { if n == 255 { std::process::abort() } else { n / 3 } }
+struct Bomb;
+impl Drop for Bomb { fn drop(&mut self) { std::process::abort() } }
+thread_local!(static BOMB: Bomb = const { Bomb });
+fn last(n: u8) -> u8 { BOMB.with(|_| n) }
 fn square(n: u8) -> u8 { n.checked_mul(n).expect("too large") }
 "#;
 
-/// Makes `scratch` a library on a copy of the runtime in which `Nat.log2` is wrong for big numbers.
+/// Makes `scratch` a library on a copy of the runtime in which `Nat.log2` is wrong for big numbers, and
+/// objects that are not counted cannot be lent.
 fn use_faulty_runtime(scratch: &Scratch) {
     let (root, ours) = (repository(), repository().join("lungo-runtime"));
     for entry in WalkDir::new(&ours).into_iter().filter_entry(|it| it.file_name() != ".lake") {
@@ -68,6 +79,10 @@ fn use_faulty_runtime(scratch: &Scratch) {
         "None => big_log2(n).into()",
         "None => small(63)",
     );
+    for file in ["kept", "handle"] {
+        let path = format!("runtime/src/boundary/{file}.rs");
+        scratch.edit(&path, "unsafe { frozen.lend() }", "None::<Ref>.expect(\"uncounted\")");
+    }
     let workspace = fs::read_to_string(root.join("Cargo.toml")).unwrap();
     let shared = &workspace[workspace.find("[workspace.package]").unwrap()..];
     let shared = shared.replace("path = \"", &format!("path = \"{}/", root.display()));
@@ -136,16 +151,12 @@ fn samples_find_each_kind_of_fault() {
         ],
     );
     says("tax", &[&format!("input: tax {rare} _\n"), "compiled: 0\n"]);
-    if lungo_harness::lean_is_tested().unwrap() {
-        says(
-            "labelled",
-            &[
-                "input: labelled 0\n",
-                "definition: (some { span := { first := 0, last := 1 }, label := 0 })",
-            ],
-        );
+    for test in ["size", "bag_weight"] {
+        says(test, &["only when its arguments are kept", "a panic: uncounted"]);
     }
-    assert_says(&output, &["running 9 tests", "lean_samples::sound ... ok"]);
+    says("next", &["input: next 0\n", "compiled: 2\n"]);
+    says("last", &["gave the answers of its definition, but then the process ended (signal: 6"]);
+    assert_says(&output, &["running 12 tests", "lean_samples::sound ... ok"]);
 
     // Only a test build looks at the samples.
     scratch.write("lean-ir/Shop/Faults.inputs", "sound 1");

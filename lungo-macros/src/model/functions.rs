@@ -84,8 +84,6 @@ pub enum Condition {
     Plain(Type),
     /// The handle that is the parameter at this position is only data.
     Inert(usize),
-    /// This is not a build of the crate's tests.
-    NotTesting,
 }
 
 /// A precondition that is decided at run time.

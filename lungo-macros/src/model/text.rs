@@ -131,7 +131,6 @@ impl Display for Argument {
             Condition::PlainResult => "plain result".to_owned(),
             Condition::Plain(ty) => format!("plain {ty}"),
             Condition::Inert(position) => format!("inert #{position}"),
-            Condition::NotTesting => "not testing".to_owned(),
         };
         match &self.passing {
             Passing::Value | Passing::MovedHandle => self.ty.fmt(f),

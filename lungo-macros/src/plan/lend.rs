@@ -15,9 +15,7 @@ pub fn passing(plan: &Decisions, function: &Function, position: usize, ty: TyId)
             Proviso::Plain(ty) => Condition::Plain(plan.types().of(ty)),
             Proviso::Inert(other) => Condition::Inert(other),
         });
-        // A sample's test holds on to the arguments.
-        let testing = plan.options.samples.as_ref().map(|_| Condition::NotTesting);
-        Some([Condition::PlainResult].into_iter().chain(testing).chain(conditions).collect())
+        Some([Condition::PlainResult].into_iter().chain(conditions).collect())
     };
     match (plan.boundary.passing(function, ty), plan.ty(ty)) {
         (passing::Passing::Callback, Ty::Fn { params, effect, result }) => Passing::Callback {

@@ -23,7 +23,21 @@ pub enum Operand {
 
 /// A call of the function `id`, with `operands` in the order of its Rust parameters.
 pub fn invoke(scope: Scope, id: FunctionId, operands: &[Operand]) -> TokenStream {
+    invocation(scope, &scope.context.model.functions[&id], operands, false)
+}
+
+/// [`invoke`], with a `Kept` as the receiver if the method can have one.
+pub fn invoke_on_kept(scope: Scope, id: FunctionId, operands: &[Operand]) -> TokenStream {
     let function = &scope.context.model.functions[&id];
+    invocation(scope, function, operands, function.is_kept_method)
+}
+
+fn invocation(
+    scope: Scope,
+    function: &Function,
+    operands: &[Operand],
+    on_kept: bool,
+) -> TokenStream {
     let are_references = function.arguments().into_iter().map(|(_, it)| it.passing.is_reference());
     let args = are_references.zip(operands).map(|pair| match pair {
         (true, Operand::Lent(it)) | (false, Operand::Given(it)) => it.clone(),
@@ -33,7 +47,12 @@ pub fn invoke(scope: Scope, id: FunctionId, operands: &[Operand]) -> TokenStream
     let path = match &function.owner {
         Some((owner, _)) => {
             let (owner, name) = (scope.rust(owner), ident(&function.path.name));
-            quote!(<#owner>::#name)
+            let root = scope.root();
+            if on_kept {
+                quote!(<#root::__LungoKept<#owner>>::#name)
+            } else {
+                quote!(<#owner>::#name)
+            }
         }
         None => scope.path(&function.path),
     };
@@ -240,7 +259,6 @@ impl Writer<'_> {
         let conditions = conditions.iter().map(|condition| match condition {
             Condition::PlainResult => is_plain(scope.outcome_repr(&function.outcome)),
             Condition::Plain(ty) => is_plain(scope.repr(ty)),
-            Condition::NotTesting => quote!(!::core::cfg!(test)),
             Condition::Inert(position) => match &function.params[*position].supply {
                 Supply::Rust(other) => {
                     let handle = variable(other);

@@ -2,13 +2,15 @@
 
 #![allow(missing_docs, reason = "only generated code names these")]
 
+mod arguments;
 mod function;
 mod read;
 mod run;
 mod watch;
 mod write;
 
-pub use run::{Arguments, check, share};
+pub use arguments::{Arguments, contended, reread, share};
+pub use run::check;
 
 use crate::object::{Obj, Own, Scalar};
 

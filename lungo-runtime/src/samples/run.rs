@@ -1,46 +1,17 @@
 //! Calls an export on each of its samples, and reports the smallest on which it differs.
 
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::arguments::{Arguments, Holding, WAYS, take_held};
 use super::read::read;
 use super::watch::{self, Fault};
 use super::write::write;
 use super::{Export, Written};
 use crate::Precondition;
-use crate::boundary::generated::Repr;
-use crate::object::{Own, Ref};
-
-/// The arguments of one call.
-pub struct Arguments(std::vec::IntoIter<Own>);
-
-impl Arguments {
-    /// The next, as Rust has it.
-    ///
-    /// # Safety
-    /// `R` converts its type.
-    pub unsafe fn take<R: Repr>(&mut self) -> R::Value {
-        // SAFETY: the next argument has the Lean type that `R` converts.
-        unsafe { R::take(self.0.next().expect("a sample has each argument")) }
-    }
-}
+use crate::object::Own;
 
 /// Calls the generated function, and makes a Lean object of its result.
 type Call = fn(Arguments) -> Result<Own, Precondition>;
-
-thread_local! {
-    /// While the arguments of the next call are to be shared, where to keep them.
-    static HELD: RefCell<Option<Vec<(usize, Own)>>> = const { RefCell::new(None) };
-}
-
-/// In a test build, each generated function shows its converted arguments here, with their positions.
-pub fn share(args: &[(usize, Ref<'_>)]) {
-    let _ = HELD.try_with(|held| {
-        if let Some(held) = held.borrow_mut().as_mut().filter(|held| held.is_empty()) {
-            held.extend(args.iter().map(|(position, arg)| (*position, arg.to_own())));
-        }
-    });
-}
 
 /// Runs the samples of `export` that hold on this target.
 ///
@@ -53,15 +24,23 @@ pub fn share(args: &[(usize, Ref<'_>)]) {
 pub unsafe fn check(export: &Export, call: Call) {
     let samples = samples_of(export);
     assert!(!samples.is_empty(), "`{}` has no sample for this size of word", export.name);
+    let trials = Vec::from_iter(samples.iter().flat_map(|sample| WAYS.map(|holding| (sample, holding))));
     // SAFETY: the samples were made for `call`, so they have the types that it takes.
-    let attempt = |trial: usize| unsafe { attempt(export, &samples[trial / 2], trial % 2 == 1, call) };
-    let Some(Fault { trial, what }) = watch::first_fault(export, 2 * samples.len(), attempt) else {
+    let attempt = |trial: usize| unsafe { attempt(export, trials[trial].0, trials[trial].1, call) };
+    let Some(Fault { trial, what }) = watch::first_fault(export, trials.len(), attempt) else {
         return;
     };
-    let (sample, arity) = (&samples[trial / 2], export.words.len() - 1);
+    let Some(trial) = trial else {
+        panic!("`{}` gave the answers of its definition, but then {what}", export.name);
+    };
+    let ((sample, holding), arity) = (trials[trial], export.words.len() - 1);
     let values = sample[..arity].iter().map(|value| value.text).chain([""]);
     let input: String = export.words.iter().zip(values).flat_map(|(word, text)| [word, text]).collect();
-    let sharing = if trial % 2 == 1 { "\n  only when its arguments are shared" } else { "" };
+    let sharing = match holding {
+        Holding::Alone => "",
+        Holding::Shared => "\n  only when its arguments are shared",
+        Holding::Kept => "\n  only when its arguments are kept, or read by several threads",
+    };
     panic!(
         "`{}` does not do what its definition says{sharing}\n\n       input: {input}\n  definition: {}\n    \
          compiled: {what}\n\nThat is the smallest of its {} samples to fail. What could be to blame:\n{}\
@@ -93,19 +72,18 @@ fn samples_of(export: &Export) -> Vec<Vec<Written>> {
 ///
 /// # Safety
 /// As for [`check`].
-unsafe fn attempt(export: &Export, sample: &[Written], shared: bool, call: Call) -> Option<String> {
+unsafe fn attempt(export: &Export, sample: &[Written], holding: Holding, call: Call) -> Option<String> {
     // SAFETY: these are values of the sample, or objects that a call made for them.
     let (read, write) = (
         |value| unsafe { read(export.shapes, value) },
         |object: &Own, like| unsafe { write(export.shapes, object.lend(), like) },
     );
     let args = Vec::from_iter(export.args.iter().map(|&at| read(sample[at])));
-    HELD.set(shared.then(Vec::new));
     let expected = sample[export.result];
     let outcome = catch_unwind(AssertUnwindSafe(|| {
-        call(Arguments(args.into_iter())).map(|result| write(&result, expected))
+        call(Arguments::new(args, holding)).map(|result| write(&result, expected))
     }));
-    let held = HELD.take().unwrap_or_default();
+    let held = take_held();
     match outcome {
         Ok(Ok(text)) if text != expected.text => Some(text),
         Ok(Ok(_)) => held.iter().find_map(|(position, arg)| {
