@@ -23,7 +23,7 @@ pub struct Wish {
     /// What the inputs are chosen by [default: the one last used, else 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The most inputs for one export, which also sets the time spent on it [default: as last time, else 64]
+    /// How many inputs chance gives one export, which also sets the time spent on it and on the search [default: as last time, else 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: Option<u32>,
 }
@@ -154,8 +154,30 @@ pub fn load_beside(dump: &Path, module: &str) -> Result<Option<Sampled>> {
     Ok(Some(Sampled { path, bytes, samples, module: module.to_owned(), is_stale }))
 }
 
+/// The share of its branches that the samples of `function` reach.
+fn share(function: &Function) -> String {
+    let (reached, all) = function.branches();
+    format!("{reached} of {all} branches ({}%)", 100 * reached / all.max(1))
+}
+
+/// That share, and the first few definitions that have the rest.
+fn reach(function: &Function) -> String {
+    let open = function.coverage.iter().filter(|it| !it.missed.is_empty());
+    let open = Vec::from_iter(open.map(|it| it.definition.as_str()));
+    match open.split_at(open.len().min(3)) {
+        ([], _) => share(function),
+        (first, []) => format!("{}; the rest are in {}", share(function), first.join(", ")),
+        (first, more) => format!(
+            "{}; the rest are in {} and {} more",
+            share(function),
+            first.join(", "),
+            more.len()
+        ),
+    }
+}
+
 impl Sampled {
-    /// Writes the file, unless the same bytes are there, and lists the exports that have no samples.
+    /// Writes the file, unless the same bytes are there, and says how far the samples of each export reach.
     pub fn save(&self) -> Result<()> {
         let is_same = store::read(&self.path).is_ok_and(|old| old == self.bytes);
         if !is_same {
@@ -165,6 +187,11 @@ impl Sampled {
             if is_same { "Unchanged" } else { "Wrote" },
             store::shown(&self.path).display(),
         );
+        let (weak, strong) = self.by_strength();
+        for function in strong.iter().filter(|it| !it.coverage.is_empty()) {
+            report::status("Reached", format_args!("{}: {}", function.name, reach(function)));
+        }
+        weak.iter().for_each(|function| report::status("Weak", self.advice(function)));
         self.skipped().iter().for_each(|entry| report::status("Not sampled", entry));
         Ok(())
     }
@@ -173,21 +200,47 @@ impl Sampled {
         self.samples.found.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason)).collect()
     }
 
-    /// How many exports have samples, of how many.
+    /// The exports whose samples are weak, and the others that have samples.
+    fn by_strength(&self) -> (Vec<&Function>, Vec<&Function>) {
+        self.samples.found.functions.iter().partition(|it| it.weakness().is_some())
+    }
+
+    /// Why the samples of `function` are weak, with a call for the user to start from.
+    fn advice(&self, function: &Function) -> String {
+        let inputs = function.samples.iter().map(|sample| function.input(sample));
+        let call = inputs.min_by_key(|call| call.len().abs_diff(60)).unwrap_or_default();
+        let (name, weakness) = (&function.name, function.weakness().unwrap_or_default());
+        let file = self.path.with_extension(INPUTS_EXTENSION);
+        let file = store::shown(&file);
+        format!(
+            "{name}: {weakness}; put calls that go further in {}, in this form:\n  {call}",
+            file.display()
+        )
+    }
+
+    /// How many exports have samples that are not weak, of how many.
     pub fn count(&self) -> String {
         let Found { functions, skipped, .. } = &self.samples.found;
-        let sampled = functions.len();
+        let (weak, strong) = self.by_strength();
         let samples: usize = functions.iter().map(|it| it.samples.len()).sum();
-        let (all, module) = (sampled + skipped.len(), &self.module);
-        format!("{sampled} of {all} exports of {module}, with {samples} samples")
+        let (sampled, all, module) = (strong.len(), functions.len() + skipped.len(), &self.module);
+        let mut text = format!("{sampled} of {all} exports of {module}, with {samples} samples");
+        text.extend((!weak.is_empty()).then(|| format!("; {} more weakly", weak.len())));
+        text
     }
 
     /// Titled lists for `inspect`. With `each`, they have every sample.
-    pub fn listings(&self, each: bool) -> [Listing; 2] {
+    pub fn listings(&self, each: bool) -> [Listing; 3] {
         let entry = |function: &Function| {
             let mut entry = format!("{}: {}", function.name, function.samples.len());
+            entry.extend((!function.coverage.is_empty()).then(|| format!("; {}", share(function))));
             for (count, reason) in &function.unanswered {
                 entry += &format!("; {count} without an answer, as {reason}");
+            }
+            for it in function.coverage.iter().filter(|it| !it.missed.is_empty()) {
+                let is_all = it.missed.len() == it.branches as usize;
+                let missed = if is_all { "every branch".to_owned() } else { it.missed.join(", ") };
+                entry += &format!("\n  not reached in {}: {missed}", it.definition);
             }
             for sample in function.samples.iter().filter(|_| each) {
                 entry += &format!("\n  {}", function.equation(sample));
@@ -200,6 +253,10 @@ impl Sampled {
         let title = format!("Samples: {} (seed {seed}, count {count}){stale}", self.count());
         [
             (title, self.samples.found.functions.iter().map(entry).collect()),
+            (
+                "Weak samples".into(),
+                self.by_strength().0.iter().map(|it| self.advice(it)).collect(),
+            ),
             ("Not sampled".into(), self.skipped()),
         ]
     }

@@ -145,6 +145,7 @@ impl<'a> Worker<'a> {
         let entry = if samples.is_some() { SAMPLER } else { DUMPER };
         lean.arg("--run").arg(self.dir.join(entry.file)).arg(PROTOCOL.to_string());
         lean.env("LEAN_PATH", env::join_paths(iter::once(&own).chain(&self.toolchain.lean_path))?);
+        lean.env("LEAN_SRC_PATH", env::join_paths(&self.toolchain.source_path)?);
         lean.env("LEAN_BACKTRACE", "0");
         lean.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut lean = lean.spawn().context("cannot run `lean`")?;

@@ -34,7 +34,7 @@ pub struct Samples {
 pub struct Settings {
     /// Of every choice.
     pub seed: u64,
-    /// The most inputs for an export and a size of word.
+    /// The most inputs that chance gives an export for one size of word.
     pub count: u32,
 }
 
@@ -95,10 +95,23 @@ pub struct Function {
     pub call: Call,
     /// What it reaches of Lean's library that has `@[implemented_by]`.
     pub replaced: Vec<String>,
-    /// The user's own first, then edge values, then random ones.
+    /// The user's own first, then edge values, then random ones, then what the search has found.
     pub samples: Vec<Sample>,
     /// How many inputs had no answer, for each reason.
     pub unanswered: Vec<(u32, String)>,
+    /// Each definition with branches that it reaches outside Lean's library. Format 1 has none.
+    pub coverage: Vec<Coverage>,
+}
+
+/// What the samples of one export reach of one definition.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Coverage {
+    /// Its name.
+    pub definition: String,
+    /// How many arms its `if`s and `match`es have.
+    pub branches: u32,
+    /// Those that no sample reaches, in words.
+    pub missed: Vec<String>,
 }
 
 /// A call of the Rust function.
@@ -155,16 +168,34 @@ impl Function {
         !self.words.is_empty() && self.samples.iter().all(|it| it.values.len() >= needed)
     }
 
+    /// How many branches its samples reach, and how many there are.
+    pub fn branches(&self) -> (u64, u64) {
+        let all: u64 = self.coverage.iter().map(|it| u64::from(it.branches)).sum();
+        let missed: u64 = self.coverage.iter().map(|it| it.missed.len() as u64).sum();
+        (all.saturating_sub(missed), all)
+    }
+
+    /// Why its samples could hardly fail, if that is so.
+    pub fn weakness(&self) -> Option<String> {
+        let (arity, (reached, all)) = (self.words.len() - 1, self.branches());
+        let values = &self.samples.first()?.values;
+        let answer = &values[arity].text;
+        let could_vary = answer != "()" && values[..arity].iter().any(|it| it.text != "()");
+        if could_vary && self.samples.iter().all(|it| it.values[arity].text == *answer) {
+            let shown = if answer.len() <= 60 { &format!("`{answer}`") } else { "the same answer" };
+            return Some(format!("every sample gives {shown}"));
+        }
+        (2 * reached < all).then(|| format!("its samples reach {reached} of {all} branches"))
+    }
+
+    /// The call of `sample` in Lean's syntax.
+    pub fn input(&self, sample: &Sample) -> String {
+        let args = sample.values[..self.words.len() - 1].iter().map(|it| it.text.as_str());
+        self.words.iter().zip(args.chain([""])).flat_map(|(word, arg)| [word, arg]).collect()
+    }
+
     /// `sample` as an equation in Lean's syntax.
     pub fn equation(&self, sample: &Sample) -> String {
-        let mut text = String::new();
-        for (index, (word, value)) in self.words.iter().zip(&sample.values).enumerate() {
-            text.extend([
-                word.as_str(),
-                if index + 1 == self.words.len() { " = " } else { "" },
-                &value.text,
-            ]);
-        }
-        text
+        format!("{} = {}", self.input(sample), sample.values[self.words.len() - 1].text)
     }
 }

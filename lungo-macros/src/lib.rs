@@ -13,9 +13,9 @@ mod tests;
 
 use input::link::Program;
 use input::load;
-use input::options::{Invocation, Options};
+use input::options::{Denied, Invocation, Options};
 use lungo_compiler::{Entries, Mode};
-use lungo_ir::Dump;
+use lungo_ir::{Dump, samples::Samples};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, LitStr, Result};
@@ -27,7 +27,7 @@ pub fn lean_module(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 /// The tests of `samples = true`. An expansion of `lean_module!` calls it in test builds only, so that no
-/// other build reads their file.
+/// other build needs their file.
 #[proc_macro]
 pub fn lean_samples(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand_samples(input.into()).unwrap_or_else(Error::into_compile_error).into()
@@ -44,12 +44,16 @@ fn expand(input: &TokenStream) -> Result<TokenStream> {
     let (mut dumps, files) = load::load(&options.modules)?;
     input::prepare(&mut dumps, &options);
     let mode = mode().map_err(|message| options.error(message))?;
-    let items = generate(&runtime, &options, &dumps, mode);
+    let (samples, samples_watch) = match options.denial(Denied::WeakSamples) {
+        Some(_) => read_samples(&options, &files)?,
+        None => Default::default(),
+    };
+    let items = generate(&runtime, &options, &dumps, &samples, mode);
     let items = match load::staleness(&files).map(Error::into_compile_error) {
         Some(error) => {
             let old = items.or_else(|_| {
                 input::stale::forget_unknown(&mut options, &dumps);
-                generate(&runtime, &options, &dumps, mode)
+                generate(&runtime, &options, &dumps, &samples, mode)
             });
             old.into_iter().chain([error]).collect()
         }
@@ -63,6 +67,7 @@ fn expand(input: &TokenStream) -> Result<TokenStream> {
     Ok(quote! {
         const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!("LUNGO_OPTIMIZE");
         #(#watches)*
+        #samples_watch
         #items
     })
 }
@@ -71,20 +76,29 @@ fn expand_samples(input: TokenStream) -> Result<TokenStream> {
     let Invocation { runtime, options } = syn::parse2(input)?;
     let (mut dumps, files) = load::load(&options.modules)?;
     input::prepare(&mut dumps, &options);
+    let (samples, watch) = read_samples(&options, &files)?;
+    let program = Program::link(&dumps).map_err(|message| options.error(message))?;
+    let (model, suites) = plan::plan(&options, &dumps, &program, &samples)?;
+    let context = render::Context::new(&runtime, &options, &program.code, &model);
+    let tests = render::tests(&context, &suites);
+    Ok(quote!(#watch #tests))
+}
+
+/// The samples of each dump, and an item that makes Cargo watch their files.
+fn read_samples(
+    options: &Options,
+    files: &[load::DumpFile],
+) -> Result<(Vec<Samples>, TokenStream)> {
     let mut watched = Vec::new();
     let read = |(name, file): (&LitStr, _)| {
         input::samples::read(&name.value(), file, &mut watched)
             .map_err(|message| Error::new(name.span(), message))
     };
-    let samples = options.modules.iter().zip(&files).map(read).collect::<Result<Vec<_>>>()?;
-    let program = Program::link(&dumps).map_err(|message| options.error(message))?;
-    let (model, suites) = plan::plan(&options, &dumps, &program, &samples)?;
-    let context = render::Context::new(&runtime, &options, &program.code, &model);
-    let tests = render::tests(&context, &suites);
-    Ok(quote! {
-        const _: () = { fn _watch() { #(let _ = ::core::include_bytes!(#watched);)* } };
-        #tests
-    })
+    let samples = options.modules.iter().zip(files).map(read).collect::<Result<Vec<_>>>()?;
+    Ok((
+        samples,
+        quote!(const _: () = { fn _watch() { #(let _ = ::core::include_bytes!(#watched);)* } };),
+    ))
 }
 
 fn mode() -> std::result::Result<Mode, String> {
@@ -101,10 +115,11 @@ fn generate(
     runtime: &TokenStream,
     options: &Options,
     dumps: &[Dump],
+    samples: &[Samples],
     mode: Mode,
 ) -> Result<TokenStream> {
     let program = Program::link(dumps).map_err(|message| options.error(message))?;
-    let (model, _) = plan::plan(options, dumps, &program, &[])?;
+    let (model, _) = plan::plan(options, dumps, &program, samples)?;
     let entries = Entries {
         functions: model.entries(),
         externs: model.externs.iter().map(|external| external.decl).collect(),

@@ -33,6 +33,9 @@ def measure (text : String) : Nat × Nat := (text.length, text.utf8ByteSize)
 def shout (letter : Char) : Char := letter.toUpper
 def spell (n : Int) : String := toString n
 def isKeyword (word : String) : Bool := word == "where"
+def notice : String := "The quick brown fox. The quick brown fox. The quick brown fox. The quick brown f"
+def order (n : Nat) : Except String Nat :=
+  if n < 10 then .ok n else .error "the quantity must be less than ten, or the order cannot be accepted by the shop"
 def checksum (bytes : ByteArray) : ByteArray := bytes.push (bytes.foldl (· + ·) 0)
 end Text
 
@@ -66,6 +69,7 @@ def sort (items : List Nat) : List Nat := items.mergeSort
 def zeros (count : Nat) : Option Nat := (List.replicate count 0).head?
 def later (task : Task Nat) : Task Nat := task.map (· + 1)
 def keep (test : Nat → Bool) (change : Nat → Int → Nat) (items : List Nat) : List Nat := (items.filter test).map (change · (-2))
+def allMembers (items : List Nat) (test : { n // n ∈ items } → Bool) : Bool := items.attach.all test
 def order (compare : Char → Char → Ordering) (a b : Char) : Char := if (compare a b).isLE then a else b
 def tally (table : Std.HashMap Nat Nat) (key : Nat) : Nat := (table.insert 3 key).getD key 0 + table.size
 def least (table : Std.TreeMap Nat Bool) : Option Nat := table.minKey?

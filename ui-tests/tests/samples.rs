@@ -55,6 +55,8 @@ fn inputs_have_the_edges_and_each_size_of_word() {
     assert!(has("Numbers.halve", 0, "(-128)") && has("Numbers.halve", 0, "127"));
     assert!(has("Text.greet", 0, "\"\"") && has("Text.greet", 0, "\"😀\""));
     assert!(has("Text.isKeyword", 1, "true") && has("Data.sort", 0, "[]"));
+    assert!(of("Text.order").iter().any(|it| it.values[1].text.ends_with("by the shop\")")));
+    assert!(has("Data.allMembers", 2, "true") && has("Data.allMembers", 2, "false"));
     for bits in [32, 64] {
         assert!(of("Numbers.wrap").iter().any(|it| it.word_bits == Some(bits)));
     }

@@ -230,3 +230,59 @@ fn the_file_follows_its_dump_and_its_seed() {
         &["(seed 7, count 30)\n", "half 1234 _ = 618\n"],
     );
 }
+
+const SHALLOW: &str = r#"
+private def neverParses (_ : String) : Option (Nat × Nat) := none
+@[implemented_by neverParses] def version (s : String) : Option (Nat × Nat) :=
+  match s.toList.span (· != '.') with
+  | (a, _ :: b) => if !a.isEmpty && !b.isEmpty && (a ++ b).all Char.isDigit then some (a.length, b.length) else none
+  | _ => none
+
+def same (a b : List Nat) : Nat := if a.length > 2 && a.reverse == b then 1 else 0
+
+def tried (n : Nat) : Bool := if n * n % 1000003 = SQUARE then true else false
+#guard tried 54321
+
+structure Pin where (digit : Fin 10)
+def Pin.print (pin : Pin) : List Nat := [pin.digit * 7919 + 5, pin.digit ^ 9 + 1234]
+def readPin (code : List Nat) : Option Pin := ((List.finRange 10).map Pin.mk).find? ([code].contains ·.print)
+
+def locked (n : Nat) : Nat := if n * n % 1000003 = SQUARE then (if n % 2 = 0 then 1 else 2) else 0
+"#;
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_search_reaches_what_chance_does_not_and_says_what_is_left() {
+    let square = (54_321u64.pow(2) % 1_000_003).to_string();
+    let source = SHALLOW.replace("SQUARE", &square);
+    let scratch = Scratch::with(&[("Cart", &source)]).with_program("shallow", "Shop/Cart");
+    let output = scratch.run("sample Shop.Cart", 0);
+    assert_says(
+        &output,
+        &[
+            "Reached version: 4 of 4 branches (100%)",
+            "Reached same: 2 of 2",
+            "Reached tried: 2 of 2",
+            "Weak locked: every sample gives `0`",
+            "Cart.inputs, in this form:\n  locked ",
+            "Sampled 5 of 6 exports",
+        ],
+    );
+    assert_says(
+        &scratch.run("inspect Shop.Cart --samples", 0),
+        &["1 of 4 branches (25%)", "not reached in locked: `then` of `if` 1,", "= (some { digit := "],
+    );
+
+    let invocation = |options: &str| {
+        let text = format!("lungo_rt::lean_module!(\"Shop/Cart\", {options});\nfn main() {{}}");
+        scratch.write("src/main.rs", text);
+    };
+    invocation("deny = [weak_samples]");
+    assert_says(&cargo(&scratch, "check", 101), &["`locked` has weak samples: every sample gives"]);
+    invocation("deny = [weak_samples], allow = [\"locked\"], samples = true");
+    assert_says(&cargo(&scratch, "test", 101), &["`version` does not do", "5 passed; 1 failed"]);
+
+    scratch.write("lean-ir/Shop/Cart.inputs", "locked 54321");
+    assert_says(&scratch.run("dump", 0), &["Reached locked: ", "Sampled 6 of 6 exports"]);
+    assert_says(&cargo(&scratch, "check", 101), &["nothing that `deny` forbids is named `locked`"]);
+}

@@ -1,6 +1,7 @@
 module
 public import LungoWorker.Facts
-public import LungoWorker.Sample.UserCalls
+public import LungoWorker.Sample.Search
+public import LungoWorker.Sample.Seeds
 
 /-! Records what the kernel answers for each pure export, within a budget of steps for each. -/
 
@@ -11,6 +12,8 @@ open Bridge.Samples (Request Found)
 
 /-- The steps that each sample which is asked for adds to the budget of an export. -/
 private def stepsEach : Nat := 800
+/-- The same for the search, which starts where chance has left branches unreached. -/
+private def searchStepsEach : Nat := 24000
 /-- An export may go over its budget to get this many samples. -/
 private def fewest : Nat := 8
 /-- The most steps for one answer, unless the budget is more. -/
@@ -30,10 +33,23 @@ private inductive Appetite where
   | unknown | harmless | suspect | greedy
   deriving BEq, Inhabited
 
+private structure Answered where
+  args : Array Value
+  /-- As `answerOf` gives them. -/
+  values : Array Bridge.Samples.Value
+
 private structure Tally where
-  /-- Each with the parameters in which it has a very large number. -/
-  samples : Array (Array Bridge.Samples.Value × Array Nat) := #[]
+  samples : Array Answered := #[]
   unanswered : Array (Nat × String) := #[]
+  /-- For each parameter, whether a large number there makes much work. -/
+  greedy : Array Bool := #[]
+  coverage : Array Bridge.Samples.Coverage := #[]
+
+/-- What the search needs beside an export. -/
+private structure Aids where
+  prober : Prober
+  /-- The calls that a module tries out, as `examplesOf` gives them. -/
+  examples : Name → CoreM (Array (String × String))
 
 private def Tally.miss (tally : Tally) (stop : Stop) : MetaM Tally := do
   let reason ← stop.reason
@@ -46,6 +62,7 @@ private def answerOf (subject : Subject) (call : Expr) (args : Array Value) (lim
   let answer ← evaluate (← instantiateForall (← inferType subject.call) terms) (call.beta terms) limit
   if answer.any (·.view.type.isAppOf ``Quot) then
     throwThe Stop (.because "it gives a quotient, whose equal values may differ in memory")
+  if answer.any (·.view.type.isForall) then throwThe Stop (.because "it gives a function, which cannot be compared")
   remember answer
   let terms := terms.push answer.expr
   let machine := (← readThe Evaluator).machine
@@ -91,7 +108,7 @@ private def explore (subject : Subject) (call : Expr) (count : Nat) : GenM Tally
       match ← trying (answerOf subject call args (min limit (max mostSteps budget))) with
       | .ok values =>
         if values.any (·.text.length > maxText) then tally ← tally.miss .costly; continue
-        tally := { tally with samples := tally.samples.push (values, above 65536) }
+        tally := { tally with samples := tally.samples.push { args, values } }
         appetites := (above (2 ^ 30)).foldl (·.set! · .harmless) appetites
         (dearest, fruitless) := (max dearest ((← spent.get) - before), 0)
       | .error stop =>
@@ -101,36 +118,75 @@ private def explore (subject : Subject) (call : Expr) (count : Nat) : GenM Tally
           -- Finding that out is not counted against the samples.
           if isTrial then start := start + limit
   -- The kernel is lazy. Where it got by with such a number, compiled code might not.
-  return { tally with samples := tally.samples.filter (·.2.all (appetites[·]! != .greedy)) }
+  let greedy := appetites.map (· == .greedy)
+  return { tally with greedy, samples := tally.samples.filter fun { args, .. } => (args.zip greedy).all fun (arg, is) => !is || arg.largest ≤ 65536 }
 
-private def sampleAt (subject : Subject) (own : Array OwnCall) (request : Request) : GenM Tally := do
+/-- Inputs from the module's own examples, and those of `known` with what a printer gives in the place of an argument. -/
+private def seedsFor (subject : Subject) (aids : Aids) (known : Option (Array Value)) : GenM (Array (Array Value)) := do
+  let (scope, type) := ((← readThe Evaluator).machine.scope, ← inferType subject.call)
+  let modules := [scope.moduleOf (← getEnv) subject.name, scope.root].eraseDups.toArray
+  let mut seeds ← exampleInputs subject (← modules.flatMapM (aids.examples ·))
+  let some args := known | return seeds
+  let result ← instantiateForall type (args.map (·.expr))
+  for arg in args, index in 0...* do
+    if arg.view.id ≤ foreignShape then continue
+    for printed in ← printedInputs arg.view.type result do
+      if let .ok seed ← trying (replace type args [index] printed) then seeds := seeds.push seed
+  return seeds
+
+/-- `tally` with the samples that the search finds, and with what all of them reach. -/
+private def deepen (subject : Subject) (call : Expr) (aids : Aids) (count : Nat) (tally : Tally) : GenM Tally := do
+  let samples ← IO.mkRef tally.samples
+  let answerIn (sample : Answered) : Option Bridge.Samples.Value := sample.values[subject.words.size - 1]?
+  let record (args : Array Value) (limit : Nat) : GenM Bool := do
+    let .ok values ← trying (answerOf subject call args limit) | return false
+    if values.any (·.text.length > maxText) then return false
+    samples.modifyGet fun all => (true, if all.any (·.values == values) then all else all.push { args, values })
+  let isMonotonous : GenM Bool := do
+    let known ← samples.get
+    return known[0]?.all fun first => (answerIn first).all (·.text != "()") && known.all (answerIn · == answerIn first)
+  let quest : Quest := {
+    prober := aids.prober, target := ← aids.prober.target subject.call, type := ← inferType subject.call
+    budget := count * searchStepsEach, record, isMonotonous, greedy := tally.greedy }
+  let coverage ← search quest (tally.samples.map (·.args)) (seedsFor subject aids (tally.samples.back?.map (·.args)))
+  return { tally with samples := ← samples.get, coverage }
+
+private def sampleAt (subject : Subject) (own : Array OwnCall) (request : Request) (aids : Aids) : GenM Tally := do
   (← read).state.set (mixHash (hash request.seed) (hash (toString subject.name)))
   let call ← (← readThe Evaluator).machine.prepare subject.call
   let written ← own.mapM fun written => do
-    match ← trying do answerOf subject call (← written.values subject) ownLimit with
-    | .ok values => return (values, #[])
+    let answered : GenM Answered := do
+      let args ← written.values subject
+      return { args, values := ← answerOf subject call args ownLimit }
+    match ← trying answered with
+    | .ok sample => return sample
     | .error stop => liftM (m := MetaM) do throwError "{written.place}: {← stop.reason}"
   let tally ← explore subject call request.count
-  return { tally with samples := written ++ tally.samples }
+  let tally := { tally with samples := written ++ tally.samples }
+  -- Lean's library has no probes.
+  if (← readThe Evaluator).machine.scope.inToolchain (← getEnv) subject.name then return tally
+  -- The search has a budget of its own, and must not use up the elaborator's.
+  let heartbeats ← IO.getNumHeartbeats
+  try withCurrHeartbeats (deepen subject call aids request.count tally) finally IO.setNumHeartbeats heartbeats
 
 /-- Samples `subject` once, or for each size of word if that matters. `memories` are for none, 64 and 32. -/
-private def sample (subject : Subject) (own : Array OwnCall) (request : Request) (memories : Array Memory)
+private def sample (subject : Subject) (own : Array OwnCall) (request : Request) (aids : Aids) (memories : Array Memory)
     (generator : Generator) (evaluator : Evaluator) : MetaM Bridge.Samples.Function := do
   let run (bits : Option Nat) (memory : Nat) : MetaM (Except Stop Tally) := do
     evaluator.wordBits.set bits
     evaluator.machine.setWordSize bits
     let some memory := memories[memory]? | return .ok {}
-    sampleAt subject own request { generator with memory } evaluator
-  let (samples, unanswered) ← match ← run none 0 with
-    | .ok tally => pure (tally.samples.map ({ word_bits := none, values := ·.1 }), tally.unanswered)
+    sampleAt subject own request aids { generator with memory } evaluator
+  let (samples, tally) ← match ← run none 0 with
+    | .ok tally => pure (tally.samples.map ({ word_bits := none, values := ·.values }), tally)
     | .error _ =>
       let (wide, narrow) := ((← run (some 64) 1).toOption.getD {}, (← run (some 32) 2).toOption.getD {})
-      let (first, second) := (wide.samples.map (·.1), narrow.samples.map (·.1))
+      let (first, second) := (wide.samples.map (·.values), narrow.samples.map (·.values))
       let both := first.map fun values => { word_bits := if second.contains values then none else some 64, values }
-      pure (both ++ (second.filter (!first.contains ·)).map ({ word_bits := some 32, values := · }), wide.unanswered)
+      pure (both ++ (second.filter (!first.contains ·)).map ({ word_bits := some 32, values := · }), wide)
   let replaced := (← evaluator.machine.prepareAll #[subject.name]).map privateToUserName
-  let unanswered := unanswered.insertionSort (·.1 > ·.1)
-  return { name := subject.name, words := subject.words, call := subject.rustCall, replaced, samples, unanswered }
+  let unanswered := tally.unanswered.insertionSort (·.1 > ·.1)
+  return { name := subject.name, words := subject.words, call := subject.rustCall, replaced, samples, unanswered, coverage := tally.coverage }
 
 /-- The exports in the order of the sources, where what makes a value tends to come before what takes it. -/
 private def inSourceOrder (subjects : Array Subject) : CoreM (Array Subject) := do
@@ -157,18 +213,20 @@ def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request :
   let makers ← subjects.foldlM (init := {}) fun (makers : NameMap (Array Name)) subject =>
     return (← headsMadeBy subject.name).foldl (fun makers head => makers.insert head ((makers.getD head #[]).push subject.name)) makers
   let evaluator : Evaluator := {
-    toShapes := ← Shapes.new (← Machine.new scope), views := ← IO.mkRef {}, wordBits := ← IO.mkRef none, spent := ← IO.mkRef 0 }
+    toShapes := ← Shapes.new (← Machine.new scope), views := ← IO.mkRef {}, wordBits := ← IO.mkRef none, spent := ← IO.mkRef 0
+    functions := ← IO.mkRef {} }
   let memories := #[← Memory.new, ← Memory.new, ← Memory.new]
   let generator : Generator := {
     state := ← IO.mkRef 0, recent := ← IO.mkRef #[], memory := ← Memory.new, binders := ← IO.mkRef {}, fits := ← IO.mkRef {}, makers }
   let literals ← IO.mkRef {}
+  let aids : Aids := { prober := ← Prober.new evaluator.machine, examples := examplesOf (← IO.mkRef {}) }
   let mut functions : Array Bridge.Samples.Function := #[]
   for subject in subjects, position in 0...* do
     let own := own.filter (·.subject == position)
     let generator := { generator with hints := ← hintsOf scope literals subject.name }
     -- The elaborator works on the types, and could take for ever over one that computes.
     let outcome ← withCurrHeartbeats <| withTheReader Core.Context ({ · with maxHeartbeats := 400000000 }) <|
-      tryCatchRuntimeEx (Except.ok <$> sample subject own request memories generator evaluator) fun error =>
+      tryCatchRuntimeEx (Except.ok <$> sample subject own request aids memories generator evaluator) fun error =>
         if own.isEmpty then return .error s!"Lean cannot work out its types: {← error.toMessageData.toString}" else throw error
     match outcome with
     | .error reason => skipped := skipped.push { name := toString subject.name, reason }

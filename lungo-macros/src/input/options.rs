@@ -83,22 +83,29 @@ pub struct Implementation {
 
 /// An entry of `deny`.
 pub struct Denial {
-    pub kind: CaveatKind,
+    pub kind: Denied,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Denied {
+    Caveat(CaveatKind),
+    WeakSamples,
 }
 
 impl Parse for Denial {
     fn parse(input: ParseStream) -> Result<Self> {
         let word = Ident::parse_any(input)?;
         let kind = match word.to_string().as_str() {
-            "axioms" => CaveatKind::Axiom,
-            "implemented_by" => CaveatKind::ImplementedBy,
-            "extern" => CaveatKind::Extern,
-            "partial" => CaveatKind::Partial,
+            "axioms" => Denied::Caveat(CaveatKind::Axiom),
+            "implemented_by" => Denied::Caveat(CaveatKind::ImplementedBy),
+            "extern" => Denied::Caveat(CaveatKind::Extern),
+            "partial" => Denied::Caveat(CaveatKind::Partial),
+            "weak_samples" => Denied::WeakSamples,
             _ => {
                 return Err(Error::new(
                     word.span(),
-                    "expected `axioms`, `implemented_by`, `extern` or `partial`",
+                    "expected `axioms`, `implemented_by`, `extern`, `partial` or `weak_samples`",
                 ));
             }
         };
@@ -172,6 +179,11 @@ impl Parse for Options {
 }
 
 impl Options {
+    /// The entry of `deny` for `kind`.
+    pub fn denial(&self, kind: Denied) -> Option<&Denial> {
+        self.deny.iter().find(|denial| denial.kind == kind)
+    }
+
     fn parse_option(&mut self, name: &Ident, input: ParseStream) -> Result<()> {
         let text = name.to_string();
         if !NAMES.contains(&text.as_str()) && text != "edition" {

@@ -49,7 +49,7 @@ pub fn plan(
     let origins = origins::Origins::new(&mut merged, dumps, options)?;
     let decisions = Decisions::new(options, dumps, &program.code, &merged, origins)?;
     let model = describe(&decisions)?;
-    validate::validate(&decisions, &model)?;
+    validate::validate(&decisions, &model, samples)?;
     Ok((model, samples::suites(&decisions, samples)?))
 }
 

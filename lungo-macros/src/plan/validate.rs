@@ -13,6 +13,7 @@ use lungo_ir::code::{self, Def};
 use lungo_ir::facts::Item;
 use lungo_ir::interface::{Role, Ty};
 use lungo_ir::naming::Form;
+use lungo_ir::samples::Samples;
 use syn::{Error, Result};
 
 use super::decide::Decisions;
@@ -23,7 +24,7 @@ use crate::model::{ImplKind, Model, Serde, Target, Through};
 /// What every plain type derives if it can.
 const DERIVED: [&str; 5] = ["Clone", "Debug", "PartialEq", "Eq", "Hash"];
 
-pub fn validate(plan: &Decisions, model: &Model) -> Result<()> {
+pub fn validate(plan: &Decisions, model: &Model, samples: &[Samples]) -> Result<()> {
     let mut items = plan.selection.items(plan.merged);
     // The empty name is no declaration, so only the initialisers are checked.
     items.extend(
@@ -33,7 +34,7 @@ pub fn validate(plan: &Decisions, model: &Model) -> Result<()> {
     let names = items.iter().map(|(_, name)| *name);
     promises::check(plan.options, &plan.externs, (plan.code, plan.interface), plan.dumps, names)?;
     sorry(plan, &items)?;
-    policy::check(plan.options, plan.dumps, &items)?;
+    policy::check(plan.options, plan.dumps, samples, &items)?;
     derives(plan)?;
     keep(plan)?;
     reached_externs(plan, model)?;

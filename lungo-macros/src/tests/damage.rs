@@ -28,7 +28,7 @@ fn expand(bytes: &[u8]) -> Result<(), Refusal> {
     dumps[0].verify().map_err(|_| Refusal::Verifier)?;
     let Invocation { runtime, options } = syn::parse2(quote!("Damaged")).unwrap();
     input::prepare(&mut dumps, &options);
-    crate::generate(&runtime, &options, &dumps, Mode::Optimized)
+    crate::generate(&runtime, &options, &dumps, &[], Mode::Optimized)
         .map(drop)
         .map_err(|_| Refusal::Generator)
 }

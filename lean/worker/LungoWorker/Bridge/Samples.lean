@@ -47,6 +47,12 @@ structure Call where
   result : Nat
   deriving Inhabited, ToJson
 
+structure Coverage where
+  definition : String
+  branches : Nat
+  missed : Array String
+  deriving ToJson
+
 structure Function where
   name : Lean.Name
   words : Array String
@@ -54,6 +60,7 @@ structure Function where
   replaced : Array Lean.Name
   samples : Array Sample
   unanswered : Array (Nat × String)
+  coverage : Array Coverage
   deriving ToJson
 
 structure Found where

@@ -34,7 +34,8 @@ private def natOf (term : Expr) : GenM Nat := do
   if let some n := term.rawNatLit? then return n
   return (← answer (mkConst ``Nat) (← (← readThe Evaluator).machine.prepare term)).number.toNat
 
-private def bindersFor (type : Expr) (count : Nat) : GenM (Array Binder) := do
+/-- `bindersOf`, remembered. -/
+def bindersFor (type : Expr) (count : Nat) : GenM (Array Binder) := do
   let cache := (← read).binders
   if let some binders := (← cache.get)[type]? then if binders.size == count then return binders
   let binders ← bindersOf type count

@@ -54,13 +54,6 @@ def setWordSize (machine : Machine) (bits : Option Nat) : BaseIO Unit :=
   machine.define wordSizeName <| bits.elim (stopAt wordSizeName) fun bits =>
     lambdas 1 (mkApp4 (mkConst ``Subtype.mk [.one]) unread unread (mkRawNatLit bits) unread)
 
-def new (scope : Scope) : CoreM Machine := do
-  let machine : Machine := {
-    scope, constants := ← IO.mkRef (← getEnv).toKernelEnv, clock := ← IO.mkRef 0
-    prepared := ← IO.mkRef {(wordSizeName, #[])} }
-  machine.setWordSize none
-  return machine
-
 /-- Applies the rules to all that `names` can unfold to. Gives what Lean's library replaces among that. -/
 partial def prepareAll (machine : Machine) (names : Array Name) : MetaM (Array Name) :=
   names.foldlM (init := #[]) fun found name => do
@@ -82,6 +75,15 @@ where
     let replaced := if isReplaced then #[name] else if isExtern env name then #[] else below
     machine.prepared.modify (·.insert name replaced)
     return replaced
+
+def new (scope : Scope) : MetaM Machine := do
+  let machine : Machine := {
+    scope, constants := ← IO.mkRef (← getEnv).toKernelEnv, clock := ← IO.mkRef 0
+    prepared := ← IO.mkRef {(wordSizeName, #[])} }
+  machine.setWordSize none
+  -- The kernel unfolds a string literal to this.
+  discard <| machine.prepareAll #[`String.ofList]
+  return machine
 
 /-- Makes `term` fit for `reduce`. -/
 def prepare (machine : Machine) (term : Expr) : MetaM Expr := do
@@ -130,21 +132,49 @@ private def stopFor (culprit : Name) : CoreM Stop := do
     else if env.contains (Compiler.mkUnsafeRecName culprit) then s!"`{name}` is `partial`"
     else s!"`{name}` is `opaque`"
 
-/-- The weak head normal form of the prepared `term` if that takes `limit` steps at most, and the steps taken. -/
-def reduce (machine : Machine) (term : Expr) (limit : Nat) : CoreM (Except Stop Expr × Nat) := do
-  let env := Environment.ofKernelEnv (← machine.constants.get)
+/-- What the kernel gives in `run` if that takes `limit` steps at most, and the steps taken. `run` gets the last step allowed. -/
+private def timed {α : Type} (machine : Machine) (limit : Nat) (run : Kernel.Environment → Nat → IO α) : IO (α × Nat) := do
+  let constants ← machine.constants.get
+  let env := Environment.ofKernelEnv constants
   -- The elaborator may have added to the count since, or reset it.
   let (start, _) ← readClock env (← machine.clock.get) 0
-  let outcome ← whnfUntil env (start + limit) term
+  let outcome ← run constants (start + limit)
   let (now, asked) ← readClock env (start + limit + 1) limit
   machine.clock.set now
-  let steps := now - asked - start
+  return (outcome, now - asked - start)
+
+/-- The weak head normal form of the prepared `term` if that takes `limit` steps at most, and the steps taken. -/
+def reduce (machine : Machine) (term : Expr) (limit : Nat) : CoreM (Except Stop Expr × Nat) := do
+  let (outcome, steps) ← machine.timed limit fun env last => whnfUntil (.ofKernelEnv env) last term
   let outcome ← match outcome with
     | .ok value => pure (.ok value)
     | .error (.unknownConstant _ name) => .error <$> stopFor (name.replacePrefix stopPrefix .anonymous)
     | .error .deterministicTimeout | .error .deepRecursion | .error .excessiveMemory => pure (.error .costly)
     | .error _ => pure (.error (.because "the kernel gets stuck on it"))
   return (outcome, steps)
+
+/-- The terms of the `stopWith` that the prepared `term` comes to, and the steps taken. -/
+def stoppedWith (machine : Machine) (term : Expr) (limit : Nat) : IO (Option (Array Expr) × Nat) :=
+  machine.timed limit fun env last => do
+    let .error (.funExpected _ _ call) ← whnfUntil (.ofKernelEnv env) last term | return none
+    return call.getAppArgs
+
+/--
+How often the kernel unfolds each constant as it reduces the prepared `term` to `true`, and the steps taken. It tells
+that only of a declaration, so it is given one that holds if the term does.
+-/
+def unfoldings (machine : Machine) (term : Expr) (limit : Nat) : IO (Option (Array (Name × Nat)) × Nat) := do
+  let (bool, run) := (mkConst ``Bool, mkConst `_lungo_run)
+  machine.define run.constName! term [] bool
+  let claim := Declaration.defnDecl {
+    name := `_lungo_claim, levelParams := [], hints := .opaque, safety := .unsafe
+    type := mkApp3 (mkConst ``Eq [.one]) bool (toExpr true) run, value := mkApp2 (mkConst ``Eq.refl [.one]) bool run }
+  machine.timed limit fun env last => IO.lazyPure fun _ =>
+    -- Later releases also take a limit on the depth.
+    let checked : Except Kernel.Exception Kernel.Environment := by first
+      | exact (env.enableDiag true).addDeclCore last.toUSize 0 claim none
+      | exact (env.enableDiag true).addDeclCore last.toUSize claim none
+    checked.toOption.map (·.diagnostics.unfoldCounter.toArray)
 
 end Machine
 end LungoWorker.Sample

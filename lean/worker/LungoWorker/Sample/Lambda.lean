@@ -80,6 +80,7 @@ def someFunction (view : View) (wish : Wish) (someValue : Expr → GenM Value) :
           branch left right (← leaf 0) (← leaf 1)
     let words := body.words.modify 0 (s!"(fun {" ".intercalate names.toList} => " ++ ·)
     let expr ← (← readThe Evaluator).machine.prepare (← mkLambdaFVars params body.expr)
-    return { view, expr, parts := body.parts, words := words.modify (words.size - 1) (· ++ ")") }
+    let function := { view, expr, parts := body.parts, words := words.modify (words.size - 1) (· ++ ")") }
+    (← readThe Evaluator).functions.modifyGet fun known => (function, known.insert expr function)
 
 end LungoWorker.Sample

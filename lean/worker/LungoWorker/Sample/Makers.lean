@@ -9,7 +9,7 @@ namespace LungoWorker.Sample
 open Lean Meta
 
 /-- `type` and what it holds, as far as it is one of the usual containers. -/
-private partial def contents (type : Expr) : MetaM (Array Expr) := do
+partial def contents (type : Expr) : MetaM (Array Expr) := do
   let type ← whnf type
   unless [``Option, ``Except, ``Prod, ``List, ``Array].any type.isAppOf do return #[type]
   return #[type] ++ (← type.getAppArgs.flatMapM contents)

@@ -26,6 +26,10 @@ def stopPrefix : Name := `_lungo_stop
 def stopAt (culprit : Name) : Expr :=
   mkApp3 (mkConst ``PUnit.rec [.one, .one]) unread unread (mkConst (stopPrefix.appendCore culprit))
 
+/-- Ends reduction at once with `terms`: the kernel asks for the type of a number applied to them, and fails with that. -/
+def stopWith (terms : Array Expr) : Expr :=
+  mkApp3 (mkConst ``True.rec [.one]) unread unread (mkAppN (mkConst ``Nat.zero) terms)
+
 /-- The culprit for a number or a collection that would take too much memory. -/
 def tooLarge : Name := `_large
 
@@ -98,12 +102,29 @@ private def forAnyProof? (recursor : RecursorVal) : MetaM (Option Expr) := do
     return (params.extract ctor.numParams).map fun field => (indices.idxOf? field).elim unread (argument <| known + ·)
   return lambdas arity (rule.rhs.beta ((Array.range known).map argument ++ fields))
 
+/--
+Definitions that push each item onto an array, which takes the kernel as many steps as the array is long. Each has the
+theorem that gives its list of items at once, and that as its value.
+-/
+private def inOnePass? (env : Environment) (info : ConstantInfo) : Option Expr := do
+  let array (type items : Expr) : Expr := mkApp2 (mkConst ``Array.mk [info.levelParams.head?.elim .zero .param]) type items
+  let joined (rest : Expr) : Expr :=
+    lambdas 3 (array (.bvar 2) (mkApp3 (mkConst ``List.append (info.levelParams.map .param)) (.bvar 2) (.proj ``Array 0 (.bvar 1)) rest))
+  let (equation, value) ← match info.name with
+    | `List.toByteArray => some (`List.data_toByteArray, lambdas 1 (.app (mkConst ``ByteArray.mk) (array (mkConst ``UInt8) (.bvar 0))))
+    | `Array.append => some (`Array.toList_append, joined (.proj ``Array 0 (.bvar 0)))
+    | `Array.appendList => some (`Array.toList_appendList, joined (.bvar 0))
+    | _ => none
+  guard (env.contains equation)
+  return value
+
 /-- The value that `info` is to have, if not its own. -/
 def ruleFor? (info : ConstantInfo) : MetaM (Option Expr) := do
   match info with
   | .axiomInfo _ | .opaqueInfo _ => return stopAt info.name
   | .recInfo recursor => forAnyProof? recursor
   | .defnInfo { value, .. } =>
+    if let some value := inOnePass? (← getEnv) info then return value
     let some position := sizeArgument? info.name | byEquation? info
     let args := (Array.range (position + 1)).reverse.map Expr.bvar
     return lambdas args.size (unless0 (mkApp2 (mkConst ``Nat.sub) (.bvar 0) maxItems) (mkAppN value args))

@@ -2,13 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use lungo_ir::Dump;
+use lungo_ir::interface::Effect;
+use lungo_ir::{Dump, samples::Samples};
 use syn::{Error, Result};
 
-use crate::input::options::{Options, is_under};
+use crate::input::options::{Denied, Options, is_under};
 
-/// `items` has the Lean name of each selected item, with the dump that describes it.
-pub fn check(options: &Options, dumps: &[Dump], items: &[(&Dump, &str)]) -> Result<()> {
+/// `items` has the Lean name of each selected item, with the dump that describes it. Under `weak_samples`,
+/// `samples` has those of each dump.
+pub fn check(
+    options: &Options,
+    dumps: &[Dump],
+    samples: &[Samples],
+    items: &[(&Dump, &str)],
+) -> Result<()> {
     let initializers = dumps.iter().flat_map(|dump| {
         dump.code
             .initializers
@@ -19,7 +26,7 @@ pub fn check(options: &Options, dumps: &[Dump], items: &[(&Dump, &str)]) -> Resu
         (Vec::from_iter(options.allow.iter().map(syn::LitStr::value)), BTreeSet::new());
     for (dump, name) in items.iter().copied().chain(initializers) {
         for caveat in dump.facts.items.get(name).into_iter().flat_map(|item| &item.caveats) {
-            let Some(denial) = options.deny.iter().find(|denial| denial.kind == caveat.kind) else {
+            let Some(denial) = options.denial(Denied::Caveat(caveat.kind)) else {
                 continue;
             };
             let Some(exception) =
@@ -39,6 +46,25 @@ pub fn check(options: &Options, dumps: &[Dump], items: &[(&Dump, &str)]) -> Resu
             used.insert(exception);
         }
     }
+    if let Some(denial) = options.denial(Denied::WeakSamples) {
+        let selected = BTreeSet::from_iter(items.iter().map(|(dump, name)| (&dump.module, *name)));
+        for (dump, samples) in dumps.iter().zip(samples) {
+            for (name, fault) in weaknesses(dump, samples) {
+                if !selected.contains(&(&dump.module, name)) {
+                    continue;
+                }
+                let Some(exception) = allowed.iter().position(|allowed| is_under(name, allowed))
+                else {
+                    let message = format!(
+                        "`{name}` {fault}\nhelp: write calls of it in the `.inputs` file beside the dump and \
+                         run `cargo lungo dump`, or accept that with `allow = [{name:?}]`"
+                    );
+                    return Err(Error::new(denial.span, message));
+                };
+                used.insert(exception);
+            }
+        }
+    }
     match options.allow.iter().enumerate().find(|(position, _)| !used.contains(position)) {
         Some((_, entry)) => {
             let message = format!(
@@ -49,4 +75,15 @@ pub fn check(options: &Options, dumps: &[Dump], items: &[(&Dump, &str)]) -> Resu
         }
         None => Ok(()),
     }
+}
+
+/// Each pure export of `dump` whose samples are weak or absent, with what to say of it.
+fn weaknesses<'a>(dump: &Dump, samples: &'a Samples) -> Vec<(&'a str, String)> {
+    let pure = dump.interface.exports().filter(|it| it.signature.effect == Effect::Pure);
+    let pure = BTreeSet::from_iter(pure.map(|it| &it.name.constant));
+    let weak = samples.found.functions.iter();
+    let weak =
+        weak.filter_map(|it| Some((&*it.name, format!("has weak samples: {}", it.weakness()?))));
+    let absent = samples.found.skipped.iter().filter(|it| pure.contains(&it.name));
+    weak.chain(absent.map(|it| (&*it.name, format!("has no samples: {}", it.reason)))).collect()
 }
