@@ -1,0 +1,28 @@
+//! What ends a native process.
+
+use super::{console, process};
+use crate::platform::FATAL;
+use std::cell::Cell;
+use std::panic;
+
+thread_local! {
+    /// If the running code descends from a `run_main`, what tells that of a fatal message. It will print it.
+    pub(crate) static TELL_MAIN: Cell<Option<fn(&str)>> = const { Cell::new(None) };
+}
+
+/// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
+///
+/// Under `run_main`, which prints the message as native Lean does, the panic hook is not called.
+#[cold]
+pub fn fatal(reason: &str) -> ! {
+    let message = format!("{FATAL}{reason}");
+    let Some(tell_main) = TELL_MAIN.get() else { panic!("{message}") };
+    if cfg!(panic = "unwind") {
+        tell_main(&message);
+        panic::resume_unwind(Box::new(message));
+    }
+    // Nothing can catch it, and the process ends either way.
+    process::flush_all();
+    console::complain(&(message + "\n"));
+    process::exit(1)
+}
