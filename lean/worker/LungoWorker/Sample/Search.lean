@@ -145,7 +145,7 @@ private def attempt (args : Array Value) (isSample := false) (isTrusted := isSam
     lastGain := if isRecorded && isGain then now else progress.lastGain }
   let isNew := !features.isEmpty || before.corpus.size < 4
   -- A cheaper input that takes the same way is the better one to change. Now and then so is any cheap one, for its other values.
-  let drifts ← pure (steps < 2000) <&&> oneIn 3
+  let drifts : Bool ← pure (decide (steps < 2000)) <&&> oneIn 3
   let outdone := holder.filter fun index => !isNew && (drifts || 10 * steps < 9 * before.corpus[index]!.steps)
   unless isNew || outdone.isSome do return
   let places ← placesOf args
