@@ -154,26 +154,19 @@ pub fn load_beside(dump: &Path, module: &str) -> Result<Option<Sampled>> {
     Ok(Some(Sampled { path, bytes, samples, module: module.to_owned(), is_stale }))
 }
 
-/// The share of its branches that the samples of `function` reach.
-fn share(function: &Function) -> String {
-    let (reached, all) = function.branches();
+/// The share of branches that samples reach.
+fn share((reached, all): (u64, u64)) -> String {
     format!("{reached} of {all} branches ({}%)", 100 * reached / all.max(1))
 }
 
-/// That share, and the first few definitions that have the rest.
+/// That share for `function`, and the first few definitions that have the rest.
 fn reach(function: &Function) -> String {
-    let open = function.coverage.iter().filter(|it| !it.missed.is_empty());
-    let open = Vec::from_iter(open.map(|it| it.definition.as_str()));
-    match open.split_at(open.len().min(3)) {
-        ([], _) => share(function),
-        (first, []) => format!("{}; the rest are in {}", share(function), first.join(", ")),
-        (first, more) => format!(
-            "{}; the rest are in {} and {} more",
-            share(function),
-            first.join(", "),
-            more.len()
-        ),
-    }
+    let mut text = share(function.branches());
+    let open = Vec::from_iter(function.unreached().map(|it| it.definition.as_str()));
+    let (first, more) = open.split_at(open.len().min(3));
+    text.extend((!first.is_empty()).then(|| format!("; the rest are in {}", first.join(", "))));
+    text.extend((!more.is_empty()).then(|| format!(" and {} more", more.len())));
+    text
 }
 
 impl Sampled {
@@ -187,11 +180,10 @@ impl Sampled {
             if is_same { "Unchanged" } else { "Wrote" },
             store::shown(&self.path).display(),
         );
-        let (weak, strong) = self.by_strength();
-        for function in strong.iter().filter(|it| !it.coverage.is_empty()) {
+        for function in self.samples.found.functions.iter().filter(|it| it.branches().1 > 0) {
             report::status("Reached", format_args!("{}: {}", function.name, reach(function)));
         }
-        weak.iter().for_each(|function| report::status("Weak", self.advice(function)));
+        self.advice().iter().for_each(|entry| report::status("Weak", entry));
         self.skipped().iter().for_each(|entry| report::status("Not sampled", entry));
         Ok(())
     }
@@ -200,32 +192,32 @@ impl Sampled {
         self.samples.found.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason)).collect()
     }
 
-    /// The exports whose samples are weak, and the others that have samples.
-    fn by_strength(&self) -> (Vec<&Function>, Vec<&Function>) {
-        self.samples.found.functions.iter().partition(|it| it.weakness().is_some())
-    }
-
-    /// Why the samples of `function` are weak, with a call for the user to start from.
-    fn advice(&self, function: &Function) -> String {
-        let inputs = function.samples.iter().map(|sample| function.input(sample));
-        let call = inputs.min_by_key(|call| call.len().abs_diff(60)).unwrap_or_default();
-        let (name, weakness) = (&function.name, function.weakness().unwrap_or_default());
+    /// For each export whose samples are weak, why, with a call for the user to start from.
+    fn advice(&self) -> Vec<String> {
         let file = self.path.with_extension(INPUTS_EXTENSION);
-        let file = store::shown(&file);
-        format!(
-            "{name}: {weakness}; put calls that go further in {}, in this form:\n  {call}",
-            file.display()
-        )
+        let advice = |function: &Function| {
+            let (name, weakness, file) =
+                (&function.name, function.weakness()?, store::shown(&file));
+            let calls = function.samples.iter().map(|sample| function.input(sample));
+            let call = calls.min_by_key(|call| call.len().abs_diff(60))?;
+            let file = file.display();
+            Some(format!(
+                "{name}: {weakness}; put calls that go further in {file}, in this form:\n  {call}"
+            ))
+        };
+        self.samples.found.functions.iter().filter_map(advice).collect()
     }
 
-    /// How many exports have samples that are not weak, of how many.
+    /// How many exports have samples that are not weak, of how many, and what all the samples reach.
     pub fn count(&self) -> String {
         let Found { functions, skipped, .. } = &self.samples.found;
-        let (weak, strong) = self.by_strength();
+        let weak = functions.iter().filter_map(Function::weakness).count();
         let samples: usize = functions.iter().map(|it| it.samples.len()).sum();
-        let (sampled, all, module) = (strong.len(), functions.len() + skipped.len(), &self.module);
+        let (sampled, all) = (functions.len() - weak, functions.len() + skipped.len());
+        let (module, branches) = (&self.module, self.samples.found.branches());
         let mut text = format!("{sampled} of {all} exports of {module}, with {samples} samples");
-        text.extend((!weak.is_empty()).then(|| format!("; {} more weakly", weak.len())));
+        text.extend((branches.1 > 0).then(|| format!(" that reach {}", share(branches))));
+        text.extend((weak > 0).then(|| format!("; {weak} more weakly")));
         text
     }
 
@@ -233,11 +225,13 @@ impl Sampled {
     pub fn listings(&self, each: bool) -> [Listing; 3] {
         let entry = |function: &Function| {
             let mut entry = format!("{}: {}", function.name, function.samples.len());
-            entry.extend((!function.coverage.is_empty()).then(|| format!("; {}", share(function))));
+            entry.extend(
+                (function.branches().1 > 0).then(|| format!("; {}", share(function.branches()))),
+            );
             for (count, reason) in &function.unanswered {
                 entry += &format!("; {count} without an answer, as {reason}");
             }
-            for it in function.coverage.iter().filter(|it| !it.missed.is_empty()) {
+            for it in function.unreached() {
                 let is_all = it.missed.len() == it.branches as usize;
                 let missed = if is_all { "every branch".to_owned() } else { it.missed.join(", ") };
                 entry += &format!("\n  not reached in {}: {missed}", it.definition);
@@ -253,10 +247,7 @@ impl Sampled {
         let title = format!("Samples: {} (seed {seed}, count {count}){stale}", self.count());
         [
             (title, self.samples.found.functions.iter().map(entry).collect()),
-            (
-                "Weak samples".into(),
-                self.by_strength().0.iter().map(|it| self.advice(it)).collect(),
-            ),
+            ("Weak samples".into(), self.advice()),
             ("Not sampled".into(), self.skipped()),
         ]
     }

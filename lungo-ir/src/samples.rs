@@ -3,6 +3,8 @@
 //! It has the header of a [dump](crate::file) under another magic. Values are text in Lean's syntax,
 //! and [`Shape`]s say how to read that and how it lies in memory.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::code::Ctor;
@@ -99,8 +101,8 @@ pub struct Function {
     pub samples: Vec<Sample>,
     /// How many inputs had no answer, for each reason.
     pub unanswered: Vec<(u32, String)>,
-    /// Each definition with branches that it reaches outside Lean's library. Format 1 has none.
-    pub coverage: Vec<Coverage>,
+    /// Each definition with branches that it reaches outside Lean's library. Format 1 does not record this.
+    pub coverage: Option<Vec<Coverage>>,
 }
 
 /// What the samples of one export reach of one definition.
@@ -160,6 +162,21 @@ impl Call {
     }
 }
 
+impl Found {
+    /// How many branches the samples of any export reach, and how many the exports that have samples have.
+    pub fn branches(&self) -> (u64, u64) {
+        let mut definitions = HashMap::<(&str, u32), Vec<&String>>::new();
+        for it in self.functions.iter().flat_map(|function| function.coverage.iter().flatten()) {
+            definitions
+                .entry((&it.definition, it.branches))
+                .and_modify(|missed| missed.retain(|label| it.missed.contains(label)))
+                .or_insert_with(|| it.missed.iter().collect());
+        }
+        let all: u64 = definitions.keys().map(|(_, branches)| u64::from(*branches)).sum();
+        (all.saturating_sub(definitions.values().map(|missed| missed.len() as u64).sum()), all)
+    }
+}
+
 impl Function {
     /// Whether each sample has every value that the words and the call refer to.
     pub(crate) fn is_complete(&self) -> bool {
@@ -170,9 +187,14 @@ impl Function {
 
     /// How many branches its samples reach, and how many there are.
     pub fn branches(&self) -> (u64, u64) {
-        let all: u64 = self.coverage.iter().map(|it| u64::from(it.branches)).sum();
-        let missed: u64 = self.coverage.iter().map(|it| it.missed.len() as u64).sum();
+        let all: u64 = self.coverage.iter().flatten().map(|it| u64::from(it.branches)).sum();
+        let missed: u64 = self.coverage.iter().flatten().map(|it| it.missed.len() as u64).sum();
         (all.saturating_sub(missed), all)
+    }
+
+    /// The definitions that have a branch which no sample reaches.
+    pub fn unreached(&self) -> impl Iterator<Item = &Coverage> {
+        self.coverage.iter().flatten().filter(|it| !it.missed.is_empty())
     }
 
     /// Why its samples could hardly fail, if that is so.

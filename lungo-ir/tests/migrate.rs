@@ -139,6 +139,7 @@ fn each_export_keeps_the_samples_of_its_own_call() {
         all.partition(|it| it.call.fits(&export(&dump, &it.name).signature));
     assert_eq!(sorted(fitting.iter().map(|it| &it.name)), "byNumber byParity restart same unbox");
     assert_eq!(sorted(others.iter().map(|it| &it.name)), "first");
+    assert!(samples.found.functions.iter().all(|it| it.coverage.is_none()));
     assert_eq!(Samples::decode(&samples.encode("4.33.0").unwrap()), Ok(samples));
 }
 

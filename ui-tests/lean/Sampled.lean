@@ -142,9 +142,13 @@ def Span.of? (low high : Nat) : Option Span := if low ≤ high then some ⟨low,
 def half (n : Nat) (_ : Even n) : Nat := n / 2
 end Made
 
-namespace Never
+namespace Partial
 partial def spin (n : Nat) : Nat := if n > 9 then n else spin (n + 1)
 def viaPartial (n : Nat) : Nat := spin n + 1
+end Partial
+
+namespace Never
+partial def spin (n : Nat) : Nat := spin (n + 1)
 opaque secret : Nat := 7
 def viaOpaque (n : Nat) : Nat := n % secret
 def scale (x : Float) : Float := x * 2

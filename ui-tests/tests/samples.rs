@@ -1,6 +1,6 @@
 //! `samples = true` on correct code. Most of the tests are those that the macro makes.
 
-use lungo_ir::samples::Samples;
+use lungo_ir::samples::{Found, Samples};
 
 mod lean {
     lungo_rt::lean_module!("Sampled", samples = true);
@@ -30,9 +30,8 @@ fn only_what_the_kernel_cannot_answer_is_left_out_and_says_why() {
         "Never.raw: it is `unsafe`",
         "Never.scale: the kernel does not compute with floats",
         "Never.secret: `Never.secret` is `opaque`",
-        "Never.spin: `Never.spin` is `partial`",
+        "Never.spin: the kernel would need too much time or memory",
         "Never.viaOpaque: `Never.secret` is `opaque`",
-        "Never.viaPartial: `Never.spin` is `partial`",
     ];
     assert_eq!(Vec::from_iter(skipped), expected);
 }
@@ -56,8 +55,40 @@ fn inputs_have_the_edges_and_each_size_of_word() {
     assert!(has("Text.greet", 0, "\"\"") && has("Text.greet", 0, "\"😀\""));
     assert!(has("Text.isKeyword", 1, "true") && has("Data.sort", 0, "[]"));
     assert!(of("Text.order").iter().any(|it| it.values[1].text.ends_with("by the shop\")")));
+    assert!(has("Partial.viaPartial", 1, "11") && of("Text.notice").len() == 1);
     assert!(has("Data.allMembers", 2, "true") && has("Data.allMembers", 2, "false"));
     for bits in [32, 64] {
         assert!(of("Numbers.wrap").iter().any(|it| it.word_bits == Some(bits)));
+    }
+}
+
+/// The samples of the module `module` of the example `example`.
+fn of_example(example: &str, module: &str) -> Found {
+    let path =
+        format!("{}/../examples/{example}/lean-ir/{module}.samples", env!("CARGO_MANIFEST_DIR"));
+    Samples::decode(&std::fs::read(path).unwrap()).unwrap().found
+}
+
+#[test]
+fn each_example_reaches_nine_tenths_of_its_branches() {
+    for (example, module) in [
+        ("booking", "Booking"),
+        ("checksum", "Checksum"),
+        ("frame-check", "Frame"),
+        ("lrat-check", "Lrat"),
+        ("policy", "Policy"),
+        ("wire-codec", "Telemetry"),
+    ] {
+        let (reached, all) = of_example(example, module).branches();
+        assert!(all > 0 && 10 * reached >= 9 * all, "{example}: {reached} of {all}");
+    }
+}
+
+#[test]
+fn the_lrat_checker_has_an_accepted_proof_and_a_rejected_one() {
+    let found = of_example("lrat-check", "Lrat");
+    let refute = found.functions.iter().find(|it| it.name == "Lrat.refute").unwrap();
+    for answer in ["(.ok ())", "(.error \"the proof does not refute the formula\")"] {
+        assert!(refute.samples.iter().any(|it| it.values[2].text == answer), "{answer}");
     }
 }

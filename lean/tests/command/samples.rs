@@ -176,14 +176,14 @@ fn samples_find_each_kind_of_fault() {
 #[ignore = "needs Lean"]
 fn the_file_follows_its_dump_and_its_seed() {
     let source = "def half (n : Nat) (_ : n % 2 = 0) : Nat := n / 2\n\
-                  partial def spin (n : Nat) : Nat := spin n\n\
+                  partial def spin (n : Nat) : Nat := spin (n + 1)\n\
                   def now : BaseIO Nat := IO.monoMsNow\n";
     let scratch = Scratch::with(&[("Cart", source)]);
     let (file, inputs) = ("lean-ir/Shop/Cart.samples", "lean-ir/Shop/Cart.inputs");
     let output = scratch.run("sample Shop.Cart --seed 7 --count 30", 0);
     assert_says(
         &output,
-        &["Not sampled spin: `spin` is `partial`", "Not sampled now: it is an action"],
+        &["Not sampled spin: the kernel would need too much", "Not sampled now: it is an action"],
     );
     assert_says(output.lines().last().unwrap(), &["Sampled 1 of 3 exports of Shop.Cart"]);
     let shown = scratch.run("inspect Shop.Cart --samples", 0);
@@ -270,7 +270,11 @@ fn the_search_reaches_what_chance_does_not_and_says_what_is_left() {
     );
     assert_says(
         &scratch.run("inspect Shop.Cart --samples", 0),
-        &["1 of 4 branches (25%)", "not reached in locked: `then` of `if` 1,", "= (some { digit := "],
+        &[
+            "1 of 4 branches (25%)",
+            "not reached in locked: `then` of `if` 1,",
+            "= (some { digit := ",
+        ],
     );
 
     let invocation = |options: &str| {

@@ -7,14 +7,14 @@ import re
 import sys
 from pathlib import Path
 
-FAULT = re.compile("⟦(.*?)¦(.*?)⟧")
-PREAMBLE = "set_option linter.unusedVariables false\n\n"
+FAULT: re.Pattern[str] = re.compile("⟦(.*?)¦(.*?)⟧")
+PREAMBLE: str = "set_option linter.unusedVariables false\n\n"
 
 
 def planted(block: str) -> str:
     if not FAULT.search(block):
         return block
-    name = block.split()[1]
+    name = block.partition("def ")[2].split()[0]
     print(name)
     wrong = re.sub(rf"(?<![\w.]){name}\b", f"{name}Wrong", FAULT.sub(r"\2", block))
     right = FAULT.sub(r"\1", block)

@@ -121,8 +121,9 @@ private def explore (subject : Subject) (call : Expr) (count : Nat) : GenM Tally
   let greedy := appetites.map (· == .greedy)
   return { tally with greedy, samples := tally.samples.filter fun { args, .. } => (args.zip greedy).all fun (arg, is) => !is || arg.largest ≤ 65536 }
 
-/-- Inputs from the module's own examples, and those of `known` with what a printer gives in the place of an argument. -/
-private def seedsFor (subject : Subject) (aids : Aids) (known : Option (Array Value)) : GenM (Array (Array Value)) := do
+/-- The inputs of `Seeds`. Those that give only some arguments have the others from `known`. -/
+private def seedsFor (subject : Subject) (aids : Aids) (target : Target) (known : Option (Array Value)) (hints : Hints) :
+    GenM (Array (Array Value)) := do
   let (scope, type) := ((← readThe Evaluator).machine.scope, ← inferType subject.call)
   let modules := [scope.moduleOf (← getEnv) subject.name, scope.root].eraseDups.toArray
   let mut seeds ← exampleInputs subject (← modules.flatMapM (aids.examples ·))
@@ -130,8 +131,13 @@ private def seedsFor (subject : Subject) (aids : Aids) (known : Option (Array Va
   let result ← instantiateForall type (args.map (·.expr))
   for arg in args, index in 0...* do
     if arg.view.id ≤ foreignShape then continue
-    for printed in ← printedInputs arg.view.type result do
-      if let .ok seed ← trying (replace type args [index] printed) then seeds := seeds.push seed
+    let texts ← if arg.view.shape matches .Builtin .String then (textsFor hints).mapM (arg.view.ofText ·) else pure #[]
+    for value in (← printedInputs arg.view.type result) ++ texts do
+      if let .ok seed ← trying (replace type args [index] value) then seeds := seeds.push seed
+  for (name, finds) in ← (← read).memory.finds.get do
+    unless target.defined.any (·.1 == name) do continue
+    for find in finds do
+      if let .ok (some seed) ← trying (carriedOver type args find) then seeds := seeds.push seed
   return seeds
 
 /-- `tally` with the samples that the search finds, and with what all of them reach. -/
@@ -146,9 +152,9 @@ private def deepen (subject : Subject) (call : Expr) (aids : Aids) (count : Nat)
     let known ← samples.get
     return known[0]?.all fun first => (answerIn first).all (·.text != "()") && known.all (answerIn · == answerIn first)
   let quest : Quest := {
-    prober := aids.prober, target := ← aids.prober.target subject.call, type := ← inferType subject.call
+    name := subject.name, prober := aids.prober, target := ← aids.prober.target subject.call, type := ← inferType subject.call
     budget := count * searchStepsEach, record, isMonotonous, greedy := tally.greedy }
-  let coverage ← search quest (tally.samples.map (·.args)) (seedsFor subject aids (tally.samples.back?.map (·.args)))
+  let coverage ← search quest (tally.samples.map (·.args)) (seedsFor subject aids quest.target (tally.samples[0]?.map (·.args)))
   return { tally with samples := ← samples.get, coverage }
 
 private def sampleAt (subject : Subject) (own : Array OwnCall) (request : Request) (aids : Aids) : GenM Tally := do

@@ -48,15 +48,7 @@ pub fn migrate(payload: &[u8]) -> Result<new::Samples, Error> {
         let Call { generics, args, result, .. } =
             calls.into_iter().find(|call| call.edition == edition)?;
         let call = new::Call { generics, args, result };
-        Some(new::Function {
-            name,
-            words,
-            call,
-            replaced,
-            samples,
-            unanswered,
-            coverage: Vec::new(),
-        })
+        Some(new::Function { name, words, call, replaced, samples, unanswered, coverage: None })
     };
     let functions = functions.into_iter().filter_map(function).collect();
     let skipped = skipped.into_iter().map(|it| omitted(it, OmittedKind::Definition)).collect();

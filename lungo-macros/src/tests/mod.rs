@@ -7,7 +7,7 @@ mod models;
 mod pages;
 mod promises;
 
-use lungo_ir::{Dump, file};
+use lungo_ir::{Dump, file, samples::Samples};
 use proc_macro2::TokenStream;
 
 use crate::input::{self, link::Program, options::Options};
@@ -20,8 +20,17 @@ fn dump(path: &str) -> Dump {
 
 /// What an invocation with these `options` makes of `dumps`, or its error.
 fn model(dumps: &mut [Dump], options: &TokenStream) -> Result<Model, String> {
+    sampled_model(dumps, &[], options)
+}
+
+/// The same, given the samples of each dump.
+fn sampled_model(
+    dumps: &mut [Dump],
+    samples: &[Samples],
+    options: &TokenStream,
+) -> Result<Model, String> {
     let options: Options = syn::parse2(quote::quote!("Tested", #options)).unwrap();
     input::prepare(dumps, &options);
-    let planned = crate::plan::plan(&options, dumps, &Program::link(dumps)?, &[]);
+    let planned = crate::plan::plan(&options, dumps, &Program::link(dumps)?, samples);
     planned.map(|(model, _)| model).map_err(|error| error.to_string())
 }

@@ -1,10 +1,11 @@
 //! What rests on `sorry` or on a promise, where only the macro can see it or the dump is of format 1.
 
 use lungo_ir::facts::{Caveat, CaveatKind};
+use lungo_ir::samples::Samples;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{dump, model};
+use super::{dump, model, sampled_model};
 use crate::model::Model;
 
 fn holes(options: &TokenStream) -> Result<Model, String> {
@@ -70,4 +71,21 @@ fn a_policy_sees_what_an_export_reaches() {
     let options = quote!(only = ["quadruple"], deny = [extern]);
     let error = model(&mut [dump("lean-ir/Externs/Host")], &options).unwrap_err();
     assert!(error.starts_with("`quadruple` rests on `double`, which is `@[extern]`"), "{error}");
+}
+
+#[test]
+fn a_policy_refuses_samples_that_are_absent_or_of_unknown_reach() {
+    let check = |path: &str, options: TokenStream| {
+        let samples = std::fs::read(format!("../ui-tests/{path}.samples")).unwrap();
+        let (samples, options) =
+            ([Samples::decode(&samples).unwrap()], quote!(deny = [weak_samples], #options));
+        sampled_model(&mut [dump(path)], &samples, &options).map(drop)
+    };
+    let sampled = |options| check("lean-ir/Sampled", options);
+    assert_eq!(sampled(quote!(only = ["Text.order", "Never.now"])), Ok(()));
+    let error = sampled(quote!(only = ["Never.scale"])).unwrap_err();
+    assert!(error.starts_with("`Never.scale` has no samples: the kernel does not"), "{error}");
+    assert_eq!(sampled(quote!(only = ["Never.scale"], allow = ["Never"])), Ok(()));
+    let error = check("frozen/Format2/Editions", quote!(only = ["byParity"])).unwrap_err();
+    assert!(error.starts_with("`byParity` has samples of an older format"), "{error}");
 }

@@ -129,7 +129,6 @@ private def stopFor (culprit : Name) : CoreM Stop := do
     if [`Float, `Float32].contains name.getRoot then s!"the kernel does not compute with floats, as `{name}` does"
     else if culprit == ``sorryAx then "it reaches `sorry`"
     else if (env.find? culprit).any (·.isAxiom) then s!"it reaches the axiom `{name}`"
-    else if env.contains (Compiler.mkUnsafeRecName culprit) then s!"`{name}` is `partial`"
     else s!"`{name}` is `opaque`"
 
 /-- What the kernel gives in `run` if that takes `limit` steps at most, and the steps taken. `run` gets the last step allowed. -/

@@ -109,8 +109,36 @@ private def someNumerals (view : View) : GenM Value := do
   if text.length == width || (← oneIn 8) then text := text ++ (← mark)
   view.ofText text
 
+/-- A few literals of the code, numerals and letters, in any order or with one literal between them. -/
+private def somePhrase (view : View) : GenM Value := do
+  let hints := (← read).hints
+  let marks := hints.strings.filter (!·.isEmpty) ++ (hints.numbers.filter fun code => 32 ≤ code && code < 127).map (Char.ofNat · |>.toString)
+  let mark : GenM String := if marks.isEmpty then pure " " else pick marks
+  let piece : GenM String := do
+    match ← below 5 with
+    | 0 => toString <$> pick (hints.numbers.push 12)
+    | 1 => pick #["1", "7", "25"]
+    | 2 => pick #["a", "b"]
+    | _ => mark
+  let between ← if ← oneIn 3 then pure "" else mark
+  let pieces ← (List.range (← pick #[2, 2, 2, 3, 4])).mapM fun _ => piece
+  view.ofText (between.intercalate pieces)
+
+/-- The text `value` with digits in the place of most characters that the code does not mention. -/
+private def withDigits (value : Value) : GenM Value := do
+  let hints := (← read).hints
+  value.view.ofItems <| ← value.parts.mapM fun char => do
+    let code := char.number.toNat
+    if (hints.numbers.contains code || hints.strings.any (·.contains (Char.ofNat code))) != (← oneIn 8) then pure char
+    else numberAt char.view (49 + (← below 9))
+
 private def editSequence (value : Value) (donor? : Expr → GenM (Option Value)) : GenM Value := do
-  if value.view.shape matches .Builtin .String && (← oneIn 6) then return ← someNumerals value.view
+  if value.view.shape matches .Builtin .String then
+    match ← below 10 with
+    | 0 => return ← someNumerals value.view
+    | 1 | 2 => return ← somePhrase value.view
+    | 3 => return ← withDigits value
+    | _ => pure ()
   let size := value.parts.size
   let start ← match ← below 5 with | 0 => pure 0 | 1 => pure size | _ => below (size + 1)
   let length ← if ← oneIn 2 then pure 1 else below (size - start + 1)
@@ -160,6 +188,24 @@ def mutate (type : Expr) (args : Array Value) (places : Array Place) (donors : D
   let copy ← if ← oneIn (if value.isSequence then 8 else 3) then donor? value.view.type else pure none
   replace type args path.toList (← (copy.filter (·.expr != value.expr)).getDM fresh)
 
+/-- `args` with a changed copy of an item of some list beside that item. Two rules that both hold tend to be alike. -/
+def echo (type : Expr) (args : Array Value) (places : Array Place) (donors : Donors) : GenM (Array Value) := do
+  let lists := places.filter fun { value, .. } => value.isSequence && !value.isText && !value.parts.isEmpty
+  if lists.isEmpty then return ← mutate type args places donors
+  let { path, value } ← pick lists
+  let index ← below value.parts.size
+  let inside := places.filter ((path.push index).isPrefixOf ·.path)
+  if inside.isEmpty then return args
+  let changed ← mutate type args inside donors
+  let some item := ((path.push index).extract 1).foldlM (·.parts[·]?) changed[path[0]!]! | return changed
+  replace type args path.toList (← splice value (index + (← below 2)) 0 #[item])
+
+/-- `args` with rising numbers at its `places`, or with each number scaled alike. Most wrong sums are right for zeros. -/
+def spread (type : Expr) (args : Array Value) (places : Array Place) (isRising : Bool) : GenM (Array Value) := do
+  let numbers := (places.filter fun { value, .. } => value.isNumber && !(value.view.shape matches .Builtin .Char)).take 12
+  numbers.zipIdx.foldlM (init := args) fun args ({ path, value }, index) => do
+    replace type args path.toList (← numberAt value.view (if isRising then 3 + 2 * index else 3 + 2 * value.number))
+
 /-- `args` with a part of one of their `places` taken out, if there is any to take. -/
 def shrink (type : Expr) (args : Array Value) (places : Array Place) : GenM (Array Value) := do
   let inner (value : Value) : Array Value := value.parts.filter (·.view.type == value.view.type)
@@ -170,6 +216,14 @@ def shrink (type : Expr) (args : Array Value) (places : Array Place) : GenM (Arr
   let size := value.parts.size
   let length ← pick #[size, (size + 1) / 2, (size + 1) / 2, (size + 3) / 4]
   replace type args path.toList (← splice value (← pick #[0, size - length, ← below (size - length + 1)]) length #[])
+
+/-- `first` with the items of a list of `second` after those of its own list in that place. -/
+def joined (type : Expr) (first second : Array Value × Array Place) : GenM (Option (Array Value)) := do
+  let lists (places : Array Place) : Array Place := places.filter fun { value, .. } => value.isSequence && !value.isText && !value.parts.isEmpty
+  let pairs := (lists first.2).filterMap fun own =>
+    ((lists second.2).find? fun other => other.path == own.path && other.value.view.type == own.value.view.type).map (own, ·)
+  let outermost := pairs.insertionSort (·.1.path.size < ·.1.path.size)
+  outermost[0]?.mapM fun (own, other) => do replace type first.1 own.path.toList (← splice own.value own.value.parts.size 0 other.value.parts)
 
 /-- Whether `value` has a string that is not ASCII. The kernel takes ten times as long over one. -/
 def Value.hasSlowText (value : Value) : Bool :=
@@ -224,9 +278,23 @@ private def substitutions (place : Place) (found wanted : Value) : GenM (Array C
 def shuffled {α : Type} (items : Array α) : GenM (Array α) :=
   items.size.foldM (fun index _ items => return items.swapIfInBounds index (← below (index + 1))) items
 
+/-- The changes that give one of `places` another constructor or length, the innermost first. A `match` tells those apart. -/
+def alternatives (places : Array Place) : GenM (Array Change) := do
+  ((← shuffled places).insertionSort (·.path.size > ·.path.size)).flatMapM fun { path, value } => do
+    let { view, parts, .. } := value
+    match view.shape with
+    | .List _ | .Array _ =>
+      let longer : GenM Value := do view.ofItems (parts.push (← parts.back?.getDM (someItem view { edge := some 0, size := 2 })))
+      return #[(path, longer)] ++ if parts.isEmpty then #[] else #[((path, view.ofItems parts.pop) : Change)]
+    | .Data _ =>
+      let others ← shuffled ((Array.range view.ctors.size).erase value.number.toNat)
+      return others.map fun tag => (path, generate view.type { edge := some tag, size := 2, large := false })
+    | _ => return #[]
+
 /-- Changes at `places` after which a comparison of `left` with `right` may end otherwise, the likeliest first. -/
 def towards (places : Array Place) (left right : Value) : GenM (Array Change) := do
   let mut (exact, near, guessed) := ((#[] : Array Change), (#[] : Array Change), (#[] : Array Change))
+  let mut fields : Array Change := #[]
   for (left, right) in differences left right do
     charge (6 * places.size)
     for (found, wanted) in [(left, right), (right, left)] do
@@ -246,7 +314,12 @@ def towards (places : Array Place) (left right : Value) : GenM (Array Change) :=
             let hint ← pick ((← read).hints.numbers.push 256)
             let scale : Nat ← pick #[1, 1, 1, hint, 2 ^ (min hint 64)]
             numberAt value.view (value.number + (gap + (← pick #[0, 0, 0, gap.sign])) * scale))
+          -- Or it may be a field of bits in it.
+          for shift in (← read).hints.numbers.toList.eraseDups do
+            if shift < 64 && 0 ≤ found.number && 0 ≤ wanted.number && gap != 0 && value.view.type == found.view.type && value.number != found.number then
+              if (value.number >>> shift) % 2 ^ ((max found.number wanted.number).toNat.log2 + 1) == found.number then
+                fields := fields.push (path, numberAt value.view (value.number + gap * 2 ^ shift))
   let some' (count : Nat) (changes : Array Change) : GenM (Array Change) := return (← shuffled changes).take count
-  return (← some' 6 exact) ++ (← some' 4 near) ++ (← some' 5 guessed)
+  return (← some' 6 exact) ++ (← some' 4 near) ++ (← some' 5 guessed) ++ (← some' 3 fields)
 
 end LungoWorker.Sample

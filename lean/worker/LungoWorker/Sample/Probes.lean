@@ -49,10 +49,22 @@ def probeOf? : Name → Option Nat
 
 private def probedName (name : Name) : Name := Name.appendCore `_lungo_probed name
 
+/-- `term` as it was before it got probes and copies, so that the elaborator can read it. -/
+partial def withoutProbes (term : Expr) : Expr :=
+  term.replace fun part => match part.getAppFn with
+    | .const name levels =>
+      let args := part.getAppArgs
+      let from' (position : Nat) : Option Expr := args[position]?.map fun inner => withoutProbes (mkAppN inner (args.extract (position + 1)))
+      if (probeOf? name).isSome then from' 0
+      else if name.getRoot == `_lungo_watch then from' 5
+      else if part.isConst && name.getRoot == `_lungo_probed then some (mkConst (name.replacePrefix `_lungo_probed .anonymous) levels)
+      else none
+    | _ => none
+
 /-- A `Bool` that says whether the copies run the implementations in the place of the definitions. -/
 private def modeName : Name := `_lungo_implemented
-private def watchBool : Name := `_lungo_watch_bool
-private def watchDecidable : Name := `_lungo_watch_decidable
+private def watchBool : Name := `_lungo_watch.bool
+private def watchDecidable : Name := `_lungo_watch.decidable
 
 namespace Prober
 
@@ -93,6 +105,10 @@ private def isWritten (scope : Scope) (name : Name) : MetaM Bool := do
       if let .str _ stem := parent then if stem.startsWith "inst" then return false
     if last == "ctorIdx" || last == "toCtorIdx" || last == "ofNat" && (← findDeclarationRanges? name).isNone then return false
   notM (Meta.isProp info.type <||> Meta.isTypeFormerType info.type)
+
+/-- Whether the kernel has nothing to unfold `name` to. -/
+private def isSealed (env : Environment) (name : Name) : Bool :=
+  env.find? name matches some (.opaqueInfo _) && (partialBody? env name).isNone
 
 private def implementationOf? (scope : Scope) (env : Environment) (name : Name) : Option Name :=
   ((CSimp.ext.getState env).map.find? name).map (·.toDeclName)
@@ -148,6 +164,17 @@ private def watched (watcher : Name) (relation decision : Expr) : WalkM Expr := 
   let first := (← (← read).table.get).size
   return (mkAppN (mkApp2 (mkConst watcher) (← newProbe (.outcome (first + 1))) (← newProbe (.outcome first))) operands).app decision
 
+/-- The instance `copy` of `BEq type`, with probes. So the search sees what a lookup in Lean's library compares. -/
+private def watchedInstance (type copy : Expr) : WalkM Expr := do
+  let (type, copy) := (type.liftLooseBVars 0 2, copy.liftLooseBVars 0 2)
+  let test := mkApp4 (mkConst ``BEq.beq [.zero]) type copy (.bvar 1) (.bvar 0)
+  return mkApp2 (mkConst ``BEq.mk [.zero]) unread (lambdas 2 (← watched watchBool test test))
+
+/-- If parameter `position` of the function type `type` is an instance `BEq α` and `α` is a parameter, the position of that. -/
+private def comparedAt? (type : Expr) (position : Nat) : Option Nat := do
+  let .forallE _ (.app (.const ``BEq _) (.bvar index)) _ _ := type.getForallBodyMaxDepth position | none
+  return position - 1 - index
+
 /-- Whether the arm `body` is one that a proof rules out. -/
 private def isAbsurd : Expr → Bool
   | .lam _ _ body _ | .mdata _ body | .letE _ _ _ body _ => isAbsurd body
@@ -177,7 +204,8 @@ private partial def walkApp (term head : Expr) (args : Array Expr) : WalkM Expr 
   let .const name levels := head | return mkAppN (← walk head) (← args.mapM walk)
   let (walker, env) := (← read, ← getEnv)
   let name := (isUnsafeRecName? name).getD name
-  if (env.find? name).all (·.isTheorem) then return term
+  let some info := (env.find? name).filter (!·.isTheorem) | return term
+  let isLookup := [``List, ``Array].contains name.getPrefix && walker.machine.scope.inToolchain env name
   let mask ← walker.maskOf name
   let (first, count) := (armsOf? env name).getD (0, 0)
   let isIf := [``ite, ``dite, ``cond].contains name
@@ -192,6 +220,7 @@ private partial def walkApp (term head : Expr) (args : Array Expr) : WalkM Expr 
       return .app (← newProbe (if walker.isReported then .branch label else .step)) (← walk arg)
     let copy ← walk arg
     if let some (proposition, _) := (decisionsOf name).find? (·.2 == position) then return ← watched watchDecidable args[proposition]! copy
+    if let (true, some compared) := (isLookup, comparedAt? info.type position) then return ← watchedInstance args[compared]! copy
     if arg.isLambda && count == 0 || position == 1 && (name == ``and || name == ``or) then return .app (← newProbe .step) copy
     return copy
   let isProbed ← probe walker.toProber name
@@ -210,7 +239,7 @@ private partial def probe (prober : Prober) (name : Name) : MetaM Bool := do
   let (body, { probed, .. }) ← (walk value { prober with isReported := !Meta.isMatcherCore env name }).run {}
   let implementation ← (implementationOf? machine.scope env name).filterM (probe prober)
   let levels := source.levelParams.map Level.param
-  let defined := if env.find? name matches some (.opaqueInfo _) then mkConst name levels else body
+  let defined := if isSealed env name then mkConst name levels else body
   let implemented ← implementation.elim (pure body) fun other =>
     return mkConst (probedName other) ((← getConstInfo other).levelParams.mapIdx fun index _ => levels.getD index .zero)
   let value := if defined == implemented then body else ifThenElse (mkConst modeName) implemented defined
@@ -237,7 +266,7 @@ def Prober.target (prober : Prober) (call : Expr) : MetaM Target := do
       let (false, some (some own)) := (seen.contains name, definitions[name]?) | continue
       seen := seen.insert name
       if let (true, some other) := (isCompiled, own.implementation) then pending := pending.push other
-      else if isCompiled || !(env.find? name matches some (.opaqueInfo _)) then (found, pending) := (found.push (name, own), pending ++ own.uses)
+      else if isCompiled || !isSealed env name then (found, pending) := (found.push (name, own), pending ++ own.uses)
     return found
   let defined := reach false
   let names := NameSet.ofArray (defined.map (·.1))

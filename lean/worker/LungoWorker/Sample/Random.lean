@@ -23,8 +23,10 @@ structure Memory where
   answers : IO.Ref (Std.HashMap Expr Value)
   /-- For a function type, the arguments that last met its claims. -/
   solved : IO.Ref (Std.HashMap Expr (Array Value))
+  /-- The exports that have been searched, the latest first, each with the inputs that were the first to reach something. -/
+  finds : IO.Ref (List (Name × Array (Array Value)))
 
-def Memory.new : BaseIO Memory := return ⟨← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}⟩
+def Memory.new : BaseIO Memory := return ⟨← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef {}, ← IO.mkRef []⟩
 
 /-- A constructor of an indexed type, fitted to the indices. -/
 structure Fit where

@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Sample.Mutate
+public import LungoWorker.Sample.Attention
 public import LungoWorker.Sample.Probes
 
 /-!
@@ -16,6 +16,7 @@ open Lean Meta
 /-- An input that has stayed. -/
 private structure Entry where
   args : Array Value
+  /-- Those that the call looks at. -/
   places : Array Place
   /-- The outcomes of comparisons that it reaches, each with whether that is in an implementation. -/
   outcomes : Array (Nat × Bool)
@@ -25,11 +26,12 @@ private structure Entry where
 
 /-- What the search needs to know of an export. -/
 structure Quest where
+  name : Name
   prober : Prober
   target : Target
   /-- The type of the call, as a function. -/
   type : Expr
-  /-- The work that it may spend in all. It gives up once half of that has brought nothing, unless all answers are the same. -/
+  /-- It gives up once half of this work has brought nothing, or all of it while all answers are the same. -/
   budget : Nat
   /-- Makes a sample of an input, unless the kernel has no answer within the limit. -/
   record : (args : Array Value) → (limit : Nat) → GenM Bool
@@ -56,6 +58,10 @@ private structure Progress where
   donors : Donors := {}
   /-- While all samples have one answer, the parts of that. -/
   usual : Option Expr := none
+  /-- The outline of each answer that a sample has, with the first input that gave it. -/
+  outlines : Array (UInt64 × Entry) := #[]
+  /-- The samples that were the first to reach a probe or to give an outline. -/
+  finds : Array (Array Value) := #[]
   /-- For how many inputs the implementation has given another answer. -/
   disagreements : Nat := 0
   /-- Whether the kernel has been able to run the implementation. -/
@@ -64,6 +70,8 @@ private structure Progress where
   isHunting : Bool := false
   /-- The work that had been spent when a sample last reached a new probe. -/
   lastGain : Nat := 0
+  /-- How many inputs had been tried by then. -/
+  triedAtGain : Nat := 0
   /-- The most steps that an input in the corpus takes. -/
   dearest : Nat := 0
 
@@ -72,12 +80,18 @@ private abbrev SearchM := ReaderT Quest <| StateRefT Progress GenM
 /-- The most steps for one run. -/
 private def mostSteps : Nat := 600000
 
+/-- How many budgets a search may spend while it goes on finding more. -/
+private def mostBudgets : Nat := 3
+/-- Where runs are slow, the search goes on for longer in order to try this many inputs after each gain. -/
+private def fewestTries : Nat := 300
+private def mostOutlines : Nat := 8
+
 private def spent : GenM Nat := do (← readThe Evaluator).spent.get
 
 /-- The term that evaluates all of the answer for `args` on the copies, and ends in `next`. -/
-private def runOf (args : Array Value) (next : Expr) : SearchM Expr := do
-  let (quest, terms) := (← read, args.map (·.expr))
-  let view ← viewOf (← instantiateForall quest.type terms)
+private def runOf (args : Array Value) (next : Expr) (terms : Array Expr := args.map (·.expr)) : SearchM Expr := do
+  let quest ← read
+  let view ← viewOf (← instantiateForall quest.type (args.map (·.expr)))
   return mkApp3 (lister view.id) (quest.target.call.beta terms) (lambdas 1 next) (mkConst `_lungo_out)
 
 /-- The probes that `args` reach with how often, and the steps that this takes. -/
@@ -87,6 +101,37 @@ private def trace (args : Array Value) (isImplementation : Bool) (limit : Nat) :
   let (counts, steps) ← prober.machine.quickly (prober.machine.unfoldings (← runOf args (toExpr true)) limit)
   charge (steps + 300)
   return counts.map fun counts => ((counts.filterMap fun (name, count) => (probeOf? name).map (·, count)).qsort (·.1 < ·.1), steps)
+
+/-- The places of `args` that the definition or its implementation looks at. A few are not worth a run. -/
+private def attended (args : Array Value) (steps : Nat) : SearchM (Array Place) := do
+  let (quest, places) := (← read, ← placesOf args)
+  if places.size ≤ 8 then return places
+  let run ← runOf args (toExpr true) (← marked args places)
+  let mut seen : Std.HashSet Nat := {}
+  for isImplementation in if (← get).isRunnable then [false, true] else [false] do
+    quest.prober.useImplementations isImplementation
+    let (counts, steps) ← quest.prober.machine.quickly (quest.prober.machine.unfoldings run (30000 + 2 * steps))
+    charge (steps + 300)
+    let some counts := counts | return places
+    seen := seen.insertMany (counts.filterMap (markOf? ·.1))
+  return if seen.isEmpty then places else places.zipIdx.filterMap fun (place, position) => if seen.contains position then some place else none
+
+/-- A hash of the outer constructors of `value`, and of which of its lists are empty. -/
+private def Value.outline (value : Value) : (depth : Nat) → UInt64
+  | 0 => 0
+  | depth + 1 => match value.view.shape with
+    | .Data _ => value.parts.foldl (mixHash · <| ·.outline depth) (hash value.number)
+    | .List _ | .Array _ => hash value.parts.isEmpty
+    | _ => 0
+
+/-- The outline of the answer for `args`, unless a sample has that one already. -/
+private def newOutline? (args : Array Value) (limit : Nat) : SearchM (Option UInt64) := do
+  let (quest, terms, known) := (← read, args.map (·.expr), (← get).outlines)
+  let type ← instantiateForall quest.type terms
+  unless known.size < mostOutlines && (← viewOf type).shape matches .Data _ do return none
+  quest.prober.useImplementations false
+  let .ok value ← quest.prober.machine.quickly (trying (evaluate type (quest.target.call.beta terms) limit)) | return none
+  return Option.filter (fun outline => known.all (·.1 != outline)) (value.outline 3)
 
 /-- The parts of the answer of the copies for `args`. -/
 private def answer (args : Array Value) (isImplementation : Bool) (limit : Nat) : SearchM (Option Expr) := do
@@ -107,13 +152,16 @@ private def isNewAnswer (args : Array Value) (limit : Nat) : SearchM Bool := do
 private def tally (counts : Std.HashMap Nat Nat) (ids : Array Nat) : Std.HashMap Nat Nat :=
   ids.foldl (fun counts id => counts.insert id (counts.getD id 0 + 1)) counts
 
-/-- Runs `args`, and keeps it if it brings anything new. `isSample` says that it has an answer already. -/
-private def attempt (args : Array Value) (isSample := false) (isTrusted := isSample) : SearchM Unit := do
+/--
+Runs `args`, and keeps it if it brings anything new. `isSample` says that it has an answer already. One that
+`isTrusted` may take many steps, and one that `isChosen` gets every check.
+-/
+private def attempt (args : Array Value) (isSample := false) (isTrusted := isSample) (isChosen := isTrusted) : SearchM Unit := do
   let (quest, key) := (← read, args.map (·.expr))
   charge 20
   if (← get).tried.contains key then return
   modify fun progress => { progress with tried := progress.tried.insert key }
-  unless isTrusted do if (args.zip quest.greedy).any fun (arg, isGreedy) => isGreedy && arg.largest > 100 then return
+  unless isSample do if (args.zip quest.greedy).any fun (arg, isGreedy) => isGreedy && arg.largest > (if isTrusted then 65536 else 100) then return
   let dearest := (← get).dearest
   let limit := if isTrusted then mostSteps else min mostSteps (30000 + 4 * dearest)
   let some (own, steps) ← trace args false limit | return
@@ -122,7 +170,7 @@ private def attempt (args : Array Value) (isSample := false) (isTrusted := isSam
   let path := hash (featuresOf own)
   let (visits, holder) := before.paths.getD path (0, none)
   -- Most inputs take a way that many have taken, and get ever fewer of the dearer checks.
-  let isChecked ← pure (isTrusted || visits < 3) <||> oneIn (1 + visits.log2)
+  let isChecked ← pure (isChosen || visits < 3) <||> oneIn (1 + visits.log2)
   let other ← if isChecked && !before.isHunting && !quest.target.implemented.isEmpty then trace args true limit else pure none
   let isOwn := Std.HashSet.ofArray (own.map (·.1))
   let counts := own ++ (other.elim #[] (·.1)).filter (!isOwn.contains ·.1)
@@ -132,8 +180,9 @@ private def attempt (args : Array Value) (isSample := false) (isTrusted := isSam
   -- One input may give the right answer by chance, as 0 does for most arithmetic.
   let isWanted := isGain || hopeful.any fun id => before.reached.getD id 0 < 2 && table[id]! matches .branch _
   let isWitness ← pure ((other.isSome || before.isHunting) && !isSample && before.disagreements < 2) <&&> disagrees args limit
+  let outline ← if visits == 0 then newOutline? args limit else pure none
   let mut isRecorded := isSample
-  if !isSample && (isWanted || isWitness || isChecked && (← quest.isMonotonous) && (← isNewAnswer args limit)) then
+  if !isSample && (isWanted || isWitness || outline.isSome || isChecked && (← quest.isMonotonous) && (← isNewAnswer args limit)) then
     isRecorded ← quest.record args (min (4 * mostSteps) (200000 + 40 * steps))
     unless isRecorded do modify fun progress => { progress with refused := tally progress.refused hopeful }
   let now ← spent
@@ -142,16 +191,20 @@ private def attempt (args : Array Value) (isSample := false) (isTrusted := isSam
     isRunnable := progress.isRunnable || other.isSome
     disagreements := progress.disagreements + isWitness.toNat
     reached := if isRecorded then tally progress.reached (counts.map (·.1)) else progress.reached
+    finds := if isRecorded && (isGain || outline.isSome) then progress.finds.push args else progress.finds
+    triedAtGain := if isRecorded && isGain then progress.tried.size else progress.triedAtGain
     lastGain := if isRecorded && isGain then now else progress.lastGain }
-  let isNew := !features.isEmpty || before.corpus.size < 4
+  let isNew := !features.isEmpty || isRecorded && outline.isSome || before.corpus.size < 4
   -- A cheaper input that takes the same way is the better one to change. Now and then so is any cheap one, for its other values.
   let drifts : Bool ← pure (decide (steps < 2000)) <&&> oneIn 3
   let outdone := holder.filter fun index => !isNew && (drifts || 10 * steps < 9 * before.corpus[index]!.steps)
   unless isNew || outdone.isSome do return
-  let places ← placesOf args
+  let places ← attended args steps
   if places.isEmpty then return
   let outcomes := counts.filterMap fun (id, _) => if table[id]! matches .outcome _ then some (id, !isOwn.contains id) else none
   let (entry, donors) := ({ args, places, outcomes, probes := own.map (·.1), steps : Entry }, ← places.foldlM (·.add ·.value) before.donors)
+  if let (some outline, true) := (outline, isRecorded) then
+    modify fun progress => { progress with outlines := progress.outlines.push (outline, entry) }
   modify fun progress => match outdone with
     | some index => { progress with corpus := progress.corpus.set! index entry }
     | none => { progress with
@@ -163,14 +216,17 @@ private def attempting (make : GenM (Array Value)) : SearchM Unit := do
 
 /-- `entry`, or a smaller one that reaches the same probes of the definition. A change to that is cheaper, and more often matters. -/
 private def trimmed (entry : Entry) : SearchM Entry := do
-  let mut (entry, failures) := (entry, 0)
+  let mut (entry, failures, seen) := (entry, 0, #[entry.args.map (·.expr)])
   while entry.steps > 1200 && failures < 4 && (← hasTime) do
     failures := failures + 1
     let .ok args ← trying (shrink (← read).type entry.args entry.places) | continue
-    let some (counts, steps) ← trace args false entry.steps | continue
-    let reached := Std.HashSet.ofArray (counts.map (·.1))
+    if seen.contains (args.map (·.expr)) then continue
+    seen := seen.push (args.map (·.expr))
+    let some (counts, steps) ← trace args false (2 * entry.steps) | continue
+    let (reached, known) := (Std.HashSet.ofArray (counts.map (·.1)), (← get).reached)
+    if counts.any (!known.contains ·.1) then attempt args
     if 20 * steps < 19 * entry.steps && entry.probes.all reached.contains then
-      (entry, failures) := ({ entry with args, steps, places := ← placesOf args }, 0)
+      (entry, failures) := ({ entry with args, steps, places := ← attended args steps }, 0)
   return entry
 
 /-- Reads the operands with which `entry` first comes to `outcome`, and tries the changes that they suggest. -/
@@ -186,6 +242,7 @@ private def follow (entry : Entry) (outcome : Nat × Bool) : SearchM Unit := do
   quest.prober.tap id false
   charge (steps + 300)
   let some #[type, left, right] := operands | return
+  let type := withoutProbes type
   let .ok (left, right) ← quest.prober.machine.quickly (trying do return (← evaluate type left limit, ← evaluate type right limit)) | return
   let donors ← (← (← get).donors.add left).add right
   modify ({ · with donors })
@@ -206,7 +263,7 @@ private def literals : SearchM (Hints × Hints) := do
   let isOpen (probed : Probed) : Bool := probed.probes.any reached.contains && !probed.probes.all reached.contains
   return (join (all.filter (isOpen ·.2)), join all)
 
-/-- One turn: the comparisons of a new entry that have always ended alike, or else a change by chance. -/
+/-- One turn: the constructors of a new entry and those of its comparisons that have always ended alike, or else a change by chance. -/
 private def turn : SearchM Unit := do
   let quest ← read
   let table ← quest.prober.table.get
@@ -218,6 +275,10 @@ private def turn : SearchM Unit := do
     modify fun progress => { progress with pending := pending.erase index, corpus := progress.corpus.set! index entry }
     for outcome in entry.outcomes do
       if isOneSided outcome.1 && (← get).taps.getD outcome.1 0 < 3 && (← hasTime) then follow entry outcome
+    for isRising in [true, false] do
+      if let .ok args ← trying (spread quest.type entry.args entry.places isRising) then attempt args (isChosen := true)
+    for (path, make) in (← alternatives entry.places).take (min 16 (8000 / (entry.steps + 300))) do
+      if ← hasTime then attempting do replace quest.type entry.args path.toList (← make)
     return
   -- Later entries have come further, and cheap ones allow more tries.
   let choose : GenM Entry := do
@@ -229,9 +290,31 @@ private def turn : SearchM Unit := do
   if !open'.isEmpty && (← oneIn 8) then return ← follow entry (← pick open')
   if !entry.outcomes.isEmpty && (← oneIn 12) then return ← follow entry (← pick entry.outcomes)
   attempting do
-    let args ← mutate quest.type entry.args entry.places donors
+    let args ← (if ← oneIn 4 then echo else mutate) quest.type entry.args entry.places donors
     let args ← if ← oneIn 3 then mutate quest.type args (← placesOf args) donors else pure args
     return if args.any (·.hasSlowText) && !(← oneIn 8) then entry.args else args
+
+/-- Tries other constructors, from the outside in, in the input of each outline. One switch often gives another kind of answer. -/
+private def turnOutlines : SearchM Unit := do
+  let type := (← read).type
+  for position in 0...mostOutlines do
+    let some (_, entry) := (← get).outlines[position]? | return
+    let deadline := min (← readThe Generator).deadline ((← spent) + (← read).budget / 4)
+    for (path, make) in (← alternatives entry.places).reverse.take 24 do
+      if (← spent) < deadline then attempting do replace type entry.args path.toList (← make)
+
+/-- Makes samples of the lists of two samples with unlike answers, joined. Rules that hold apart may override each other. -/
+private def cross : SearchM Unit := do
+  let (quest, entries) := (← read, ((← get).outlines.take 5).map (·.2))
+  for first in entries, position in 0...* do
+    for second in entries.eraseIdxIfInBounds position do
+      let .ok (some args) ← trying (joined quest.type (first.args, first.places) (second.args, second.places)) | continue
+      if (← hasTime) && (← quest.record args mostSteps) then attempt args (isSample := true)
+
+/-- Runs `step`. The elaborator may fail on the type of some input, and that must cost only this step. -/
+private def guarded (step : SearchM Unit) : SearchM Unit :=
+  let step := tryCatchThe Stop step fun stop => if stop matches .wordSize then throwThe Stop stop else charge 1000
+  withCurrHeartbeats <| controlAt MetaM fun run => tryCatchRuntimeEx (run step) fun _ => run (charge 10000)
 
 /-- The name under which reports list the branches of `name`. -/
 private def shownName (name : Name) : String := toString (privateToUserName name.eraseMacroScopes)
@@ -245,22 +328,28 @@ private def coverage : SearchM (Array Bridge.Samples.Coverage) := do
   return all.qsort (·.definition < ·.definition)
 
 /--
-Searches on from the inputs that are `samples` already. `seeds` gives more to start from, and is asked only if those
-leave something to find. Gives what all the samples reach.
+Searches on from the inputs that are `samples` already. `seeds` gives more to start from, given the literals of the
+code, and is asked only if those leave something to find. Gives what all the samples reach.
 -/
-def search (quest : Quest) (samples : Array (Array Value)) (seeds : GenM (Array (Array Value))) : GenM (Array Bridge.Samples.Coverage) := do
+def search (quest : Quest) (samples : Array (Array Value)) (seeds : Hints → GenM (Array (Array Value))) :
+    GenM (Array Bridge.Samples.Coverage) := do
   let isOpen : SearchM Bool := do
     let reached := (← get).reached
     pure ((← counted).any (!·.2.probes.all reached.contains)) <||> quest.isMonotonous
   let hasProbes := !quest.target.implemented.isEmpty || quest.target.defined.any (!·.2.probes.isEmpty)
   let work : SearchM (Array Bridge.Samples.Coverage) := do
     for args in samples do
-      if (← get).corpus.size < 4 && (hasProbes || (← quest.isMonotonous)) || (← isOpen) then attempt args (isSample := true)
+      if (← get).corpus.size < 4 && (hasProbes || (← quest.isMonotonous)) || (← isOpen) then guarded (attempt args (isSample := true))
     if let (some args, true) := (samples[0]?, ← quest.isMonotonous) then discard <| isNewAnswer args mostSteps
     let start ← spent
     let within {α : Type} (deadline : Nat) (action : SearchM α) : SearchM α := withTheReader Generator ({ · with deadline }) action
     if ← pure (← get).isRunnable <||> isOpen then
-      for args in ← within (start + quest.budget / 3) seeds do attempt args (isTrusted := true)
+      for args in ← within (start + quest.budget / 3) (seeds (← literals).2) do
+        if (← spent) < start + 3 * quest.budget / 2 then guarded (attempt args (isTrusted := true))
+      for (name, finds) in ← (← readThe Generator).memory.finds.get do
+        unless quest.target.defined.any (·.1 == name) do continue
+        for value in finds.flatten do
+          if value.view.id > foreignShape then let donors ← (← get).donors.add value; modify ({ · with donors })
     let start ← spent
     modify ({ · with lastGain := start })
     let mut (known, hints, goesOn) := (none, (({}, {}) : Hints × Hints), true)
@@ -270,14 +359,17 @@ def search (quest : Quest) (samples : Array (Array Value)) (seeds : GenM (Array 
       -- An implementation may be wrong in a branch that is reached.
       unless goesOn || progress.isRunnable && progress.disagreements == 0 do break
       modify ({ · with isHunting := !goesOn })
-      let patience ← if ← quest.isMonotonous then pure quest.budget else pure (quest.budget / 2)
-      let deadline := min (start + quest.budget) (progress.lastGain + patience)
+      let patience ← if progress.tried.size < progress.triedAtGain + fewestTries then pure (3 * quest.budget / 2)
+        else if ← quest.isMonotonous then pure quest.budget else pure (quest.budget / 2)
+      let deadline := min (start + mostBudgets * quest.budget) (progress.lastGain + patience)
       if progress.corpus.isEmpty || deadline ≤ (← spent) then break
       let chosen ← if ← oneIn 2 then pure hints.1 else pure hints.2
       (← readThe Generator).recent.set #[]
       charge 50
-      within deadline <| withTheReader Generator ({ · with hints := chosen }) <| withCurrHeartbeats turn
+      within deadline <| withTheReader Generator ({ · with hints := chosen }) <| guarded turn
       if (← get).usual.isSome && !(← quest.isMonotonous) then known := none; modify ({ · with usual := none })
+    for last in [turnOutlines, cross] do within ((← spent) + quest.budget) (guarded last)
+    (← readThe Generator).memory.finds.modify ((quest.name, (← get).finds) :: ·)
     coverage
   (work quest).run' {}
 

@@ -1,7 +1,11 @@
 module
+public import LungoWorker.Sample.Mutate
 public import LungoWorker.Sample.UserCalls
 
-/-! Inputs that the module itself offers: the calls in its `example`s and `#guard`s, and what its printers give. -/
+/-!
+Inputs for the search to start from: the calls in a module's `example`s and `#guard`s, what its printers give, text in
+common formats, and what was found for the exports that this one calls.
+-/
 
 public section
 namespace LungoWorker.Sample
@@ -70,5 +74,24 @@ def printedInputs (param result : Expr) : GenM (Array Value) := do
         evaluate (← instantiateForall type args) (mkAppN term args) 60000
       if let .ok value := printed then found := found ++ (#[value] ++ value.parts).filter (·.view.type == view.type)
   return found
+
+private def commonTexts : Array String := #[
+  "1.5", "-2.25", "1.2.3", "10.0.0.1", "10.0.0.0/8", "::1", "2024-02-29", "23:59", "23:59:58", "2024-02-29T23:59:58Z",
+  "1,2", "a=1", "a=1&b=2", "/a/b", "a@b.c", "http://a.b/c", "1+2*3", "(1 2)", "[1,2]", "\"a\"", "{\"a\":1}", "<a>b</a>", "#0a1b2c"]
+
+/-- A text in each common format whose punctuation is all among the literals `hints`. -/
+def textsFor (hints : Hints) : Array String :=
+  commonTexts.filter (·.toList.all fun char => char.isAlphanum || hints.numbers.contains char.toNat || hints.strings.any (·.contains char))
+
+/-- `args`, for the binders of `type`, with each value of `find` as a parameter of its type or as the one item of a list. -/
+def carriedOver (type : Expr) (args find : Array Value) : GenM (Option (Array Value)) := do
+  let mut (args, free) := (args, Array.range args.size)
+  for value in find.filter (·.view.id > foreignShape) do
+    let holds (view : View) : GenM Bool := pure (view.shape matches .List _ | .Array _) <&&> return (← viewOf view.item).type == value.view.type
+    let same := free.find? (args[·]!.view.type == value.view.type)
+    let some index ← if same.isSome then pure same else free.findM? (holds args[·]!.view) | return none
+    args ← replace type args [index] (← if same.isSome then pure value else args[index]!.view.ofItems #[value])
+    free := free.erase index
+  return args
 
 end LungoWorker.Sample

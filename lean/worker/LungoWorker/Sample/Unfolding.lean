@@ -118,10 +118,16 @@ private def inOnePass? (env : Environment) (info : ConstantInfo) : Option Expr :
   guard (env.contains equation)
   return value
 
+/-- The recursive definition that was written for `name`, if that is `partial`. The logic lets it have any value. -/
+def partialBody? (env : Environment) (name : Name) : Option ConstantInfo := do
+  guard (env.find? name matches some (.opaqueInfo _))
+  env.find? (Compiler.mkUnsafeRecName name)
+
 /-- The value that `info` is to have, if not its own. -/
 def ruleFor? (info : ConstantInfo) : MetaM (Option Expr) := do
   match info with
-  | .axiomInfo _ | .opaqueInfo _ => return stopAt info.name
+  | .axiomInfo _ => return stopAt info.name
+  | .opaqueInfo _ => return some <| (partialBody? (← getEnv) info.name).elim (stopAt info.name) (mkConst ·.name (info.levelParams.map .param))
   | .recInfo recursor => forAnyProof? recursor
   | .defnInfo { value, .. } =>
     if let some value := inOnePass? (← getEnv) info then return value

@@ -81,9 +81,13 @@ pub fn check(
 fn weaknesses<'a>(dump: &Dump, samples: &'a Samples) -> Vec<(&'a str, String)> {
     let pure = dump.interface.exports().filter(|it| it.signature.effect == Effect::Pure);
     let pure = BTreeSet::from_iter(pure.map(|it| &it.name.constant));
-    let weak = samples.found.functions.iter();
-    let weak =
-        weak.filter_map(|it| Some((&*it.name, format!("has weak samples: {}", it.weakness()?))));
+    let weak = samples.found.functions.iter().filter_map(|it| {
+        let fault = match it.coverage {
+            Some(_) => format!("has weak samples: {}", it.weakness()?),
+            None => "has samples of an older format, which do not say what they reach".to_owned(),
+        };
+        Some((&*it.name, fault))
+    });
     let absent = samples.found.skipped.iter().filter(|it| pure.contains(&it.name));
     weak.chain(absent.map(|it| (&*it.name, format!("has no samples: {}", it.reason)))).collect()
 }
