@@ -142,6 +142,13 @@ def Span.of? (low high : Nat) : Option Span := if low ≤ high then some ⟨low,
 def half (n : Nat) (_ : Even n) : Nat := n / 2
 end Made
 
+namespace Codecs
+structure Codec where (write : Nat → Nat) (read : Nat → Option Nat)
+private def doubled : Codec := ⟨fun n => if n < 9 then 2 * n else 0, fun n => if n % 2 = 0 then some (n / 2) else none⟩
+def write (n : Nat) : Nat := doubled.write n
+def roundTrip (n : Nat) : Option Nat := match doubled with | ⟨write, read⟩ => read (write n)
+end Codecs
+
 namespace Partial
 partial def spin (n : Nat) : Nat := if n > 9 then n else spin (n + 1)
 def viaPartial (n : Nat) : Nat := spin n + 1

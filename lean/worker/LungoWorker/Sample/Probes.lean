@@ -24,7 +24,7 @@ inductive Probe where
   | outcome (other : Nat)
   deriving Inhabited
 
-/-- A definition that has a copy with probes. -/
+/-- A definition that has a copy with probes, or a function in a field of a structure that such a definition builds. -/
 structure Probed where
   probes : Array Nat := #[]
   /-- The definitions with probes that it mentions. -/
@@ -32,6 +32,10 @@ structure Probed where
   hints : Hints := {}
   /-- What the compiler is given in its place. -/
   implementation : Option Name := none
+  /-- The fields that it reads, each as its structure and position. -/
+  reads : Array (Name × Nat) := #[]
+  /-- The field that it fills. Only code that reads this can run it: an encoder does not reach the decoder of its codec. -/
+  fills : Option (Name × Nat) := none
   deriving Inhabited
 
 structure Prober where
@@ -149,6 +153,8 @@ private structure Walk where
 private structure Walker extends Prober where
   /-- Whether arms count as branches. Those in the code that Lean writes for a `match` do not. -/
   isReported : Bool
+  /-- The definition that is being copied. -/
+  owner : Name
 
 private abbrev WalkM := ReaderT Walker <| StateRefT Walk MetaM
 
@@ -180,6 +186,34 @@ private def isAbsurd : Expr → Bool
   | .lam _ _ body _ | .mdata _ body | .letE _ _ _ body _ => isAbsurd body
   | body => [``False.elim, ``absurd, ``False.rec, ``False.casesOn].any body.isAppOf
 
+/-- The fields that `name` reads of a structure, as a projection or as the eliminator of that. -/
+private def fieldsReadBy (env : Environment) (name : Name) : Array (Name × Nat) :=
+  if let some info := env.getProjectionFnInfo? name then #[(info.ctorName.getPrefix, info.i)]
+  else if isStructure env name.getPrefix && (isCasesOnRecursor env name || env.find? name matches some (.recInfo _)) then
+    (Array.range (getStructureFields env name.getPrefix).size).map (name.getPrefix, ·)
+  else #[]
+
+/-- If `info` is the constructor of a structure of the project, the position of the field that its argument fills with a function. -/
+private def functionField? (scope : Scope) (info : ConstantInfo) (argument : Nat) : MetaM (Option (Name × Nat)) := do
+  let (.ctorInfo ctor, env) := (info, ← getEnv) | return none
+  unless isStructure env ctor.induct && !scope.inToolchain env ctor.induct && ctor.numParams ≤ argument do return none
+  Meta.forallTelescope ctor.type fun params _ => do
+    let isFunction ← params[argument]?.toArray.anyM fun param => return (← Meta.whnf (← Meta.inferType param)).isForall
+    return if isFunction then some (ctor.induct, argument - ctor.numParams) else none
+
+/-- Runs `copy`, and files the probes that it makes under the name of `field`. -/
+private def inField (field : Name × Nat) (copy : WalkM Expr) : WalkM Expr := do
+  let walker ← read
+  let name := Name.str walker.owner ((getStructureFields (← getEnv) field.1)[field.2]!.toString (escape := false))
+  let isFree := !(← getEnv).contains name
+  let some known := Option.filter (fun known : Probed => isFree && known.fills == some field)
+      (some ((← walker.definitions.get)[name]?.join.getD { fills := some field })) | copy
+  let outer ← modifyGet fun walk => (walk.probed, { walk with probed := known })
+  let term ← withReader ({ · with owner := name }) copy
+  let inner ← modifyGet fun walk => (walk.probed, { walk with probed := { outer with uses := outer.uses.push name } })
+  walker.definitions.modify (·.insert name inner)
+  return term
+
 mutual
 
 private partial def walk (term : Expr) : WalkM Expr := do
@@ -187,7 +221,9 @@ private partial def walk (term : Expr) : WalkM Expr := do
   | .mdata _ inner => walk inner
   | .lam name type body info => return .lam name type (← walk body) info
   | .letE name type value body nondep => return .letE name type (← walk value) (← walk body) nondep
-  | .proj type index inner => return .proj type index (← walk inner)
+  | .proj type index inner =>
+    modify fun walk => { walk with probed.reads := walk.probed.reads.push (type, index) }
+    return .proj type index (← walk inner)
   | .lit (.natVal n) => modifyGet fun walk => (term, if n < 2 then walk else { walk with probed.hints.numbers := walk.probed.hints.numbers.push n })
   | .lit (.strVal text) => modifyGet fun walk =>
     (term, if text.length > 24 then walk else { walk with probed.hints.strings := walk.probed.hints.strings.push text })
@@ -206,6 +242,7 @@ private partial def walkApp (term head : Expr) (args : Array Expr) : WalkM Expr 
   let name := (isUnsafeRecName? name).getD name
   let some info := (env.find? name).filter (!·.isTheorem) | return term
   let isLookup := [``List, ``Array].contains name.getPrefix && walker.machine.scope.inToolchain env name
+  modify fun walk => { walk with probed.reads := walk.probed.reads ++ fieldsReadBy env name }
   let mask ← walker.maskOf name
   let (first, count) := (armsOf? env name).getD (0, 0)
   let isIf := [``ite, ``dite, ``cond].contains name
@@ -218,6 +255,7 @@ private partial def walkApp (term head : Expr) (args : Array Expr) : WalkM Expr 
       let label := if isIf then s!"`{if position == first then "then" else "else"}` of `if` {number}"
         else s!"arm {position - first + 1} of `match` {number}"
       return .app (← newProbe (if walker.isReported then .branch label else .step)) (← walk arg)
+    if let some field ← functionField? walker.machine.scope info position then return ← inField field (walk arg)
     let copy ← walk arg
     if let some (proposition, _) := (decisionsOf name).find? (·.2 == position) then return ← watched watchDecidable args[proposition]! copy
     if let (true, some compared) := (isLookup, comparedAt? info.type position) then return ← watchedInstance args[compared]! copy
@@ -236,7 +274,7 @@ private partial def probe (prober : Prober) (name : Name) : MetaM Bool := do
   let (some source, some value, true) := (source, source.bind (·.value? (allowOpaque := true)), ← isWritten machine.scope name)
     | prober.definitions.modifyGet fun all => (false, all.insert name none)
   prober.definitions.modify (·.insert name (some {}))
-  let (body, { probed, .. }) ← (walk value { prober with isReported := !Meta.isMatcherCore env name }).run {}
+  let (body, { probed, .. }) ← (walk value { prober with isReported := !Meta.isMatcherCore env name, owner := name }).run {}
   let implementation ← (implementationOf? machine.scope env name).filterM (probe prober)
   let levels := source.levelParams.map Level.param
   let defined := if isSealed env name then mkConst name levels else body
@@ -257,14 +295,18 @@ structure Target where
   implemented : Array (Name × Probed)
 
 def Prober.target (prober : Prober) (call : Expr) : MetaM Target := do
-  let (call, { probed, .. }) ← (walk call { prober with isReported := false }).run {}
+  let (call, { probed, .. }) ← (walk call { prober with isReported := false, owner := call.getLambdaBody.getAppFn.constName.str "_call" }).run {}
   let (env, definitions) := (← getEnv, ← prober.definitions.get)
   let reach (isCompiled : Bool) : Array (Name × Probed) := Id.run do
     let mut (seen, found, pending) := (({} : NameSet), #[], probed.uses)
+    let mut (read, unread) := (Std.HashSet.ofArray probed.reads, (#[] : Array (Name × Probed)))
     while let some name := pending.back? do
       pending := pending.pop
       let (false, some (some own)) := (seen.contains name, definitions[name]?) | continue
-      seen := seen.insert name
+      if own.fills.any (!read.contains ·) then unread := unread.push (name, own); continue
+      (seen, read) := (seen.insert name, read.insertMany own.reads)
+      let (woken, rest) := unread.partition (·.2.fills.any own.reads.contains)
+      (pending, unread) := (pending ++ woken.map (·.1), rest)
       if let (true, some other) := (isCompiled, own.implementation) then pending := pending.push other
       else if isCompiled || !isSealed env name then (found, pending) := (found.push (name, own), pending ++ own.uses)
     return found
