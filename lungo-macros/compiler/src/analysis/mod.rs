@@ -22,6 +22,6 @@ pub use graph::Components;
 pub use inner_loops::inner_loops;
 pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
-pub use loops::loops;
+pub use loops::{loops, recursions};
 pub use rarity::rare_blocks;
 pub use stopping::Stopping;

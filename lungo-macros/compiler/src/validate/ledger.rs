@@ -5,7 +5,7 @@
 //! of the effect before it as its first argument, so two instances are one only if their whole histories are.
 
 use super::diagrams::{FALSE, Map, TRUE, Value};
-use super::terms::Terms;
+use super::terms::{Manner, Terms};
 use crate::ssa::{FnId, Label};
 use lungo_ir::code::DeclId;
 
@@ -37,6 +37,16 @@ pub enum Action {
     Stop,
 }
 
+/// How a path through the function that is compared ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// In a call that takes no stack, or that cannot be repeated without end.
+    Turn,
+    /// In a tail call that could have been a turn, and takes stack.
+    Call,
+    Other,
+}
+
 /// A block of the new function, and an instruction of it. One past the last is its terminator.
 pub type Place = (Label, usize);
 
@@ -58,17 +68,14 @@ pub struct Ledger<'a> {
     /// What is being run.
     pub side: Side,
     pub place: Place,
-    /// Whether two computations are one only if their operands are the same diagrams. That is far cheaper,
-    /// and enough where a pass has left the branches as they were.
-    is_literal: bool,
     instances: Vec<Instance>,
     by_action: Map<Action, Vec<usize>>,
     /// The inputs that Lean's types or a signature rule out. Nothing need hold of those.
     excluded: Vec<Both>,
     /// Conditions that must be ruled out, each with what would otherwise be wrong.
     claims: Vec<(Both, Place, &'static str)>,
-    /// Where each side ends in a call that takes no stack.
-    loops: [Value; 2],
+    /// Where each side can end in each way. After a test that may come out either way, an input has several.
+    endings: [[Value; 2]; 3],
 }
 
 impl Action {
@@ -79,19 +86,18 @@ impl Action {
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(terms: Terms<'a>, is_literal: bool) -> Self {
+    pub fn new(terms: Terms<'a>) -> Self {
         let (instances, by_action, excluded, claims) = Default::default();
         let (side, place) = (Side::Before, (Label::ENTRY, 0));
         Ledger {
             terms,
             side,
             place,
-            is_literal,
             instances,
             by_action,
             excluded,
             claims,
-            loops: [FALSE; 2],
+            endings: [[FALSE; 2]; 3],
         }
     }
 
@@ -119,7 +125,7 @@ impl<'a> Ledger<'a> {
             if has_effect && terms.diagrams.and(rest, instance.defined) == FALSE {
                 continue;
             }
-            if self.is_literal && !has_effect && args != instance.args {
+            if terms.manner == Manner::Literal && !has_effect && args != instance.args {
                 continue;
             }
             let equal = terms.all_equal(&args, &instance.args, has_effect);
@@ -171,23 +177,29 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Records that the present side ends in a call that takes no stack.
-    pub fn turn(&mut self, when: Value) {
-        let known = &mut self.loops[self.side as usize];
+    /// Records that the present side can end so where `when` holds.
+    pub fn end(&mut self, ending: Ending, when: Value) {
+        let known = &mut self.endings[ending as usize][self.side as usize];
         *known = self.terms.diagrams.or(*known, when);
     }
 
     /// The first thing that the new code does and the old does not.
     pub fn difference(&mut self) -> Option<(Place, &'static str)> {
-        let diagrams = &mut self.terms.diagrams;
+        let Terms { diagrams, manner, .. } = &mut self.terms;
         let mut claims = Vec::new();
         for Instance { done: [before, after], place, .. } in &self.instances {
             let extra = diagrams.without(*after, *before);
             claims.push(((extra, TRUE), *place, "the old code does not do that here"));
         }
         claims.append(&mut self.claims);
-        let lost = diagrams.without(self.loops[0], self.loops[1]);
-        claims.push(((lost, TRUE), (Label::ENTRY, 0), "a turn of a loop has come to need stack"));
+        let [turn, call, other] = self.endings;
+        let (never, needless) =
+            (diagrams.without(turn[0], turn[1]), diagrams.without(call[1], call[0]));
+        let excused = diagrams.or(call[0], other[0]);
+        let always = diagrams.without(turn[0], excused);
+        for lost in [(never, TRUE), (turn[0], needless), (always, other[1])] {
+            claims.push((lost, (Label::ENTRY, 0), "a turn of a loop has come to need stack"));
+        }
         let stated: Map<_, _> = self.excluded.iter().map(|&both| (both, ())).collect();
         claims.retain(|(both, ..)| both.0 != FALSE && !stated.contains_key(both));
         let mut about = None;
@@ -207,7 +219,11 @@ impl<'a> Ledger<'a> {
                 }
                 about
             });
-            let likely = diagrams.variables(open).into_iter().rev().filter_map(|it| about.get(&it));
+            let mut newest_first = diagrams.variables(open);
+            if *manner == Manner::Thorough {
+                newest_first.reverse();
+            }
+            let likely = newest_first.into_iter().filter_map(|it| about.get(&it));
             for &(when, condition) in likely.flatten().chain(&self.excluded) {
                 let inside = diagrams.and(open, condition);
                 let inside = diagrams.and(inside, when);
