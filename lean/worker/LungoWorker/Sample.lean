@@ -62,7 +62,6 @@ private def answerOf (subject : Subject) (call : Expr) (args : Array Value) (lim
   let answer ← evaluate (← instantiateForall (← inferType subject.call) terms) (call.beta terms) limit
   if answer.any (·.view.type.isAppOf ``Quot) then
     throwThe Stop (.because "it gives a quotient, whose equal values may differ in memory")
-  if answer.any (·.view.type.isForall) then throwThe Stop (.because "it gives a function, which cannot be compared")
   remember answer
   let terms := terms.push answer.expr
   let machine := (← readThe Evaluator).machine
@@ -219,8 +218,7 @@ def run (scope : Scope) (plan : Interface.Plan) (findings : Findings) (request :
   let makers ← subjects.foldlM (init := {}) fun (makers : NameMap (Array Name)) subject =>
     return (← headsMadeBy subject.name).foldl (fun makers head => makers.insert head ((makers.getD head #[]).push subject.name)) makers
   let evaluator : Evaluator := {
-    toShapes := ← Shapes.new (← Machine.new scope), views := ← IO.mkRef {}, wordBits := ← IO.mkRef none, spent := ← IO.mkRef 0
-    functions := ← IO.mkRef {} }
+    toShapes := ← Shapes.new (← Machine.new scope), views := ← IO.mkRef {}, wordBits := ← IO.mkRef none, spent := ← IO.mkRef 0 }
   let memories := #[← Memory.new, ← Memory.new, ← Memory.new]
   let generator : Generator := {
     state := ← IO.mkRef 0, recent := ← IO.mkRef #[], memory := ← Memory.new, binders := ← IO.mkRef {}, fits := ← IO.mkRef {}, makers }

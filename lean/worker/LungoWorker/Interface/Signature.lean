@@ -40,6 +40,11 @@ def namingType {α : Type} (type : Expr) (action : BuildM α) : BuildM α :=
     unless (← error.toMessageData.toString) == "failed" do throw error
     throwError "Rust has no form for the type `{← render type}`, or for an instance in it; export a definition over simpler types"
 
+/-- The shape of a parameter of this type. Only Lean calls a function there, so Rust need not check what it is given. -/
+def describeParam (type : Expr) : BuildM Shape := do
+  let callback ← if (← whnf type).isForall then describeFunction? describer type (onlyCalledByLean := true) else pure none
+  callback.getDM (describe type)
+
 def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
   params.mapIdxM fun place param => do
     let slot : Slot := { «variable» := param, place }
@@ -47,9 +52,7 @@ def slotsOf (params : Array Expr) : BuildM (Array Slot) :=
     let type := (← inferType param).cleanupAnnotations
     if ← isProp type then return { slot with claim := ← render type, test := ← decide? type (params.extract place) }
     if ← isTypeFormerType type then return slot
-    let shape ← namingType type do
-      let callback ← if (← whnf type).isForall then describeFunction? describer type (onlyCalledByLean := true) else pure none
-      callback.getDM (describe type)
+    let shape ← namingType type (describeParam type)
     if shape.check.isAlways && shape.packing.isNone then return { slot with shape }
     return { slot with shape, claim := ← claimOf (← param.fvarId!.getUserName) type, test := shape.check.on? param }
 

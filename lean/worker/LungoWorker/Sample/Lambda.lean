@@ -80,7 +80,6 @@ def someFunction (view : View) (wish : Wish) (someValue : Expr → GenM Value) :
           branch left right (← leaf 0) (← leaf 1)
     let words := body.words.modify 0 (s!"(fun {" ".intercalate names.toList} => " ++ ·)
     let expr ← (← readThe Evaluator).machine.prepare (← mkLambdaFVars params body.expr)
-    let function := { view, expr, parts := body.parts, words := words.modify (words.size - 1) (· ++ ")") }
-    (← readThe Evaluator).functions.modifyGet fun known => (function, known.insert expr function)
+    return { view, expr, parts := body.parts, words := words.modify (words.size - 1) (· ++ ")") }
 
 end LungoWorker.Sample

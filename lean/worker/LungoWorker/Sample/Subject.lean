@@ -104,7 +104,8 @@ def subjectOf (instances : Array Bridge.Bound) (function : Bridge.Function) : Bu
       let mut (extras, positions) := (#[], #[])
       let passed := function.signature.params.filterMap fun param => param.ty.map fun _ => params[param.place]!
       for value in passed.push answer do
-        if let some { pack, .. } := (← describe (← inferType value).cleanupAnnotations).packing then
+        let type := (← inferType value).cleanupAnnotations
+        if let some { pack, .. } := (← if value == answer then describe type else describeParam type).packing then
           positions := positions.push (values.size + 1 + extras.size)
           extras := extras.push (← mkLambdaFVars (static ++ others.push answer) (← withoutCasts (pack.beta #[value])))
         else positions := positions.push (values.idxOf value)

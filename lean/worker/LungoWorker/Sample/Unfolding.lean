@@ -5,7 +5,7 @@ public import LungoWorker.Scope
 /-!
 What the kernel unfolds in the place of a constant while it answers samples.
 
-None of these changes an answer. Each lets the kernel go on where it would wait for a proof to reduce, or
+None of these changes an answer that the logic fixes. Each lets the kernel go on where it would wait for a proof to reduce, or
 stops it where it could only get stuck or run out of memory. The kernel checks no types as it reduces, so
 the terms here have none to speak of.
 -/

@@ -37,8 +37,6 @@ instance : Inhabited Value := ⟨{ view := default, expr := unread }⟩
 structure Evaluator extends Shapes where
   views : IO.Ref (Std.HashMap Expr View)
   wordBits : IO.Ref (Option Nat)
-  /-- The functions that were made as inputs, by their terms. No others can be read. -/
-  functions : IO.Ref (Std.HashMap Expr Value)
   /-- All the work so far, in steps of the kernel or what takes as long. -/
   spent : IO.Ref Nat
 
@@ -173,11 +171,6 @@ partial def take (limit : Nat) (id : ShapeId) (type : Expr) : StateRefT (List Ex
       let part ← take limit field rest.bindingDomain!
       (rest, parts) := (rest.bindingBody!.instantiate1 part.expr, parts.push part)
     return view.ofFields tag parts
-  | .Function .. =>
-    let (outcome, _) ← evaluator.machine.reduce (← next) limit
-    let known ← evaluator.functions.get
-    let some function := outcome.toOption.bind (known[·]?) | view.refuse (α := Value)
-    return function
   | _ => view.refuse (α := Value)
 
 end
