@@ -146,7 +146,9 @@ const SPANS: &str = "structure Span where (first last : Nat)\n\
 #[test]
 #[ignore = "needs Lean"]
 fn an_initialiser_that_each_dump_compiles_again_runs_once() {
-    let base = format!("{SPANS}initialize IO.println s!\"started at {{lastOf 4}}\"");
+    // Lean runs this as it imports the module, so its own code for it must work.
+    let base =
+        format!("{SPANS}initialize IO.println s!\"started at {{(List.range 5).attach.length}}\"");
     let top = "import Shop.Base\ndef answer : Nat := lastOf 6";
     let krate = Scratch::with(&[("Base", &base), ("Top", top)]).with_program("casts", "Shop/Top");
     krate.edit("src/main.rs", "\"Shop/Top\"", "\"Shop/Base\", \"Shop/Top\"");
@@ -165,7 +167,15 @@ fn what_cannot_be_compiled_again_without_an_inlined_cast_is_left_out() {
          section\n@[local csimp] theorem ideal_eq : @ideal = @real := rfl\n\
          def total (n : Nat) : Nat := lastOf (ideal n)\nend"
     );
-    let output = Scratch::with(&[("Cart", &source)]).run("dump Shop.Cart", 0);
-    assert_says(&output, &["Left out total: Lean may have miscompiled", "lean4#14315", "`ideal`"]);
+    let scratch = Scratch::with(&[("Cart", &source)]);
+    let output = scratch.run("dump Shop.Cart", 0);
+    assert_says(
+        &output,
+        &["Left out total: Lean may have miscompiled", "lean4#14315", "'ideal'", "without `local`"],
+    );
     assert!(!output.contains("Left out lastOf"), "{output}");
+    scratch.edit("lean/Shop/Cart.lean", "local csimp", "csimp");
+    scratch.run("dump", 0);
+    let output = scratch.run("inspect Shop.Cart", 0);
+    assert!(output.contains("  total (n : Nat)") && !output.contains("lean4#14315"), "{output}");
 }

@@ -102,8 +102,8 @@ private def compileCopies (group : List Name) : CoreM Unit := do
   try withTheReader Core.Context ({ · with maxHeartbeats := 0 }) work
   catch error =>
     throwError "Lean may have miscompiled a cast or an `attach` in or below `{privateToUserName group.head!}` (lean4#14315), and \
-      cannot compile it again: {← error.toMessageData.toString}; move the cast or the `attach`, with the code that takes \
-      its result apart, to a definition of its own that is `@[noinline]`, or do without it"
+      cannot compile it again: {← error.toMessageData.toString}; make it compile without `local` or `scoped` \
+      attributes and without options, or do without the cast or the `attach`"
   finally IO.setNumHeartbeats heartbeats
 
 /-- The copy of `unsafeCast`, which is never inlined. -/
