@@ -217,13 +217,11 @@ def shrink (type : Expr) (args : Array Value) (places : Array Place) : GenM (Arr
   let length ← pick #[size, (size + 1) / 2, (size + 1) / 2, (size + 3) / 4]
   replace type args path.toList (← splice value (← pick #[0, size - length, ← below (size - length + 1)]) length #[])
 
-/-- `first` with the items of a list of `second` after those of its own list in that place. -/
-def joined (type : Expr) (first second : Array Value × Array Place) : GenM (Option (Array Value)) := do
-  let lists (places : Array Place) : Array Place := places.filter fun { value, .. } => value.isSequence && !value.isText && !value.parts.isEmpty
-  let pairs := (lists first.2).filterMap fun own =>
-    ((lists second.2).find? fun other => other.path == own.path && other.value.view.type == own.value.view.type).map (own, ·)
-  let outermost := pairs.insertionSort (·.1.path.size < ·.1.path.size)
-  outermost[0]?.mapM fun (own, other) => do replace type first.1 own.path.toList (← splice own.value own.value.parts.size 0 other.value.parts)
+/-- If `changed` differs from `args` at `path` inside a list among `places`, `args` with the changed item after the old one. -/
+def beside (type : Expr) (args changed : Array Value) (places : Array Place) (path : Array Nat) : GenM (Option (Array Value)) := do
+  let some list := places.find? fun place => place.value.isSequence && place.path.size < path.size && place.path.isPrefixOf path | return none
+  let some item := (path.extract 1 (list.path.size + 1)).foldlM (·.parts[·]?) changed[path[0]!]! | return none
+  replace type args list.path.toList (← splice list.value (path[list.path.size]! + 1) 0 #[item])
 
 /-- Whether `value` has a string that is not ASCII. The kernel takes ten times as long over one. -/
 def Value.hasSlowText (value : Value) : Bool :=

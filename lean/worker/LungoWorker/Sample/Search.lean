@@ -124,14 +124,13 @@ private def Value.outline (value : Value) : (depth : Nat) → UInt64
     | .List _ | .Array _ => hash value.parts.isEmpty
     | _ => 0
 
-/-- The outline of the answer for `args`, unless a sample has that one already. -/
-private def newOutline? (args : Array Value) (limit : Nat) : SearchM (Option UInt64) := do
-  let (quest, terms, known) := (← read, args.map (·.expr), (← get).outlines)
+/-- The outline of the answer for `args`, if that has constructors. -/
+private def outlineOf? (args : Array Value) (limit : Nat) : SearchM (Option UInt64) := do
+  let (quest, terms) := (← read, args.map (·.expr))
   let type ← instantiateForall quest.type terms
-  unless known.size < mostOutlines && (← viewOf type).shape matches .Data _ do return none
+  unless (← viewOf type).shape matches .Data _ do return none
   quest.prober.useImplementations false
-  let .ok value ← quest.prober.machine.quickly (trying (evaluate type (quest.target.call.beta terms) limit)) | return none
-  return Option.filter (fun outline => known.all (·.1 != outline)) (value.outline 3)
+  return (← quest.prober.machine.quickly (trying (evaluate type (quest.target.call.beta terms) limit))).toOption.map (·.outline 3)
 
 /-- The parts of the answer of the copies for `args`. -/
 private def answer (args : Array Value) (isImplementation : Bool) (limit : Nat) : SearchM (Option Expr) := do
@@ -180,7 +179,8 @@ private def attempt (args : Array Value) (isSample := false) (isTrusted := isSam
   -- One input may give the right answer by chance, as 0 does for most arithmetic.
   let isWanted := isGain || hopeful.any fun id => before.reached.getD id 0 < 2 && table[id]! matches .branch _
   let isWitness ← pure ((other.isSome || before.isHunting) && !isSample && before.disagreements < 2) <&&> disagrees args limit
-  let outline ← if visits == 0 then newOutline? args limit else pure none
+  let outline ← if visits == 0 && before.outlines.size < mostOutlines then outlineOf? args limit else pure none
+  let outline := outline.filter fun outline => before.outlines.all (·.1 != outline)
   let mut isRecorded := isSample
   if !isSample && (isWanted || isWitness || outline.isSome || isChecked && (← quest.isMonotonous) && (← isNewAnswer args limit)) then
     isRecorded ← quest.record args (min (4 * mostSteps) (200000 + 40 * steps))
@@ -294,22 +294,25 @@ private def turn : SearchM Unit := do
     let args ← if ← oneIn 3 then mutate quest.type args (← placesOf args) donors else pure args
     return if args.any (·.hasSlowText) && !(← oneIn 8) then entry.args else args
 
-/-- Tries other constructors, from the outside in, in the input of each outline. One switch often gives another kind of answer. -/
-private def turnOutlines : SearchM Unit := do
-  let type := (← read).type
+/--
+Turns each switch in the input of each outline, such as a rule's `allow` or `deny`. If that gives another kind of answer and
+is in a list, the list with both items becomes a sample too: rules that hold apart may override each other.
+-/
+private def turnSwitches : SearchM Unit := do
+  let quest ← read
   for position in 0...mostOutlines do
-    let some (_, entry) := (← get).outlines[position]? | return
-    let deadline := min (← readThe Generator).deadline ((← spent) + (← read).budget / 4)
-    for (path, make) in (← alternatives entry.places).reverse.take 24 do
-      if (← spent) < deadline then attempting do replace type entry.args path.toList (← make)
-
-/-- Makes samples of the lists of two samples with unlike answers, joined. Rules that hold apart may override each other. -/
-private def cross : SearchM Unit := do
-  let (quest, entries) := (← read, ((← get).outlines.take 5).map (·.2))
-  for first in entries, position in 0...* do
-    for second in entries.eraseIdxIfInBounds position do
-      let .ok (some args) ← trying (joined quest.type (first.args, first.places) (second.args, second.places)) | continue
-      if (← hasTime) && (← quest.record args mostSteps) then attempt args (isSample := true)
+    let some (outline, entry) := (← get).outlines[position]? | return
+    let switches := entry.places.filter fun { value, .. } => value.view.shape matches .Data _ && value.parts.isEmpty
+    let deadline := min (← readThe Generator).deadline ((← spent) + quest.budget / 3)
+    let mut known := #[outline]
+    for (path, make) in (← alternatives switches).reverse.take 12 do
+      unless (← spent) < deadline do break
+      let .ok args ← trying do replace quest.type entry.args path.toList (← make) | continue
+      let some other := (← outlineOf? args (30000 + 4 * entry.steps)).filter (!known.contains ·) | continue
+      known := known.push other
+      attempt args (isChosen := true)
+      if let .ok (some both) ← trying (beside quest.type entry.args args entry.places path) then
+        if ← quest.record both (4 * mostSteps) then attempt both (isSample := true)
 
 /-- Runs `step`. The elaborator may fail on the type of some input, and that must cost only this step. -/
 private def guarded (step : SearchM Unit) : SearchM Unit :=
@@ -368,7 +371,7 @@ def search (quest : Quest) (samples : Array (Array Value)) (seeds : Hints → Ge
       charge 50
       within deadline <| withTheReader Generator ({ · with hints := chosen }) <| guarded turn
       if (← get).usual.isSome && !(← quest.isMonotonous) then known := none; modify ({ · with usual := none })
-    for last in [turnOutlines, cross] do within ((← spent) + quest.budget) (guarded last)
+    within ((← spent) + 2 * quest.budget) (guarded turnSwitches)
     (← readThe Generator).memory.finds.modify ((quest.name, (← get).finds) :: ·)
     coverage
   (work quest).run' {}
