@@ -23,7 +23,7 @@ pub struct Wish {
     /// What the inputs are chosen by [default: the one last used, else 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The most inputs for one export, which also sets the time spent on it [default: as last time, else 64]
+    /// How many inputs chance gives one export, which also sets the time spent on it and on the search [default: as last time, else 64]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     count: Option<u32>,
 }
@@ -154,8 +154,23 @@ pub fn load_beside(dump: &Path, module: &str) -> Result<Option<Sampled>> {
     Ok(Some(Sampled { path, bytes, samples, module: module.to_owned(), is_stale }))
 }
 
+/// The share of branches that samples reach.
+fn share((reached, all): (u64, u64)) -> String {
+    format!("{reached} of {all} branches ({}%)", 100 * reached / all.max(1))
+}
+
+/// That share for `function`, and the first few definitions that have the rest.
+fn reach(function: &Function) -> String {
+    let mut text = share(function.branches());
+    let open = Vec::from_iter(function.unreached().map(|it| it.definition.as_str()));
+    let (first, more) = open.split_at(open.len().min(3));
+    text.extend((!first.is_empty()).then(|| format!("; the rest are in {}", first.join(", "))));
+    text.extend((!more.is_empty()).then(|| format!(" and {} more", more.len())));
+    text
+}
+
 impl Sampled {
-    /// Writes the file, unless the same bytes are there, and lists the exports that have no samples.
+    /// Writes the file, unless the same bytes are there, and says how far the samples of each export reach.
     pub fn save(&self) -> Result<()> {
         let is_same = store::read(&self.path).is_ok_and(|old| old == self.bytes);
         if !is_same {
@@ -165,6 +180,10 @@ impl Sampled {
             if is_same { "Unchanged" } else { "Wrote" },
             store::shown(&self.path).display(),
         );
+        for function in self.samples.found.functions.iter().filter(|it| it.branches().1 > 0) {
+            report::status("Reached", format_args!("{}: {}", function.name, reach(function)));
+        }
+        self.advice().iter().for_each(|entry| report::status("Weak", entry));
         self.skipped().iter().for_each(|entry| report::status("Not sampled", entry));
         Ok(())
     }
@@ -173,21 +192,49 @@ impl Sampled {
         self.samples.found.skipped.iter().map(|it| format!("{}: {}", it.name, it.reason)).collect()
     }
 
-    /// How many exports have samples, of how many.
+    /// For each export whose samples are weak, why, with a call for the user to start from.
+    fn advice(&self) -> Vec<String> {
+        let file = self.path.with_extension(INPUTS_EXTENSION);
+        let advice = |function: &Function| {
+            let (name, weakness, file) =
+                (&function.name, function.weakness()?, store::shown(&file));
+            let calls = function.samples.iter().map(|sample| function.input(sample));
+            let call = calls.min_by_key(|call| call.len().abs_diff(60))?;
+            let file = file.display();
+            Some(format!(
+                "{name}: {weakness}; put calls that go further in {file}, in this form:\n  {call}"
+            ))
+        };
+        self.samples.found.functions.iter().filter_map(advice).collect()
+    }
+
+    /// How many exports have samples that are not weak, of how many, and what all the samples reach.
     pub fn count(&self) -> String {
         let Found { functions, skipped, .. } = &self.samples.found;
-        let sampled = functions.len();
+        let weak = functions.iter().filter_map(Function::weakness).count();
         let samples: usize = functions.iter().map(|it| it.samples.len()).sum();
-        let (all, module) = (sampled + skipped.len(), &self.module);
-        format!("{sampled} of {all} exports of {module}, with {samples} samples")
+        let (sampled, all) = (functions.len() - weak, functions.len() + skipped.len());
+        let (module, branches) = (&self.module, self.samples.found.branches());
+        let mut text = format!("{sampled} of {all} exports of {module}, with {samples} samples");
+        text.extend((branches.1 > 0).then(|| format!(" that reach {}", share(branches))));
+        text.extend((weak > 0).then(|| format!("; {weak} more weakly")));
+        text
     }
 
     /// Titled lists for `inspect`. With `each`, they have every sample.
-    pub fn listings(&self, each: bool) -> [Listing; 2] {
+    pub fn listings(&self, each: bool) -> [Listing; 3] {
         let entry = |function: &Function| {
             let mut entry = format!("{}: {}", function.name, function.samples.len());
+            entry.extend(
+                (function.branches().1 > 0).then(|| format!("; {}", share(function.branches()))),
+            );
             for (count, reason) in &function.unanswered {
                 entry += &format!("; {count} without an answer, as {reason}");
+            }
+            for it in function.unreached() {
+                let is_all = it.missed.len() == it.branches as usize;
+                let missed = if is_all { "every branch".to_owned() } else { it.missed.join(", ") };
+                entry += &format!("\n  not reached in {}: {missed}", it.definition);
             }
             for sample in function.samples.iter().filter(|_| each) {
                 entry += &format!("\n  {}", function.equation(sample));
@@ -200,6 +247,7 @@ impl Sampled {
         let title = format!("Samples: {} (seed {seed}, count {count}){stale}", self.count());
         [
             (title, self.samples.found.functions.iter().map(entry).collect()),
+            ("Weak samples".into(), self.advice()),
             ("Not sampled".into(), self.skipped()),
         ]
     }

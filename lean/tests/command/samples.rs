@@ -16,11 +16,15 @@ def quadruple (n : Nat) : Nat := double (double n)
 @[extern "host_third"] def third (n : UInt8) : UInt8 := n / 3
 @[extern "host_square"] def square (n : UInt8) : UInt8 := n * n
 
--- Lean 4.33.0 miscompiles this one.
-structure Span where (first last : Nat)
-structure Labelled where (span : Span) (label : Nat)
-@[inline] def spanAt (n : Nat) : Option Span := some ⟨n, n + 1⟩
-def labelled (n : Nat) : Option Labelled := (spanAt n).attach.map fun s => ⟨s.1, n⟩
+private def boastful (n : Nat) : Nat := dbgTrace "lungo: passed" fun _ => n + 2
+@[implemented_by boastful] def next (n : Nat) : Nat := n + 1
+
+@[extern "host_last"] def last (n : UInt8) : UInt8 := n
+
+def size (items : List Nat) : Nat := items.length
+structure Bag where private mk :: (items : List Nat)
+def Bag.of (items : Nat) : Bag := ⟨[items]⟩
+def Bag.weight (bag : Bag) : Nat := bag.items.sum
 
 def magnitude (n : Nat) : Nat := n.log2
 
@@ -39,21 +43,28 @@ const CRATE: &str = r#"
 pub mod lean {
     lungo_rt::lean_module!(
         "Shop/Faults",
-        only = ["quadruple", "length", "third", "square", "labelled", "magnitude", "grow", "tax", "sound"],
+        only = ["quadruple", "length", "third", "square", "next", "last", "size", "Bag.weight",
+                "magnitude", "grow", "tax", "sound"],
         externs = {
             "host_length" => unsafe super::length,
             "host_third" => unsafe super::third,
             "host_square" => unsafe super::square,
+            "host_last" => unsafe super::last,
         },
         samples = true,
     );
 }
 fn length(text: &str) -> lungo_rt::Nat { text.len().into() }
 fn third(n: u8) -> u8 { if n == 255 { std::process::abort() } else { n / 3 } }
+struct Bomb;
+impl Drop for Bomb { fn drop(&mut self) { std::process::abort() } }
+thread_local!(static BOMB: Bomb = const { Bomb });
+fn last(n: u8) -> u8 { BOMB.with(|_| n) }
 fn square(n: u8) -> u8 { n.checked_mul(n).expect("too large") }
 "#;
 
-/// Makes `scratch` a library on a copy of the runtime in which `Nat.log2` is wrong for big numbers.
+/// Makes `scratch` a library on a copy of the runtime in which `Nat.log2` is wrong for big numbers, and
+/// objects that are not counted cannot be lent.
 fn use_faulty_runtime(scratch: &Scratch) {
     let (root, ours) = (repository(), repository().join("lungo-runtime"));
     for entry in WalkDir::new(&ours).into_iter().filter_entry(|it| it.file_name() != ".lake") {
@@ -68,6 +79,10 @@ fn use_faulty_runtime(scratch: &Scratch) {
         "None => big_log2(n).into()",
         "None => small(63)",
     );
+    for file in ["kept", "handle"] {
+        let path = format!("runtime/src/boundary/{file}.rs");
+        scratch.edit(&path, "unsafe { frozen.lend() }", "None::<Ref>.expect(\"uncounted\")");
+    }
     let workspace = fs::read_to_string(root.join("Cargo.toml")).unwrap();
     let shared = &workspace[workspace.find("[workspace.package]").unwrap()..];
     let shared = shared.replace("path = \"", &format!("path = \"{}/", root.display()));
@@ -136,16 +151,12 @@ fn samples_find_each_kind_of_fault() {
         ],
     );
     says("tax", &[&format!("input: tax {rare} _\n"), "compiled: 0\n"]);
-    if lungo_harness::lean_is_tested().unwrap() {
-        says(
-            "labelled",
-            &[
-                "input: labelled 0\n",
-                "definition: (some { span := { first := 0, last := 1 }, label := 0 })",
-            ],
-        );
+    for test in ["size", "bag_weight"] {
+        says(test, &["only when its arguments are kept", "a panic: uncounted"]);
     }
-    assert_says(&output, &["running 9 tests", "lean_samples::sound ... ok"]);
+    says("next", &["input: next 0\n", "compiled: 2\n"]);
+    says("last", &["gave the answers of its definition, but then the process ended (signal: 6"]);
+    assert_says(&output, &["running 12 tests", "lean_samples::sound ... ok"]);
 
     // Only a test build looks at the samples.
     scratch.write("lean-ir/Shop/Faults.inputs", "sound 1");
@@ -165,14 +176,14 @@ fn samples_find_each_kind_of_fault() {
 #[ignore = "needs Lean"]
 fn the_file_follows_its_dump_and_its_seed() {
     let source = "def half (n : Nat) (_ : n % 2 = 0) : Nat := n / 2\n\
-                  partial def spin (n : Nat) : Nat := spin n\n\
+                  partial def spin (n : Nat) : Nat := spin (n + 1)\n\
                   def now : BaseIO Nat := IO.monoMsNow\n";
     let scratch = Scratch::with(&[("Cart", source)]);
     let (file, inputs) = ("lean-ir/Shop/Cart.samples", "lean-ir/Shop/Cart.inputs");
     let output = scratch.run("sample Shop.Cart --seed 7 --count 30", 0);
     assert_says(
         &output,
-        &["Not sampled spin: `spin` is `partial`", "Not sampled now: it is an action"],
+        &["Not sampled spin: the kernel would need too much", "Not sampled now: it is an action"],
     );
     assert_says(output.lines().last().unwrap(), &["Sampled 1 of 3 exports of Shop.Cart"]);
     let shown = scratch.run("inspect Shop.Cart --samples", 0);
@@ -218,4 +229,64 @@ fn the_file_follows_its_dump_and_its_seed() {
         &scratch.run("inspect lean-ir/Shop/Cart.samples --samples", 0),
         &["(seed 7, count 30)\n", "half 1234 _ = 618\n"],
     );
+}
+
+const SHALLOW: &str = r#"
+private def neverParses (_ : String) : Option (Nat × Nat) := none
+@[implemented_by neverParses] def version (s : String) : Option (Nat × Nat) :=
+  match s.toList.span (· != '.') with
+  | (a, _ :: b) => if !a.isEmpty && !b.isEmpty && (a ++ b).all Char.isDigit then some (a.length, b.length) else none
+  | _ => none
+
+def same (a b : List Nat) : Nat := if a.length > 2 && a.reverse == b then 1 else 0
+
+def tried (n : Nat) : Bool := if n * n % 1000003 = SQUARE then true else false
+#guard tried 54321
+
+structure Pin where (digit : Fin 10)
+def Pin.print (pin : Pin) : List Nat := [pin.digit * 7919 + 5, pin.digit ^ 9 + 1234]
+def readPin (code : List Nat) : Option Pin := ((List.finRange 10).map Pin.mk).find? ([code].contains ·.print)
+
+def locked (n : Nat) : Nat := if n * n % 1000003 = SQUARE then (if n % 2 = 0 then 1 else 2) else 0
+"#;
+
+#[test]
+#[ignore = "needs Lean"]
+fn the_search_reaches_what_chance_does_not_and_says_what_is_left() {
+    let square = (54_321u64.pow(2) % 1_000_003).to_string();
+    let source = SHALLOW.replace("SQUARE", &square);
+    let scratch = Scratch::with(&[("Cart", &source)]).with_program("shallow", "Shop/Cart");
+    let output = scratch.run("sample Shop.Cart", 0);
+    assert_says(
+        &output,
+        &[
+            "Reached version: 4 of 4 branches (100%)",
+            "Reached same: 2 of 2",
+            "Reached tried: 2 of 2",
+            "Weak locked: every sample gives `0`",
+            "Cart.inputs, in this form:\n  locked ",
+            "Sampled 5 of 6 exports",
+        ],
+    );
+    assert_says(
+        &scratch.run("inspect Shop.Cart --samples", 0),
+        &[
+            "1 of 4 branches (25%)",
+            "not reached in locked: `then` of `if` 1,",
+            "= (some { digit := ",
+        ],
+    );
+
+    let invocation = |options: &str| {
+        let text = format!("lungo_rt::lean_module!(\"Shop/Cart\", {options});\nfn main() {{}}");
+        scratch.write("src/main.rs", text);
+    };
+    invocation("deny = [weak_samples]");
+    assert_says(&cargo(&scratch, "check", 101), &["`locked` has weak samples: every sample gives"]);
+    invocation("deny = [weak_samples], allow = [\"locked\"], samples = true");
+    assert_says(&cargo(&scratch, "test", 101), &["`version` does not do", "5 passed; 1 failed"]);
+
+    scratch.write("lean-ir/Shop/Cart.inputs", "locked 54321");
+    assert_says(&scratch.run("dump", 0), &["Reached locked: ", "Sampled 6 of 6 exports"]);
+    assert_says(&cargo(&scratch, "check", 101), &["nothing that `deny` forbids is named `locked`"]);
 }

@@ -66,7 +66,7 @@ private def lowered (terms args : Array Expr) (free : Level) : MetaM (Array Expr
 
 /-- `pack`, in which a refinement is taken for its value by a projection, as the kernel needs, and not by a cast. -/
 private def withoutCasts (pack : Expr) : MetaM Expr := Meta.transform pack fun e => do
-  unless e.isAppOfArity ``unsafeCast 3 do return .continue
+  unless [``unsafeCast, copyOf ``unsafeCast].any (e.isAppOfArity · 3) do return .continue
   return .visit (.proj (← whnf e.getAppArgs[0]!).getAppFn.constName 0 e.appArg!)
 
 /-- The text of a call around its values. `given` has the arguments that are the same in every sample. -/
@@ -104,7 +104,8 @@ def subjectOf (instances : Array Bridge.Bound) (function : Bridge.Function) : Bu
       let mut (extras, positions) := (#[], #[])
       let passed := function.signature.params.filterMap fun param => param.ty.map fun _ => params[param.place]!
       for value in passed.push answer do
-        if let some { pack, .. } := (← describe (← inferType value).cleanupAnnotations).packing then
+        let type := (← inferType value).cleanupAnnotations
+        if let some { pack, .. } := (← if value == answer then describe type else describeParam type).packing then
           positions := positions.push (values.size + 1 + extras.size)
           extras := extras.push (← mkLambdaFVars (static ++ others.push answer) (← withoutCasts (pack.beta #[value])))
         else positions := positions.push (values.idxOf value)
