@@ -5,6 +5,13 @@ import Language.Basic
 /-- Just below each size at which a `Nat` needs an object, or a word wraps, on some target. -/
 def borders : List Nat := [0, 30, 31, 32, 62, 63, 64, 70].map (2 ^ · - 3)
 
+/-- The variable that holds the number of a `some` is taken for an object where there is `none`. -/
+def varint : List UInt8 → Option Nat
+  | [] => none
+  | byte :: rest =>
+    if byte < 128 then some byte.toNat
+    else (varint rest).bind fun high => if high = 0 then some 0 else some (byte.toNat - 128 + 128 * high)
+
 /-- Runs `step` on every pair of a few numbers around two borders, in a loop of its own. -/
 @[specialize] def around (step : Nat → Nat → Nat) (first second : Nat) : Nat := Id.run do
   let mut sum := 0
@@ -127,3 +134,4 @@ def main : IO Unit := do
   report "constants" (constants (hide 0), constants (hide 20))
   report "filled" (ByteArray.toList ⟨.replicate (hide 3) (hide 200)⟩, FloatArray.toList ⟨.replicate (hide 2) (hide (-1e80))⟩ |>.map (·.toBits))
   report "static" (("añ".toUTF8.push (hide 1)).toList, ((⟨#[1, 255]⟩ : ByteArray).set! (hide 0) 9).toList)
+  IO.println ([[], [5], [200, 0], [200, 3], [255], .replicate 12 255 ++ [1]].map varint)

@@ -151,8 +151,11 @@ impl Quick<'_> {
         self.path.at = yes;
         for (param, arg) in numbers.into_iter().zip(args) {
             let word = self.compute(Op::Untag, vec![arg], Type::USize);
-            self.values[param] =
-                if survey.changing[param] { Value::Word(word) } else { Value::Both(arg, word) };
+            self.values[param] = if survey.changing[param] && !survey.examined[param] {
+                Value::Word(word)
+            } else {
+                Value::Both(arg, word)
+            };
         }
         for &id in &survey.constants {
             let value =
@@ -264,8 +267,9 @@ impl Quick<'_> {
             |path: &Path| (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting);
         let goes_on = treatment == Treatment::Copy && paths.iter().all(|(path, _)| agree(path));
         let are_words = |at: usize| paths.iter().all(|(_, args)| args[at].word().is_some());
+        let is_number = |param: Var| self.survey.numbers[param] && !self.survey.examined[param];
         let words: Vec<_> =
-            (0..params.len()).map(|at| self.survey.numbers[params[at]] && are_words(at)).collect();
+            (0..params.len()).map(|at| is_number(params[at]) && are_words(at)).collect();
         let join =
             if paths.len() == 1 && params.is_empty() { first.at } else { self.out.new_block() };
         for (path, args) in paths.drain(..) {

@@ -24,6 +24,8 @@ pub struct Survey {
     pub treatment: Table<Label, Treatment>,
     /// The variables that are sooner or later used as a `Nat` or an `Int`.
     pub numbers: Table<Var, bool>,
+    /// Those that some path takes for an object. What a test shows of one must hold of the name that is then read.
+    pub examined: Table<Var, bool>,
     /// Those that are used as an index.
     pub indices: Table<Var, bool>,
     /// The boxes of numbers of up to 32 bits.
@@ -39,6 +41,16 @@ fn word_args(inst: &Inst) -> Option<impl Iterator<Item = Atom>> {
     let Op::Primitive(primitive) = inst.op else { return None };
     let params = primitive.on_words()?.params().iter().zip(&inst.args);
     Some(params.filter(|(param, _)| **param == Operand::Small).map(|(_, &arg)| arg))
+}
+
+fn examined(function: &Function) -> Table<Var, bool> {
+    let mut examined = function.vars.beside(false);
+    let reads = |op: &Op| {
+        matches!(op, Op::Is { .. } | Op::Parts(..) | Op::Release { .. } | Op::Open { .. })
+    };
+    let subjects = function.insts().filter(|inst| reads(&inst.op)).map(|inst| inst.args[0]);
+    subjects.filter_map(Atom::var).for_each(|var| examined[var] = true);
+    examined
 }
 
 /// The constants that are read in blocks through which every turn goes.
@@ -90,6 +102,7 @@ impl Survey {
             liveness: Liveness::new(function, &dominance.order),
             treatment: function.blocks.beside(Treatment::Copy),
             numbers: function.vars.beside(false),
+            examined: examined(function),
             indices: function.vars.beside(false),
             narrow: function.vars.beside(false),
             changing: function.vars.beside(false),
