@@ -1,4 +1,5 @@
 //! Prints what `Limits` cost, and how closely they hold. With a depth as its argument, it only recurses so deep.
+//! With the name of a row on memory, it measures that, so that no row finds what another has freed.
 
 use lungo_rt::{Cancel, Limits, Stopped};
 use std::hint::black_box;
@@ -45,6 +46,11 @@ fn resident_mib(field: &str) -> f64 {
 
 fn main() {
     if let Some(depth) = std::env::args().nth(1) {
+        if let Some((_, call)) = GREEDY.iter().find(|row| row.0 == depth) {
+            let idle = resident_mib("VmRSS");
+            assert!(Limits::new().memory(MEMORY).run(call).is_err());
+            return print!("{}", resident_mib("VmHWM") - idle);
+        }
         return assert_eq!(Limits::new().run(|| lean::nest(depth.parse::<u64>().unwrap())), Err(Stopped::Stack));
     }
     println!("| {:52} | {:>8} |\n|{:-<54}|{:->10}|", "Under limits", "Figure", "", ":");
@@ -61,11 +67,9 @@ fn main() {
         times.sort_by(f64::total_cmp);
         println!("| {:52} | {:8.2} |", format!("From the deadline to the return, {name}, ms"), times[20]);
     }
-    let idle = resident_mib("VmRSS");
-    for (name, call) in GREEDY {
-        // This resets the peak.
-        std::fs::write("/proc/self/clear_refs", "5").unwrap();
-        assert!(Limits::new().memory(MEMORY).run(call).is_err());
-        println!("| {:52} | {:8.1} |", format!("Most memory under 64 MiB, {name}, MiB"), resident_mib("VmHWM") - idle);
+    for (name, _) in GREEDY {
+        let peak = std::process::Command::new(std::env::current_exe().unwrap()).arg(name).output().unwrap();
+        let peak: f64 = String::from_utf8(peak.stdout).unwrap().parse().unwrap();
+        println!("| {:52} | {:8.1} |", format!("Most memory under 64 MiB, {name}, MiB"), peak);
     }
 }

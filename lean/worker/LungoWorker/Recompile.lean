@@ -53,6 +53,8 @@ private def mentionedIn (env : Environment) (value : Expr) : Array Name :=
 private def usesOf (scope : Scope) (env : Environment) (value : Expr) : Array Name :=
   (mentionedIn env value).foldl (init := #[]) fun uses name =>
     let (replaced, own) := codeFor env name
+    -- Code that came before an `@[implemented_by]` of the project has the definition itself.
+    let uses := if own != name && !scope.inToolchain env name then uses.push name else uses
     let uses := if replaced == own then uses.push own else (uses.push own).push replaced
     (scope.equations.getD name #[]).foldl (·.push <| implementationOf env ·.toDeclName) uses
 
@@ -74,7 +76,10 @@ private def withCopies (values : Array Expr) (group : List Name) (compile : Core
     -- A replacement may call what it replaces, if the attribute came after it.
     let isLate := replaced != own && group.contains replaced
     let code := if isLate then own else replaced
-    if own != name && group.contains own then throwError "it calls `{name}`, which it implements"
+    if own != name && group.contains own then
+      unless hasCopy env name do throwError "it calls `{name}`, which it implements"
+      map := map.insert name { fromDeclName := name, toDeclName := copyOf name, thmName := ``rfl }
+      continue
     if isLate || hasCopy env code && (name != ``unsafeCast || !group.isEmpty) then
       map := map.insert name { fromDeclName := name, toDeclName := if hasCopy env code then copyOf code else code, thmName := ``rfl }
   modifyEnv (CSimp.ext.modifyState · ({ · with map }))

@@ -56,7 +56,9 @@ pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
 
     let open = instance.agreements.iter().map(|(bound, _)| bound);
     let needs = &Vec::from_iter(premises.iter().chain(open).cloned());
+    let bool = core_type("bool");
     let agreed = instance.agreement.as_ref().map(|agreement| is_agreed(scope, agreement, premises));
+    let agreed = agreed.map(|agreed| quote!(const AGREED: #bool = #agreed;));
     tree.implement(
         &[],
         implement(scope, generics, bound, needs, agreed, &dictionary(scope, instance)),
@@ -66,13 +68,15 @@ pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
         let theirs = Bound { class: class.clone(), ..bound.clone() };
         let tests =
             instance.composed.iter().map(|it| require_allowed(scope, it, Span::call_site()));
-        let body = quote!(#(const { #tests };)* #ours::dictionary());
-        tree.implement(&[], implement(scope, generics, &theirs, needs, None, &body));
+        let (usable, body) =
+            (quote!(const USABLE: () = { #(#tests;)* };), quote!(#ours::dictionary()));
+        tree.implement(&[], implement(scope, generics, &theirs, needs, Some(usable), &body));
         tree.implement(&[], quote!(const _: () = #marker::#seal;));
     }
     for Longer { generics, flat, nested } in &instance.longer {
         let same = scope.instance(nested);
-        let (agreed, body) = (Some(quote!(#same::AGREED)), quote!(#same::dictionary()));
+        let (agreed, body) =
+            (Some(quote!(const AGREED: #bool = #same::AGREED;)), quote!(#same::dictionary()));
         tree.implement(
             &[],
             implement(scope, generics, flat, std::slice::from_ref(nested), agreed, &body),
@@ -108,18 +112,17 @@ fn implement(
     generics: &[String],
     bound: &Bound,
     premises: &[Bound],
-    agreed: Option<TokenStream>,
+    constants: Option<TokenStream>,
     body: &TokenStream,
 ) -> TokenStream {
-    let (private, generics, bool) = (scope.private, scope.lean_types(generics), core_type("bool"));
+    let (private, generics) = (scope.private, scope.lean_types(generics));
     let (marker, ty, others) =
         (scope.marker(&bound.class), scope.rust(&bound.ty), scope.other_args(bound));
     let (types, traits) =
         (premises.iter().map(|it| scope.rust(&it.ty)), premises.iter().map(|it| scope.has(it)));
-    let agreed = agreed.map(|agreed| quote!(const AGREED: #bool = #agreed;));
     quote! {
         unsafe impl<#generics> #private::boundary::Instance<#ty, #others> for #marker where #(#types: #traits,)* {
-            #agreed
+            #constants
 
             #[inline]
             fn dictionary() -> #private::Own { #body }

@@ -17,6 +17,9 @@ pub unsafe trait Instance<T, Rest> {
     /// Whether the invocations that this one takes types from mean the same instance.
     const AGREED: bool = true;
 
+    /// It fails to compile if the instance must not be used. Unlike a function's, it is evaluated only at a use.
+    const USABLE: () = ();
+
     /// The instance, boxed.
     fn dictionary() -> Own;
 }
@@ -38,6 +41,7 @@ unsafe impl<T, Class: Instance<T, Rest>, Rest> Has<Class, Rest> for T {
 
     #[inline]
     fn dictionary() -> Own {
+        let () = Class::USABLE;
         Class::dictionary()
     }
 }

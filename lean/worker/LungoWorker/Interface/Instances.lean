@@ -124,7 +124,7 @@ partial def search (pattern : Bound) : BuildM Verdict := do
   let outcome ← attempt do
     let verdict ← derive pattern .declared
     let .rule rule := verdict | return verdict
-    unless ← isConfirmed rule (← namedUnder rule) do return .varies
+    unless ← isConfirmed rule do return .varies
     let isClosed := rule.generics == 0
     let rivals := (← get).rules.toArray.filter fun other => other.bound.class == pattern.class && !(isClosed && other.generics == 0)
     if ← rivals.anyM (overlap pattern ·.bound) then return .varies
@@ -136,16 +136,6 @@ partial def search (pattern : Bound) : BuildM Verdict := do
   modify fun s => { s with searched := s.searched.insert pattern verdict }
   if let .rule rule := verdict then modify fun s => { s with rules := s.rules.push rule }
   return verdict
-
-/-- If `rule` has premises and is for a class of the project, its goals at the closed types that the interface has. -/
-partial def namedUnder (rule : Rule) : BuildM (Array Expr) := do
-  let cls := (← get).classes[rule.bound.class]!
-  if rule.premises.isEmpty || cls.generics != 1 || !cls.bounds.isEmpty || (← inToolchain cls.head) then return #[]
-  (Array.range (← get).types.size).filterMapM fun id => attempt? do
-    guard (← isClosed id <&&> Option.isSome <$> matchPattern? rule.bound ⟨rule.bound.class, #[id]⟩)
-    -- To name such a type would start other searches in the middle of this one.
-    guard (← boundsIn id).isEmpty
-    return cls.function.beta #[← typeOf id]
 
 /--
 Whether rustc gets to an end with `rule` while it does not know the type arguments yet. With `List (List α)` from

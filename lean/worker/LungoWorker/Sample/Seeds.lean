@@ -20,12 +20,17 @@ private def trialsIn (source : String) : Array String := Id.run do
     else isOpen := false
   return found
 
-/-- Each application in `stx`, with the last part of the name of its function. -/
+/-- The text of each tactic block in `stx`. -/
+private partial def tacticsIn (stx : Syntax) : Array String :=
+  if stx.isOfKind ``Parser.Term.byTactic then ((stx.getSubstring? false false).map (·.toString)).toArray
+  else stx.getArgs.flatMap tacticsIn
+
+/-- Each application in `stx`, with the last part of the name of its function. A tactic could run any code, so it becomes `_`. -/
 private partial def callsIn (stx : Syntax) : Array (String × String) :=
   let own : Option (String × String) := do
     guard (stx.isOfKind ``Parser.Term.app)
     let .str _ last := stx[0].getId | none
-    return (last, (← stx.getSubstring? false false).toString)
+    return (last, ((tacticsIn stx).qsort (·.length > ·.length)).foldl (·.replace · "_") (← stx.getSubstring? false false).toString)
   own.toArray ++ stx.getArgs.flatMap callsIn
 
 /-- The calls that the source of `module` tries out, each with the last part of the name of its function. -/

@@ -40,11 +40,8 @@ where
       let isOwn := isOwn || !(← inToolchain name)
       (← subgoals).anyM fun subgoal => pure (isOwn && subgoal == start) <||> reaches subgoal isOwn
 
-/--
-Whether Lean's search gives the instance that `rule` does, wherever a witness has its premises. Where one of the closed
-goals `named` lacks them, Lean must have no other instance either, since Rust could not be given it beside the rule.
--/
-def isConfirmed (rule : Rule) (named : Array Expr) : BuildM Bool := inIsolation do
+/-- Whether Lean's search gives the instance that `rule` does, wherever a witness has its premises. -/
+def isConfirmed (rule : Rule) : BuildM Bool := inIsolation do
   let (params, _, goal) ← lambdaMetaTelescope rule.goal (rule.generics + rule.premises.size)
   if ← pure (rule.generics == 0) <||> hasOneInstance goal then return true
   let (generics, premises) := (params.take rule.generics, params.extract rule.generics)
@@ -53,9 +50,7 @@ def isConfirmed (rule : Rule) (named : Array Expr) : BuildM Bool := inIsolation 
     isDefEq premise found
   let hasCircle ← lambdaBoundedTelescope rule.goal params.size fun vars _ =>
     (vars.extract rule.generics).anyM fun premise => do isCircular (← inferType premise)
-  let isMissed (closed : Expr) : MetaM Bool := withoutModifyingMCtx <|
-    isDefEq goal closed <&&> not <$> premises.allM supply <&&> Option.isSome <$> synthInstance? closed
-  if ← pure hasCircle <||> named.anyM (isMissed ·) then return false
+  if hasCircle then return false
   (← witnesses goal premises).allM fun witness => withoutModifyingMCtx do
     unless ← generics.allM (isDefEq · witness) <&&> premises.allM (supply ·) do return true
     let some found ← synthInstance? goal | return false
