@@ -79,7 +79,7 @@ inlined! {
         for place in 0..R * WORDS {
             #[allow(clippy::useless_conversion, reason = "a word may have 32 bits")]
             let word = words.get(place).map_or(0, |&word| u64::from(word));
-            digits[place / WORDS] |= word << (place % WORDS * Word::BITS as usize);
+            digits[place / WORDS] |= word << (place * Word::BITS as usize % 64);
         }
         Some(digits)
     }
