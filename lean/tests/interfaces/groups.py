@@ -116,12 +116,20 @@ class Group:
         while errors := self.tools.compile(self.folder, "main", head + "".join(rows.values()) + "];\n"):
             numbers = dict(enumerate(rows, head.count("\n") + 1))
             rejected = {numbers[line]: it for it in reversed(errors) for line in it.lines if line in numbers}
-            if not rejected:
+            if not rejected and (refused := [it for it in rows if self.is_overridden(self.calls[it], errors)]):
+                self.counts["calls are refused for an override"] += len(refused)
+                rows = {number: row for number, row in rows.items() if number not in refused}
+            elif not rejected:
                 raise ToolFailed(f"main.rs in {self.folder} does not compile:\n{errors[0].text}")
             for number, error in rejected.items():
                 del rows[number]
                 self.judge_rejection(number, error, expected.get(number))
         return list(rows)
+
+    def is_overridden(self, call: Call, errors: list[Error]) -> bool:
+        """Whether it gives `Base` a type of a `Top` that one of `errors` refuses. rustc names no line for those."""
+        crosses = f"base{call.seed}::" in call.rust and f"top{call.seed}::" in call.rust
+        return crosses and any(it.is_refusal and f"{namespace('Top', call.seed)}." in it.text for it in errors)
 
     def judge_rejection(self, number: int, error: Error, expected: str | None) -> None:
         call = self.calls[number]
