@@ -43,6 +43,28 @@ impl Liveness {
         Liveness(live)
     }
 
+    /// Notes, for each variable that is still needed in the block `label`, that block and the position after its
+    /// last use there. One that a later block uses is past every position.
+    pub fn note_last_uses(
+        &self,
+        function: &Function,
+        label: Label,
+        last_use: &mut Table<Var, (Label, usize)>,
+    ) {
+        let block = &function.blocks[label];
+        let uses = block.insts.iter().map(|inst| &inst.args[..]).chain([block.end.args()]);
+        for (position, args) in (1..).zip(uses) {
+            for arg in args {
+                if let Atom::Var(var) = *arg {
+                    last_use[var] = (label, position);
+                }
+            }
+        }
+        for next in block.end.successors() {
+            self.at(next).iter().for_each(|&var| last_use[var] = (label, usize::MAX));
+        }
+    }
+
     pub fn at(&self, block: Label) -> &[Var] {
         &self.0[block]
     }

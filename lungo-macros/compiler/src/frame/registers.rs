@@ -4,7 +4,7 @@
 //! number. A function's parameters are the first registers of their types, in order.
 
 use crate::analysis::Liveness;
-use crate::ssa::{Atom, Function, Label, MAX_LIMBS, Table, Type, Var};
+use crate::ssa::{Function, Label, MAX_LIMBS, Table, Type, Var};
 
 /// The types that registers have, beside those of limbs.
 const WORDS: [Type; 8] =
@@ -99,17 +99,7 @@ impl Registers {
         let mut last_use = function.vars.beside((Label::ENTRY, 0));
         for &label in order {
             let block = &function.blocks[label];
-            let uses = block.insts.iter().map(|inst| &inst.args[..]).chain([block.end.args()]);
-            for (position, args) in (1..).zip(uses) {
-                for arg in args {
-                    if let Atom::Var(var) = *arg {
-                        last_use[var] = (label, position);
-                    }
-                }
-            }
-            for next in block.end.successors() {
-                live.at(next).iter().for_each(|&var| last_use[var] = (label, usize::MAX));
-            }
+            live.note_last_uses(function, label, &mut last_use);
             taken.iter_mut().for_each(|taken| taken.fill(false));
             pinned.iter().for_each(|&var| last_use[var] = (label, usize::MAX));
             live.at(label)

@@ -19,7 +19,7 @@ mod rewrite;
 mod widths;
 
 use super::Context;
-use crate::analysis::recursions;
+use crate::analysis::{loops, recursions};
 use crate::limits::limbs as limits;
 use crate::ssa::{FnId, Id, Origin, Program};
 use plan::Plan;
@@ -42,13 +42,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let is_stressed = context.stress.is_some_and(|seed| seed % 2 == 1);
     let narrow = if is_stressed { limits::STRESSED_NARROW } else { limits::NARROW };
     let mut known = Known { narrow, constants: natural::constants(program), twins: HashMap::new() };
-    let mut is_shared_loop = program.functions.beside(false);
-    for &id in &reachable {
-        for other in program.functions[id].tail_callees().filter(|&other| other != id) {
-            (is_shared_loop[id], is_shared_loop[other]) = (true, true);
-        }
-    }
-    let order = recursions(&program.functions);
+    let (order, groups) = (recursions(&program.functions), loops(&program.functions));
     for members in &order.members {
         let mut twins = Vec::new();
         for id in members.iter().map(|&index| FnId::new(index)) {
@@ -60,7 +54,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 continue;
             }
             let recurs = source.callees().any(|it| order.of[it.index()] == order.of[id.index()]);
-            let Some(plan) = Plan::new(program, id, &known, !is_shared_loop[id], recurs) else {
+            let is_alone = groups.members[groups.of[id.index()]].len() == 1;
+            let Some(plan) = Plan::new(program, id, &known, is_alone, recurs) else {
                 continue;
             };
             let twin = plan.twin(program.functions.next());

@@ -161,13 +161,7 @@ pub fn body(
     let mut last_use = source.vars.beside((Label::ENTRY, 0));
     for &label in &plan.order {
         let block = &source.blocks[label];
-        let uses = block.insts.iter().map(|inst| &inst.args[..]).chain([block.end.args()]);
-        for (place, args) in (1..).zip(uses) {
-            args.iter().filter_map(|arg| arg.var()).for_each(|var| last_use[var] = (label, place));
-        }
-        for next in block.end.successors() {
-            liveness.at(next).iter().for_each(|&var| last_use[var] = (label, usize::MAX));
-        }
+        liveness.note_last_uses(source, label, &mut last_use);
         let last_use = &last_use;
         let after =
             |done: usize| move |var: Var| last_use[var].0 == label && last_use[var].1 > done;
