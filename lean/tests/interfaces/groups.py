@@ -82,9 +82,7 @@ class Group:
             blamed = [
                 it for it in interfaces if any(f"{namespace('Base', it.seed)}." in error.text for error in errors)
             ]
-            if is_shared and errors and all(it.code == "E0277" and "orphan rule" in it.text for it in errors):
-                self.counts["seeds need an instance that the orphan rule forbids"] += 1
-            elif self.is_refused(errors, part, name, any(it.declared.overrides for it in part + blamed)):
+            if self.is_refused(errors, part, name, any(it.declared.overrides for it in part + blamed)):
                 self.counts["seeds are refused for an override"] += len(part)
         for it in (it for it in interfaces if it.edit):
             name, both = f"with_reader{it.seed}", ["Base", "Reader"][:: 1 if it.seed % 20 else -1]
