@@ -63,40 +63,51 @@ pub unsafe fn free_token(token: Obj) {
 }
 
 /// An [`Own`] or else [`Obj::STOPPED`]: the result of a primitive that shields only its slow path.
-#[repr(transparent)]
 #[must_use]
-pub struct Stoppable<K = super::Any>(Obj, PhantomData<Own<K>>);
+pub struct Stoppable<K = super::Any> {
+    value: Obj,
+    /// On the quick path this is a constant, so rustc leaves no poll there.
+    is_stopped: bool,
+    kind: PhantomData<Own<K>>,
+}
 
 impl<K> Stoppable<K> {
     /// Runs `slow`, which may unwind.
     #[inline]
     pub(crate) fn shield(slow: impl FnOnce() -> Own<K>) -> Self {
-        Stoppable(stop::shield(slow).map_or(Obj::STOPPED, Own::into_raw), PhantomData)
+        let stopped = Stoppable { value: Obj::STOPPED, is_stopped: true, kind: PhantomData };
+        stop::shield(slow).map_or(stopped, Self::from)
     }
 
-    /// Hands it to generated code.
+    /// Forgets its kind.
     #[inline]
-    pub(crate) fn into_raw(self) -> Obj {
-        self.0
+    pub(crate) fn any(self) -> Stoppable {
+        Stoppable { value: self.value, is_stopped: self.is_stopped, kind: PhantomData }
     }
 
     /// The value, for Rust code. If there is none, this unwinds.
     #[inline]
     pub(crate) fn unwind(self) -> Own<K> {
-        if self.0.is_stopped() {
+        if self.is_stopped {
             stop::raise();
         }
         // SAFETY: any other word is the reference that it was made from.
-        unsafe { Own::from_raw(self.0) }
+        unsafe { Own::from_raw(self.value) }
+    }
+}
+
+impl Stoppable {
+    /// Hands the word to generated code, and tells it whether that is [`Obj::STOPPED`].
+    #[cfg_attr(not(unoptimised), inline)]
+    pub fn word(self, is_stopped: &mut bool) -> Obj {
+        *is_stopped = UNWINDS && self.is_stopped;
+        self.value
     }
 }
 
 impl<K> From<Own<K>> for Stoppable<K> {
     #[inline]
     fn from(value: Own<K>) -> Self {
-        let value = value.into_raw();
-        // SAFETY: no value is that word. Saying so removes the poll from the quick path.
-        unsafe { core::hint::assert_unchecked(value.bits() != GRAIN || !UNWINDS) };
-        Stoppable(value, PhantomData)
+        Stoppable { value: value.into_raw(), is_stopped: false, kind: PhantomData }
     }
 }

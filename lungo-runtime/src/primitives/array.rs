@@ -76,28 +76,28 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" [Lends(0)] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Lends(0), Reaches(1)] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { *array.elements().get_unchecked(index) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget" => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
+    "lean_array_uget" [Reaches(1)] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, index) }.to_own()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget_borrowed" [Lends(0)] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_fget_borrowed" [Lends(0), Reaches(1)] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, proved(index)) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget" => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_fget" [Reaches(1)] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget(array, proved(index)) }
     }

@@ -20,26 +20,31 @@ pub trait Output {
 
     /// Hands the value to generated code.
     fn into_raw(self) -> Self::Raw;
+}
 
-    /// The same for the result of `call`, which may unwind.
+/// An [`Output`] that can say that its primitive has returned early.
+pub trait Shielded: Output {
+    /// Hands the result of `call`, which may unwind, to generated code.
+    fn shielded(call: impl FnOnce() -> Self) -> Self::Raw;
+}
+
+impl<T: Output<Raw: Value>> Shielded for T {
     #[inline]
-    fn shielded(call: impl FnOnce() -> Self) -> Self::Raw
-    where
-        Self: Sized,
-        Self::Raw: Value,
-    {
+    fn shielded(call: impl FnOnce() -> Self) -> Self::Raw {
         shielded(|| call().into_raw())
     }
 }
 
 impl<K> Output for Stoppable<K> {
-    type Raw = Obj;
+    type Raw = Stoppable;
 
     #[inline]
-    fn into_raw(self) -> Obj {
-        Stoppable::into_raw(self)
+    fn into_raw(self) -> Stoppable {
+        self.any()
     }
+}
 
+impl<K> Shielded for Stoppable<K> {
     /// It has a shield of its own.
     #[inline]
     fn shielded(call: impl FnOnce() -> Self) -> Self::Raw {
@@ -152,7 +157,7 @@ macro_rules! primitives {
     (@run [Stops $($facts:tt)*] $($rest:tt)*) => { $crate::primitives::primitives!(@run [] $($rest)*) };
     (@run [Computes $($facts:tt)*] $call:expr) => { $crate::primitives::Output::into_raw($call) };
     (@run [$other:tt $($facts:tt)*] $call:expr) => { $crate::primitives::primitives!(@run [$($facts)*] $call) };
-    (@run [] $call:expr) => { $crate::primitives::Output::shielded(|| $call) };
+    (@run [] $call:expr) => { $crate::primitives::Shielded::shielded(|| $call) };
     (@name mut $name:ident) => { $name };
     (@name $name:ident) => { $name };
     (@raw $symbols:tt unsafe fn $($rest:tt)*) => {

@@ -7,7 +7,7 @@ mod long;
 pub(crate) mod table;
 
 pub(crate) use declare::primitives;
-pub use declare::{Input, Output};
+pub use declare::{Input, Output, Shielded};
 
 #[cfg(all(feature = "net", not(unix)))]
 compile_error!("the feature `net` of lungo-rt needs a Unix target");

@@ -48,14 +48,14 @@ macro_rules! packed {
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
-                (symbol!(uget)) => #[inline] unsafe fn uget(array: Ref<'_, $kind>, index: usize) -> $item {
+                (symbol!(uget)) [Reaches(1)] => #[inline] unsafe fn uget(array: Ref<'_, $kind>, index: usize) -> $item {
                     // SAFETY: Lean has proved the index in bounds.
                     unsafe { *array.items().get_unchecked(index) }
                 }
 
                 /// # Safety
                 /// Lean has proved `index` in bounds.
-                (symbol!(fget)) => #[inline] unsafe fn fget(array: Ref<'_, $kind>, index: Ref<'_, Nat>) -> $item {
+                (symbol!(fget)) [Reaches(1)] => #[inline] unsafe fn fget(array: Ref<'_, $kind>, index: Ref<'_, Nat>) -> $item {
                     // SAFETY: Lean has proved the index in bounds.
                     unsafe { uget(array, proved(index)) }
                 }

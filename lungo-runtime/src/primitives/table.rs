@@ -103,7 +103,7 @@ fn row(declared: &Declared, symbol: &str) -> String {
     let signature = (declared.signature)();
     let (result, inputs) = (&signature[0], signature[1..].join(", "));
     let facts = declared.facts.into_iter().filter(|facts| !facts.is_empty());
-    let facts = facts.chain((declared.is_stoppable)().then_some("Stops"));
+    let facts = facts.chain((declared.is_stoppable)().then_some("Stops, Flags"));
     let facts =
         facts.map(|facts| facts.split_whitespace().collect()).collect::<Vec<String>>().join(", ");
     format!(

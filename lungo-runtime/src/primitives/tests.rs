@@ -60,7 +60,7 @@ fn a_number_is_updated_in_place_only_through_its_sole_reference() {
     // SAFETY: generated code may lend the second operand from the reference that it gives up.
     let doubled = unsafe {
         let both = sum.into_raw();
-        Own::<Nat>::from_raw(nat::binary::raw::add_own(both, both))
+        Own::<Nat>::from_raw(nat::binary::raw::add_own(both, both).word(&mut false))
     };
     assert_eq!(*doubled.lend().wide(), IBig::from((1u128 << 101) + 2));
 

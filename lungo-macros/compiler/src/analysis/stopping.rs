@@ -1,12 +1,20 @@
 //! Which functions may return early, because the call is stopped or has failed.
 
+use super::bounded::bounded_turns;
 use super::depth::Depth;
-use crate::ssa::{FnId, Op, Program, Table};
+use crate::ssa::{FnId, Function, Op, Program, Table};
 
 pub struct Stopping(Table<FnId, bool>);
 
+fn has_polled_turn(function: &Function, id: FnId) -> bool {
+    function.tail_callees().next().is_some() && {
+        let bounded = bounded_turns(function, id, &function.order());
+        function.blocks.iter().any(|(label, block)| block.end.callee().is_some() && !bounded[label])
+    }
+}
+
 impl Stopping {
-    /// A function may if it loops, recurses, or has an instruction that may.
+    /// A function may if it loops without a bound, recurses, or has an instruction that may.
     pub fn new(program: &Program, depth: &Depth) -> Stopping {
         let mut stopping = Stopping(program.functions.beside(false));
         let (mut callers, mut pending) = (program.functions.beside(Vec::new()), Vec::new());
@@ -17,7 +25,7 @@ impl Stopping {
                     callers[callee].push(id);
                 }
             }
-            if function.tail_callees().next().is_some()
+            if has_polled_turn(function, id)
                 || function.insts().any(|inst| stopping.op(&inst.op) || depth.recurs(id, &inst.op))
             {
                 pending.push(id);

@@ -5,11 +5,11 @@
 //! then uncounted, or no path returns.
 //!
 //! The rest shows that nothing looks at the results of an instruction that has returned early, and that each loop
-//! and each recursion polls.
+//! that memory does not bound, and each recursion, polls.
 
 use super::fault::{Fault, Place};
 use super::state::{Sort, State};
-use crate::analysis::{Depth, Liveness, Stopping};
+use crate::analysis::{Depth, Liveness, Stopping, bounded_turns};
 use crate::frame::{Poll, Polls};
 use crate::ssa::{Atom, End, FnId, Function, Label, Op, Table, Var};
 
@@ -94,7 +94,9 @@ pub fn placement(
     }
     let mut known = function.blocks.beside(Known { has_polled: true, unreal: Vec::new() });
     known[Label::ENTRY].has_polled = false;
-    for label in function.order() {
+    let order = function.order();
+    let bounded = bounded_turns(function, id, &order);
+    for label in order {
         let (block, Known { mut has_polled, mut unreal }) =
             (&function.blocks[label], known[label].clone());
         let has = |index, poll| polls.contains_key(&(label, index, poll));
@@ -112,7 +114,8 @@ pub fn placement(
         let is_safe = match &block.end {
             End::Return(args) | End::Jump(_, args) => unreal.iter().all(|results| results == args),
             End::Become(..) => {
-                unreal.is_empty() && (has_polled || has(block.insts.len(), Poll::Turn))
+                unreal.is_empty()
+                    && (has_polled || bounded[label] || has(block.insts.len(), Poll::Turn))
             }
             End::Switch(_) | End::Unreachable => unreal.is_empty(),
         };

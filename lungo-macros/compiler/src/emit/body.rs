@@ -4,7 +4,7 @@ use super::output::{Output, put, tuple};
 use super::{inst, polls};
 use crate::analysis::rare_blocks;
 use crate::frame::{Bank, Frame, Head, Nesting, Poll, Polls, Register, Registers};
-use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table, Var};
+use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Label, Switch, Table};
 
 pub struct Body<'a> {
     function: &'a Function,
@@ -29,6 +29,11 @@ impl<'a> Body<'a> {
         self.nesting.dispatched
     }
 
+    /// Whether it uses the variable `stopped`.
+    pub fn needs_flag(&self) -> bool {
+        self.function.insts().any(polls::flags)
+    }
+
     /// Statements that never complete: they return, or continue the function's loop.
     pub fn write(&self, out: &mut Output) {
         if !self.nesting.dispatched {
@@ -50,9 +55,9 @@ impl<'a> Body<'a> {
         out.atom(atom, |var| self.registers.of(var).name())
     }
 
-    fn poll(&self, out: &mut Output, at: (Label, usize, Poll), results: &[Var]) {
+    fn poll(&self, out: &mut Output, at: (Label, usize, Poll), after: Option<&Inst>) {
         if let Some(exit) = self.polls.get(&at) {
-            polls::write(out, self.function, self.registers, (at.2, exit), results);
+            polls::write(out, self.function, self.registers, (at.2, exit), after);
         }
     }
 
@@ -64,12 +69,12 @@ impl<'a> Body<'a> {
         while let Some(label) = next {
             let block = &self.function.blocks[label];
             for (index, inst) in block.insts.iter().enumerate() {
-                self.poll(out, (label, index, Poll::Stack), &[]);
+                self.poll(out, (label, index, Poll::Stack), None);
                 inst::write(out, inst, self.registers, self.rare[label]);
-                self.poll(out, (label, index, Poll::Result), &inst.outs);
-                self.poll(out, (label, index, Poll::Return), &inst.outs);
+                self.poll(out, (label, index, Poll::Result), Some(inst));
+                self.poll(out, (label, index, Poll::Return), Some(inst));
             }
-            self.poll(out, (label, block.insts.len(), Poll::Turn), &[]);
+            self.poll(out, (label, block.insts.len(), Poll::Turn), None);
             for &merge in
                 self.nesting.merges[label].iter().rev().filter(|_| !self.nesting.dispatched)
             {

@@ -37,6 +37,9 @@ fn locals(out: &mut Output, bodies: &[Body], params: Bank) {
         registers.iter().map(|register| format!("mut {},", register.name())).collect();
     let types: String =
         registers.iter().map(|register| format!("{},", rust_type(register.ty()))).collect();
+    if bodies.iter().any(Body::needs_flag) {
+        put!(out, "let mut stopped = false;\n");
+    }
     if bodies.iter().any(Body::needs_initial_values) {
         let fillers: String =
             registers.iter().map(|&register| filler(out, register) + ",").collect();

@@ -199,7 +199,8 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             } else {
                 ""
             };
-            format!("primitives::{}({release}{})", primitive.path, args.join(", "))
+            let word = if primitive.flags() { ".word(&mut stopped)" } else { "" };
+            format!("primitives::{}({release}{}){word}", primitive.path, args.join(", "))
         }
         Op::OnLimbs(primitive) => match primitive.arithmetic() {
             Some(Arithmetic::Extend) => format!("limbs::extend({x} as u64)"),

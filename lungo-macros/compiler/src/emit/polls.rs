@@ -2,21 +2,28 @@
 
 use super::output::{Output, put, tuple};
 use crate::frame::{Exit, Poll, Registers};
-use crate::ssa::{Atom, Function, Type, Var};
+use crate::ssa::{Atom, Function, Inst, Op, Type, Var};
 
 /// The most references that one of the runtime's `leave` functions releases.
 const MAX_LEFT: usize = 6;
 
-/// `results` are those of the instruction that the poll follows.
+/// Whether `inst` sets the variable `stopped`.
+pub fn flags(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Primitive(primitive) if primitive.flags())
+}
+
+/// `after` is the instruction that the poll follows, if any.
 pub fn write(
     out: &mut Output,
     function: &Function,
     registers: &Registers,
     (poll, exit): (Poll, &Exit),
-    results: &[Var],
+    after: Option<&Inst>,
 ) {
     let name = |var: &Var| registers.of(*var).object();
-    match (poll, results.iter().find(|&&var| !function.vars[var].is_scalar())) {
+    let mut results = after.into_iter().flat_map(|inst| &inst.outs);
+    match (poll, results.find(|&&var| !function.vars[var].is_scalar())) {
+        (Poll::Result, _) if after.is_some_and(flags) => put!(out, "if stopped {{ cold_path(); "),
         (Poll::Stack, _) => put!(out, "if stack::check() {{ "),
         (Poll::Turn, _) => put!(out, "if stop::is_due() {{ "),
         (Poll::Result | Poll::Return, None) => put!(out, "if stop::has_begun() {{ "),

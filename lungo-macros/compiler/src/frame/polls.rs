@@ -1,6 +1,6 @@
 //! Where a function tests whether it must return early. The runtime's module `stop` says how that works.
 
-use crate::analysis::{Depth, Stopping};
+use crate::analysis::{Depth, Stopping, bounded_turns};
 use crate::ssa::{Atom, End, FnId, Function, Label, Op, Var};
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ pub enum Poll {
     /// After an instruction that may recurse: the stop word, since the way back may be as long as the way down.
     /// Its exit releases the results too, if they are real.
     Return,
-    /// Before the tail call that ends a block: the stop word.
+    /// Before the tail call that ends a block, unless memory bounds the loop: the stop word.
     Turn,
 }
 
@@ -39,6 +39,7 @@ pub fn place(
 ) -> Polls {
     let (mut polls, mut has_checked) = (Polls::new(), function.blocks.beside(true));
     has_checked[Label::ENTRY] = false;
+    let bounded = bounded_turns(function, id, order);
     for &label in order {
         let (block, mut checked) = (&function.blocks[label], has_checked[label]);
         for (index, inst) in block.insts.iter().enumerate() {
@@ -51,7 +52,7 @@ pub fn place(
                 polls.insert((label, index, poll), Exit::default());
             }
         }
-        if !checked && block.end.callee().is_some() {
+        if !checked && !bounded[label] && block.end.callee().is_some() {
             polls.insert((label, block.insts.len(), Poll::Turn), Exit::default());
         }
         block.end.successors().into_iter().for_each(|next| has_checked[next] &= checked);

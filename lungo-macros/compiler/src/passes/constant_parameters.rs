@@ -34,6 +34,11 @@ fn solve(
         if function.role == Role::Inner && function.param_guards.is_empty() {
             function.params().iter().for_each(|&param| known[id][param] = Passed::Nothing);
         }
+        // What a test shows of a variable, it cannot show of a constant.
+        let tested = function.insts().filter(|inst| matches!(inst.op, Op::Is { .. }));
+        tested
+            .filter_map(|inst| inst.args[0].var())
+            .for_each(|it| known[id][it] = Passed::Anything);
     }
     // A spared function keeps its parameters, and so do those that it calls.
     for &id in reachable.iter().filter(|&&id| context.spares(&program.functions[id])) {

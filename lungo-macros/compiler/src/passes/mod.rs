@@ -51,6 +51,7 @@ pub const PASSES: &[Pass] = &[
     optional("constant_parameters", Run::Whole(constant_parameters::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
+    optional("constant_parts", Run::Whole(constant_parameters::run)),
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),

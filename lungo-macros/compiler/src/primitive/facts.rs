@@ -50,6 +50,10 @@ pub(crate) enum Fact {
     /// An exception to `Computes`: it may return early, as where it needs much memory. One that does not
     /// compute always may.
     Stops,
+    /// Its result is a `Stoppable`, which says itself whether it has returned early. The table adds this.
+    Flags,
+    /// The operand at this place is an index within a buffer, and the time does not grow with that buffer.
+    Reaches(usize),
     /// Its result depends on where objects are, and so can tell an object from a copy of it.
     SeesAddresses,
     /// It may have effects, but calls no closure on the stack that it was called on. This overrides
@@ -82,6 +86,12 @@ pub(crate) enum Fact {
     Folds(Fold),
     /// It is this operation on `Nat`, which the runtime's module `limbs` has too.
     Is(Arithmetic),
+    /// It is this operation on `Small`s, and has no answer unless that is exact.
+    Steps(Arithmetic),
+    /// It is this operation on unsigned machine numbers. A shift is modulo their width.
+    Wraps(Arithmetic),
+    /// The same on signed ones.
+    Signed(Arithmetic),
     /// It exists only with this feature of `lungo-rt`.
     Feature(Feature),
 }
@@ -188,6 +198,33 @@ impl Primitive {
     /// Whether it may return early.
     pub(crate) fn may_stop(&self) -> bool {
         self.facts.contains(&Fact::Stops) || !self.facts.contains(&Fact::Computes)
+    }
+
+    pub(crate) fn flags(&self) -> bool {
+        self.facts.contains(&Fact::Flags)
+    }
+
+    /// The operand that is sure to be less than the length of a buffer.
+    pub(crate) fn index(&self) -> Option<usize> {
+        self.facts.iter().find_map(|it| if let Fact::Reaches(at) = it { Some(*at) } else { None })
+    }
+
+    /// What it does to two words, if that is exact, and whether it has no result where a `usize` would wrap round.
+    pub(crate) fn on_index(&self) -> Option<(Arithmetic, bool)> {
+        self.facts.iter().find_map(|fact| match *fact {
+            Fact::Steps(operation) => Some((operation, true)),
+            Fact::Wraps(operation) if self.result == Operand::Scalar(Type::USize) => {
+                Some((operation, false))
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether it takes no memory, and no more time for larger operands.
+    pub(crate) fn is_brief(&self) -> bool {
+        let is_on_words = self.inputs.iter().chain([&self.result]).all(|it| it.scalar().is_some());
+        !self.may_stop()
+            && (is_on_words || self.index().is_some() || self.facts.contains(&Fact::Internal))
     }
 
     pub(crate) fn fails(&self) -> bool {

@@ -13,7 +13,7 @@ mod digits;
 mod tests;
 
 use super::nat;
-use crate::object::{Big, MAX_SMALL_NAT, Nat, Obj, Own, Ref, tag};
+use crate::object::{Big, MAX_SMALL_NAT, Nat, Obj, Own, Ref, Stoppable, tag};
 use dashu_int::{Sign, UBig, Word};
 use digits::inlined;
 
@@ -192,9 +192,9 @@ unsafe fn on_objects<const A: usize, const B: usize, T>(
 
 #[cold]
 #[inline(never)]
-unsafe fn result<const R: usize>(value: Obj) -> Limbs<R> {
+unsafe fn result<const R: usize>(value: Stoppable) -> Limbs<R> {
     // SAFETY: the caller passes on what a primitive gave.
-    unsafe { take(value) }
+    unsafe { take(value.word(&mut false)) }
 }
 
 macro_rules! operations {

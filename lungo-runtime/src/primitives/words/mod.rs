@@ -67,7 +67,7 @@ impl Wide {
 primitives! {
     all [Computes, Internal];
 
-    "nat.add" [OnWords("lean_nat_add")] => #[inline] fn add(a: Small, b: Small) -> Wide {
+    "nat.add" [OnWords("lean_nat_add"), Steps(Add)] => #[inline] fn add(a: Small, b: Small) -> Wide {
         // SAFETY: each is less than half of the range.
         Wide(unsafe { a.0.unchecked_add(b.0) })
     }
@@ -92,7 +92,7 @@ primitives! {
     "nat.sub" [OnWords("lean_nat_sub")] => #[inline] fn sub(a: Small, b: Small) -> Small {
         Small(a.0.saturating_sub(b.0))
     }
-    "nat.sub_exact" [OnIndices("lean_nat_sub")] => #[inline] fn sub_exact(a: Small, b: Small) -> Wide {
+    "nat.sub_exact" [OnIndices("lean_nat_sub"), Steps(Sub)] => #[inline] fn sub_exact(a: Small, b: Small) -> Wide {
         Wide(a.0.wrapping_sub(b.0))
     }
     "nat.pred" [OnWords("lean_nat_pred")] => #[inline] fn pred(a: Small) -> Small {
@@ -132,11 +132,11 @@ primitives! {
     "array.has" => #[inline] fn has(_default: Ref<'_>, array: Ref<'_, Array>, index: Small) -> bool {
         index.0 < array.len()
     }
-    "array.get" [OnWords("lean_array_get"), OnWords("lean_array_get_borrowed"), If("array.has"), Lends(1)] =>
+    "array.get" [OnWords("lean_array_get"), OnWords("lean_array_get_borrowed"), If("array.has"), Lends(1), Reaches(2)] =>
     #[inline] fn get<'a>(_default: Ref<'_>, array: Ref<'a, Array>, index: Small) -> Ref<'a> {
         array.elements()[index.0]
     }
-    "array.fget" [OnWords("lean_array_fget"), OnWords("lean_array_fget_borrowed"), Lends(0)] =>
+    "array.fget" [OnWords("lean_array_fget"), OnWords("lean_array_fget_borrowed"), Lends(0), Reaches(1)] =>
     #[inline] unsafe fn fget<'a>(array: Ref<'a, Array>, index: Small) -> Ref<'a> {
         // SAFETY: Lean has the proof that the index is in bounds.
         unsafe { array::uget_borrowed(array, index.0) }
@@ -144,7 +144,7 @@ primitives! {
     "array.can_set" [Acts] => #[inline] fn can_set(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
         index.0 < array.len() && array.is_sole()
     }
-    "array.set" [OnWords("lean_array_set"), If("array.can_set"), Releases] =>
+    "array.set" [OnWords("lean_array_set"), If("array.can_set"), Releases, Reaches(1)] =>
     #[inline] unsafe fn set(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_set` has said that the array is exclusive and has the index.
         unsafe { array.overwritten(index.0, value) }
@@ -152,7 +152,7 @@ primitives! {
     "array.can_fset" [Acts] => #[inline] fn can_fset(array: Ref<'_, Array>, _index: Small, _value: Ref<'_>) -> bool {
         array.is_sole()
     }
-    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset"), Releases] =>
+    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset"), Releases, Reaches(1)] =>
     #[inline] unsafe fn fset(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_fset` has said that the array is exclusive, and Lean has the proof that it has the index.
         unsafe { array.overwritten(index.0, value) }
@@ -160,7 +160,7 @@ primitives! {
     "array.can_store" [Acts] => #[inline] fn can_store(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
         array.is_sole() && array.items().get(index.0).is_some_and(|old| old.is_tagged())
     }
-    "array.store" [OnNumbers("lean_array_set"), OnNumbers("lean_array_fset"), If("array.can_store")] =>
+    "array.store" [OnNumbers("lean_array_set"), OnNumbers("lean_array_fset"), If("array.can_store"), Reaches(1)] =>
     #[inline] unsafe fn store(mut array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_store` has said that the array is exclusive, and has a tagged value at the index.
         unsafe { array.write(index.0, value.into_raw()) };
@@ -189,7 +189,7 @@ primitives! {
     "string.at_end" [OnWords("lean_string_utf8_at_end")] => #[inline] fn at_end(string: Ref<'_, Str>, position: Small) -> bool {
         position.0 >= string.len()
     }
-    "string.get_byte" [OnWords("lean_string_get_byte_fast")] => #[inline] unsafe fn get_byte(string: Ref<'_, Str>, position: Small) -> u8 {
+    "string.get_byte" [OnWords("lean_string_get_byte_fast"), Reaches(1)] => #[inline] unsafe fn get_byte(string: Ref<'_, Str>, position: Small) -> u8 {
         // SAFETY: Lean has the proof that the position is before the end.
         unsafe { super::string::uget_byte(string, position.0) }
     }
@@ -202,7 +202,7 @@ primitives! {
     "string.set" [OnWords("lean_string_utf8_set")] => #[inline] fn set_char(string: Own<Str>, position: Small, code: u32) -> Stoppable<Str> {
         string.with(position.0, code)
     }
-    "string.get" [OnWords("lean_string_utf8_get_fast")] => #[inline] unsafe fn get_char(string: Ref<'_, Str>, position: Small) -> u32 {
+    "string.get" [OnWords("lean_string_utf8_get_fast"), Reaches(1)] => #[inline] unsafe fn get_char(string: Ref<'_, Str>, position: Small) -> u32 {
         // SAFETY: as in `get_byte`.
         super::string::decode(string, position.0, unsafe { get_byte(string, position) })
     }
@@ -227,7 +227,7 @@ macro_rules! packed {
                 (concat!($ours, "get")) [OnWords(concat!($theirs, "get"))] => #[inline] fn get(array: Ref<'_, $kind>, index: Small) -> $item {
                     if index.0 < array.len() { array.items()[index.0] } else { <$item>::default() }
                 }
-                (concat!($ours, "fget")) [OnWords(concat!($theirs, "fget"))] =>
+                (concat!($ours, "fget")) [OnWords(concat!($theirs, "fget")), Reaches(1)] =>
                 #[inline] unsafe fn fget(array: Ref<'_, $kind>, index: Small) -> $item {
                     // SAFETY: Lean has the proof that the index is in bounds.
                     unsafe { *array.items().get_unchecked(index.0) }
@@ -235,7 +235,7 @@ macro_rules! packed {
                 (concat!($ours, "can_set")) [Acts] => #[inline] fn can_set(array: Ref<'_, $kind>, index: Small, _item: $item) -> bool {
                     index.0 < array.len() && array.is_sole()
                 }
-                (concat!($ours, "set")) [OnWords(concat!($theirs, "set")), OnWords(concat!($theirs, "fset")), If(concat!($ours, "can_set"))] =>
+                (concat!($ours, "set")) [OnWords(concat!($theirs, "set")), OnWords(concat!($theirs, "fset")), If(concat!($ours, "can_set")), Reaches(1)] =>
                 #[inline] unsafe fn set(mut array: Own<$kind>, index: Small, item: $item) -> Own<$kind> {
                     // SAFETY: `can_set` has said that the array is exclusive and has the index.
                     unsafe { array.write(index.0, item) };

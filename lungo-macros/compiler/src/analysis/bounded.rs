@@ -1,0 +1,123 @@
+//! The turns of a loop that need no poll, because memory that the call holds bounds how often they come in a row.
+//!
+//! Such a turn takes a fixed time and no memory. It goes down into a parameter, or moves one on that has just been
+//! used as an index. All of a loop's unpolled turns do the same to the same parameter.
+
+use crate::primitive::Arithmetic;
+use crate::ssa::{Atom, FnId, Function, Inst, Label, Op, Table, Type, Var};
+
+/// A step of more could take a word round to an index that it has had.
+const MAX_STEP: u64 = 1 << 16;
+
+/// What a variable is, in terms of the parameter at some place.
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    /// It is so much more.
+    Plus(i64),
+    /// It is a number that is less by no more than a constant.
+    AtLeast,
+    /// It is a field, or a field of one.
+    Inside,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Up,
+    Down,
+    Inwards,
+}
+
+type Relations = Table<Var, Option<(usize, Relation)>>;
+
+fn is_brief(op: &Op) -> bool {
+    match op {
+        Op::Primitive(primitive) => primitive.is_brief(),
+        Op::Box(ty) => matches!(ty, Type::U8 | Type::U16),
+        Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Is { .. } | Op::Unbox(_) => true,
+        Op::Inc(..) | Op::Dec(_) | Op::Release { .. } | Op::Uncounted => true,
+        Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Untag | Op::Tag | Op::Chance(_) => true,
+        // It is computed once, and polls meanwhile.
+        Op::Constant(_) => true,
+        _ => false,
+    }
+}
+
+fn relation(inst: &Inst, known: &Relations) -> Option<(usize, Relation)> {
+    use Relation::*;
+    let of = |at: usize| known[inst.args.get(at)?.var()?];
+    let step = match inst.args.get(1) {
+        Some(&Atom::Num(_, step @ ..MAX_STEP)) => Some(step as i64),
+        _ => None,
+    };
+    let Op::Primitive(primitive) = inst.op else {
+        return match inst.op {
+            Op::Tag | Op::Untag => of(0),
+            Op::Field(_) => {
+                of(0).filter(|it| matches!(it.1, Plus(0) | Inside)).map(|it| (it.0, Inside))
+            }
+            _ => None,
+        };
+    };
+    let (operation, is_natural) = primitive.on_index()?;
+    match (operation, of(0).or(of(1).filter(|_| is_natural && operation == Arithmetic::Add))?, step)
+    {
+        (Arithmetic::Add, (place, Plus(more)), Some(step)) => Some((place, Plus(more + step))),
+        (Arithmetic::Sub, (place, Plus(more)), Some(step)) => Some((place, Plus(more - step))),
+        (Arithmetic::Add, (place, Plus(_) | AtLeast), _) if is_natural => Some((place, AtLeast)),
+        _ => None,
+    }
+}
+
+/// Whether the turn that ends each block needs no poll. `order` is the function's.
+pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<Label, bool> {
+    let mut bounded = function.blocks.beside(false);
+    if function.tail_callees().next().is_none() || function.tail_callees().any(|it| it != id) {
+        return bounded;
+    }
+    let mut known: Relations = function.vars.beside(None);
+    for (place, &param) in function.params().iter().enumerate() {
+        known[param] = Some((place, Relation::Plus(0)));
+    }
+    // Whether all paths to a block are brief, and the indices that they have all used.
+    let mut before: Table<Label, Option<(bool, Vec<(usize, Relation)>)>> =
+        function.blocks.beside(None);
+    let mut turns = Vec::new();
+    for &label in order {
+        let block = &function.blocks[label];
+        let (mut brief, mut indices) = before[label].take().unwrap_or((true, Vec::new()));
+        for inst in &block.insts {
+            brief &= is_brief(&inst.op);
+            if let (true, &[out]) = (brief, &inst.outs[..]) {
+                known[out] = relation(inst, &known);
+            }
+            if let (true, Op::Primitive(primitive)) = (brief, &inst.op) {
+                let index = primitive.index().and_then(|at| known[inst.args[at].var()?]);
+                indices
+                    .extend(index.filter(|it| it.1 != Relation::Inside && !indices.contains(it)));
+            }
+        }
+        for next in block.end.successors() {
+            let (all_brief, common) = before[next].get_or_insert_with(|| (brief, indices.clone()));
+            *all_brief &= brief;
+            common.retain(|index| indices.contains(index));
+        }
+        for (place, arg) in
+            block.end.args().iter().enumerate().filter(|_| brief && block.end.callee().is_some())
+        {
+            let mut used = indices.iter().filter(|index| index.0 == place).map(|index| index.1);
+            let progress = match arg.var().and_then(|var| known[var]).filter(|it| it.0 == place) {
+                Some((_, Relation::Inside)) => Progress::Inwards,
+                Some((_, Relation::Plus(1..))) if used.next().is_some() => Progress::Up,
+                Some((_, Relation::Plus(..=-1))) if used.any(|it| it != Relation::AtLeast) => {
+                    Progress::Down
+                }
+                _ => continue,
+            };
+            turns.push((label, (place, progress)));
+        }
+    }
+    if let Some(&(_, measure)) = turns.first() {
+        turns.iter().filter(|turn| turn.1 == measure).for_each(|turn| bounded[turn.0] = true);
+    }
+    bounded
+}
