@@ -104,7 +104,7 @@ pub mod __private {
     pub use crate::platform::console::catch_up;
     pub use crate::platform::needs_std;
     pub use crate::platform::{fatal, unreachable};
-    pub use crate::primitives::limbs::{self, Limbs};
+    pub use crate::primitives::limbs::{self, Digits, Divisor, Limbs, quick};
     pub use crate::program::{ExitCode, Program};
 
     pub use core::hint::cold_path;

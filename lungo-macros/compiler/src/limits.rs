@@ -17,16 +17,48 @@ pub const RETRIES: usize = 8;
 /// Through how many calls a panic is seen.
 pub const PANIC_DEPTH: usize = 3;
 
+/// The longest array that is held in variables, and so the most turns of a loop that are unrolled for one.
+pub const VECTOR: usize = 32;
+
+/// For the constants that are run at compile time.
+pub mod constants {
+    /// How many steps the functions that one of them calls may take, and those of all together.
+    pub const STEPS: usize = 3000;
+    pub const ALL_STEPS: usize = 150_000;
+    /// How many steps an object counts for, since it may become a `static`.
+    pub const OBJECT: usize = 40;
+    /// How deep calls nest.
+    pub const DEPTH: usize = 40;
+}
+
+pub mod evaluate {
+    use super::Size;
+
+    /// The largest function that is unfolded, and the size up to which a function takes those in.
+    pub const SOURCE: Size = Size(400);
+    pub const CALLER: Size = Size(3000);
+    /// By how much a function may grow for each index that becomes a literal.
+    pub const GROWTH: usize = 40;
+    /// By how much the program may grow.
+    pub const ROOM: Size = Size(16_000);
+    /// How many instructions are tried, beside as many as the program has.
+    pub const WORK: Size = Size(60_000);
+    /// How many calls are tried inside one another.
+    pub const DEPTH: usize = 6;
+}
+
 pub mod specialize {
     use super::Size;
 
     /// The largest function that is copied.
     pub const SOURCE: Size = Size(400);
-    /// How many copies one function gets.
+    /// How many copies one function gets for constants.
     pub const COPIES: usize = 8;
     /// The size of all copies together, beside one part in [`ROOM_SHARE`] of the program's.
-    pub const ROOM: Size = Size(1600);
+    pub const ROOM: Size = Size(3000);
     pub const ROOM_SHARE: usize = 4;
+    /// How many times that room may be taken by the copies that loose objects need.
+    pub const OVERDRAFT: usize = 4;
     /// How deep an instance is searched for closures.
     pub const DEPTH: usize = 2;
 }
@@ -74,6 +106,8 @@ pub mod unpack {
     pub const HEIGHT: usize = 2 * DEPTH;
     /// How many values a shape passes. Copying more would cost as much as the allocation saved.
     pub const VALUES: usize = 10;
+    /// The same, if it has an array.
+    pub const VECTOR_VALUES: usize = super::VECTOR + 4;
     /// How many variants a shape has. With the rest, they must fit the bits of a `Guard`.
     pub const VARIANTS: usize = 4;
     /// How many variants are kept track of, to choose those from.
@@ -101,7 +135,7 @@ pub mod limbs {
     use super::Size;
 
     /// The largest function that is rewritten.
-    pub const SOURCE: Size = Size(3000);
+    pub const SOURCE: Size = Size(4000);
     /// The bits of the widest number that is left to `words`: the greatest that is tagged on a 64-bit target.
     pub const NARROW: u32 = 63;
     /// The same in the stress mode with an odd seed.
@@ -113,6 +147,8 @@ pub mod words {
 
     /// The largest function that is copied.
     pub const SOURCE: Size = Size(700);
+    /// The same, if it has arithmetic on limbs.
+    pub const WIDE_SOURCE: Size = Size(8000);
     /// By how many instructions a loop may grow for each one that gets quicker. Other code by half as many.
     pub const GROWTH: usize = 8;
     /// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.

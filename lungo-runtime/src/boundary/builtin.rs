@@ -67,7 +67,7 @@ numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64 by box_words, isize as usi
 /// `value` is one.
 #[inline]
 unsafe fn number<T>(value: Ref<'_>, convert: impl FnOnce() -> T) -> T {
-    if !value.raw().is_odd() {
+    if !value.raw().is_tagged() {
         // SAFETY: a number that is not tagged is big.
         copying(value, digit_bytes(unsafe { value.cast::<object::Big>() }.value()), || ());
     }

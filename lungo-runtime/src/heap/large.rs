@@ -26,7 +26,7 @@ unsafe fn finish(start: *mut u8, size: usize, claimed: usize) -> NonNull<u8> {
     // SAFETY: the layout has room for the prefix.
     unsafe {
         prefix.write(Prefix { size, tally: 0 });
-        prefix.add(1).cast()
+        super::usable(prefix.add(1).cast())
     }
 }
 

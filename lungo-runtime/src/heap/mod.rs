@@ -34,6 +34,15 @@ use core::ptr::NonNull;
 
 /// The alignment of every object, and the step between size classes.
 pub(crate) const GRAIN: usize = 8;
+/// The bits that are zero in the address of every object. On the usual 64-bit systems, these are also the eight above
+/// the 48 that a process is given. The top byte is left to the systems that tag pointers.
+pub(crate) const ZERO_BITS: usize = {
+    let is_usual = cfg!(all(
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        any(target_os = "linux", target_os = "android", target_vendor = "apple", windows),
+    ));
+    (GRAIN - 1) | if is_usual { (0xFF_u64 << 48) as usize } else { 0 }
+};
 /// The size of the largest small object.
 pub(crate) const MAX_SMALL: usize = 512;
 /// The class of every object above [`MAX_SMALL`].
@@ -84,4 +93,14 @@ pub(crate) unsafe fn free_shared(block: NonNull<u8>, class: u8) {
 pub(crate) fn out_of_memory() -> ! {
     crate::stop::refuse(crate::stop::Stopped::Memory);
     crate::platform::fatal("out of memory")
+}
+
+/// `block`, which is new from the global allocator, if objects can lie there.
+fn usable(block: NonNull<u8>) -> NonNull<u8> {
+    if block.addr().get() & ZERO_BITS != 0 {
+        crate::platform::fatal(
+            "the global allocator gave an address above 2^48; use one that does not",
+        );
+    }
+    block
 }

@@ -59,6 +59,7 @@ pub(super) fn grow() -> Unused {
     static GROWN: AtomicBool = AtomicBool::new(false);
     // SAFETY: the layout is not empty.
     let segment = NonNull::new(unsafe { alloc::alloc(LAYOUT) }).unwrap_or_else(last_resort);
+    let segment = super::usable(segment);
     // A program that fits in one segment should not pay for all of it, nor for a reserve.
     if GROWN.swap(true, Ordering::Relaxed) {
         hints::want_huge_pages(segment, LAYOUT.size());

@@ -13,7 +13,7 @@ fn layout(class: u8) -> Layout {
 pub(super) unsafe fn alloc(class: u8) -> NonNull<u8> {
     budget::charge(layout(class).size());
     // SAFETY: a small class is not empty.
-    NonNull::new(unsafe { alloc::alloc(layout(class)) }).unwrap_or_else(|| out_of_memory())
+    NonNull::new(unsafe { alloc::alloc(layout(class)) }).map_or_else(|| out_of_memory(), super::usable)
 }
 
 /// # Safety

@@ -1,14 +1,47 @@
 //! The object that holds a `Nat` or an `Int` too large to be tagged.
+//!
+//! Its digits are the library's to allocate, unless the object holds them itself, after the `IBig` that points to
+//! them. Such an `IBig` is never changed or dropped.
 
 use super::raw::{HEADER, tag};
 use super::{Obj, Own, Ref};
 use crate::heap::budget;
-use dashu_int::IBig;
+use dashu_int::{IBig, Sign, Word};
 
 /// The kind of a big number.
 pub enum Big {}
 
 const _: () = assert!(align_of::<IBig>() <= crate::heap::GRAIN);
+
+/// How many of the library's words make 64 bits.
+pub(crate) const WORDS: usize = 8 / size_of::<Word>();
+/// The shape of an object that holds its digits.
+pub(super) const HOLDS_DIGITS: u16 = 1;
+
+/// The library's words for these digits, the lowest first.
+#[inline]
+pub(super) const fn words_of<const N: usize>(digits: [u64; N]) -> [[Word; WORDS]; N] {
+    let (mut words, mut at) = ([[0; WORDS]; N], 0);
+    while at < N * WORDS {
+        words[at / WORDS][at % WORDS] =
+            (digits[at / WORDS] >> (at % WORDS * Word::BITS as usize)) as Word;
+        at += 1;
+    }
+    words
+}
+
+/// The number that has these words, the lowest first, and may point to them.
+///
+/// # Safety
+/// It is never changed or dropped, and is not used once `words` is gone.
+#[inline]
+pub(super) const unsafe fn view(mut words: &'static [Word]) -> IBig {
+    while let [lower @ .., 0] = words {
+        words = lower;
+    }
+    // SAFETY: that is what the library asks, and the top word is not zero.
+    unsafe { IBig::from_static_words(Sign::Positive, words) }
+}
 
 /// About how many bytes the digits of `value` take outside it.
 #[inline]
@@ -31,10 +64,24 @@ impl Own<Big> {
         }
     }
 
-    /// Changes the number in place, unless it is shared.
+    /// An object that holds these digits itself, however small their number is.
+    #[inline]
+    pub(crate) fn from_digits<const N: usize>(digits: [u64; N]) -> Self {
+        let object =
+            Obj::alloc(HEADER + size_of::<IBig>() + size_of_val(&digits), tag::BIG, HOLDS_DIGITS);
+        // SAFETY: the body has room for both, and does not move. Its shape keeps the number from being changed or dropped.
+        unsafe {
+            let words = object.body::<[[Word; WORDS]; N]>(size_of::<IBig>());
+            words.write(words_of(digits));
+            object.body::<IBig>(0).write(view((*words).as_flattened()));
+            Own::from_raw(object)
+        }
+    }
+
+    /// Changes the number in place, unless it is shared or holds its digits.
     #[inline]
     pub(super) fn change(&mut self, change: impl FnOnce(&mut IBig)) {
-        if self.is_exclusive() {
+        if self.is_exclusive() && !self.lend().holds_digits() {
             // SAFETY: no one else can see an exclusive object.
             let value = unsafe { &mut *self.raw().body(0) };
             let before = digit_bytes(value);
@@ -46,6 +93,12 @@ impl Own<Big> {
 }
 
 impl<'a> Ref<'a, Big> {
+    #[inline]
+    pub(super) fn holds_digits(self) -> bool {
+        // SAFETY: it is a live object.
+        unsafe { (*self.raw().header()).shape == HOLDS_DIGITS }
+    }
+
     /// The number.
     #[inline]
     pub fn value(self) -> &'a IBig {
@@ -69,6 +122,10 @@ pub(super) unsafe fn free(object: Obj) {
 /// `object` is a dead big number.
 #[inline]
 pub(super) unsafe fn drop_value(object: Obj) {
-    // SAFETY: `from_big` wrote an `IBig` there, which nothing reads once the object is dead.
-    budget::credit(digit_bytes(&unsafe { object.body::<IBig>(0).read() }));
+    // SAFETY: there is an `IBig`, which nothing reads once the object is dead.
+    unsafe {
+        if (*object.header()).shape != HOLDS_DIGITS {
+            budget::credit(digit_bytes(&object.body::<IBig>(0).read()));
+        }
+    }
 }

@@ -327,6 +327,26 @@ impl Own<Array> {
     }
 }
 
+impl Obj {
+    /// An array of just these elements.
+    ///
+    /// # Safety
+    /// The caller gives up a reference to each.
+    #[inline]
+    pub unsafe fn array<const N: usize>(elements: [Obj; N]) -> Obj {
+        const {
+            assert!(HEADER + Array::START + N * WORD <= heap::MAX_SMALL, "a large one could unwind")
+        };
+        let array = Own::<Array>::with_capacity(N.max(FIRST_BYTES / WORD)).into_raw();
+        // SAFETY: it is new and has room.
+        unsafe {
+            Array::data(array).cast::<[Obj; N]>().write(elements);
+            *array.buffer_len() = N;
+        }
+        array
+    }
+}
+
 impl FromIterator<Own> for Own<Array> {
     fn from_iter<I: IntoIterator<Item = Own>>(elements: I) -> Self {
         let elements = elements.into_iter();

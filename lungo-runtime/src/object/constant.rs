@@ -1,6 +1,6 @@
 //! Lean constants that cannot be laid out at compile time.
 
-use super::{Obj, Own, big_literal};
+use super::{Obj, Own};
 use crate::platform::SEES_THREADS;
 use crate::stack;
 use crate::stop::{self, Once};
@@ -150,24 +150,5 @@ impl<T: Value> Constant<T> {
     #[inline]
     pub fn initialized(&self) -> T {
         *self.0.get().expect("a Lean constant was read before its `initialize` block had run")
-    }
-}
-
-impl Constant<Obj> {
-    /// Borrows the `Nat` with these decimal digits. This never returns early.
-    #[inline]
-    pub fn literal(&self, digits: &str) -> Obj {
-        #[cold]
-        #[inline(never)]
-        fn parse(constant: &Constant<Obj>, digits: &str) -> Obj {
-            stop::unlimited(|| {
-                let value = big_literal(digits);
-                // SAFETY: it was just made.
-                unsafe { constant.set(value) };
-                value
-            })
-        }
-
-        self.0.get().copied().unwrap_or_else(|| parse(self, digits))
     }
 }

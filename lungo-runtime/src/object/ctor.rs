@@ -47,8 +47,8 @@ impl Obj {
     /// The index of this value's constructor.
     #[inline]
     pub unsafe fn tag(self) -> usize {
-        // SAFETY: a live value that is not tagged has a header.
-        if self.is_tagged() { self.untag() } else { usize::from(unsafe { self.object_tag() }) }
+        // SAFETY: a live constructor that is not odd has a header.
+        if self.is_odd() { self.untag() } else { usize::from(unsafe { self.object_tag() }) }
     }
 
     /// Changes the constructor of an exclusive object to one of the same layout.
@@ -256,7 +256,7 @@ impl<'a> Ref<'a> {
     /// # Safety
     /// This is a list of values of kind `K`.
     pub unsafe fn list<K>(self) -> impl Iterator<Item = Ref<'a, K>> + Clone {
-        let cons = |list: Ref<'a>| (!list.raw().is_tagged()).then_some(list);
+        let cons = |list: Ref<'a>| (!list.raw().is_odd()).then_some(list);
         // SAFETY: a list that is not tagged has a head and a tail.
         unsafe {
             core::iter::successors(cons(self), move |cell| cons(cell.field(1)))

@@ -1,7 +1,7 @@
 //! Freeing an object and all that only it holds, in constant stack.
 
 use super::raw::tag;
-use super::scalar::aligned_among;
+use super::scalar::addresses_among;
 use super::{Array, Buffer, Obj, big, external};
 use crate::heap;
 use alloc::vec::Vec;
@@ -240,7 +240,7 @@ unsafe fn split_chunk(array: Obj) -> (*mut Obj, u64) {
         loop {
             len -= CHUNK;
             let chunk = Array::data(array).add(len);
-            let objects = aligned_among(&*chunk.cast());
+            let objects = addresses_among(&*chunk.cast());
             if objects != 0 || len <= CHUNK {
                 *array.buffer_len() = len;
                 return (chunk, objects);

@@ -1,7 +1,7 @@
 //! Lean's values in memory.
 //!
-//! A value is one word, an [`Obj`]: a pointer to a header and a body if it is a multiple of eight,
-//! else a tagged scalar. A tagged scalar is odd, unless it is a boxed machine word or float (`scalar`).
+//! A value is one word, an [`Obj`]: a pointer to a header and a body if it has none of `heap::ZERO_BITS`,
+//! else a tagged scalar. A tagged scalar is odd, unless it is a number that needs every bit (`scalar`).
 //! Generated code handles `Obj` directly, counting references as Lean's compiler decided. All other
 //! code uses [`Own`] and [`Ref`], so that Rust balances the counts, and [`kind`]s that make reading safe.
 //!
@@ -43,7 +43,7 @@ crate::platform::hosted! {
 }
 
 pub use big::Big;
-pub(crate) use big::digit_bytes;
+pub(crate) use big::{WORDS, digit_bytes};
 pub use buffer::{Array, Buffer, Bytes, Floats};
 pub use cell::{Thunk, Var};
 pub use closure::{Closure, MAX_DIRECT_ARITY};
@@ -51,11 +51,13 @@ pub use constant::{Constant, Value, shielded};
 pub use early::{Stoppable, free_token, leave1, leave2, leave3, leave4, leave5, leave6};
 pub use external::{Ext, External, Opaque};
 pub(crate) use frozen::{Frozen, Unfit};
-pub use number::{Int, Nat, Number, big_literal};
+pub use number::{Int, Nat, Number};
 pub use raw::{MAX_SMALL_NAT, Obj, tag};
 pub use scalar::Scalar;
 pub(crate) use scalar::box_words;
-pub use statics::{StaticArray, StaticBox, StaticBytes, StaticClosure, StaticCtor, StaticStr};
+pub use statics::{
+    StaticArray, StaticBox, StaticBytes, StaticClosure, StaticCtor, StaticNat, StaticStr,
+};
 pub use string::Str;
 pub(crate) use string::to_char;
 pub use typed::{Any, Own, Ref, Shared};

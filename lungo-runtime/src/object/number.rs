@@ -1,7 +1,10 @@
 //! `Nat` and `Int`: a tagged word, unsigned or signed, if the value fits one, and else a [`Big`].
 //!
-//! A value that fits is never big, so two numbers of different forms are different.
+//! A tagged number is *small*, and odd, or else is a `Nat` that needs every bit of the word. That one is held as a
+//! boxed integer is (`scalar`), so that a `BitVec 64` seldom needs an object. A value that fits a word in either way
+//! is never big, so two numbers of different forms are different.
 
+use super::scalar::{integer_of, word_of};
 use super::{Big, MAX_SMALL_NAT, Obj, Own, Ref};
 use alloc::borrow::Cow;
 use dashu_int::ops::Abs;
@@ -17,9 +20,14 @@ pub trait Number: Sized {
     /// The machine integer that a tagged value unpacks to.
     type Small: Copy + Into<IBig> + for<'a> TryFrom<&'a IBig>;
 
-    /// The tagged form of `value`, if it has one.
+    /// The odd word for `value`, if it is small.
     fn pack(value: Self::Small) -> Option<Obj>;
-    /// The value of a tagged word.
+    /// The word of `value`, unless that needs an object.
+    #[inline]
+    fn word(value: &IBig) -> Option<Obj> {
+        Self::pack(value.try_into().ok()?)
+    }
+    /// The value of an odd word.
     fn unpack(word: Obj) -> Self::Small;
 }
 
@@ -29,6 +37,11 @@ impl Number for Nat {
     #[inline]
     fn pack(value: usize) -> Option<Obj> {
         if value <= MAX_SMALL_NAT { Some(Obj::tagged(value)) } else { None }
+    }
+
+    #[inline]
+    fn word(value: &IBig) -> Option<Obj> {
+        Obj::of_natural(usize::try_from(value).ok()? as u64)
     }
 
     #[inline]
@@ -51,6 +64,20 @@ impl Number for Int {
     }
 }
 
+impl Obj {
+    /// The word of a `Nat`, unless that needs an object.
+    #[inline]
+    pub(crate) const fn of_natural(value: u64) -> Option<Obj> {
+        Obj::unless_address(word_of(value))
+    }
+
+    /// The inverse of [`Obj::of_natural`].
+    #[inline]
+    pub(crate) fn natural(self) -> Option<u64> {
+        if self.is_tagged() { Some(integer_of(self) as u64) } else { None }
+    }
+}
+
 impl<N: Number> Own<N> {
     /// The number whose tagged word is `bits` with the low bit set.
     #[inline]
@@ -60,35 +87,30 @@ impl<N: Number> Own<N> {
     }
 
     /// `value` in its one form. For a `Nat` it must not be negative.
+    #[inline(never)]
     pub fn normalized(value: IBig) -> Self {
-        let word = packed::<N>(&value).unwrap_or_else(|| Own::from_big(value).into_raw());
+        let word = N::word(&value).unwrap_or_else(|| Own::from_big(value).into_raw());
         // SAFETY: it is big only if it does not fit.
         unsafe { Own::from_raw(word) }
     }
 
-    /// Changes a big number in place, or gives it back if it is small or shared.
+    /// Changes a big number in place, or gives it back if it is tagged, shared or of a fixed size.
     #[inline]
     pub fn update(self, change: impl FnOnce(&mut IBig)) -> Result<Self, Self> {
-        if !self.is_exclusive() {
-            return Err(self);
-        }
         // SAFETY: a number that is an object is big, and it stays so only if it does not fit.
         unsafe {
+            if !self.is_exclusive() || self.lend().cast::<Big>().holds_digits() {
+                return Err(self);
+            }
             let mut big = self.cast::<Big>();
             big.change(change);
-            Ok(packed::<N>(big.lend().value())
-                .map_or_else(|| big.cast(), |word| Own::from_raw(word)))
+            Ok(N::word(big.lend().value()).map_or_else(|| big.cast(), |word| Own::from_raw(word)))
         }
     }
 }
 
-#[inline]
-fn packed<N: Number>(value: &IBig) -> Option<Obj> {
-    N::pack(value.try_into().ok()?)
-}
-
 impl<'a, N: Number> Ref<'a, N> {
-    /// The value, if it is tagged.
+    /// The value, if it is small.
     #[inline]
     pub fn small(self) -> Option<N::Small> {
         if self.raw().is_odd() { Some(N::unpack(self.raw())) } else { None }
@@ -97,10 +119,11 @@ impl<'a, N: Number> Ref<'a, N> {
     /// The value, whatever its size. This does not allocate.
     #[inline]
     pub fn wide(self) -> Cow<'a, IBig> {
-        match self.small() {
-            Some(small) => Cow::Owned(small.into()),
+        match (self.small(), self.raw().natural()) {
+            (Some(small), _) => Cow::Owned(small.into()),
+            (None, Some(natural)) => Cow::Owned(natural.into()),
             // SAFETY: a number that is not tagged is big.
-            None => Cow::Borrowed(unsafe { self.cast::<Big>() }.value()),
+            (None, None) => Cow::Borrowed(unsafe { self.cast::<Big>() }.value()),
         }
     }
 }
@@ -119,9 +142,9 @@ fn low_bits(big: Ref<'_, Big>) -> u64 {
 impl Own<Nat> {
     /// The same number as an `Int`.
     pub(crate) fn into_int(self) -> Own<Int> {
-        match self.lend().small() {
-            Some(small) => Own::normalized(small.into()),
-            // SAFETY: what is too large for a small `Nat` is too large for a small `Int`.
+        match self.raw().natural() {
+            Some(natural) => Own::normalized(natural.into()),
+            // SAFETY: a big `Nat` is too large for a small `Int`.
             None => unsafe { self.cast() },
         }
     }
@@ -132,7 +155,7 @@ impl Ref<'_, Nat> {
     // SAFETY: a tagged word is a number, and lives for ever.
     pub(crate) const ONE: Self = unsafe { Ref::from_raw(Obj::tagged(1)) };
 
-    /// The value as an index or a count: `usize::MAX`, which no buffer reaches, if it is big.
+    /// The value as an index or a count: `usize::MAX`, which no buffer reaches, if it is not small.
     #[inline]
     pub fn index(self) -> usize {
         self.small().unwrap_or(usize::MAX)
@@ -141,8 +164,8 @@ impl Ref<'_, Nat> {
     /// The value modulo 2^64.
     #[inline]
     pub fn wrapping_u64(self) -> u64 {
-        match self.small() {
-            Some(small) => small as u64,
+        match self.raw().natural() {
+            Some(natural) => natural,
             // SAFETY: a number that is not tagged is big.
             None => low_bits(unsafe { self.cast() }),
         }
@@ -154,7 +177,7 @@ impl Ref<'_, Int> {
     pub(crate) fn magnitude(self) -> Own<Nat> {
         let value = self.wide();
         if value.sign() == Sign::Positive && usize::try_from(&*value).is_err() {
-            // SAFETY: it is positive, and too large for a small `Nat`.
+            // SAFETY: it is positive, and too large for a word.
             return unsafe { self.cast() }.to_own();
         }
         Own::normalized((&*value).abs())
@@ -197,10 +220,4 @@ macro_rules! from_integers {
 from_integers! {
     Nat through u64: u8 u16 u32 u64 usize;
     Int through i64: i8 i16 i32 i64 isize;
-}
-
-/// A new reference to the `Nat` with these decimal digits.
-pub fn big_literal(decimal: &str) -> Obj {
-    let value: dashu_int::UBig = decimal.parse().expect("a literal is decimal digits");
-    Own::<Nat>::normalized(value.into()).into_raw()
 }

@@ -73,11 +73,11 @@ impl Obj {
 
     /// The tagged scalar whose word is exactly `bits`, unless an object could have that address.
     #[inline]
-    pub(super) const fn from_unaligned(bits: usize) -> Option<Obj> {
-        if bits.is_multiple_of(heap::GRAIN) {
+    pub(super) const fn unless_address(bits: usize) -> Option<Obj> {
+        if bits & heap::ZERO_BITS == 0 {
             return None;
         }
-        // SAFETY: zero is a multiple.
+        // SAFETY: some bit is set.
         Some(Obj(unsafe { NonNull::new_unchecked(ptr::without_provenance_mut(bits)) }))
     }
 
@@ -90,10 +90,11 @@ impl Obj {
     /// Whether this is a tagged scalar.
     #[inline]
     pub fn is_tagged(self) -> bool {
-        !self.bits().is_multiple_of(heap::GRAIN)
+        self.bits() & heap::ZERO_BITS != 0
     }
 
-    /// [`Obj::is_tagged`] for a `Nat` or an `Int`. Two words can be tested for this at once.
+    /// Whether this is a small `Nat` or `Int`, or a constructor without fields. That is the cheaper test, and two
+    /// words can take it at once.
     #[inline]
     pub fn is_odd(self) -> bool {
         self.bits() & 1 == 1

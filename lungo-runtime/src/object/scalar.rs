@@ -2,10 +2,11 @@
 //!
 //! Unlike Lean's own runtime, we keep a number in the word wherever that cannot be taken for an address.
 //! An integer `n` is `2n + 1`, like a `Nat`, and a set top bit moves round to clear the low bit. So only
-//! the multiples of four in the upper half of the range, an eighth of all, are allocated.
+//! multiples of four in the upper half of the range are allocated: an eighth of all numbers, or one in 2,048 where
+//! addresses have 48 bits.
 
 use super::{Obj, Own};
-use crate::heap::GRAIN;
+use crate::heap::ZERO_BITS;
 use core::mem::MaybeUninit;
 
 /// A number that Lean keeps unboxed where it knows the type.
@@ -27,7 +28,7 @@ pub trait Scalar: Copy {
     }
 }
 
-#[inline]
+#[inline(never)]
 fn allocated(bits: u64) -> Obj {
     // SAFETY: the constructor has room for the scalar and no field to set.
     unsafe {
@@ -41,6 +42,12 @@ fn allocated(bits: u64) -> Obj {
 #[inline]
 pub(super) const fn word_of(integer: u64) -> usize {
     if integer <= usize::MAX as u64 { (integer as usize).rotate_left(1) ^ 1 } else { 0 }
+}
+
+/// The inverse of [`word_of`].
+#[inline]
+pub(super) fn integer_of(word: Obj) -> usize {
+    (word.bits() ^ 1).rotate_right(1)
 }
 
 /// Boxes each of `values`, as a `u64`, into the slot at the same index.
@@ -60,7 +67,7 @@ pub(crate) fn box_words<T: Copy>(
             (0..64).for_each(|index| words.add(index).write(word_of(bits(values[index]))));
             &*words.cast()
         };
-        let mut unfinished = aligned_among(words);
+        let mut unfinished = addresses_among(words);
         while unfinished != 0 {
             let index = unfinished.trailing_zeros() as usize;
             slots[index].write(allocated(bits(values[index])));
@@ -74,7 +81,7 @@ pub(crate) fn box_words<T: Copy>(
 
 /// A bit for each of `words` that could be the address of an object, the first lowest.
 #[inline]
-pub(super) fn aligned_among(words: &[usize; 64]) -> u64 {
+pub(super) fn addresses_among(words: &[usize; 64]) -> u64 {
     core::cfg_select! {
         // LLVM does not find this, and one word at a time takes three times as long.
         // SAFETY: the target has SSE2, and each load is of two of the words.
@@ -82,8 +89,12 @@ pub(super) fn aligned_among(words: &[usize; 64]) -> u64 {
             use core::arch::x86_64::*;
             let four = |at: usize| {
                 let pair = |at: usize| _mm_loadu_ps(words.as_ptr().add(at).cast());
-                let low = _mm_castps_si128(_mm_shuffle_ps::<0b10_00_10_00>(pair(at), pair(at + 2)));
-                _mm_and_si128(low, _mm_set1_epi32(GRAIN as i32 - 1))
+                let low = _mm_shuffle_ps::<0b10_00_10_00>(pair(at), pair(at + 2));
+                let high = _mm_shuffle_ps::<0b11_01_11_01>(pair(at), pair(at + 2));
+                let masked = |half, by: usize| {
+                    _mm_and_si128(_mm_castps_si128(half), _mm_set1_epi32((ZERO_BITS >> by) as i32))
+                };
+                _mm_or_si128(masked(low, 0), masked(high, 32))
             };
             let eight = |at: usize| _mm_packs_epi32(four(at), four(at + 4));
             let sixteen = |at: usize| {
@@ -92,7 +103,7 @@ pub(super) fn aligned_among(words: &[usize; 64]) -> u64 {
             };
             sixteen(0) | sixteen(16) | sixteen(32) | sixteen(48)
         },
-        _ => words.iter().rfold(0, |bits, word| 2 * bits + u64::from(word.is_multiple_of(GRAIN))),
+        _ => words.iter().rfold(0, |bits, word| 2 * bits + u64::from(word & ZERO_BITS == 0)),
     }
 }
 
@@ -104,7 +115,10 @@ macro_rules! integers {
                 if Self::BITS < usize::BITS {
                     return Obj::tagged(self as usize);
                 }
-                Obj::from_unaligned(word_of(self as u64)).unwrap_or_else(|| allocated(self as u64))
+                Obj::unless_address(word_of(self as u64)).unwrap_or_else(|| {
+                    core::hint::cold_path();
+                    allocated(self as u64)
+                })
             }
 
             #[inline]
@@ -112,8 +126,9 @@ macro_rules! integers {
                 if Self::BITS < usize::BITS {
                     value.untag() as Self
                 } else if value.is_tagged() {
-                    (value.bits() ^ 1).rotate_right(1) as Self
+                    integer_of(value) as Self
                 } else {
+                    core::hint::cold_path();
                     // SAFETY: `allocated` made it.
                     unsafe { value.scalar::<u64>(0, 0) as Self }
                 }
@@ -152,7 +167,7 @@ pub(super) const fn float_word_of(bits: u64) -> usize {
 impl Scalar for f64 {
     #[inline]
     fn boxed(self) -> Obj {
-        Obj::from_unaligned(float_word_of(self.to_bits())).unwrap_or_else(|| {
+        Obj::unless_address(float_word_of(self.to_bits())).unwrap_or_else(|| {
             core::hint::cold_path();
             allocated(self.to_bits())
         })

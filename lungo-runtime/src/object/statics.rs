@@ -1,10 +1,13 @@
 //! Persistent objects that rustc lays out at compile time.
 
 use super::Obj;
+use super::big::{self, HOLDS_DIGITS, WORDS};
 use super::raw::{Header, closure_shape, tag};
 use super::scalar::{float_word_of, word_of};
 use crate::heap;
+use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
+use dashu_int::{IBig, Word};
 
 const fn header(tag: u8, fields: usize, arity: u8, size: usize) -> Header {
     assert!(fields <= u8::MAX as usize);
@@ -25,6 +28,15 @@ pub struct StaticCtor<const N: usize, const B: usize = 0> {
 pub struct StaticBox {
     header: Header,
     bits: u64,
+}
+
+/// A `Nat`, for the targets and values that need an object.
+#[repr(C)]
+pub struct StaticNat {
+    header: Header,
+    value: ManuallyDrop<IBig>,
+    /// The value, if it has one digit.
+    only: Option<u64>,
 }
 
 /// A closure with `N` captures.
@@ -99,10 +111,39 @@ impl StaticBox {
     }
 
     const fn unless(&'static self, word: usize) -> Obj {
-        match Obj::from_unaligned(word) {
+        match Obj::unless_address(word) {
             Some(word) => word,
             // SAFETY: it is laid out as an allocated box is, and is never written or freed.
             None => unsafe { Obj::from_static((&raw const *self).cast()) },
+        }
+    }
+}
+
+impl StaticNat {
+    /// What [`StaticNat::new`] wants for these digits, the lowest first.
+    pub const fn words<const N: usize>(digits: [u64; N]) -> ([[Word; WORDS]; N], Option<u64>) {
+        (big::words_of(digits), if N == 1 { Some(digits[0]) } else { None })
+    }
+
+    /// The number with these words.
+    pub const fn new<const N: usize>(
+        (words, only): &'static ([[Word; WORDS]; N], Option<u64>),
+    ) -> Self {
+        let header = Header { shape: HOLDS_DIGITS, ..header(tag::BIG, 0, 0, 0) };
+        // SAFETY: nothing changes or drops it.
+        Self {
+            header,
+            value: ManuallyDrop::new(unsafe { big::view(words.as_flattened()) }),
+            only: *only,
+        }
+    }
+
+    /// Its word.
+    pub const fn word(&'static self) -> Obj {
+        match self.only {
+            Some(only) if let Some(word) = Obj::of_natural(only) => word,
+            // SAFETY: it is laid out as a big number is, and is never written or freed.
+            _ => unsafe { Obj::from_static((&raw const *self).cast()) },
         }
     }
 }

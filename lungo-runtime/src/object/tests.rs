@@ -157,8 +157,13 @@ fn a_constructor_may_have_more_fields_than_a_byte_counts() {
 fn each_word_that_could_be_an_address_is_found_at_its_place() {
     for place in 0..64 {
         let mut words = std::array::from_fn(|index| index << 8 | (1 + index % 7));
-        assert_eq!(scalar::aligned_among(&words), 0);
-        words[place] = usize::MAX << 3;
-        assert_eq!(scalar::aligned_among(&words), 1 << place);
+        assert_eq!(scalar::addresses_among(&words), 0);
+        for bit in (0..usize::BITS).map(|bit| 1 << bit) {
+            words[place] = bit;
+            let is_address = bit & crate::heap::ZERO_BITS == 0;
+            assert_eq!(scalar::addresses_among(&words), u64::from(is_address) << place);
+        }
+        words[place] = !crate::heap::ZERO_BITS;
+        assert_eq!(scalar::addresses_among(&words), 1 << place);
     }
 }

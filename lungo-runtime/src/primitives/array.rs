@@ -61,55 +61,55 @@ primitives! {
         with_hint(capacity)
     }
 
-    "lean_mk_array" [Stops] => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
+    "lean_mk_array" [Stops, Folds(Replicate)] => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
         Own::<Array>::repeated(value, len.index())
     }
 
-    "lean_array_get_size" => #[inline] fn size(array: Ref<'_, Array>) -> Own<Nat> {
+    "lean_array_get_size" [Folds(ArraySize), OnBytes("lean_byte_array_size")] => #[inline] fn size(array: Ref<'_, Array>) -> Own<Nat> {
         size_of(array)
     }
 
     /// Also of a `ByteArray` or a `FloatArray`, whose length is in the same place.
-    "lean_array_size" | "lean_sarray_size" => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
+    "lean_array_size" | "lean_sarray_size" [OnBytes("lean_sarray_size")] => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
         array.len()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" [Lends(0), Reaches(1)] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Lends(0), Reaches(1), OnBytes("lean_byte_array_uget")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { *array.elements().get_unchecked(index) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget" [Reaches(1)] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
+    "lean_array_uget" [Reaches(1), OnBytes("lean_byte_array_uget")] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, index) }.to_own()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget_borrowed" [Lends(0), Reaches(1)] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_fget_borrowed" [Lends(0), Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget")] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, proved(index)) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget" [Reaches(1)] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_fget" [Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget")] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget(array, proved(index)) }
     }
 
-    "lean_array_get_borrowed" [Acts, Lends(1)] => #[inline] fn get_borrowed<'a>(default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_get_borrowed" [Acts, Lends(1), Folds(ArrayGet), OnBytes("byte_array.element")] => #[inline] fn get_borrowed<'a>(default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         match below(index, array.len()) {
             Some(index) => array.elements()[index],
             None => missing(default),
         }
     }
 
-    "lean_array_get" [Acts] => #[inline] fn get(default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_get" [Acts, Folds(ArrayGet), OnBytes("byte_array.element")] => #[inline] fn get(default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         match below(index, array.len()) {
             Some(index) => array.elements()[index].to_own(),
             None => {
@@ -128,12 +128,12 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fset" [Releases] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
+    "lean_array_fset" [Releases, Folds(ArraySet)] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" [Acts, Releases] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
+    "lean_array_set" [Acts, Releases, Folds(ArraySet)] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         array.with(position(index), value, set_out_of_bounds)
     }
 
@@ -168,7 +168,7 @@ primitives! {
         list
     }
 
-    "lean_array_mk" [Stops] => fn of_list(list: Ref<'_, List>) -> Own<Array> {
+    "lean_array_mk" [Stops, Folds(ArrayOfList)] => fn of_list(list: Ref<'_, List>) -> Own<Array> {
         let elements = list.iter();
         let mut array = Own::<Array>::with_capacity(elements.clone().count());
         elements.for_each(|element| array.push(element.to_own()));

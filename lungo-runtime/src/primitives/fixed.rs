@@ -29,7 +29,7 @@ macro_rules! integer {
                 (symbol!($name dec_eq)) [Wraps(Eq)] => #[inline] fn eq(a: $ty, b: $ty) -> bool { a == b }
                 (symbol!($name dec_lt)) [$fact(Lt)] => #[inline] fn lt(a: $ty, b: $ty) -> bool { a < b }
                 (symbol!($name dec_le)) [$fact(Le)] => #[inline] fn le(a: $ty, b: $ty) -> bool { a <= b }
-                (symbol!($name of_nat)) [Folds(OfNat), Is(Truncate)] => #[inline] fn of_nat(n: Ref<'_, Nat>) -> $ty { n.wrapping_u64() as $ty }
+                (symbol!($name of_nat)) [Is(Truncate)] => #[inline] fn of_nat(n: Ref<'_, Nat>) -> $ty { n.wrapping_u64() as $ty }
                 (concat!("lean_bool_to_", stringify!($name))) => #[inline] fn of_bool(b: bool) -> $ty { b.into() }
                 (symbol!($name to_float)) => #[inline] fn to_float(a: $ty) -> f64 { a as f64 }
                 (symbol!($name to_float32)) => #[inline] fn to_float32(a: $ty) -> f32 { a as f32 }

@@ -22,6 +22,7 @@ pub mod identity;
 pub mod int;
 pub mod later;
 pub mod limbs;
+pub mod list;
 pub mod nat;
 pub mod packed;
 pub mod panic;

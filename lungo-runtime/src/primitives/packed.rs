@@ -6,7 +6,7 @@ use crate::object::kind::{Items, Slice, Unboxes};
 use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar, Stoppable};
 
 macro_rules! packed {
-    ($name:ident: $kind:ident of $item:ty, [$($empty:tt)*] [$($packs:tt)*], $($more:tt)*) => {
+    ($name:ident: $kind:ident of $item:ty, [$($empty:tt)*] [$($packs:tt)*] [$($unpacks:tt)*], $($more:tt)*) => {
         #[doc = concat!("Arrays of `", stringify!($item), "`.")]
         pub mod $name {
             use super::*;
@@ -32,7 +32,7 @@ macro_rules! packed {
                     Own::<$kind>::collected(boxed.elements().iter().map(|item| item.unbox()))
                 }
 
-                (symbol!(data)) [Stops] => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
+                (symbol!(data)) [Stops $($unpacks)*] => fn to_boxed(array: Ref<'_, $kind>) -> Own<Array> {
                     Own::<Array>::collected(array.items().iter().map(|item| item.to_own()))
                 }
 
@@ -91,9 +91,19 @@ macro_rules! packed {
     };
 }
 
-packed! { float_array: Floats of f64, [] [], }
+packed! { float_array: Floats of f64, [] [] [], }
 
-packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)],
+packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)] [, Unpacks],
+    "byte_array.element" [Internal, Acts] => #[inline] fn element(default: Ref<'_>, array: Ref<'_, Bytes>, index: Ref<'_, Nat>) -> Own {
+        match below(index, array.len()) {
+            Some(index) => array.items()[index].to_own(),
+            None => {
+                super::super::panic::out_of_bounds();
+                default.to_own()
+            }
+        }
+    }
+
     "lean_sarray_dec_eq" => #[inline] fn eq(a: Ref<'_, Bytes>, b: Ref<'_, Bytes>) -> bool {
         a.items() == b.items()
     }

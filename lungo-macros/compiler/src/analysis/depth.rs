@@ -58,7 +58,7 @@ impl Depth {
 }
 
 fn slots(ty: &Type) -> usize {
-    if let Type::Limbs(count) = ty { 1 + usize::from(*count) } else { 1 }
+    if let Type::Limbs(count) | Type::Digits(count) = ty { 1 + usize::from(*count) } else { 1 }
 }
 
 fn callee(op: &Op, any_closure: usize) -> Option<usize> {

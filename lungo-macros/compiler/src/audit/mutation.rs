@@ -71,7 +71,13 @@ impl Mutation {
             }
             (
                 _,
-                Op::Primitive(_) | Op::OnLimbs(_) | Op::Call(_) | Op::Alloc(_) | Op::Closure { .. },
+                Op::Primitive(_)
+                | Op::OnLimbs(_)
+                | Op::OnDigits(_)
+                | Op::Array
+                | Op::Call(_)
+                | Op::Alloc(_)
+                | Op::Closure { .. },
             ) => {
                 self.operands(function, &mut faulty.args)?;
             }

@@ -4,12 +4,15 @@ use super::fault::{Fault, Place};
 use crate::analysis::Liveness;
 use crate::primitive::{Kind, Operand};
 use crate::ssa::{
-    Atom, End, FnId, Function, Guard, Inst, Label, Mode, Op, Program, Role, Table, Type, Var,
+    Atom, End, FnId, Function, Guard, Inst, Label, MAX_LIMBS, Mode, Op, Program, Role, Table, Type,
+    Var,
 };
 
 type Check<T = ()> = Result<T, &'static str>;
 
 const WORD: Type = Type::TObject;
+/// The longest array that is a small object.
+const MAX_ELEMENTS: usize = 61;
 
 fn require(holds: bool, reason: &'static str) -> Check {
     if holds { Ok(()) } else { Err(reason) }
@@ -130,6 +133,28 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
+    /// The type of the one argument.
+    fn only(&self, args: &[Atom]) -> Check<Type> {
+        if let &[only] = args {
+            self.operand(only)
+        } else {
+            Err("the number of arguments is wrong")
+        }
+    }
+
+    /// `args` are words or limbs.
+    fn numbers(&self, args: &[Atom]) -> Check {
+        args.iter().try_for_each(|&arg| {
+            require(!self.operand(arg)?.is_scalar(), "an argument has the wrong type")
+        })
+    }
+
+    /// Whether `atom` is a literal `Nat` that limbs can hold.
+    fn is_literal(&self, atom: Atom) -> bool {
+        let number = self.operand(atom).ok().and_then(|_| self.program.data.natural(atom));
+        number.is_some_and(|it| it.digits().len() <= MAX_LIMBS.into())
+    }
+
     /// The type of the first result, for an operation that has several to choose from.
     fn result(&self, inst: &Inst) -> Check<Type> {
         let ty = inst.outs.first().and_then(|&out| self.function.vars.get(out));
@@ -195,15 +220,37 @@ impl<'a> Checker<'a> {
             Op::Scalar(slot) => words(1).map(|()| one(slot.ty))?,
             Op::SetScalar(slot) => self.args(args, &[WORD, slot.ty], 0).map(|()| Vec::new())?,
             Op::SetField(_) => words(2).map(|()| Vec::new())?,
-            Op::AllOdd => words(args.len().max(1)).map(|()| one(Type::U8))?,
+            Op::AllOdd => {
+                require(!args.is_empty(), "the number of arguments is wrong")?;
+                self.numbers(args).map(|()| one(Type::U8))?
+            }
             Op::Ready(constants) => {
                 let is_constant = |&id| self.callee(id).is_ok_and(|it| it.role == Role::Constant);
                 require(constants.iter().all(is_constant), "a function is read as a constant")?;
-                words(args.len()).map(|()| one(Type::U8))?
+                self.numbers(args).map(|()| one(Type::U8))?
             }
-            Op::Untag => words(1).map(|()| one(Type::USize))?,
-            Op::Tag => self.args(args, &[Type::USize], 0).map(|()| one(WORD))?,
-            Op::Fits => self.args(args, &[Type::USize], 0).map(|()| one(Type::U8))?,
+            Op::Untag => self.numbers(args).and(self.only(args)).map(|ty| one(ty.untagged()))?,
+            Op::Tag | Op::Fits => {
+                let ty = self.only(args)?;
+                require(
+                    matches!(ty, Type::USize | Type::Digits(_)),
+                    "an argument has the wrong type",
+                )?;
+                one(if inst.op == Op::Tag { ty.tagged() } else { Type::U8 })
+            }
+            Op::Resize => {
+                let (from, to) = (self.only(args)?, self.result(inst)?);
+                let fits = match to {
+                    Type::Digits(_) => {
+                        matches!(from, Type::USize | Type::Digits(_)) || agree(from, WORD)
+                    }
+                    _ => {
+                        to == Type::USize
+                            && (matches!(from, Type::Digits(_)) || self.is_literal(args[0]))
+                    }
+                };
+                require(fits, "the operation is not a possible one").map(|()| one(to))?
+            }
             Op::Chance(_) => words(0).map(|()| one(Type::U8))?,
             Op::Rare => words(0).map(|()| Vec::new())?,
             Op::Box(ty) => {
@@ -216,7 +263,10 @@ impl<'a> Checker<'a> {
                 self.args(args, &[*ty], 0).map(|()| one(WORD))?
             }
             Op::Unbox(ty) => words(1).map(|()| one(*ty))?,
-            Op::Nat(_) => words(0).map(|()| one(WORD))?,
+            Op::Array => {
+                require(args.len() <= MAX_ELEMENTS, "the operation is not a possible one")?;
+                words(args.len()).map(|()| one(WORD))?
+            }
             Op::Constant(id) => {
                 require(
                     self.callee(*id)?.role == Role::Constant,
@@ -244,9 +294,15 @@ impl<'a> Checker<'a> {
                 let params: Vec<_> = primitive.params().iter().map(ty).collect();
                 self.args(args, &params, 0).map(|()| one(ty(&primitive.result)))?
             }
-            Op::OnLimbs(primitive) => {
+            Op::OnLimbs(primitive) | Op::OnDigits(primitive) => {
+                let is_wide = |ty: Type| {
+                    matches!(
+                        (&inst.op, ty),
+                        (Op::OnLimbs(_), Type::Limbs(_)) | (Op::OnDigits(_), Type::Digits(_))
+                    )
+                };
                 let fits = |ty: Type, operand: &Operand| {
-                    operand.scalar().map_or(ty.is_limbs(), |it| it == ty)
+                    operand.scalar().map_or(is_wide(ty), |it| it == ty)
                 };
                 let (params, result) = (primitive.params(), self.result(inst)?);
                 require(
@@ -254,7 +310,11 @@ impl<'a> Checker<'a> {
                     "the operation is not a possible one",
                 )?;
                 for (&arg, param) in args.iter().zip(params) {
-                    require(fits(self.operand(arg)?, param), "an argument has the wrong type")?;
+                    let is_literal = param.scalar().is_none() && self.is_literal(arg);
+                    require(
+                        fits(self.operand(arg)?, param) || is_literal,
+                        "an argument has the wrong type",
+                    )?;
                 }
                 require(
                     fits(result, &primitive.result),
@@ -263,8 +323,7 @@ impl<'a> Checker<'a> {
                 .map(|()| one(result))?
             }
             Op::Convert => {
-                let &[subject] = args else { return Err("the number of arguments is wrong") };
-                let types = [self.operand(subject)?, self.result(inst)?];
+                let types = [self.only(args)?, self.result(inst)?];
                 let fits = types.iter().any(|ty| ty.is_limbs())
                     && !types[0].is_scalar()
                     && types[1].is_counted();
@@ -306,7 +365,10 @@ impl<'a> Checker<'a> {
             }
             End::Switch(switch) => {
                 let ty = self.operand(switch.on)?;
-                require(!ty.is_limbs(), "an argument has the wrong type")?;
+                require(
+                    !matches!(ty, Type::Limbs(_) | Type::Digits(_)),
+                    "an argument has the wrong type",
+                )?;
                 let mut tags: Vec<_> = switch.arms.iter().map(|arm| arm.0.tag).collect();
                 tags.sort_unstable();
                 require(tags.is_sorted_by(|one, next| one < next), "two arms have one tag")?;

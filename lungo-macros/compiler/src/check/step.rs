@@ -5,6 +5,7 @@ use super::state::{Account, Evidence, Keeper, Life, Sort, State};
 use crate::primitive::{Kind, Operand, Primitive};
 use crate::ssa::{
     Atom, End, Function, Guard, Inst, Label, Mode, Op, Program, Slot, Static, Table, Type, Var,
+    always_fits,
 };
 use lungo_ir::code::Ctor;
 
@@ -308,7 +309,7 @@ impl<'a> Step<'a> {
         }
         match &inst.op {
             Op::Alloc(ctor) => self.made(state, outs[0], args, Evidence::Layout(*ctor))?,
-            Op::Closure { .. } => self.made(state, outs[0], args, Evidence::Pointer)?,
+            Op::Closure { .. } | Op::Array => self.made(state, outs[0], args, Evidence::Pointer)?,
             Op::Open { taken, .. } => {
                 dereference(state, args[0])?;
                 self.take_fields(state, args, taken)?;
@@ -385,6 +386,26 @@ impl<'a> Step<'a> {
                 self.bind_all(state, outs, Account::UNCOUNTED);
                 state.learn_small(Atom::Var(outs[0]));
             }
+            Op::OnDigits(_) | Op::Resize => {
+                for &arg in args {
+                    let ty = self.function.type_of(arg);
+                    if matches!(ty, Type::Digits(_)) || (ty == Type::USize && inst.op == Op::Resize)
+                    {
+                        need_small(state, arg)?;
+                    }
+                    read(state, arg)?;
+                }
+                self.bind_all(state, outs, Account::UNCOUNTED);
+                if always_fits(
+                    self.function,
+                    &self.program.data,
+                    &inst.op,
+                    args,
+                    self.function.vars[outs[0]],
+                ) {
+                    state.learn_small(Atom::Var(outs[0]));
+                }
+            }
             Op::Rare => {}
             Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) | Op::Unbox(_) => {
                 args.iter().try_for_each(|&arg| read(state, arg))?;
@@ -402,7 +423,7 @@ impl<'a> Step<'a> {
                 give(state, args[0], Sort::Value)?;
             }
             Op::Uncounted => state.learn_uncounted(args[0]),
-            Op::Box(Type::U8 | Type::U16) | Op::Nat(_) | Op::Constant(_) | Op::Initialized(_) => {
+            Op::Box(Type::U8 | Type::U16) | Op::Constant(_) | Op::Initialized(_) => {
                 self.bind_all(state, outs, Account::UNCOUNTED);
             }
             Op::Box(_) | Op::Initialize(_) | Op::Captures | Op::Apply => {

@@ -182,7 +182,7 @@ impl<'a> Body<'a> {
             if self.function.type_of(switch.on).is_scalar() {
                 (on, number)
             } else if exhaustive && with_fields == 1 && arms.len() == 2 {
-                (format!("{on}.is_tagged()"), |_| "true".to_owned())
+                (format!("{on}.is_odd()"), |_| "true".to_owned())
             } else if with_fields <= usize::from(exhaustive) {
                 (format!("{on}.bits()"), |tag| (2 * tag + 1).to_string())
             } else if with_fields == arms.len() && exhaustive {

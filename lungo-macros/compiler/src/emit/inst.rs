@@ -2,8 +2,8 @@
 
 use super::output::{Item, Output, put, tuple};
 use crate::frame::Registers;
-use crate::primitive::{Arithmetic, Kind, rust_type};
-use crate::ssa::{Inst, Op, Slot, Var, release_order};
+use crate::primitive::{Kind, rust_type};
+use crate::ssa::{Inst, Op, Slot, Type, release_order};
 use lungo_ir::code::Ctor;
 
 /// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
@@ -86,8 +86,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
     let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
     let y = outs.first().map_or("", String::as_str);
-    let is_limbs = |var: Option<Var>| var.is_some_and(|var| registers.of(var).ty().is_limbs());
-    let from_limbs = is_limbs(inst.args.first().and_then(|arg| arg.var()));
+    let subject = inst.args.first().and_then(|arg| arg.var()).map(|var| registers.of(var).ty());
     // An `if` that gave a value would take room in a debug frame, so each branch assigns.
     let expr = match inst.op {
         Op::Open { objects, ref taken } => {
@@ -98,7 +97,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             );
         }
         Op::Reuse { ctor, update_tag, ref kept } => {
-            put!(out, "if {x}.is_tagged() {{ {y} = {}; }} else {{ ", alloc(ctor, rest));
+            put!(out, "if {x}.is_odd() {{ {y} = {}; }} else {{ ", alloc(ctor, rest));
             if update_tag {
                 put!(out, "{x}.set_tag({}); ", ctor.tag);
             }
@@ -113,7 +112,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             let (last, value) = (&rest[0], &rest[1]);
             put!(
                 out,
-                "if {last}.is_tagged() {{ {y} = {value}; }} else {{ {last}.set_field({hole}, {value}); {y} = {x}; }}\n"
+                "if {last}.is_odd() {{ {y} = {value}; }} else {{ {last}.set_field({hole}, {value}); {y} = {x}; }}\n"
             );
             return outs[1..].iter().for_each(|last| put!(out, "{last} = {value};\n"));
         }
@@ -129,9 +128,9 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
             return steps.for_each(|step| put!(out, "{x}.inc{}({step});\n", suffix(kind)));
         }
-        Op::Dec(_) if from_limbs => format!("{x}.release()"),
+        Op::Dec(_) if matches!(subject, Some(Type::Limbs(_))) => format!("{x}.release()"),
         Op::Dec(kind) => format!("{x}.dec{}()", suffix(kind)),
-        Op::Del => format!("if !{x}.is_tagged() {{ {x}.dealloc() }}"),
+        Op::Del => format!("if !{x}.is_odd() {{ {x}.dealloc() }}"),
         Op::Release { ref taken, layout } => release(x, taken, rest, layout),
         Op::Alloc(ctor) => alloc(ctor, &args),
         Op::Is { ctor, padding } => {
@@ -155,6 +154,8 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             if tests.is_empty() { "1".to_owned() } else { format!("({}) as u8", tests.join(" & ")) }
         }
         Op::Untag => format!("{x}.untag()"),
+        Op::Tag if matches!(subject, Some(Type::Digits(_))) => format!("Limbs::tagged({x})"),
+        Op::Fits if matches!(subject, Some(Type::Digits(_))) => format!("{x}.fits as u8"),
         Op::Tag => format!("Obj::tagged({x})"),
         Op::Fits => format!("({x} <= MAX_SMALL_NAT) as u8"),
         Op::Chance(seed) => {
@@ -164,16 +165,7 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
         Op::Rare => "cold_path()".to_owned(),
         Op::Box(_) => format!("Scalar::boxed({x})"),
         Op::Unbox(ty) => format!("<{} as Scalar>::unbox({x})", rust_type(ty)),
-        Op::Nat(ref digits) => {
-            let big =
-                format!("{{ static N: Constant<Obj> = Constant::new(); N.literal(\"{digits}\") }}");
-            match digits.parse::<i64>() {
-                Ok(_) => format!(
-                    "if usize::BITS == 64 {{ Obj::tagged({digits}u64 as usize) }} else {big}"
-                ),
-                Err(_) => big,
-            }
-        }
+        Op::Array => format!("Obj::array([{}])", args.join(", ")),
         Op::Constant(id) => {
             out.need(Item::Constant(id));
             let method = if out.stopping.function(id) { "get" } else { "get_surely" };
@@ -202,19 +194,9 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             let word = if primitive.flags() { ".word(&mut stopped)" } else { "" };
             format!("primitives::{}({release}{}){word}", primitive.path, args.join(", "))
         }
-        Op::OnLimbs(primitive) => match primitive.arithmetic() {
-            Some(Arithmetic::Extend) => format!("limbs::extend({x} as u64)"),
-            Some(Arithmetic::Truncate) => format!("limbs::truncate({x}) as _"),
-            operation => {
-                let name = operation.map(|it| format!("{it:?}").to_lowercase()).unwrap_or_default();
-                format!("limbs::{name}({})", args.join(", "))
-            }
-        },
-        Op::Convert => match (from_limbs, is_limbs(inst.outs.first().copied())) {
-            (false, _) => format!("limbs::load({x})"),
-            (true, false) => format!("limbs::store({x})"),
-            (true, true) => format!("limbs::resize({x})"),
-        },
+        Op::OnLimbs(_) | Op::OnDigits(_) | Op::Convert | Op::Resize => {
+            super::limbs::expression(inst, &out.program.data, registers, is_rare, &args)
+        }
         Op::Foreign(id) => format!("foreign{}({})", id.0, args.join(", ")),
         Op::Closure { code, arity } => {
             build("closure", &format!("{} as _, {arity}", out.name(code)), &args, "")

@@ -8,6 +8,7 @@
 mod body;
 mod function;
 mod inst;
+mod limbs;
 mod output;
 mod polls;
 mod roots;

@@ -102,7 +102,9 @@ impl<'a> Output<'a> {
             Atom::Num(Type::USize, number) if number > u32::MAX.into() => {
                 format!("({number}u64 as usize)")
             }
-            Atom::Num(ty @ Type::Limbs(_), _) => format!("{}::ZERO", rust_type(ty)),
+            Atom::Num(ty @ (Type::Limbs(_) | Type::Digits(_)), _) => {
+                format!("{}::ZERO", rust_type(ty))
+            }
             Atom::Num(ty, number) => format!("{number}{}", rust_type(ty)),
             Atom::Tagged(number) => {
                 self.need(Item::Tagged(number));

@@ -10,6 +10,7 @@ pub fn word(out: &mut Output, id: StaticId) -> String {
         Static::Negative(number) => {
             return format!("Obj::from_bits((-2 * {number}isize) as usize)");
         }
+        Static::Nat(_) => format!("{name}.word()"),
         Static::Boxed(Type::F64, _) => format!("{name}.float()"),
         Static::Boxed(..) => format!("{name}.integer()"),
         _ => format!("Obj::from_static(&raw const {name} as _)"),
@@ -66,6 +67,13 @@ pub fn object(out: &mut Output, id: StaticId) {
     let count = children.len();
     let (kind, sizes, args) = match &data.values[id] {
         Static::Negative(_) => return,
+        Static::Nat(number) => {
+            let digits = super::limbs::digits(number.digits());
+            return put!(
+                out,
+                "static {name}: StaticNat = StaticNat::new(const {{ &StaticNat::words({digits}) }});\n"
+            );
+        }
         Static::Boxed(ty, number) => {
             return put!(
                 out,

@@ -6,24 +6,22 @@
 use crate::analysis::Liveness;
 use crate::ssa::{Function, Label, MAX_LIMBS, Table, Type, Var};
 
-/// The types that registers have, beside those of limbs.
+/// The types that registers have, beside those of limbs and digits.
 const WORDS: [Type; 8] =
     [Type::TObject, Type::U8, Type::U16, Type::U32, Type::U64, Type::USize, Type::F32, Type::F64];
-const CLASSES: usize = WORDS.len() + MAX_LIMBS as usize;
+const CLASSES: usize = WORDS.len() + 2 * MAX_LIMBS as usize;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register {
-    /// A position in [`WORDS`], or past it for limbs.
+    /// A position in [`WORDS`], or past it for limbs and digits, which alternate.
     class: usize,
     number: usize,
 }
 
 impl Register {
     pub fn ty(self) -> Type {
-        WORDS
-            .get(self.class)
-            .copied()
-            .unwrap_or_else(|| Type::Limbs((self.class + 1 - WORDS.len()) as u8))
+        let Some(past) = self.class.checked_sub(WORDS.len()) else { return WORDS[self.class] };
+        [Type::Limbs, Type::Digits][past % 2](past as u8 / 2 + 1)
     }
 
     /// The word by which its value is counted.
@@ -42,14 +40,21 @@ impl Register {
 
 fn class(ty: Type) -> usize {
     match ty {
-        Type::Limbs(count) => WORDS.len() + usize::from(count) - 1,
+        Type::Limbs(count) => WORDS.len() + 2 * usize::from(count) - 2,
+        Type::Digits(count) => WORDS.len() + 2 * usize::from(count) - 1,
         _ => WORDS.iter().position(|&known| known == ty).unwrap_or(0),
     }
 }
 
 /// The first so many registers of each type.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Bank([usize; CLASSES]);
+
+impl Default for Bank {
+    fn default() -> Bank {
+        Bank([0; CLASSES])
+    }
+}
 
 impl Bank {
     /// The registers of a function's parameters, and the bank of just those.
@@ -89,7 +94,7 @@ impl Registers {
     pub fn new(function: &Function, order: &[Label], pinned: &[Var]) -> Registers {
         let live = Liveness::new(function, order);
         let mut of = function.vars.beside(Register { class: 0, number: 0 });
-        let mut taken: [Vec<bool>; CLASSES] = Default::default();
+        let mut taken = [const { Vec::new() }; CLASSES];
         let mut bank = Bank::of_params(function).1;
         for &var in pinned {
             of[var] = bank.add(function.vars[var]);

@@ -8,7 +8,7 @@ use crate::primitive::Kind;
 use crate::ssa::{
     Atom, Block, End, Function, Inst, Label, Mode, Op, Role, Slot, Static, Switch, Type,
 };
-use lungo_ir::code::{Arg, BlockId, Body, DeclId, Expr, Literal, Stmt, Terminator, VarId};
+use lungo_ir::code::{Arg, BlockId, Body, DeclId, Expr, Stmt, Terminator, VarId};
 
 /// Blocks keep their numbers. A block comes after all that can see its variables bound.
 struct Lowering<'a, 'b> {
@@ -195,13 +195,8 @@ impl Lowering<'_, '_> {
             }
             Expr::Unbox { var } => (Op::Unbox(ty), Some(var), &[]),
             Expr::Lit(ref text) => {
-                match (fold::literal(&mut self.selection.program.data, text, ty), text) {
-                    (Some(atom), _) => return Ok(atom),
-                    (None, Literal::Num(number)) => (Op::Nat(number.to_string()), None, &[]),
-                    (None, Literal::Big(digits) | Literal::Str(digits)) => {
-                        (Op::Nat(digits.clone()), None, &[])
-                    }
-                }
+                let value = fold::literal(&mut self.selection.program.data, text, ty);
+                return value.ok_or_else(|| Error::internal(format!("{text:?} is not a number")));
             }
             Expr::IsShared { var } => (Op::IsShared, Some(var), &[]),
         };

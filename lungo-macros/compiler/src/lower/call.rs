@@ -1,6 +1,6 @@
 //! Calls to declarations of every kind.
 
-use super::fold;
+use super::interpret;
 use super::selection::{Selection, Source};
 use crate::error::Error;
 use crate::primitive::{Operand, Primitive, lacking};
@@ -21,7 +21,7 @@ pub fn call(
             selection.program.initialized.insert(id, decl.result.into());
             (Op::Initialized(id), args)
         }
-        _ if args.is_empty() => match fold::constant(selection, id) {
+        _ if args.is_empty() => match interpret::constant(selection, id) {
             Some(value) => return Ok(value),
             None => (Op::Constant(selection.request(Source::Own(id))), args),
         },

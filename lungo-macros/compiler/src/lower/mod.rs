@@ -3,6 +3,8 @@
 mod body;
 mod call;
 mod fold;
+mod interpret;
+mod range;
 mod reuse;
 mod selection;
 mod wrappers;
@@ -43,7 +45,7 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
 /// Makes every function that has been asked for, and all that these ask for.
 fn complete(selection: &mut Selection) -> Result<(), Error> {
     while let Some(source) = selection.next() {
-        let function = match source {
+        let mut function = match source {
             Source::Own(id) => match &selection.code.decls[id.index()].def {
                 Def::Body(body) => body::function(selection, id, body)?,
                 _ => wrappers::extern_constant(selection, id)?,
@@ -51,6 +53,7 @@ fn complete(selection: &mut Selection) -> Result<(), Error> {
             Source::Entry(id) => wrappers::entry(selection, id)?,
             Source::Closure(id, captured) => wrappers::closure(selection, id, captured)?,
         };
+        range::replace(&mut function, selection.program.functions.next());
         selection.program.functions.push(function);
     }
     Ok(())

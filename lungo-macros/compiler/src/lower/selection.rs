@@ -1,5 +1,6 @@
 //! The part of a program that has been asked for so far. Each function gets its number here.
 
+use super::interpret::Spent;
 use crate::error::Error;
 use crate::ssa::{Atom, FnId, Program, Table};
 use lungo_ir::code::{Code, Decl, DeclId};
@@ -27,6 +28,7 @@ pub struct Selection<'a> {
     pub program: Program,
     /// The value of each constant that has been looked at, if it is known at compile time.
     pub folded: HashMap<DeclId, Option<Atom>>,
+    pub spent: Spent,
     ids: HashMap<Source, FnId>,
     /// Each function's source, and the function that first asked for it.
     sources: Table<FnId, (Source, Option<FnId>)>,
@@ -36,12 +38,19 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(code: &'a Code, foreign: &'a BTreeSet<DeclId>) -> Self {
-        let (program, folded, ids, sources) = Default::default();
-        Selection { code, foreign, program, folded, ids, sources, current: None }
+        let (program, folded, spent, ids, sources) = Default::default();
+        Selection { code, foreign, program, folded, spent, ids, sources, current: None }
     }
 
     pub fn decl(&self, id: DeclId) -> &'a Decl {
         &self.code.decls[id.index()]
+    }
+
+    /// The declaration that a function is made from.
+    pub fn decl_of(&self, id: FnId) -> DeclId {
+        let (Source::Own(decl) | Source::Entry(decl) | Source::Closure(decl, _)) =
+            self.sources[id].0;
+        decl
     }
 
     /// The number of a function that [`Selection::next`] will ask to have made.
@@ -72,11 +81,8 @@ impl<'a> Selection<'a> {
 
     /// An error about `decl`, with the calls that lead to it.
     pub fn error(&self, decl: DeclId, reason: String) -> Error {
-        let callers = std::iter::successors(self.current, |&id| self.sources[id].1).map(|id| {
-            let (Source::Own(decl) | Source::Entry(decl) | Source::Closure(decl, _)) =
-                self.sources[id].0;
-            decl
-        });
+        let callers = std::iter::successors(self.current, |&id| self.sources[id].1)
+            .map(|id| self.decl_of(id));
         let mut chain: Vec<_> = std::iter::once(decl).chain(callers).collect();
         chain.dedup();
         chain.reverse();

@@ -4,12 +4,14 @@
 //! others go over the program a fixed number of times, and copy or search no more than `limits` allows.
 //! `tests/bounds.rs` takes each to its bound.
 
+mod arrays;
 mod build_forward;
 mod combine;
 mod constant_calls;
 mod constant_parameters;
 mod context;
 mod counts;
+mod evaluate;
 mod limbs;
 mod specialize;
 mod tail_calls;
@@ -44,11 +46,14 @@ const fn optional(name: &'static str, run: Run) -> Pass {
 }
 
 pub const PASSES: &[Pass] = &[
-    optional("specialize", Run::Whole(specialize::run)),
+    optional("specialize", Run::Bounded(specialize::run)),
     optional("constant_calls", Run::Whole(constant_calls::run)),
     optional("inline", Run::Whole(unfold::inline::run)),
+    optional("ranges", Run::Bounded(specialize::ranges)),
     Pass { name: "tail_calls", required: true, run: Run::Whole(tail_calls::run) },
     optional("constant_parameters", Run::Whole(constant_parameters::run)),
+    optional("evaluate", Run::Whole(evaluate::run)),
+    optional("arrays", Run::Whole(arrays::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("constant_parts", Run::Whole(constant_parameters::run)),

@@ -78,6 +78,10 @@ pub(crate) enum Fact {
     If(&'static str),
     /// It gives what the second primitive makes of the result of the first, whose operands it takes.
     Combines(&'static str, &'static str),
+    /// It makes an `Array` of the bytes of a `ByteArray`.
+    Unpacks,
+    /// Given the bytes in place of such an array, the primitive of this symbol does the same, but may not box.
+    OnBytes(&'static str),
     /// Lean code cannot name it.
     Internal,
     /// It reports a panic, so code that calls it is seldom run.
@@ -126,11 +130,17 @@ pub(crate) enum Fold {
     ArrayPush,
     NatToInt,
     IntNeg,
-    /// A `Nat` to a fixed width.
-    OfNat,
     EmptyBytes,
     PackBytes,
     Utf8,
+    /// The index follows the array, which is the first operand that is a pointer.
+    ArrayGet,
+    ArraySet,
+    ArraySize,
+    Replicate,
+    ArrayOfList,
+    /// The numbers below the first operand, before the second.
+    Range,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -198,6 +208,10 @@ impl Primitive {
     /// Whether it may return early.
     pub(crate) fn may_stop(&self) -> bool {
         self.facts.contains(&Fact::Stops) || !self.facts.contains(&Fact::Computes)
+    }
+
+    pub(crate) fn unpacks(&self) -> bool {
+        self.facts.contains(&Fact::Unpacks)
     }
 
     pub(crate) fn flags(&self) -> bool {

@@ -17,8 +17,11 @@ pub use unsupported::{leave_out_unsupported, unsupported_initializer};
 
 /// The Rust type in which generated code holds a `ty`.
 pub(crate) fn rust_type(ty: Type) -> &'static str {
-    static LIMBS: LazyLock<Vec<String>> =
-        LazyLock::new(|| (0..=MAX_LIMBS).map(|count| format!("Limbs::<{count}>")).collect());
+    static WIDE: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
+        (0..=MAX_LIMBS)
+            .map(|count| ["Limbs", "Digits"].map(|it| format!("{it}::<{count}>")))
+            .collect()
+    });
     match ty {
         Type::F64 => "f64",
         Type::F32 => "f32",
@@ -28,7 +31,8 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
         Type::U64 => "u64",
         Type::USize => "usize",
         Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void => "Obj",
-        Type::Limbs(count) => &LIMBS[usize::from(count)],
+        Type::Limbs(count) => &WIDE[usize::from(count)][0],
+        Type::Digits(count) => &WIDE[usize::from(count)][1],
     }
 }
 
@@ -90,6 +94,14 @@ impl Primitive {
     /// The primitive that does what `first` does, and then this.
     pub(crate) fn after(&self, first: &Primitive) -> Option<&'static Primitive> {
         twin(Fact::Combines(first.symbol, self.symbol))
+    }
+
+    /// The place of the array that it reads, and the twin that reads bytes there.
+    pub(crate) fn on_bytes(&self) -> Option<(usize, &'static Primitive)> {
+        let twin = self.facts.iter().find_map(|it| {
+            if let Fact::OnBytes(twin) = it { Primitive::any(twin) } else { None }
+        })?;
+        Some((self.params().iter().position(|it| it.kind() == Some(Kind::Pointer))?, twin))
     }
 
     /// The test that must pass before this twin is called.

@@ -1,6 +1,7 @@
 //! Values that are laid out at compile time.
 
 use super::ids::{FnId, StaticId, Table};
+use super::natural::Natural;
 use super::op::{Atom, PORTABLE, Slot};
 use super::types::Type;
 use lungo_ir::code::Ctor;
@@ -25,6 +26,8 @@ pub enum Static {
     Array(Option<(StaticId, Atom)>),
     /// A boxed number. The target decides whether that is an object.
     Boxed(Type, u64),
+    /// A `Nat` of at least [`PORTABLE`]. The target decides whether that is an object.
+    Nat(Natural),
     /// The `Int` that is minus this, which is tagged on every target.
     Negative(u32),
 }
@@ -67,9 +70,11 @@ impl Data {
     /// The values that an object holds.
     pub fn children(&self, id: StaticId) -> Vec<Atom> {
         match &self.values[id] {
-            Static::Str(_) | Static::Bytes(_) | Static::Boxed(..) | Static::Negative(_) => {
-                Vec::new()
-            }
+            Static::Str(_)
+            | Static::Bytes(_)
+            | Static::Boxed(..)
+            | Static::Nat(_)
+            | Static::Negative(_) => Vec::new(),
             Static::Ctor { fields: atoms, .. } | Static::Closure { captures: atoms, .. } => {
                 atoms.clone()
             }

@@ -78,6 +78,10 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len() - 1)
     }
 
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
     pub fn get(&self, id: I) -> Option<&T> {
         self.0.get(id.index())
     }

@@ -4,8 +4,11 @@
 //! can be, a function may return several values, and every loop is an explicit tail call.
 
 mod data;
+mod digits;
 mod function;
 mod ids;
+mod literals;
+mod natural;
 mod op;
 #[cfg(test)]
 pub mod parse;
@@ -15,10 +18,12 @@ mod types;
 mod witness;
 
 pub use data::{Data, Static};
+pub use digits::always_fits;
 pub use function::{
     Block, End, Function, Guard, Inst, Mode, Role, Switch, fieldless, release_order,
 };
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
+pub use natural::Natural;
 pub use op::{Atom, Op, PORTABLE, Slot};
 pub use program::{Main, Program, Roots};
 pub use types::{MAX_LIMBS, Type};

@@ -48,6 +48,8 @@ pub struct Slot {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Op {
     Alloc(Ctor),
+    /// Allocates a small array of its arguments.
+    Array,
     /// Trades a reference to the subject, which has so many fields, for a token and for references to
     /// its `taken` fields, which follow it.
     Open {
@@ -85,15 +87,15 @@ pub enum Op {
     SetField(u32),
     SetTag(u32),
     IsShared,
-    /// Whether every argument is a small `Nat` or `Int`, or another odd word.
+    /// Whether every argument is a small `Nat` or `Int`, or another odd word, or limbs that hold no object.
     AllOdd,
     /// [`Op::AllOdd`], and whether the constants of these functions have been computed.
     Ready(Vec<FnId>),
-    /// An odd word without its tag, as a `usize` that is *small*: it fits a tagged word.
+    /// An odd word without its tag, as a `usize` that is *small*: it fits a tagged word. Or such limbs as digits.
     Untag,
-    /// The odd word for a small `usize`.
+    /// The odd word for a small `usize`, or the limbs for digits.
     Tag,
-    /// Whether a `usize` is small.
+    /// Whether a `usize` is small, or digits are an answer. Then those count as small too.
     Fits,
     /// Does nothing. It tells rustc that this path is seldom taken.
     Rare,
@@ -106,8 +108,6 @@ pub enum Op {
     Uncounted,
     Box(Type),
     Unbox(Type),
-    /// A persistent `Nat` of at least [`PORTABLE`], in decimal.
-    Nat(String),
     /// Borrows the constant that this function computes.
     Constant(FnId),
     /// Borrows the result of an initialiser.
@@ -116,8 +116,12 @@ pub enum Op {
     Initialize(DeclId),
     Call(FnId),
     Primitive(&'static Primitive),
-    /// Does what this primitive does, with limbs for each `Nat`.
+    /// Does what this primitive does, with limbs or a literal for each `Nat`.
     OnLimbs(&'static Primitive),
+    /// The same with digits. It may have no answer.
+    OnDigits(&'static Primitive),
+    /// A `Nat` as digits, or digits or a literal as a `usize`. It may have no answer.
+    Resize,
     /// A new reference to the subject, as the type of the result holds it. One of the two is limbs.
     Convert,
     /// Calls the Rust function that stands for an extern.
@@ -140,7 +144,7 @@ impl Op {
     pub fn only_reads(&self) -> bool {
         match self {
             Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Unbox(_) | Op::Box(_) => true,
-            Op::Inc(..) | Op::Nat(_) | Op::Uncounted | Op::Untag | Op::Tag | Op::Rare => true,
+            Op::Inc(..) | Op::Uncounted | Op::Untag | Op::Tag | Op::Rare => true,
             Op::Primitive(primitive) => primitive.only_reads(),
             _ => false,
         }

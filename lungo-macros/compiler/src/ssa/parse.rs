@@ -25,7 +25,8 @@ fn list<T>(word: &str, item: impl Fn(&str) -> T) -> Vec<T> {
 fn ty(word: &str) -> Type {
     use Type::*;
     let all = [F64, F32, U8, U16, U32, U64, USize, Object, TObject, Tagged, Erased, Void];
-    let mut all = all.into_iter().chain((1..=super::MAX_LIMBS).map(Limbs));
+    let mut all =
+        all.into_iter().chain((1..=super::MAX_LIMBS).flat_map(|it| [Limbs(it), Digits(it)]));
     all.find(|ty| ty.to_string() == word).unwrap_or_else(|| panic!("`{word}` is not a type"))
 }
 
@@ -92,10 +93,12 @@ fn op(word: &str) -> Op {
         "uncounted" => Op::Uncounted,
         "box" => Op::Box(ty(a)),
         "unbox" => Op::Unbox(ty(a)),
-        "nat" => Op::Nat(a.to_owned()),
+        "array" => Op::Array,
         "constant" => Op::Constant(FnId(id(a))),
         "call" => Op::Call(FnId(id(a))),
         "on_limbs" => Op::OnLimbs(Primitive::any(a).expect("it names a primitive")),
+        "on_digits" => Op::OnDigits(Primitive::any(a).expect("it names a primitive")),
+        "resize" => Op::Resize,
         "convert" => Op::Convert,
         "foreign" => Op::Foreign(DeclId(number(a))),
         "closure" => Op::Closure { code: FnId(id(a)), arity: number(b) },
@@ -157,6 +160,9 @@ fn header(role: &str, name: &str, signature: &[&str]) -> Function {
 fn static_value(head: &str, words: &[&str]) -> Static {
     match split(head) {
         ["string", ..] => Static::Str(words[0].trim_matches('"').to_owned()),
+        ["nat", ..] => Static::Nat(super::Natural::parse(words[0]).expect("it is decimal")),
+        ["empty", ..] => Static::Array(None),
+        ["push", ..] => Static::Array(Some((StaticId(id(words[0])), atoms(words)[1]))),
         ["alloc", made, ..] => {
             Static::Ctor { ctor: ctor(made), fields: atoms(words), scalars: Vec::new() }
         }

@@ -3,7 +3,7 @@
 use lungo_ir::code;
 use std::fmt;
 
-/// The types of Bridge IR, and one more.
+/// The types of Bridge IR, and two more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     F64,
@@ -20,6 +20,8 @@ pub enum Type {
     Void,
     /// A `Nat` in so many 64-bit variables, or else in an object beside them, which is counted.
     Limbs(u8),
+    /// A `Nat` in so many 64-bit variables, or no answer. It counts as a machine number.
+    Digits(u8),
 }
 
 /// The most limbs that a type has: those of a product of two numbers of 512 bits.
@@ -41,6 +43,7 @@ macro_rules! shared {
                 match self {
                     $(Type::$name => code::Type::$name,)*
                     Type::Limbs(_) => code::Type::TObject,
+                    Type::Digits(_) => code::Type::USize,
                 }
             }
         }
@@ -64,6 +67,16 @@ impl Type {
         matches!(self, Type::Limbs(_))
     }
 
+    /// The type in which a quick copy holds a number of this type.
+    pub fn untagged(self) -> Type {
+        if let Type::Limbs(count) = self { Type::Digits(count) } else { Type::USize }
+    }
+
+    /// The inverse of [`Type::untagged`].
+    pub fn tagged(self) -> Type {
+        if let Type::Digits(count) = self { Type::Limbs(count) } else { Type::Tagged }
+    }
+
     /// The bytes of a scalar whose size is the same on every target.
     pub fn fixed_size(self) -> Option<u32> {
         self.lean().fixed_size()
@@ -74,6 +87,7 @@ impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Type::Limbs(count) => write!(f, "limbs{count}"),
+            Type::Digits(count) => write!(f, "digits{count}"),
             _ => self.lean().fmt(f),
         }
     }

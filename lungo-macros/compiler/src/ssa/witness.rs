@@ -16,6 +16,8 @@ pub struct Witness {
     pub results: HashMap<FnId, Returns>,
     /// The functions that have handed their body to a new function, and only call that, with conversions.
     pub starters: Vec<FnId>,
+    /// Whether it has worked out what primitives give on literals and on views.
+    pub evaluates: bool,
 }
 
 /// The function of the old program that a function stands for.
@@ -47,6 +49,16 @@ pub enum Recipe {
         fields: Vec<Recipe>,
         scalars: Vec<(Slot, usize)>,
     },
+    Array(Vec<Recipe>),
+    Closure {
+        code: FnId,
+        arity: usize,
+        captures: Vec<Recipe>,
+    },
+    /// The `Array` of the bytes of one value.
+    Bytes(Vec<Recipe>),
+    /// The list of the numbers from one value up to another.
+    Range(Vec<Recipe>),
     /// The one of `cases` whose number is at `tag`.
     Cases {
         tag: usize,

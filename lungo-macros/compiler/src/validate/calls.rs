@@ -9,8 +9,9 @@ use crate::ssa::{End, FnId, Function, Id, Label, Op, Origin, Returns, Role};
 /// Whether a constant only puts other constants together.
 fn is_data(constant: &Function) -> bool {
     let block = &constant.blocks[Label::ENTRY];
-    let builds =
-        |op: &Op| matches!(op, Op::Constant(_) | Op::Alloc(_) | Op::Box(_) | Op::SetScalar(_));
+    let builds = |op: &Op| {
+        matches!(op, Op::Constant(_) | Op::Alloc(_) | Op::Array | Op::Box(_) | Op::SetScalar(_))
+    };
     matches!(block.end, End::Return(_)) && block.insts.iter().all(|inst| builds(&inst.op))
 }
 

@@ -79,11 +79,13 @@ impl<'a> Run<'a> {
             Op::Alloc(ctor) => terms.make(Form::Ctor(ctor, Vec::new()), args),
             Op::Reuse { ctor, .. } => terms.make(Form::Ctor(ctor, Vec::new()), args[1..].to_vec()),
             Op::Closure { code, arity } => terms.make(Form::Closure(code, arity), args),
-            Op::Field(index) => terms.part(args[0], Part::Field(index)),
+            Op::Array => terms.make(Form::Array, args),
+            Op::Field(index) => (self.field_of_range(args[0], index, path))
+                .unwrap_or_else(|| self.ledger.terms.part(args[0], Part::Field(index))),
             Op::Scalar(slot) => terms.part(args[0], Part::Scalar(slot)),
             Op::Box(ty) => terms.boxed(ty, args[0]),
             Op::Unbox(Type::F64) => terms.part(args[0], Part::Float),
-            Op::Unbox(_) | Op::Tag | Op::Untag | Op::Convert => args[0],
+            Op::Unbox(_) | Op::Tag | Op::Untag | Op::Convert | Op::Resize => args[0],
             Op::Is { ctor, .. } => {
                 let (has_it, one, zero) =
                     (terms.ask(args[0], Question::Has(ctor)), terms.number(1), terms.number(0));
@@ -92,14 +94,11 @@ impl<'a> Run<'a> {
             Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) => EITHER,
             // A token is only memory.
             Op::Open { .. } => terms.number(0),
-            Op::Nat(ref digits) => {
-                self.ledger.perform(Action::Nat(digits.clone()), args, path.when)
-            }
             Op::Initialized(id) => self.ledger.perform(Action::Initialized(id), args, path.when),
             Op::Initialize(id) => self.act(path, Action::Initialize(id), &args),
             Op::Foreign(id) => self.effect(path, Action::Foreign(id), &args),
             Op::Apply => self.apply(path, &args),
-            Op::Primitive(primitive) | Op::OnLimbs(primitive) => {
+            Op::Primitive(primitive) | Op::OnLimbs(primitive) | Op::OnDigits(primitive) => {
                 self.primitive(primitive, args, path)
             }
             // The checker rejects these, or they have been dealt with. An unknown value equals no other.
@@ -120,7 +119,36 @@ impl<'a> Run<'a> {
             .fold(args[0], |closure, &arg| self.effect(path, Action::Apply, &[closure, arg]))
     }
 
-    fn primitive(
+    pub fn primitive(
+        &mut self,
+        primitive: &'static Primitive,
+        args: Vec<Value>,
+        path: &mut Path,
+    ) -> Value {
+        if self.comparison.witness.evaluates
+            && let Some(result) = self.evaluated(primitive, &args, path)
+        {
+            return result;
+        }
+        let meaning = rules::meaning(primitive.symbol).map_or(primitive.symbol, |rule| rule.0);
+        let terms = &mut self.ledger.terms;
+        let (known, result) = terms.on_array(meaning, &args);
+        let (here, others) =
+            (terms.diagrams.and(path.when, known), terms.diagrams.without(path.when, known));
+        if here == FALSE {
+            return self.opaque_primitive(primitive, args, path);
+        } else if others == FALSE {
+            return terms.diagrams.simplify(result, here);
+        }
+        let mut rest = Path { when: others, ..path.clone() };
+        let other = self.opaque_primitive(primitive, args, &mut rest);
+        let diagrams = &mut self.ledger.terms.diagrams;
+        (path.when, path.world) =
+            (diagrams.or(here, rest.when), diagrams.choose(known, path.world, rest.world));
+        diagrams.choose(known, result, other)
+    }
+
+    fn opaque_primitive(
         &mut self,
         primitive: &'static Primitive,
         args: Vec<Value>,

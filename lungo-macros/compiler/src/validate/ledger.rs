@@ -19,7 +19,6 @@ pub enum Side {
 pub enum Action {
     /// A primitive that has no effect.
     Compute(&'static str),
-    Nat(String),
     Initialized(DeclId),
     Extend(u32),
     Finish(u32),
@@ -81,7 +80,7 @@ pub struct Ledger<'a> {
 impl Action {
     fn has_effect(&self) -> bool {
         use Action::*;
-        !matches!(self, Compute(_) | Nat(_) | Initialized(_) | Extend(_) | Finish(_))
+        !matches!(self, Compute(_) | Initialized(_) | Extend(_) | Finish(_))
     }
 }
 

@@ -12,6 +12,8 @@
 //! - A function gives equal results for equal operands. `rules` lists the primitives that are one function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
 //! - A number is the same whether it is tagged, boxed, in a word or in limbs.
+//! - A primitive on literals is the literal that `Primitive::evaluate` says. `known` has the rules for arrays whose
+//!   elements are known, and for views.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
 //!   right. That a twin is used only where its test has passed is for the checker to show.
 //! - Where the old code takes a turn of a loop, the new code ends in a tail call, whichever way such tests come
@@ -41,6 +43,7 @@
 mod calls;
 mod diagrams;
 mod inst;
+mod known;
 mod ledger;
 pub mod rules;
 mod run;

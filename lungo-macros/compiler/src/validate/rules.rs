@@ -81,6 +81,7 @@ const ALIKE: &[&[(&str, Bounds)]] = &[
     &[("lean_array_push", Any), ("array.push", Any)],
     &[("lean_array_swap", Any), ("array.swap", Any)],
     &[("lean_array_fswap", Any), ("array.fswap", Any)],
+    &[("byte_array.element", Reported)],
     &[("lean_byte_array_size", Any), ("bytes.size", Any)],
     &[("lean_byte_array_get", Any), ("bytes.get", Any)],
     &[("lean_byte_array_fget", Any), ("bytes.fget", Any)],
@@ -122,6 +123,18 @@ pub fn combined(symbol: &str) -> Option<(&'static str, &'static str)> {
     }
 }
 
+/// Where `symbol` takes an array, and the primitive that gives the same for the bytes that this was made from.
+pub fn on_bytes(symbol: &str) -> Option<(usize, &'static str)> {
+    match symbol {
+        "lean_array_get_size" => Some((0, "lean_byte_array_size")),
+        "lean_array_size" | "lean_sarray_size" => Some((0, "lean_sarray_size")),
+        "lean_array_uget" | "lean_array_uget_borrowed" => Some((0, "lean_byte_array_uget")),
+        "lean_array_fget" | "lean_array_fget_borrowed" => Some((0, "lean_byte_array_fget")),
+        "lean_array_get" | "lean_array_get_borrowed" => Some((1, "byte_array.element")),
+        _ => None,
+    }
+}
+
 /// Whether `symbol` only says if a twin may be used.
 pub fn is_guard(symbol: &str) -> bool {
     symbol == "array.has" || symbol.contains(".can_")
@@ -149,6 +162,10 @@ mod tests {
                 twins.push(twin.symbol);
             }
             assert!(!is_guard(primitive.symbol));
+            assert_eq!(
+                on_bytes(primitive.symbol),
+                primitive.on_bytes().map(|it| (it.0, it.1.symbol))
+            );
         }
         assert!(ARITHMETIC.iter().all(|rule| twins.contains(&rule.0)));
         for &(symbol, bounds) in ALIKE.iter().copied().flatten() {

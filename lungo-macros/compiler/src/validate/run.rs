@@ -262,7 +262,11 @@ impl<'a> Run<'a> {
         path: &Path,
     ) -> Vec<(Label, Value)> {
         let (on, when) = (activation.value(&mut self.ledger.terms, path, switch.on), path.when);
-        let is_number = activation.function.type_of(switch.on).is_scalar();
+        let tag = self.tag_of_range(on, path);
+        let (on, is_number) = (
+            tag.unwrap_or(on),
+            tag.is_some() || activation.function.type_of(switch.on).is_scalar(),
+        );
         if on == EITHER {
             let all = switch.arms.iter().map(|arm| arm.1).chain(switch.default);
             return all.map(|arm| (arm, when)).collect();

@@ -1,14 +1,14 @@
 //! The leaves of diagrams: what values are made of, how they are taken apart, and when two are equal.
 
 use super::diagrams::{Diagrams, FALSE, Map, TRUE, Test, Value};
-use crate::ssa::{Atom, Data, FnId, Recipe, Slot, Static, StaticId, Type};
+use crate::ssa::{Atom, Data, FnId, Natural, Recipe, Slot, Static, StaticId, Type};
 use lungo_ir::code::Ctor;
 use std::rc::Rc;
 
 /// The result of a test that may come out either way, such as whether a sum fits a word.
 pub const EITHER: Value = Value::leaf(2);
 /// What is read from a place that a value does not have.
-const JUNK: Value = Value::leaf(3);
+pub const JUNK: Value = Value::leaf(3);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Form {
@@ -16,6 +16,12 @@ pub enum Form {
     Ctor(Ctor, Vec<Slot>),
     /// A boxed `Float`. Any other box is the number that it holds.
     Float,
+    /// Its parts are the elements.
+    Array,
+    /// The array of the bytes of its one part.
+    Bytes,
+    /// The list of the numbers from its first part up to its second.
+    Range,
     /// Its parts are the captures.
     Closure(FnId, usize),
     /// A chain, and the object that it has been extended by, whose hole is at this field.
@@ -38,10 +44,12 @@ enum Leaf {
     Unknown,
     /// A `Nat`, a constructor without fields, or the bits of a scalar.
     Number(u64),
+    /// A `Nat` of more than 64 bits.
+    Large(Rc<Natural>),
     Made(Rc<Made>),
-    /// A static constructor or closure that has not been looked into yet.
+    /// A static constructor, array or closure that has not been looked into yet.
     Static(StaticId),
-    /// A static string, array or negative number.
+    /// A static string, `ByteArray` or negative number.
     Literal,
 }
 
@@ -59,6 +67,9 @@ pub enum Part {
 pub enum Question {
     Is(u64),
     IsTagged,
+    /// Whether it is a number that is known, or an array whose elements are.
+    IsNumber,
+    IsArray,
     Has(Ctor),
     /// Whether a switch on an object takes the arm for this constructor.
     Takes(Ctor),
@@ -93,6 +104,7 @@ pub struct Terms<'a> {
     data: &'a Data,
     leaves: Vec<Leaf>,
     numbers: Map<u64, Value>,
+    large: Map<Natural, Value>,
     made: Map<Rc<Made>, Value>,
     statics: Map<StaticId, Value>,
     parts: Map<(Value, Part), Value>,
@@ -105,7 +117,7 @@ pub struct Terms<'a> {
 
 impl<'a> Terms<'a> {
     pub fn new(data: &'a Data, fuel: usize, manner: Manner) -> Self {
-        let (numbers, made, statics, parts, answers, equalities, variables, cases) =
+        let (numbers, large, made, statics, parts, answers, equalities, variables, cases) =
             Default::default();
         let (diagrams, leaves) = (Diagrams::new(fuel), vec![Leaf::Unknown; 4]);
         Terms {
@@ -114,6 +126,7 @@ impl<'a> Terms<'a> {
             data,
             leaves,
             numbers,
+            large,
             made,
             statics,
             parts,
@@ -138,6 +151,26 @@ impl<'a> Terms<'a> {
             let value = self.add(Leaf::Number(number));
             *self.numbers.entry(number).or_insert(value)
         })
+    }
+
+    pub fn literal_number(&mut self, number: Natural) -> Value {
+        match (number.to_u64(), self.large.get(&number)) {
+            (Some(number), _) => self.number(number),
+            (_, Some(&known)) => known,
+            _ => {
+                let value = self.add(Leaf::Large(Rc::new(number.clone())));
+                *self.large.entry(number).or_insert(value)
+            }
+        }
+    }
+
+    /// The number that `value` is, whatever the tests say.
+    pub fn natural(&self, value: Value) -> Option<Natural> {
+        match &self.leaves[value.as_leaf()?] {
+            Leaf::Number(number) => Some((*number).into()),
+            Leaf::Large(number) => Some(Natural::clone(number)),
+            _ => None,
+        }
     }
 
     pub fn make(&mut self, form: Form, parts: Vec<Value>) -> Value {
@@ -165,7 +198,10 @@ impl<'a> Terms<'a> {
                         let number = self.number(bits);
                         self.boxed(ty, number)
                     }
-                    Static::Ctor { .. } | Static::Closure { .. } => self.add(Leaf::Static(id)),
+                    Static::Nat(ref number) => self.literal_number(number.clone()),
+                    Static::Ctor { .. } | Static::Array(_) | Static::Closure { .. } => {
+                        self.add(Leaf::Static(id))
+                    }
                     _ => self.add(Leaf::Literal),
                 };
                 *self.statics.entry(id).or_insert(value)
@@ -186,6 +222,7 @@ impl<'a> Terms<'a> {
                 Static::Ctor { ctor, .. } => {
                     Made { form: Form::Ctor(ctor, Vec::new()), parts: std::mem::take(&mut parts) }
                 }
+                Static::Array(_) => Made { form: Form::Array, parts },
                 _ => return Some(Leaf::Literal),
             };
             if let Static::Ctor { scalars, .. } = &data.values[id] {
@@ -214,6 +251,19 @@ impl<'a> Terms<'a> {
         let (yes, no) = (rest(self, one.0, other.0), rest(self, one.1, other.1));
         let condition = self.diagrams.condition(test);
         self.diagrams.choose(condition, yes, no)
+    }
+
+    /// What `work` makes of the two leaves that each input leads to.
+    pub fn on_leaves(
+        &mut self,
+        one: Value,
+        other: Value,
+        work: &dyn Fn(&mut Terms, Value, Value) -> Value,
+    ) -> Value {
+        self.step(|this| match (one.as_leaf(), other.as_leaf()) {
+            (Some(_), Some(_)) => work(this, one, other),
+            _ => this.descend(one, other, |this, a, b| this.on_leaves(a, b, work)),
+        })
     }
 
     /// Runs a step of a recursion, if there is fuel for it.
@@ -271,7 +321,7 @@ impl<'a> Terms<'a> {
             Question::Is(_) => Aspect::Number,
             Question::IsTagged | Question::Has(_) => Aspect::Layout,
             Question::InBounds => Aspect::Bounds,
-            Question::Clashes(_) => return FALSE,
+            Question::Clashes(_) | Question::IsNumber | Question::IsArray => return FALSE,
             Question::Takes(ctor) if ctor.is_fieldless() => {
                 let is_tagged = self.ask(value, Question::IsTagged);
                 let is_it = self.ask(value, Question::Is(ctor.tag.into()));
@@ -361,6 +411,16 @@ impl<'a> Terms<'a> {
         }
     }
 
+    fn follow_all(&mut self, form: Form, parts: &[Recipe], values: &[Value]) -> (Made, Value) {
+        let (mut made, mut valid) = (Made { form, parts: Vec::new() }, TRUE);
+        for part in parts {
+            let (value, holds) = self.follow(part, values);
+            made.parts.push(value);
+            valid = self.diagrams.and(valid, holds);
+        }
+        (made, valid)
+    }
+
     /// The value that `recipe` makes of `values`, and the condition under which they are as it says.
     pub fn follow(&mut self, recipe: &Recipe, values: &[Value]) -> (Value, Value) {
         let at = |place: usize| values.get(place).copied().unwrap_or(JUNK);
@@ -377,14 +437,22 @@ impl<'a> Terms<'a> {
                 (at(place), valid)
             }
             Recipe::Object { ctor, ref fields, ref scalars } => {
-                let (mut made, mut valid) =
-                    (Made { form: Form::Ctor(ctor, Vec::new()), parts: Vec::new() }, TRUE);
-                for field in fields {
-                    let (value, holds) = self.follow(field, values);
-                    made.parts.push(value);
-                    valid = self.diagrams.and(valid, holds);
-                }
+                let (mut made, valid) =
+                    self.follow_all(Form::Ctor(ctor, Vec::new()), fields, values);
                 scalars.iter().for_each(|&(slot, place)| made.set_scalar(slot, at(place)));
+                (self.make(made.form, made.parts), valid)
+            }
+            Recipe::Array(ref parts)
+            | Recipe::Bytes(ref parts)
+            | Recipe::Range(ref parts)
+            | Recipe::Closure { captures: ref parts, .. } => {
+                let form = match *recipe {
+                    Recipe::Closure { code, arity, .. } => Form::Closure(code, arity),
+                    Recipe::Bytes(_) => Form::Bytes,
+                    Recipe::Range(_) => Form::Range,
+                    _ => Form::Array,
+                };
+                let (made, valid) = self.follow_all(form, parts, values);
                 (self.make(made.form, made.parts), valid)
             }
             Recipe::Cases { tag, ref cases } => {
@@ -413,6 +481,8 @@ impl Leaf {
             (Question::Is(number), &Leaf::Number(own)) => own == number,
             (Question::IsTagged, &Leaf::Number(own)) => own < crate::ssa::PORTABLE,
             (Question::Takes(arm), &Leaf::Number(own)) => own == u64::from(arm.tag),
+            (Question::IsNumber, Leaf::Number(_)) => true,
+            (Question::IsArray, Leaf::Made(made)) => made.form == Form::Array,
             (Question::Has(layout), _) => ctor == Some(layout),
             (Question::Takes(Ctor { tag, .. }) | Question::Clashes(tag), _) => {
                 ctor.is_some_and(|it| it.tag == tag)

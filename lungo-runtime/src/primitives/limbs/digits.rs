@@ -4,7 +4,7 @@
 //! constants, so an optimised build unrolls each loop, and drops what a constant operand makes needless.
 
 /// The most digits that a number has.
-const MAX: usize = 16;
+pub(super) const MAX: usize = 16;
 
 /// Keeps a function in its caller, so that the digits stay in registers.
 macro_rules! inlined {
@@ -18,7 +18,7 @@ macro_rules! inlined {
 pub(super) use inlined;
 
 inlined! {
-    fn digit(number: &[u64], place: usize) -> u64 {
+    pub fn digit(number: &[u64], place: usize) -> u64 {
         if place < number.len() { number[place] } else { 0 }
     }
 
@@ -171,10 +171,17 @@ inlined! {
         } else if and::<B, B, 0>(b, mask).is_some() {
             return and(a, mask);
         }
-        // One subtraction is enough after a sum.
+        resize(match reduced_once(a, b) {
+            Some(rest) => rest,
+            None => divide(a, b).1,
+        })
+    }
+
+    /// The remainder, if one subtraction is enough, as it is after a sum.
+    pub fn reduced_once<const A: usize, const B: usize>(a: [u64; A], b: [u64; B]) -> Option<[u64; B]> {
         let (less, was_below) = borrowing_sub(a, b);
         let once: [u64; A] = collect(A, |place| core::hint::select_unpredictable(was_below, a[place], less[place]))?;
-        if lt(once, b) { resize(once) } else { resize(divide(a, b).1) }
+        if lt(once, b) { resize(once) } else { None }
     }
 }
 

@@ -9,16 +9,17 @@
 #![allow(clippy::missing_safety_doc, reason = "the module states it for all")]
 
 mod digits;
+mod divisor;
+pub mod quick;
 #[cfg(test)]
 mod tests;
 
 use super::nat;
-use crate::object::{Big, MAX_SMALL_NAT, Nat, Obj, Own, Ref, Stoppable, tag};
-use dashu_int::{Sign, UBig, Word};
+use crate::object::{Big, Nat, Number, Obj, Own, Ref, Stoppable, WORDS, tag};
+use dashu_int::{Sign, Word};
 use digits::inlined;
-
-/// How many of the library's words make a limb.
-const WORDS: usize = 8 / size_of::<Word>();
+pub use divisor::Divisor;
+pub use quick::Digits;
 
 /// A value, which is `digits` if `object` is [`Obj::UNIT`], and else is `object`. It is counted as `object` is.
 #[derive(Clone, Copy)]
@@ -35,7 +36,8 @@ impl<const N: usize> Limbs<N> {
     pub const STOPPED: Self = Limbs { digits: [0; N], object: Obj::STOPPED };
 
     inlined! {
-        fn of(digits: [u64; N]) -> Self {
+        /// The number with these digits, the lowest first.
+        pub fn of(digits: [u64; N]) -> Self {
             Limbs { digits, object: Obj::UNIT }
         }
 
@@ -52,6 +54,21 @@ impl<const N: usize> Limbs<N> {
             if self.object == Obj::UNIT { Some(self.digits) } else { None }
         }
 
+        /// Whether it is in its limbs. This has the name that a word's test has, and so have the next two.
+        pub fn is_odd(self) -> bool {
+            self.object == Obj::UNIT
+        }
+
+        /// Its digits, if it [is in them](Limbs::is_odd).
+        pub fn untag(self) -> Digits<N> {
+            Digits::of(self.digits)
+        }
+
+        /// The inverse of [`Limbs::untag`].
+        pub fn tagged(digits: Digits<N>) -> Self {
+            Limbs::of(digits.digits)
+        }
+
         /// The same, in other memory. A cold call gets and gives this, so that `self` can stay in registers.
         pub fn apart(self) -> Self {
             Limbs { digits: digits::resize(self.digits).unwrap_or([0; N]), object: self.object }
@@ -60,19 +77,30 @@ impl<const N: usize> Limbs<N> {
 }
 
 inlined! {
-    /// The digits of `object`, if it is a big `Nat` of so many. A variable can hold a `Nat` on one path and any
-    /// value on another, and an `Int` is big sooner than a `Nat`.
+    /// The digits of `object`, if it is a `Nat` of so many. A variable can hold a `Nat` on one path and any value on
+    /// another, which must come back from its digits as it was. An `Int` is big sooner than a `Nat`.
     unsafe fn digits_of<const R: usize>(object: Obj) -> Option<[u64; R]> {
-        // SAFETY: what is not tagged is a live object, and its tag says what it is.
+        if let Some(natural) = object.natural() {
+            return digits::resize([natural]);
+        } else if R == 1 && usize::BITS == 64 {
+            core::hint::cold_path();
+            // SAFETY: it is live.
+            return unsafe { seldom_digits_of(object) };
+        }
+        // SAFETY: it is live.
+        unsafe { big_digits(object) }
+    }
+
+    unsafe fn big_digits<const R: usize>(object: Obj) -> Option<[u64; R]> {
+        // SAFETY: it is a live object, and its tag says what it is.
         let big = unsafe {
-            if object.is_tagged() || object.object_tag() != tag::BIG {
+            if object.object_tag() != tag::BIG {
                 return None;
             }
             Ref::<Big>::from_raw(object)
         };
         let (sign, words) = big.value().as_sign_words();
-        let is_small = matches!(*words, [word] if usize::try_from(word).is_ok_and(|it| it <= MAX_SMALL_NAT));
-        if sign == Sign::Negative || words.len() > R * WORDS || is_small {
+        if sign == Sign::Negative || words.len() > R * WORDS || (words.len() == 1 && Nat::word(big.value()).is_some()) {
             return None;
         }
         let mut digits = [0; R];
@@ -86,9 +114,6 @@ inlined! {
 
     /// A new reference to `value`, in limbs.
     pub unsafe fn load<const R: usize>(value: Obj) -> Limbs<R> {
-        if value.is_odd() {
-            return extend(value.untag() as u64);
-        }
         // SAFETY: it is live.
         unsafe {
             digits_of(value).map(Limbs::of).unwrap_or_else(|| {
@@ -108,8 +133,9 @@ inlined! {
             return a.object;
         };
         match digits::resize(digits) {
-            Some([low]) if low <= MAX_SMALL_NAT as u64 => Obj::tagged(low as usize),
-            _ => big(a.apart().digits),
+            Some([low]) if let Some(word) = Obj::of_natural(low) => word,
+            _ if A == 1 => seldom_big(a.apart().digits),
+            _ => Own::from_digits(digits).into_raw(),
         }
     }
 
@@ -136,20 +162,17 @@ inlined! {
     }
 }
 
-/// A number that is too great to be tagged.
+#[cold]
 #[inline(never)]
-fn big<const A: usize>(digits: [u64; A]) -> Obj {
-    let value = match digits::resize(digits) {
-        Some([low, high]) => UBig::from(u128::from(high) << 64 | u128::from(low)),
-        None => {
-            let split = |digit: u64| {
-                core::array::from_fn(|at| (digit >> (at * Word::BITS as usize)) as Word)
-            };
-            let words: [[Word; WORDS]; A] = digits.map(split);
-            UBig::from_words(words.as_flattened())
-        }
-    };
-    Own::from_big(value.into()).into_raw()
+unsafe fn seldom_digits_of<const R: usize>(object: Obj) -> Option<[u64; R]> {
+    // SAFETY: it is a live object.
+    unsafe { big_digits(object) }
+}
+
+#[cold]
+#[inline(never)]
+fn seldom_big<const A: usize>(digits: [u64; A]) -> Obj {
+    Own::from_digits(digits).into_raw()
 }
 
 /// [`load`], but it takes over `value`, which may be [`Obj::STOPPED`].
@@ -241,3 +264,29 @@ macro_rules! comparisons {
 }
 
 comparisons!(eq lt le);
+
+/// The same functions for code that is seldom run, where a call takes less room and less time to compile.
+pub mod seldom {
+    use super::{Limbs, Obj};
+
+    macro_rules! apart {
+        ($([$($name:ident)*] $generics:tt $params:tt $result:ty;)*) => {$($(apart!(@one $name $generics $params $result);)*)*};
+        (@one $name:ident [$($size:ident)*] ($($param:ident: $ty:ty),*) $result:ty) => {
+            #[doc = concat!("[`", stringify!($name), "`](super::", stringify!($name), ").")]
+            #[cold]
+            #[inline(never)]
+            pub unsafe fn $name<$(const $size: usize),*>($($param: $ty),*) -> $result {
+                // SAFETY: the caller vouches for the same.
+                unsafe { super::$name($($param),*) }
+            }
+        };
+    }
+
+    apart! {
+        [add sub mul div rem and or xor shl shr pow] [A B R] (a: Limbs<A>, b: Limbs<B>) Limbs<R>;
+        [eq lt le] [A B] (a: Limbs<A>, b: Limbs<B>) u8;
+        [load] [R] (value: Obj) Limbs<R>;
+        [store] [A] (a: Limbs<A>) Obj;
+        [resize] [A R] (a: Limbs<A>) Limbs<R>;
+    }
+}

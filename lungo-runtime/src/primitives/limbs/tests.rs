@@ -1,7 +1,7 @@
 //! Holds the arithmetic on limbs to the definitions, computed on big numbers.
 
 use super::*;
-use crate::object::Int;
+use crate::object::{Int, MAX_SMALL_NAT};
 use dashu_int::IBig;
 
 /// Numbers of up to `limbs` digits, most of them at an edge of a carry, a borrow or a guess in a division.
@@ -35,6 +35,7 @@ fn expect<const R: usize>(result: Limbs<R>, expected: IBig, operands: (&IBig, &I
     };
     assert_eq!(*object.lend().wide(), expected, "{operands:?}");
     assert_eq!(object.lend().small().is_some(), expected <= MAX_SMALL_NAT.into());
+    assert_eq!(object.raw().is_tagged(), Own::<Nat>::normalized(expected).raw().is_tagged());
 }
 
 fn agree<const A: usize, const B: usize, const R: usize>() {
@@ -87,8 +88,8 @@ fn every_operation_is_that_of_nat_whether_or_not_it_fits() {
 #[test]
 fn a_value_that_is_no_nat_comes_back_as_it_was() {
     let least_big = IBig::ONE << (usize::BITS as usize - 2);
-    let ints =
-        [IBig::NEG_ONE, -(IBig::ONE << 70), least_big].map(|it| Own::<Int>::normalized(it).any());
+    let ints = [IBig::NEG_ONE, -(IBig::ONE << 70), &least_big * 2 + 1, least_big]
+        .map(|it| Own::<Int>::normalized(it).any());
     for value in ints.into_iter().chain([Own::option(Some(Own::UNIT))]) {
         // SAFETY: it is live, and both new references are released.
         unsafe {
@@ -97,4 +98,54 @@ fn a_value_that_is_no_nat_comes_back_as_it_was() {
             limbs.object.dec();
         }
     }
+}
+
+fn divides<const A: usize, const B: usize, const M: usize>() {
+    let power = |digits: usize| IBig::ONE << (64 * digits);
+    fn digits<const N: usize>(value: &IBig) -> [u64; N] {
+        held::<N>(value).digits().unwrap()
+    }
+    // The last of each pair leaves a small `wrap`.
+    let divisors = numbers(B as u64, 3)
+        .take(150)
+        .flat_map(|it| [&it + power(B - 1), power(B) / 2 - it % 1000]);
+    for by in divisors.filter(|it| *it < power(B) && !(it & (it - 1u8)).is_zero()) {
+        let Ok(wrap) = u64::try_from(if A < B + M { IBig::ZERO } else { power(B) % &by }) else {
+            continue;
+        };
+        let divisor = Divisor::<B, M> {
+            digits: digits(&by),
+            inverse: digits(&(power(B + M - 1) / &by)),
+            wrap,
+        };
+        let multiples = numbers((A - B) as u64, 5).map(|it| it * &by).take(10);
+        for a in numbers(A as u64, 4).take(30).chain(multiples).chain([power(A) - 1u8, &by - 1u8]) {
+            let dividend = Digits::<A>::of(digits(&a));
+            assert_eq!(
+                quick::rem_by::<A, B, M, B>(dividend, divisor).digits,
+                digits(&(&a % &by)),
+                "{a} % {by}"
+            );
+            if A < B + M {
+                assert_eq!(
+                    quick::div_by::<A, B, M, A>(dividend, divisor).digits,
+                    digits(&(&a / &by)),
+                    "{a} / {by}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_constant_divides_by_its_inverse() {
+    divides::<2, 1, 2>();
+    divides::<5, 1, 5>();
+    divides::<2, 2, 1>();
+    divides::<4, 2, 2>();
+    divides::<4, 2, 3>();
+    divides::<5, 4, 2>();
+    divides::<8, 4, 2>();
+    divides::<8, 4, 5>();
+    divides::<16, 8, 9>();
 }

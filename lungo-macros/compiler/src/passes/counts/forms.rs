@@ -11,7 +11,7 @@ use crate::ssa::{Atom, Function, Inst, Op};
 /// Calls `note` with each argument and result of `inst` whose kind it shows.
 fn kinds(inst: &Inst, mut note: impl FnMut(Atom, Kind)) {
     match &inst.op {
-        Op::Alloc(_) | Op::Reuse { .. } | Op::Closure { .. } => {
+        Op::Alloc(_) | Op::Array | Op::Reuse { .. } | Op::Closure { .. } => {
             note(Atom::Var(inst.outs[0]), Kind::Pointer)
         }
         Op::Field(_) | Op::Scalar(_) | Op::Open { .. } => note(inst.args[0], Kind::Pointer),

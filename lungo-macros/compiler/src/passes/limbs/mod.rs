@@ -8,12 +8,12 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `natural` | Numbers at compile time |
+//! | `nearby` | How wide the numbers are in the code around a function |
 //! | `widths` | How wide each number is likely to be, and so which operations are on limbs |
 //! | `plan` | Which variables, parameters and results are limbs |
 //! | `rewrite` | The new body, with its conversions and its counting |
 
-mod natural;
+mod nearby;
 mod plan;
 mod rewrite;
 mod widths;
@@ -41,8 +41,10 @@ pub fn run(program: &mut Program, context: &mut Context) {
     }
     let is_stressed = context.stress.is_some_and(|seed| seed % 2 == 1);
     let narrow = if is_stressed { limits::STRESSED_NARROW } else { limits::NARROW };
-    let mut known = Known { narrow, constants: natural::constants(program), twins: HashMap::new() };
     let (order, groups) = (recursions(&program.functions), loops(&program.functions));
+    let (nearby, data) =
+        (nearby::widths(program, &reachable, &order, narrow), program.data.clone());
+    let mut known = Known { narrow, data, nearby: None, twins: HashMap::new() };
     for members in &order.members {
         let mut twins = Vec::new();
         for id in members.iter().map(|&index| FnId::new(index)) {
@@ -53,6 +55,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
             {
                 continue;
             }
+            known.nearby = nearby[id];
             let recurs = source.callees().any(|it| order.of[it.index()] == order.of[id.index()]);
             let is_alone = groups.members[groups.of[id.index()]].len() == 1;
             let Some(plan) = Plan::new(program, id, &known, is_alone, recurs) else {

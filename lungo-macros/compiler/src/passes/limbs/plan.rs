@@ -33,7 +33,7 @@ fn parameter(callee: &Function, at: usize) -> Option<Mode> {
 /// How `inst` takes its argument at `at`, if a new object would do as well as the one that it gets.
 pub fn mode(program: &Program, inst: &Inst, at: usize) -> Option<Mode> {
     match &inst.op {
-        Op::Alloc(_) | Op::Closure { .. } | Op::Apply => Some(Mode::Own),
+        Op::Alloc(_) | Op::Array | Op::Closure { .. } | Op::Apply => Some(Mode::Own),
         Op::Reuse { kept, .. } if at > 0 && kept.is_empty() => Some(Mode::Own),
         Op::Call(callee) => parameter(&program.functions[*callee], at),
         Op::Primitive(primitive) if !matches!(primitive.result, Operand::Ref(_)) => {

@@ -105,7 +105,7 @@ impl Writer<'_> {
         let on_limbs = inst.outs.first().and_then(|out| plan.widths.operands.get(out));
         for (at, arg) in new.args.iter_mut().enumerate() {
             let ty = match on_limbs {
-                Some(_) if is_held(arg) => continue,
+                Some(_) if is_held(arg) || plan.widths.is_literal(*arg) => continue,
                 Some(operands) => limbs(operands[at]),
                 None if is_held(arg) && plan.operand(known, inst, at).is_none() => Type::TObject,
                 None => continue,

@@ -4,16 +4,21 @@
 //! wide as the modulus by which the result is later reduced.
 
 use super::Twin;
-use super::natural::{MAX_BITS, Natural};
 use crate::primitive::Arithmetic::{self, *};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Table, Var};
+use crate::ssa::{
+    Atom, Data, End, FnId, Function, Inst, Label, MAX_LIMBS, Natural, Op, Table, Var,
+};
 use std::collections::HashMap;
+
+const MAX_BITS: u32 = 64 * MAX_LIMBS as u32;
 
 /// What is known of the program.
 pub struct Known {
     /// The most bits of a number that gains nothing from limbs.
     pub narrow: u32,
-    pub constants: HashMap<FnId, Natural>,
+    pub data: Data,
+    /// The width of the numbers around the present function.
+    pub nearby: Option<u32>,
     pub twins: HashMap<FnId, Twin>,
 }
 
@@ -27,6 +32,8 @@ enum Width {
 pub struct Widths {
     narrow: u32,
     of: Table<Var, Width>,
+    /// The literals that are not tagged.
+    literals: HashMap<Atom, Natural>,
     /// By its result, each operation that is worth doing on limbs, with the bits of its operands.
     pub operands: HashMap<Var, Vec<u32>>,
     /// Whether one of those brings a number back within a bound. Without that they may well grow.
@@ -51,10 +58,24 @@ impl Widths {
         known: &Known,
         params: &[Option<u32>],
     ) -> Self {
+        let args = function
+            .blocks
+            .values()
+            .flat_map(|it| it.insts.iter().flat_map(|inst| &inst.args).chain(it.end.args()));
+        let literals: HashMap<_, _> = (args.filter(|arg| matches!(arg, Atom::Static(_))))
+            .filter_map(|&arg| {
+                Some((arg, known.data.natural(arg).filter(|it| it.bits() <= MAX_BITS)?))
+            })
+            .collect();
         let forwards = |expected: &Table<Var, u32>| {
             let of = function.vars.beside(Width::Unknown);
-            let mut widths =
-                Widths { narrow: known.narrow, of, operands: HashMap::new(), is_bounded: false };
+            let mut widths = Widths {
+                narrow: known.narrow,
+                of,
+                literals: literals.clone(),
+                operands: HashMap::new(),
+                is_bounded: false,
+            };
             for (&param, bits) in function.params().iter().zip(params) {
                 widths.of[param] = bits.map_or(Width::Unknown, Width::Bits);
             }
@@ -68,13 +89,17 @@ impl Widths {
     fn width(&self, atom: Atom) -> Width {
         match atom {
             Atom::Var(var) => self.of[var].clone(),
-            Atom::Tagged(number) => Width::Exact(Natural::new(number)),
-            _ => Width::Unknown,
+            Atom::Tagged(number) => Width::Exact(u64::from(number).into()),
+            _ => self.literals.get(&atom).cloned().map_or(Width::Unknown, Width::Exact),
         }
     }
 
     fn exact(&self, atom: Atom) -> Option<Natural> {
         if let Width::Exact(value) = self.width(atom) { Some(value) } else { None }
+    }
+
+    pub fn is_literal(&self, atom: Atom) -> bool {
+        atom.var().is_none() && self.exact(atom).is_some()
     }
 
     pub fn bits(&self, atom: Atom) -> Option<u32> {
@@ -101,7 +126,11 @@ impl Widths {
         let twins = function.insts().filter_map(|inst| known.twin(inst));
         let of_twins = twins.flat_map(|twin| twin.params.iter().chain(&twin.results).flatten());
         let bounds = function.insts().filter_map(|inst| self.bound(inst));
-        let widest = bounds.chain(of_twins.copied()).max().filter(|&bits| bits > self.narrow);
+        let widest = bounds
+            .chain(of_twins.copied())
+            .max()
+            .filter(|&bits| bits > self.narrow)
+            .or(known.nearby);
         let mut expected = function.vars.beside(0);
         let expect = |expected: &mut Table<Var, u32>, atom: &Atom, bits: u32| {
             atom.var().into_iter().for_each(|var| expected[var] = bits.max(expected[var]));
@@ -162,12 +191,7 @@ impl Widths {
                 };
             }
             for inst in &block.insts {
-                let exact = |value: Option<Natural>| value.map_or(Width::Unknown, Width::Exact);
                 match &inst.op {
-                    Op::Nat(digits) => self.of[inst.outs[0]] = exact(Natural::parse(digits)),
-                    Op::Constant(id) => {
-                        self.of[inst.outs[0]] = exact(known.constants.get(id).cloned())
-                    }
                     _ if let Some(twin) = known.twin(inst) => {
                         self.is_bounded = true;
                         for (&out, bits) in inst.outs.iter().zip(&twin.results) {
@@ -213,7 +237,7 @@ impl Widths {
         let b = self.bits(right).or(like_left).or(expected);
         let exact =
             self.exact(left).zip(self.exact(right)).and_then(|(a, b)| a.apply(operation, &b));
-        let distance = self.exact(right).and_then(|it| it.small());
+        let distance = self.exact(right).and_then(|it| it.distance());
         let bits = a.zip(b).and_then(|(a, b)| match operation {
             _ if let Some(value) = &exact => Some(value.bits()),
             Add => Some(a.max(b) + 1),

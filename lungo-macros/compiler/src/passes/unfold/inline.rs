@@ -3,14 +3,14 @@
 //! A *trivial* one is short and has no branch, such as a wrapper that boxes and releases arguments. Its
 //! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
 //! so that the numbers of a loop stay in machine words. A *modular* one is arithmetic with a remainder, like an
-//! operation of `BitVec`, and is inlined where it is given a literal, which may be its width.
+//! operation of `BitVec`, and is inlined where it has or is given a literal, which may be its width.
 
 use super::{note_unfolded, replace_calls};
 use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
-use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table};
+use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
 pub fn run(program: &mut Program, context: &mut Context) {
@@ -30,8 +30,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
             // A wrapper passes on the literals of its own callers.
             let is_wrapper = function.size() <= context.limit(limits::TRIVIAL);
             replace_calls(function, context.limit(limits::MODULAR_CALLER), |callee, args| {
-                let has_literal = args.iter().any(|arg| matches!(arg, Atom::Tagged(_)));
-                modular[callee].as_ref().filter(|_| has_literal || is_wrapper).map(Cow::Borrowed)
+                let has_literal = args.iter().any(|arg| arg.var().is_none());
+                let gains = |body: &&Function| has_literal || is_wrapper || has_modulus(body);
+                modular[callee].as_ref().filter(gains).map(Cow::Borrowed)
             });
         }
         if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
@@ -66,6 +67,13 @@ fn is_modular(function: &Function) -> bool {
         |op: &Op| matches!(op, Op::Primitive(it) if it.arithmetic() == Some(Arithmetic::Rem));
     function.insts().all(|inst| is_arithmetic(&inst.op))
         && function.insts().any(|inst| reduces(&inst.op))
+}
+
+fn has_modulus(function: &Function) -> bool {
+    function.insts().any(|inst| {
+        matches!(inst.op, Op::Primitive(it) if matches!(it.arithmetic(), Some(Arithmetic::Rem | Arithmetic::Pow)))
+            && inst.args[1].var().is_none()
+    })
 }
 
 fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {

@@ -5,14 +5,31 @@ use super::immortal::is_worth_unboxing;
 use super::shape::Layout;
 use super::writer::Writer;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, Op, Slot, Static, Type};
-use lungo_ir::code::Ctor;
+use crate::primitive::{Fold, Operand, Primitive};
+use crate::ssa::{Atom, Op, Slot, Type};
 use std::rc::Rc;
 
 /// The results of `op`, if it needs no instruction of its own.
 pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Binding>> {
-    if let Op::Alloc(ctor) = *op {
-        return Some(vec![construct(writer, ctor, args, Memory::default())]);
+    match *op {
+        Op::Alloc(ctor) => {
+            return Some(vec![construct(
+                writer,
+                Layout::Ctor(ctor, Vec::new()),
+                args,
+                Memory::default(),
+            )]);
+        }
+        Op::Array => {
+            return Some(vec![construct(
+                writer,
+                Layout::Array(args.len()),
+                args,
+                Memory::default(),
+            )]);
+        }
+        Op::Primitive(primitive) => return Some(vec![on_array(writer, primitive, args)?]),
+        _ => {}
     }
     let (&subject, others) = args.split_first()?;
     let result = match (op, writer.node(subject)) {
@@ -39,7 +56,7 @@ pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Bind
                 _ => return None,
             };
             writer.path.heap.remove(subject);
-            construct(writer, ctor, others, memory)
+            construct(writer, Layout::Ctor(ctor, Vec::new()), others, memory)
         }
         (Op::Open { objects, taken }, _) => open(writer, subject, *objects, taken, others),
         (Op::Dec(_), _) | (Op::Del, Node::Token(_)) => {
@@ -53,7 +70,9 @@ pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Bind
         (&Op::SetScalar(slot), Node::Made(_)) => {
             return set_scalar(writer, subject, slot, others[0]).map(|()| Vec::new());
         }
-        (&Op::Field(index), Node::Made(made)) => *made.fields.get(index as usize)?,
+        (&Op::Field(index), Node::Made(made)) if matches!(made.layout, Layout::Ctor(..)) => {
+            *made.fields.get(index as usize)?
+        }
         (&Op::Unbox(ty), Node::Made(made)) if made.layout == Layout::Boxed(ty) => {
             Binding::Plain(made.scalars[0])
         }
@@ -61,30 +80,45 @@ pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Bind
             let Layout::Ctor(_, slots) = &made.layout else { return None };
             Binding::Plain(made.scalars[slots.iter().position(|known| known == slot)?])
         }
-        (_, Node::Real(atom)) => Binding::Plain(of_constant(writer, op, atom)?),
+        (_, Node::Real(atom)) => Binding::Plain(writer.program.data.read(op, atom)?),
         _ => return None,
     };
     Some(vec![result])
 }
 
-fn of_constant(writer: &Writer, op: &Op, subject: Atom) -> Option<Atom> {
-    match (op, subject, writer.program.data.of(subject)) {
-        (&Op::Field(index), _, Some(Static::Ctor { fields, .. })) => {
-            fields.get(index as usize).copied()
+/// The result of a primitive that measures a virtual array, or reads or writes it at a literal index.
+fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Option<Binding> {
+    let fold = primitive
+        .fold()
+        .filter(|it| matches!(it, Fold::ArrayGet | Fold::ArraySet | Fold::ArraySize))?;
+    let (&array, others) = args[primitive.array_for(fold)?..].split_first()?;
+    let Node::Made(made) = writer.node(array) else { return None };
+    let Layout::Array(len) = made.layout else { return None };
+    let index = match others.first() {
+        None => return Some(Binding::Plain(Atom::Tagged(len as u32))),
+        Some(&Binding::Plain(Atom::Tagged(index))) if (index as usize) < len => index as usize,
+        _ => return None,
+    };
+    if fold == Fold::ArrayGet {
+        if matches!(primitive.result, Operand::Own(_)) {
+            retain(writer, made.fields[index]);
         }
-        (&Op::Unbox(ty), _, Some(&Static::Boxed(boxed, bits))) if boxed == ty => {
-            Some(Atom::Num(ty, bits))
-        }
-        (&Op::Unbox(ty @ (Type::U32 | Type::U64 | Type::USize)), Atom::Tagged(n), _)
-        | (&Op::Unbox(ty @ (Type::U8 | Type::U16)), Atom::Tagged(n @ ..256), _) => {
-            Some(Atom::Num(ty, n.into()))
-        }
-        (Op::Box(Type::U8 | Type::U16), Atom::Num(_, n), _) => Some(Atom::Tagged(n as u32)),
-        _ => None,
+        return Some(made.fields[index]);
     }
+    let (mut elements, mut memory) = (made.fields.clone(), Memory::default());
+    let old = std::mem::replace(&mut elements[index], others[1]);
+    if writer.path.heap.virtual_object(array)?.count == 1 {
+        writer.path.heap.remove(array);
+        writer.release(old);
+        memory.clone_from(&made.memory);
+    } else {
+        (0..len).filter(|&at| at != index).for_each(|at| retain(writer, elements[at]));
+        writer.release(array);
+    }
+    Some(construct(writer, Layout::Array(len), &elements, memory))
 }
 
-fn construct(writer: &mut Writer, ctor: Ctor, fields: &[Binding], memory: Memory) -> Binding {
+fn construct(writer: &mut Writer, layout: Layout, fields: &[Binding], memory: Memory) -> Binding {
     let mut height = 1;
     for &field in fields {
         if writer.path.heap.height(field) >= limits::HEIGHT {
@@ -92,13 +126,7 @@ fn construct(writer: &mut Writer, ctor: Ctor, fields: &[Binding], memory: Memory
         }
         height = height.max(writer.path.heap.height(field) + 1);
     }
-    let made = Made {
-        layout: Layout::Ctor(ctor, Vec::new()),
-        fields: fields.to_vec(),
-        scalars: Vec::new(),
-        memory,
-        height,
-    };
+    let made = Made { layout, fields: fields.to_vec(), scalars: Vec::new(), memory, height };
     writer.add(1, Node::Made(Rc::new(made)))
 }
 

@@ -1,5 +1,6 @@
 //! Which values some code looks inside. Only those can gain from being passed in parts.
 
+use crate::primitive::Fold;
 use crate::ssa::{Atom, End, FnId, Id, Op, Program, Role, Table, Var};
 
 /// Each value has two nodes: one for itself, and after it one for all its fields.
@@ -52,6 +53,26 @@ impl Demand {
                         Op::Alloc(ctor) | Op::Reuse { ctor, .. } if ctor.tag == 0 => {
                             let fields = inst.args.iter().copied().filter_map(node);
                             sources[of(id, inst.outs[0]) + 1].extend(fields);
+                        }
+                        Op::Array => {
+                            sources[of(id, inst.outs[0]) + 1]
+                                .extend(inst.args.iter().copied().filter_map(node));
+                        }
+                        Op::Primitive(primitive) => {
+                            let at_literal = |fold| {
+                                primitive
+                                    .array_for(fold)
+                                    .filter(|at| inst.args[at + 1].var().is_none())
+                            };
+                            if let Some(array) =
+                                at_literal(Fold::ArrayGet).and_then(|at| node(inst.args[at]))
+                            {
+                                pending.push(array);
+                                sources[of(id, inst.outs[0])].push(array + 1);
+                            } else if let Some(at) = at_literal(Fold::ArraySet) {
+                                flow(&mut sources, node(inst.args[at]), of(id, inst.outs[0]));
+                                sources[of(id, inst.outs[0]) + 1].extend(node(inst.args[at + 2]));
+                            }
                         }
                         Op::Call(callee) => {
                             pass(&mut sources, &inst.args, callee, functions[callee].params());

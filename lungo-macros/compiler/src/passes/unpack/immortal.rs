@@ -1,7 +1,7 @@
 //! What a constant is made of, as far as that is known before it is computed.
 
 use super::shape::Layout;
-use crate::limits::unpack as limits;
+use crate::limits::{VECTOR, unpack as limits};
 use crate::ssa::{Atom, End, FnId, Inst, Label, Op, Program, Slot, Static, Type};
 use lungo_ir::code::Ctor;
 
@@ -35,6 +35,15 @@ impl Parts {
         })
     }
 
+    /// An empty array is more likely the start of a long one.
+    fn array(fields: Vec<Immortal>) -> Option<Parts> {
+        (!fields.is_empty()).then(|| Parts {
+            layout: Layout::Array(fields.len()),
+            fields,
+            scalars: Vec::new(),
+        })
+    }
+
     fn ctor(ctor: Ctor, fields: Vec<Immortal>, scalars: Vec<(Slot, Immortal)>) -> Option<Parts> {
         let mut parts =
             Parts { layout: Layout::Ctor(ctor, Vec::new()), fields, scalars: Vec::new() };
@@ -54,6 +63,9 @@ impl Immortal {
     /// `aliases`: through how many constants that only name another to look.
     fn parts_within(self, program: &Program, aliases: usize) -> Option<Parts> {
         let function = match self {
+            Immortal::Atom(atom) if let Some(elements) = program.data.short_array(atom, VECTOR) => {
+                return Parts::array(elements.into_iter().map(Immortal::Atom).collect());
+            }
             Immortal::Atom(atom) => return of_static(program.data.of(atom)?),
             Immortal::Constant(id) => &program.functions[id],
         };
@@ -62,7 +74,10 @@ impl Immortal {
             return None;
         };
         let only_builds = |inst: &Inst| {
-            matches!(inst.op, Op::Constant(_) | Op::Alloc(_) | Op::Box(_) | Op::SetScalar(_))
+            matches!(
+                inst.op,
+                Op::Constant(_) | Op::Alloc(_) | Op::Array | Op::Box(_) | Op::SetScalar(_)
+            )
         };
         block.insts.iter().all(only_builds).then_some(())?;
         let binder = |atom: Atom| {
@@ -84,6 +99,9 @@ impl Immortal {
         let Inst { op, args, .. } = binder(results[0])?;
         match *op {
             Op::Box(ty) => Parts::boxed(ty, immortal(args[0])?),
+            Op::Array => {
+                Parts::array(args.iter().map(|&arg| immortal(arg)).collect::<Option<_>>()?)
+            }
             Op::Alloc(ctor) if args.len() <= limits::VALUES => Parts::ctor(
                 ctor,
                 args.iter().map(|&arg| immortal(arg)).collect::<Option<_>>()?,

@@ -10,6 +10,8 @@ pub enum Layout {
     /// A constructor, and those of its scalar fields that have been written, in order.
     Ctor(Ctor, Vec<Slot>),
     Boxed(Type),
+    /// An array of so many elements.
+    Array(usize),
 }
 
 /// Names one variant of the shape of a parameter or a result, for the plan to withdraw.
@@ -43,13 +45,18 @@ pub struct Shape {
 
 impl Layout {
     pub fn objects(&self) -> usize {
-        if let Layout::Ctor(ctor, _) = self { ctor.objects as usize } else { 0 }
+        match self {
+            Layout::Ctor(ctor, _) => ctor.objects as usize,
+            Layout::Boxed(_) => 0,
+            Layout::Array(len) => *len,
+        }
     }
 
     pub fn scalars(&self) -> Vec<Type> {
         match self {
             Layout::Ctor(_, slots) => slots.iter().map(|slot| slot.ty).collect(),
             Layout::Boxed(ty) => vec![*ty],
+            Layout::Array(_) => Vec::new(),
         }
     }
 
@@ -226,7 +233,7 @@ impl Shape {
         }
         let ctor = |variant: &Variant| match variant.layout {
             Layout::Ctor(ctor, _) => Some(ctor),
-            Layout::Boxed(_) => None,
+            Layout::Boxed(_) | Layout::Array(_) => None,
         };
         let case = |(case, own): (usize, Vec<usize>)| {
             let mut own = own.into_iter().map(|at| places[at]);
@@ -235,6 +242,9 @@ impl Shape {
                 None if self.rest == Rest::Tagged => Recipe::Tagged(take(1)[0]),
                 None => Recipe::Other(take(1)[0], self.variants.iter().filter_map(ctor).collect()),
                 Some(&Variant { layout: Layout::Boxed(ty), .. }) => Recipe::Boxed(ty, take(1)[0]),
+                Some(Variant { layout: Layout::Array(_), fields, .. }) => Recipe::Array(
+                    fields.iter().map(|it| it.recipe(&take(it.types().len()))).collect(),
+                ),
                 Some(Variant { layout: Layout::Ctor(ctor, slots), fields, .. }) => Recipe::Object {
                     ctor: *ctor,
                     fields: fields.iter().map(|it| it.recipe(&take(it.types().len()))).collect(),
@@ -308,14 +318,23 @@ impl Shape {
     pub fn pruned(&self, owned: bool, allowed: &impl Fn(&Variant) -> bool) -> Shape {
         // Counting first keeps a wide structure from costing the square of its width.
         let is_wide = |variant: &Variant| {
-            variant.fields.len() + variant.layout.scalars().len() > limits::VALUES
+            !matches!(variant.layout, Layout::Array(_))
+                && variant.fields.len() + variant.layout.scalars().len() > limits::VALUES
         };
         if self.variants.iter().all(is_wide) {
             return Shape::WHOLE;
         }
         let mut tries =
             (1..=limits::DEPTH).rev().map(|depth| self.cut(depth, self.rest, owned, allowed));
-        tries.find(|shape| shape.types().len() <= limits::VALUES).unwrap_or(Shape::WHOLE)
+        let most =
+            |shape: &Shape| if shape.has_array() { limits::VECTOR_VALUES } else { limits::VALUES };
+        tries.find(|shape| shape.types().len() <= most(shape)).unwrap_or(Shape::WHOLE)
+    }
+
+    fn has_array(&self) -> bool {
+        self.variants.iter().any(|it| {
+            matches!(it.layout, Layout::Array(_)) || it.fields.iter().any(Shape::has_array)
+        })
     }
 
     fn cut(

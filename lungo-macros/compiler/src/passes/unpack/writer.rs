@@ -174,7 +174,12 @@ impl<'a> Writer<'a> {
 
     /// Releases the fields of `made` that are not `taken`.
     pub fn release_fields(&mut self, made: &Made, taken: &[u32]) {
-        for index in release_order(made.fields.len() as u32).filter(|it| !taken.contains(it)) {
+        let count = made.fields.len() as u32;
+        let order: Vec<_> = match made.layout {
+            Layout::Array(_) => (0..count).rev().collect(),
+            _ => release_order(count).collect(),
+        };
+        for index in order.into_iter().filter(|it| !taken.contains(it)) {
             self.release(made.fields[index as usize]);
         }
     }
@@ -204,6 +209,7 @@ impl<'a> Writer<'a> {
             Layout::Boxed(ty) => {
                 self.compute(Op::Box(ty), made.scalars.clone(), &[Type::TObject])[0]
             }
+            Layout::Array(_) => self.compute(Op::Array, args, &[Type::Object])[0],
             Layout::Ctor(ctor, ref slots) => {
                 let op = made.memory.token.map_or(Op::Alloc(ctor), |(token, update_tag)| {
                     args.insert(0, token);

@@ -1,5 +1,5 @@
 //! Gives a function that does arithmetic a *quick* copy of its body, in which each `Nat` and `Int` is a
-//! machine word.
+//! machine word, and limbs are only their digits.
 //!
 //! The quick copy tests each number where it is bound and each result that may overflow. Where a test
 //! fails, or Lean would panic, it *exits* to the *general* copy, which is the body as it was, and does not

@@ -9,6 +9,7 @@ use super::survey::{Position, Survey, Treatment};
 use crate::primitive::{Operand, Primitive};
 use crate::ssa::{
     Atom, Data, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Type, Var,
+    always_fits,
 };
 use std::collections::HashMap;
 
@@ -120,7 +121,7 @@ fn is_repeatable(op: &Op, result: Option<Type>) -> bool {
         | Op::Is { .. }
         | Op::AllOdd
         | Op::Unbox(_) => true,
-        Op::Nat(_) | Op::Constant(_) | Op::Initialized(_) | Op::Box(Type::U8 | Type::U16) => true,
+        Op::Constant(_) | Op::Initialized(_) | Op::Box(Type::U8 | Type::U16) => true,
         Op::Primitive(primitive) => {
             let owns = matches!(primitive.result, Operand::Own(_)) && result != Some(Type::Tagged);
             primitive.only_reads() && !owns
@@ -150,7 +151,7 @@ impl Quick<'_> {
         self.out.run(no, Op::Rare, Vec::new());
         self.path.at = yes;
         for (param, arg) in numbers.into_iter().zip(args) {
-            let word = self.compute(Op::Untag, vec![arg], Type::USize);
+            let word = self.compute(Op::Untag, vec![arg], source.vars[param].untagged());
             self.values[param] = if survey.changing[param] && !survey.examined[param] {
                 Value::Word(word)
             } else {
@@ -180,7 +181,7 @@ impl Quick<'_> {
     fn plain(&mut self, value: Value) -> Atom {
         match value {
             Value::Plain(atom) | Value::Both(atom, _) => atom,
-            Value::Word(word) => self.compute(Op::Tag, vec![word], Type::Tagged),
+            Value::Word(word) => self.compute(Op::Tag, vec![word], self.out.type_of(word).tagged()),
         }
     }
 
@@ -245,7 +246,10 @@ impl Quick<'_> {
             (self.survey.numbers[var], self.values[var])
         {
             self.require(Op::AllOdd, vec![atom]);
-            self.values[var] = Value::Both(atom, self.compute(Op::Untag, vec![atom], Type::USize));
+            self.values[var] = Value::Both(
+                atom,
+                self.compute(Op::Untag, vec![atom], self.source.vars[var].untagged()),
+            );
         }
     }
 
@@ -288,7 +292,9 @@ impl Quick<'_> {
         self.path.at = join;
         for (&param, is_word) in params.iter().zip(words) {
             self.values[param] = match is_word {
-                true => Value::Word(self.out.new_block_param(join, Type::USize)),
+                true => {
+                    Value::Word(self.out.new_block_param(join, self.source.vars[param].untagged()))
+                }
                 false => Value::Plain(self.out.new_block_param(join, self.source.vars[param])),
             };
         }
@@ -322,6 +328,9 @@ impl Quick<'_> {
                 self.values[inst.outs[0]] = Value::Plain(value);
                 self.narrow(inst.outs[0]);
             }
+            (Op::OnLimbs(_) | Op::Convert, _) if let Some(value) = self.on_digits(inst) => {
+                self.values[inst.outs[0]] = value;
+            }
             (&Op::Primitive(primitive), _)
                 if let Some(twin) = self.twin(primitive, inst)
                     && let Some(args) = self.operands(twin, &inst.args) =>
@@ -333,7 +342,10 @@ impl Quick<'_> {
                 let types: Vec<_> = inst.outs.iter().map(|&var| self.source.vars[var]).collect();
                 self.bind(inst.op.clone(), args, &inst.outs, &types, after);
                 // A variable may hold a number on one path and an object on another.
-                if !matches!(inst.op, Op::Alloc(_) | Op::Reuse { .. } | Op::Closure { .. }) {
+                if !matches!(
+                    inst.op,
+                    Op::Alloc(_) | Op::Array | Op::Reuse { .. } | Op::Closure { .. }
+                ) {
                     inst.outs.iter().for_each(|&var| self.narrow(var));
                 }
             }
@@ -353,6 +365,42 @@ impl Quick<'_> {
         }
     }
 
+    /// Appends an operation that may have no answer, and goes on if it has one.
+    fn attempt(&mut self, op: Op, args: Vec<Atom>, ty: Type) -> Atom {
+        let is_sure = always_fits(&self.out, self.data, &op, &args, ty);
+        let result = self.compute(op, args, ty);
+        if !is_sure {
+            self.require(Op::Fits, vec![result]);
+        }
+        result
+    }
+
+    /// The result of an instruction on limbs, if it can be had from their digits.
+    fn on_digits(&mut self, inst: &Inst) -> Option<Value> {
+        let (out, ty) = (inst.outs[0], self.source.vars[inst.outs[0]]);
+        let operand = |&arg: &Atom| match self.value(arg) {
+            Value::Word(word) | Value::Both(_, word)
+                if inst.op == Op::Convert || self.source.type_of(arg).is_limbs() =>
+            {
+                Some(word)
+            }
+            Value::Plain(atom) if !self.source.type_of(arg).is_limbs() => Some(atom),
+            _ => None,
+        };
+        let args = inst.args.iter().map(operand).collect::<Option<Vec<_>>>()?;
+        let op = match inst.op {
+            Op::OnLimbs(primitive) if ty.is_scalar() => {
+                return Some(Value::Plain(self.compute(Op::OnDigits(primitive), args, ty)));
+            }
+            Op::OnLimbs(primitive) => Op::OnDigits(primitive),
+            _ if ty.is_limbs() || (self.survey.numbers[out] && !self.survey.examined[out]) => {
+                Op::Resize
+            }
+            _ => return None,
+        };
+        Some(Value::Word(self.attempt(op, args, ty.untagged())))
+    }
+
     fn twin(&self, primitive: &Primitive, inst: &Inst) -> Option<&'static Primitive> {
         let is_narrow = |&arg: &Atom| {
             self.value(arg).word().is_some() || arg.var().is_some_and(|var| self.survey.narrow[var])
@@ -367,6 +415,9 @@ impl Quick<'_> {
         let operand = |(param, &arg): (&Operand, _)| match param {
             Operand::Small if let Some(Static::Negative(_)) = self.data.of(arg) => {
                 Some(self.compute(Op::Untag, vec![arg], Type::USize))
+            }
+            Operand::Small if matches!(self.data.of(arg), Some(Static::Nat(it)) if it.bits() < 64) => {
+                Some(self.attempt(Op::Resize, vec![arg], Type::USize))
             }
             Operand::Small => self.value(arg).word(),
             _ => Some(self.plain(self.value(arg))),

@@ -22,7 +22,7 @@ pub struct Survey {
     pub order: Vec<Label>,
     liveness: Liveness,
     pub treatment: Table<Label, Treatment>,
-    /// The variables that are sooner or later used as a `Nat` or an `Int`.
+    /// The variables that are sooner or later used as a `Nat` or an `Int`, and those of limbs.
     pub numbers: Table<Var, bool>,
     /// Those that some path takes for an object. What a test shows of one must hold of the name that is then read.
     pub examined: Table<Var, bool>,
@@ -41,6 +41,15 @@ fn word_args(inst: &Inst) -> Option<impl Iterator<Item = Atom>> {
     let Op::Primitive(primitive) = inst.op else { return None };
     let params = primitive.on_words()?.params().iter().zip(&inst.args);
     Some(params.filter(|(param, _)| **param == Operand::Small).map(|(_, &arg)| arg))
+}
+
+fn is_on_limbs(inst: &Inst) -> bool {
+    matches!(inst.op, Op::OnLimbs(_) | Op::Convert)
+}
+
+/// Whether the quick copy has something better for `inst`.
+fn gains(inst: &Inst) -> bool {
+    is_on_limbs(inst) || word_args(inst).is_some()
 }
 
 fn examined(function: &Function) -> Table<Var, bool> {
@@ -85,12 +94,15 @@ impl Survey {
         stressed: bool,
     ) -> Option<Survey> {
         let recurs = function.insts().any(|inst| inst.op == Op::Call(id));
-        let repeats = recurs || in_loop || function.tail_callees().any(|callee| callee == id);
+        let is_wide = function.insts().filter(|inst| matches!(inst.op, Op::OnLimbs(_))).count() > 1;
+        let repeats =
+            is_wide || recurs || in_loop || function.tail_callees().any(|callee| callee == id);
         // A field that is taken must be known by the name that it was read into.
         let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
         if function.role != Role::Inner
             || !(repeats || stressed)
-            || function.size() > limits::SOURCE.get(stressed)
+            || function.size()
+                > if is_wide { limits::WIDE_SOURCE } else { limits::SOURCE }.get(stressed)
             || function.insts().any(takes)
         {
             return None;
@@ -101,7 +113,7 @@ impl Survey {
         let mut survey = Survey {
             liveness: Liveness::new(function, &dominance.order),
             treatment: function.blocks.beside(Treatment::Copy),
-            numbers: function.vars.beside(false),
+            numbers: function.vars.values().map(|ty| ty.is_limbs()).collect(),
             examined: examined(function),
             indices: function.vars.beside(false),
             narrow: function.vars.beside(false),
@@ -129,14 +141,14 @@ impl Survey {
         let copied = survey.copied(function);
         let size: usize = copied.iter().map(|&it| function.blocks[it].insts.len()).sum();
         let insts = copied.iter().flat_map(|&it| &function.blocks[it].insts);
-        let gains = insts.filter_map(word_args).count() + survey.constants.len() + unboxed;
+        let gains = insts.filter(|inst| gains(inst)).count() + survey.constants.len() + unboxed;
         let (least, growth) = match (turns.is_empty(), recurs) {
             (false, _) => (limits::GAINS[0], limits::GROWTH),
             (true, true) => (limits::GAINS[1], limits::GROWTH / 2),
             (true, false) => (limits::GAINS[2], limits::GROWTH / 2),
         };
         let is_worthwhile =
-            if stressed { gains > 0 } else { gains >= least && gains * growth >= size };
+            if stressed || is_wide { gains > 0 } else { gains >= least && gains * growth >= size };
         for inst in function.insts() {
             if let Op::Box(Type::U8 | Type::U16 | Type::U32) = inst.op {
                 survey.narrow[inst.outs[0]] = true;
@@ -159,7 +171,7 @@ impl Survey {
         let mut tails: Table<Label, Option<usize>> = function.blocks.beside(None);
         for &label in self.order.iter().rev() {
             let block = &function.blocks[label];
-            let gains = block.insts.iter().any(|inst| word_args(inst).is_some());
+            let gains = block.insts.iter().any(gains);
             if failing[label] {
                 (self.treatment[label], tails[label]) = (Treatment::Rare, Some(0));
             } else if !gains && block.end.callee() != Some(id) {

@@ -1,0 +1,324 @@
+//! Writes a function again, with the values that are known in place of their variables.
+//!
+//! A call with a literal argument is *tried*: its callee is written in its place, a loop turn by turn. That stays if
+//! the loop comes to an end, and enough indices have become literals. Otherwise it is taken back.
+
+use crate::limits::VECTOR;
+use crate::limits::evaluate as limits;
+use crate::primitive::{Fold, Primitive};
+use crate::ssa::{
+    Atom, Data, End, FnId, Function, Inst, Label, Op, Role, Static, Switch, Table, Type, Unfolded,
+    Var,
+};
+
+/// What is left for the whole program.
+pub struct Budget {
+    /// How many instructions may be tried.
+    pub work: usize,
+    /// How many may stay.
+    pub room: usize,
+    /// The size up to which one function takes them in.
+    pub caller: usize,
+}
+
+/// A bit for each of the calls that are being tried, the outermost lowest.
+type Tries = u8;
+
+#[derive(Clone, Copy)]
+struct Value {
+    atom: Atom,
+    /// The tries without which it would not be known.
+    owed: Tries,
+    /// Whether it is a constant that is computed at run time.
+    is_constant: bool,
+}
+
+/// A block of the output that has no terminator yet, and the values that it passes on.
+type Edge = (Label, Vec<Value>);
+
+#[derive(Default)]
+struct Exits {
+    returns: Vec<Edge>,
+    turns: Vec<Edge>,
+}
+
+/// All that a try changes, beside what it appends.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    size: usize,
+    /// For each try, how many accesses to small arrays it has made plain.
+    gains: [usize; limits::DEPTH],
+    /// The tries that have decided a branch in their present turn.
+    decided: Tries,
+    /// Those that have reached into a large array.
+    refused: Tries,
+    is_changed: bool,
+}
+
+pub struct Walk<'a> {
+    sources: &'a Table<FnId, Function>,
+    data: &'a mut Data,
+    candidates: &'a Table<FnId, bool>,
+    budget: &'a mut Budget,
+    out: Function,
+    /// How many calls are being tried.
+    depth: usize,
+    /// Those of them that are loops.
+    loops: Tries,
+    tally: Tally,
+}
+
+fn atoms(values: &[Value]) -> Vec<Atom> {
+    values.iter().map(|value| value.atom).collect()
+}
+
+fn unknown(atom: Atom) -> Value {
+    Value { atom, owed: 0, is_constant: false }
+}
+
+fn types(function: &Function, vars: &[Var]) -> Vec<Type> {
+    vars.iter().map(|&var| function.vars[var]).collect()
+}
+
+impl<'a> Walk<'a> {
+    /// What becomes of the function `id`, unless it stays as it is.
+    pub fn function(
+        sources: &'a Table<FnId, Function>,
+        data: &'a mut Data,
+        candidates: &'a Table<FnId, bool>,
+        budget: &'a mut Budget,
+        id: FnId,
+    ) -> Option<Function> {
+        let source = &sources[id];
+        let mut out = Function::new(&source.name, source.role, source.results.clone());
+        (out.param_guards, out.result_guards) =
+            (source.param_guards.clone(), source.result_guards.clone());
+        let params = source.params().iter().zip(&source.modes);
+        let args = params
+            .map(|(&param, &mode)| unknown(out.new_param(source.vars[param], mode)))
+            .collect();
+        let mut walk = Walk {
+            sources,
+            data,
+            candidates,
+            budget,
+            out,
+            depth: 0,
+            loops: 0,
+            tally: Tally::default(),
+        };
+        walk.body(source, (Label::ENTRY, args))?;
+        walk.budget.room =
+            walk.budget.room.saturating_sub(walk.tally.size.saturating_sub(source.size()));
+        walk.tally.is_changed.then_some(walk.out)
+    }
+
+    /// The block in which `edges` go on, and their values there, which have these `types`.
+    fn meet(&mut self, mut edges: Vec<Edge>, types: &[Type]) -> Option<Edge> {
+        let (at, values) = if edges.len() > 1 { self.join(edges, types) } else { edges.pop()? };
+        for (value, ty) in values.iter().zip(types) {
+            // Lean does not count what it knows to be tagged.
+            if !ty.is_counted() {
+                self.out.run(at, Op::Uncounted, vec![value.atom]);
+            }
+        }
+        Some((at, values))
+    }
+
+    fn join(&mut self, edges: Vec<Edge>, types: &[Type]) -> Edge {
+        let (join, mut values, mut differing) =
+            (self.out.new_block(), edges[0].1.clone(), Vec::new());
+        for (place, value) in values.iter_mut().enumerate() {
+            if edges.iter().any(|edge| edge.1[place].atom != value.atom) {
+                *value = unknown(self.out.new_block_param(join, types[place]));
+                differing.push(place);
+            }
+        }
+        for (from, args) in edges {
+            self.out.blocks[from].end =
+                End::Jump(join, differing.iter().map(|&at| args[at].atom).collect());
+        }
+        (join, values)
+    }
+
+    /// Writes one run through `source`. Nothing if a try has used up the budget.
+    fn body(&mut self, source: &Function, entry: Edge) -> Option<Exits> {
+        let (mut values, mut exits) = (source.vars.beside(unknown(Atom::UNIT)), Exits::default());
+        let mut incoming: Table<Label, Vec<Edge>> = source.blocks.beside(Vec::new());
+        incoming[Label::ENTRY].push(entry);
+        let all = |values: &Table<Var, Value>, args: &[Atom]| -> Vec<Value> {
+            args.iter().map(|&arg| arg.var().map_or(unknown(arg), |var| values[var])).collect()
+        };
+        'blocks: for label in source.order() {
+            let block = &source.blocks[label];
+            let edges = std::mem::take(&mut incoming[label]);
+            let Some((mut at, args)) = self.meet(edges, &types(source, &block.params)) else {
+                continue;
+            };
+            block.params.iter().zip(args).for_each(|(&param, arg)| values[param] = arg);
+            if self.depth > 0 {
+                self.budget.work = self.budget.work.checked_sub(1 + block.insts.len())?;
+            }
+            for inst in &block.insts {
+                let edge = (at, all(&values, &inst.args));
+                let Some((next, results)) = self.inst(inst, edge, &types(source, &inst.outs))
+                else {
+                    continue 'blocks;
+                };
+                inst.outs.iter().zip(results).for_each(|(&out, result)| values[out] = result);
+                at = next;
+            }
+            let edge = (at, all(&values, block.end.args()));
+            match block.end {
+                End::Jump(target, _) => incoming[target].push(edge),
+                End::Switch(ref switch) => self.switch(switch, edge, &mut incoming),
+                End::Return(_) if self.depth > 0 => exits.returns.push(edge),
+                End::Become(..) if self.depth > 0 => exits.turns.push(edge),
+                End::Return(_) => self.out.blocks[at].end = End::Return(atoms(&edge.1)),
+                End::Become(callee, _) => {
+                    self.out.blocks[at].end = End::Become(callee, atoms(&edge.1))
+                }
+                End::Unreachable => {}
+            }
+        }
+        Some(exits)
+    }
+
+    /// Gives the block to go on in, and the results, unless no path gets past `inst`.
+    fn inst(&mut self, inst: &Inst, (at, args): Edge, types: &[Type]) -> Option<Edge> {
+        let operands = atoms(&args);
+        if let Some(atom) = self.data.compute(&inst.op, &operands) {
+            self.tally.is_changed = true;
+            return Some((
+                at,
+                vec![Value {
+                    atom,
+                    owed: args.iter().fold(0, |all, arg| all | arg.owed),
+                    is_constant: false,
+                }],
+            ));
+        }
+        match inst.op {
+            Op::Call(callee) if let Some(returns) = self.attempt(callee, at, &args) => {
+                return self.meet(returns, types);
+            }
+            Op::Primitive(primitive) => self.note_gain(primitive, &args),
+            _ => {}
+        }
+        let before = self.out.blocks[at].insts.len();
+        let results = self.out.compute_all(at, inst.op.clone(), operands, types);
+        self.tally.size += self.out.blocks[at].insts.len() - before;
+        let is_constant = matches!(inst.op, Op::Constant(_));
+        Some((at, results.into_iter().map(|atom| Value { atom, owed: 0, is_constant }).collect()))
+    }
+
+    fn note_gain(&mut self, primitive: &Primitive, args: &[Value]) {
+        let array = primitive.array_for(Fold::ArrayGet).or(primitive.array_for(Fold::ArraySet));
+        let gainers = match array.map(|at| (args[at], args[at + 1])) {
+            Some((
+                Value { atom: Atom::Var(_), is_constant: false, .. },
+                Value { atom: Atom::Tagged(index), owed, .. },
+            )) => {
+                self.tally.refused |= if index as usize >= VECTOR { owed } else { 0 };
+                owed
+            }
+            // The innermost loop fills the array.
+            _ if primitive.fold() == Some(Fold::ArrayPush) => {
+                self.loops.checked_ilog2().map_or(0, |it| 1 << it)
+            }
+            _ => 0,
+        };
+        (0..self.depth)
+            .for_each(|depth| self.tally.gains[depth] += usize::from(gainers >> depth & 1));
+    }
+
+    fn switch(&mut self, switch: &Switch, (at, on): Edge, incoming: &mut Table<Label, Vec<Edge>>) {
+        let Value { atom: on, owed, .. } = on[0];
+        let known = match (on, self.data.of(on)) {
+            (Atom::Num(_, number), _) => Some((number, true)),
+            (Atom::Tagged(tag), _) => Some((tag.into(), true)),
+            (_, Some(Static::Ctor { ctor, .. })) => Some((ctor.tag.into(), false)),
+            _ => None,
+        };
+        // An arm for another type is on a path that is never taken, and stays as it is.
+        let taken = known.and_then(|(tag, is_fieldless)| {
+            match switch.arms.iter().find(|arm| u64::from(arm.0.tag) == tag) {
+                Some(arm) => (arm.0.is_fieldless() == is_fieldless).then_some(arm.1),
+                None => switch.default,
+            }
+        });
+        if let Some(arm) = taken {
+            (self.tally.decided, self.tally.is_changed) = (self.tally.decided | owed, true);
+            return incoming[arm].push((at, Vec::new()));
+        }
+        let mut switch = Switch { on, ..switch.clone() };
+        for arm in switch.arms.iter_mut().map(|arm| &mut arm.1).chain(&mut switch.default) {
+            let from = self.out.new_block();
+            incoming[std::mem::replace(arm, from)].push((from, Vec::new()));
+            self.tally.size += 1;
+        }
+        self.out.blocks[at].end = End::Switch(switch);
+    }
+
+    /// Tries a call at the end of the block `at`. Gives the ways in which it returns, if it stays.
+    fn attempt(&mut self, callee: FnId, at: Label, args: &[Value]) -> Option<Vec<Edge>> {
+        let (depth, loops, before) = (self.depth, self.loops, self.tally);
+        let has_literal = args.iter().any(|arg| arg.atom.var().is_none());
+        (self.candidates[callee]
+            && has_literal
+            && depth < limits::DEPTH
+            && self.out.role != Role::Constant)
+            .then_some(())?;
+        let (this, lengths) =
+            (1 << depth, (self.out.blocks.len(), self.out.vars.len(), self.out.unfolded.len()));
+        let given =
+            |arg: &Value| Value { owed: arg.owed | arg.atom.var().map_or(this, |_| 0), ..*arg };
+        (self.tally.gains[depth], self.tally.refused) = (0, self.tally.refused & !this);
+        self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
+        self.depth += 1;
+        let returns = self.turns(callee, (at, args.iter().map(given).collect()), this);
+        (self.depth, self.loops) = (depth, loops);
+        let gains = self.tally.gains[depth];
+        match returns {
+            Some(mut returns)
+                if gains > 0 && self.tally.size - before.size <= gains * limits::GROWTH =>
+            {
+                returns
+                    .iter_mut()
+                    .flat_map(|edge| &mut edge.1)
+                    .for_each(|value| value.owed &= !this);
+                self.tally.is_changed = true;
+                Some(returns)
+            }
+            _ => {
+                self.out.blocks.truncate(lengths.0);
+                self.out.vars.truncate(lengths.1);
+                self.out.unfolded.truncate(lengths.2);
+                (self.out.blocks[at].end, self.tally) = (End::Unreachable, before);
+                None
+            }
+        }
+    }
+
+    /// Writes every turn of `callee`, which is the try `this`.
+    fn turns(&mut self, callee: FnId, (mut at, mut args): Edge, this: Tries) -> Option<Vec<Edge>> {
+        let (source, mut returns) = (&self.sources[callee], Vec::new());
+        for _ in 0..=VECTOR {
+            let label = self.out.new_block();
+            self.out.blocks[at].end = End::Jump(label, Vec::new());
+            self.out.unfolded.push(Unfolded { label, callee, args: atoms(&args) });
+            self.tally.decided &= !this;
+            let mut exits = self.body(source, (label, args))?;
+            (self.tally.refused & this == 0
+                && self.tally.size <= self.budget.caller.min(self.budget.room))
+            .then_some(())?;
+            returns.append(&mut exits.returns);
+            let Some(next) = self.meet(exits.turns, &types(source, source.params())) else {
+                return Some(returns);
+            };
+            (self.tally.decided & this != 0).then_some(())?;
+            (at, args) = next;
+        }
+        None
+    }
+}

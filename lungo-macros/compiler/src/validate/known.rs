@@ -1,0 +1,115 @@
+//! What primitives give on operands that are known: literals, arrays with known elements, and views.
+//!
+//! A *view* is an object that a pass does not make: the array of some bytes, or a range of numbers as a list.
+
+use super::diagrams::{FALSE, TRUE, Value};
+use super::run::{Path, Run};
+use super::terms::{Form, JUNK, Question, Terms};
+use crate::primitive::Primitive;
+
+/// The longest array that is followed as it is built.
+const MAX_BUILT: usize = 64;
+
+impl Terms<'_> {
+    /// The parts of `value`, if it has this form whatever the tests say.
+    pub fn parts_as(&mut self, value: Value, form: Form) -> Option<Vec<Value>> {
+        self.made(value).filter(|made| made.form == form).map(|made| made.parts.clone())
+    }
+
+    /// The elements of `array`, and the place among them that `index` is.
+    fn place(&mut self, array: Value, index: Value) -> Option<(Vec<Value>, usize)> {
+        let index = usize::try_from(self.natural(index)?.to_u64()?).ok()?;
+        self.parts_as(array, Form::Array).filter(|all| index < all.len()).map(|all| (all, index))
+    }
+
+    /// The inputs on which the primitive `meaning` reads or changes a known array, and its result there.
+    pub fn on_array(&mut self, meaning: &str, args: &[Value]) -> (Value, Value) {
+        let (array, index, stored) = match (meaning, args) {
+            ("lean_array_get", &[_, array, index]) | ("lean_array_fget", &[array, index]) => {
+                (array, index, None)
+            }
+            ("lean_array_set", &[array, index, value]) => (array, index, Some(value)),
+            ("lean_array_get_size", &[array]) => (array, self.number(0), None),
+            _ => return (FALSE, JUNK),
+        };
+        if self.ask(index, Question::IsNumber) == FALSE
+            || self.ask(array, Question::IsArray) == FALSE
+        {
+            return (FALSE, JUNK);
+        }
+        let result = |terms: &mut Terms, array, index| {
+            if meaning == "lean_array_get_size" {
+                let len = terms.parts_as(array, Form::Array)?.len();
+                return Some(terms.number(len as u64));
+            }
+            let (mut elements, index) = terms.place(array, index)?;
+            let Some(value) = stored else { return Some(elements[index]) };
+            elements[index] = value;
+            Some(terms.make(Form::Array, elements))
+        };
+        let known = self
+            .on_leaves(array, index, &|terms, a, b| result(terms, a, b).map_or(FALSE, |_| TRUE));
+        (known, self.on_leaves(array, index, &|terms, a, b| result(terms, a, b).unwrap_or(JUNK)))
+    }
+}
+
+impl Run<'_> {
+    /// The result of `primitive`, if a pass that evaluates could know it.
+    pub fn evaluated(
+        &mut self,
+        primitive: &'static Primitive,
+        args: &[Value],
+        path: &mut Path,
+    ) -> Option<Value> {
+        let terms = &mut self.ledger.terms;
+        if let Some(numbers) =
+            args.iter().map(|&arg| terms.natural(arg)).collect::<Option<Vec<_>>>()
+            && let Some(result) = primitive.evaluate(&numbers)
+        {
+            return Some(terms.literal_number(result));
+        }
+        let elements = match (primitive.symbol, args) {
+            ("lean_mk_empty_array_with_capacity", _) => Vec::new(),
+            ("lean_array_push", &[array, last]) => [
+                terms.parts_as(array, Form::Array).filter(|all| all.len() < MAX_BUILT)?,
+                vec![last],
+            ]
+            .concat(),
+            ("lean_mk_array", &[count, value]) => {
+                vec![
+                    value;
+                    terms.natural(count)?.to_u64().filter(|&it| it <= MAX_BUILT as u64)? as usize
+                ]
+            }
+            ("lean_byte_array_data", _) => return Some(terms.make(Form::Bytes, args.to_vec())),
+            ("list.range_length", &[length]) => return Some(length),
+            ("list.range", &[end, tail]) if tail == terms.number(0) => {
+                return Some(terms.make(Form::Range, vec![tail, end]));
+            }
+            (symbol, _) => {
+                let (at, twin) = super::rules::on_bytes(symbol)?;
+                let mut args = args.to_vec();
+                args[at] = terms.parts_as(args[at], Form::Bytes)?[0];
+                return Some(self.primitive(Primitive::any(twin)?, args, path));
+            }
+        };
+        Some(terms.make(Form::Array, elements))
+    }
+
+    /// The field at `index` of `list`, if that is a range.
+    pub fn field_of_range(&mut self, list: Value, index: u32, path: &mut Path) -> Option<Value> {
+        let (range, one) =
+            (self.ledger.terms.parts_as(list, Form::Range)?, self.ledger.terms.number(1));
+        if index == 0 {
+            return Some(range[0]);
+        }
+        let next = self.primitive(Primitive::any("lean_nat_add")?, vec![range[0], one], path);
+        Some(self.ledger.terms.make(Form::Range, vec![next, range[1]]))
+    }
+
+    /// The number of the constructor of `list`, if that is a range.
+    pub fn tag_of_range(&mut self, list: Value, path: &Path) -> Option<Value> {
+        let range = self.ledger.terms.parts_as(list, Form::Range)?;
+        Some(self.primitive(Primitive::any("lean_nat_dec_lt")?, range, &mut path.clone()))
+    }
+}
