@@ -4,6 +4,7 @@ mod dump;
 mod init;
 mod inspect;
 mod sample;
+mod show;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ enum Command {
     Dump(dump::Options),
     Sample(sample::Sample),
     Inspect(inspect::Inspect),
+    Show(show::Show),
 }
 
 /// Does what the process's arguments say.
@@ -38,6 +40,7 @@ pub fn main() -> ExitCode {
         Command::Dump(dump) => dump.run(),
         Command::Sample(sample) => sample.run(),
         Command::Inspect(inspect) => inspect.run(),
+        Command::Show(show) => show.run(),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

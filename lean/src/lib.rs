@@ -14,6 +14,7 @@ mod listings;
 mod memo;
 mod module;
 mod project;
+mod query;
 mod rebuild;
 mod report;
 mod samples;

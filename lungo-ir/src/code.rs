@@ -5,6 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::facts::Position;
+
 macro_rules! index {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
@@ -33,6 +35,10 @@ index! {
     /// A position in [`Body::blocks`].
     BlockId
 }
+index! {
+    /// A position in [`Code::places`].
+    PlaceId
+}
 
 /// A closed program: every declaration that it calls is in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,6 +51,21 @@ pub struct Code {
     pub callbacks: Vec<Callback>,
     /// The module's `main`.
     pub main: Option<Main>,
+    /// The definitions that the declarations were compiled from.
+    pub places: Vec<DeclPlace>,
+}
+
+/// A definition in a Lean file. Lean compiles it to one declaration or several: lambdas, closed terms and
+/// specialised copies have their own.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeclPlace {
+    /// Its name, as its author wrote it.
+    pub definition: String,
+    /// Where that name is.
+    pub position: Position,
+    /// Whether a failure in this code is better blamed on its caller. That holds for Lean's library, and for a
+    /// specialised copy of a definition of another package.
+    pub is_library: bool,
 }
 
 /// An `initialize` block.
@@ -89,6 +110,8 @@ pub struct Decl {
     pub result: Type,
     /// How it is computed.
     pub def: Def,
+    /// The definition that it was compiled from. An extern has none, nor has code that the worker has made.
+    pub place: Option<PlaceId>,
 }
 
 /// A parameter of a declaration.

@@ -83,6 +83,13 @@ impl Display for Code {
     }
 }
 
+impl Code {
+    /// The text of one declaration, after an empty line. The code must [verify](Code::verify).
+    pub fn text_of(&self, id: DeclId) -> impl Display {
+        fmt::from_fn(move |f| declaration(f, self, &self.decls[id.index()]))
+    }
+}
+
 fn name(code: &Code, id: DeclId) -> &str {
     &code.decls[id.index()].name
 }

@@ -20,6 +20,19 @@ pub(crate) trait Walk {
     fn walk(&mut self, visit: &mut impl FnMut(Index));
 }
 
+impl Interface {
+    /// The declarations that it names: all that Rust may call or supply.
+    pub fn decls(&self) -> Vec<DeclId> {
+        let mut decls = Vec::new();
+        self.clone().walk(&mut |index| {
+            if let Index::Decl(id) = index {
+                decls.push(*id);
+            }
+        });
+        decls
+    }
+}
+
 impl<T: Walk> Walk for Option<T> {
     fn walk(&mut self, visit: &mut impl FnMut(Index)) {
         self.iter_mut().for_each(|part| part.walk(visit));

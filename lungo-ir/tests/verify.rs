@@ -22,7 +22,7 @@ fn jump(target: u32, args: Vec<Arg>) -> Terminator {
 
 fn decl(name: &str, params: &[Type], result: Type, def: Def) -> Decl {
     let params = params.iter().map(|&ty| Param { ty, borrowed: false }).collect();
-    Decl { name: name.into(), module: "M".into(), params, result, def }
+    Decl { name: name.into(), module: "M".into(), params, result, def, place: None }
 }
 
 /// The first byte of a list, or 7.
@@ -179,6 +179,7 @@ fn declarations_and_entry_points() {
         let Def::Extern(external) = &mut code.decls[1].def else { unreachable!() };
         external.fallback = Some(DeclId(id));
     };
+    refused("place does not exist", |c| c.decls[0].place = Some(PlaceId(0)));
     refused("declared twice", |c| c.decls.extend_from_within(..1));
     refused("fallback `head`", |c| fall_back(c, 0));
     refused("fallback `setup`", |c| fall_back(c, 1));

@@ -16,14 +16,28 @@ use input::load;
 use input::options::{Denied, Invocation, Options};
 use lungo_compiler::{Entries, Mode};
 use lungo_ir::{Dump, samples::Samples};
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
 use syn::{Error, LitStr, Result};
 
 /// Expands dumped Lean modules to Rust.
 #[proc_macro]
 pub fn lean_module(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     expand(&input.into()).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// Calls `lean_module!` as if from the user's first token, which follows the path of the runtime.
+///
+/// Generated code lies where its macro is called, and debug information says so. Without this step that would be
+/// inside the runtime's `macro_rules!`. Only the location changes, so lints still see the code of a macro.
+#[proc_macro]
+pub fn at_invocation(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let mut input = TokenStream::from(input).into_iter().peekable();
+    let mut runtime = input.next();
+    let user = input.peek().map_or_else(Span::call_site, |first| first.span());
+    runtime.iter_mut().for_each(|path| path.set_span(path.span().located_at(user)));
+    let span = Span::call_site().located_at(user);
+    quote_spanned!(span=> #runtime::__private::lean_module! { @ #runtime #(#input)* }).into()
 }
 
 /// The tests of `samples = true`. An expansion of `lean_module!` calls it in test builds only, so that no

@@ -29,11 +29,11 @@ pub use boundary::{
 };
 pub use io::IoError;
 pub use number::{BitVec, Digits, Fin, Int, Nat, OutOfRange, ParseNumberError};
-pub use platform::{Stream, set_output};
+pub use platform::{Place, Stream, set_output};
 #[cfg(target_os = "none")]
 pub use stack::set_stack_floor;
 pub use stack::set_stack_size;
-pub use stop::{Cancel, Limits, Stopped};
+pub use stop::{Cancel, Limits, Stopped, StoppedAt};
 
 /// Expands dumped Lean modules, in place, to Rust functions and types.
 ///
@@ -62,7 +62,7 @@ pub use stop::{Cancel, Limits, Stopped};
 #[macro_export]
 macro_rules! lean_module {
     ($($input:tt)*) => {
-        $crate::__private::lean_module! { @ $crate $($input)* }
+        $crate::__private::at_invocation! { $crate $($input)* }
     };
 }
 
@@ -103,12 +103,12 @@ pub mod __private {
     pub use crate::object::*;
     pub use crate::platform::console::catch_up;
     pub use crate::platform::needs_std;
-    pub use crate::platform::{fatal, unreachable};
+    pub use crate::platform::{Site, fatal, place, unreachable};
     pub use crate::primitives::limbs::{self, Limbs};
     pub use crate::program::{ExitCode, Program};
 
     pub use core::hint::cold_path;
-    pub use lungo_macros::{SerdeAttributes, lean_module, lean_samples};
+    pub use lungo_macros::{SerdeAttributes, at_invocation, lean_module, lean_samples};
     pub extern crate alloc;
     pub use crate::__with_serde as with_serde;
     #[cfg(feature = "serde")]
@@ -129,7 +129,7 @@ pub mod __private {
         }
     }
     pub mod stack {
-        pub use crate::stack::{check, enter, guarded};
+        pub use crate::stack::{Runner, check, enter};
     }
     pub mod stop {
         pub use crate::stop::{has_begun, is_due};

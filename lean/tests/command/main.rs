@@ -13,10 +13,12 @@ mod instances;
 mod job;
 #[cfg(unix)]
 mod large;
+mod places;
 mod program;
 #[cfg(unix)]
 mod races;
 mod releases;
 mod samples;
 mod scratch;
+mod show;
 mod usage;

@@ -94,7 +94,7 @@ meta initialize registerAlias `price ``price price
         format!("import Shop.Tools\nsyntax \"cost\" price : term\n{uses}"),
     );
     let printed = krate.run("dump Shop.Cart Shop.Uses", 0);
-    assert!(krate.dump("Shop/Cart").code == before.code);
+    assert!(krate.dump("Shop/Cart").code.to_string() == before.code.to_string());
     assert_says(&printed, &["Left out late: it uses `helper`, which is `meta`"]);
     assert_says(&printed, &["warning: an initialiser of `Shop.Uses` is left out: it uses"]);
     let uses = krate.dump("Shop/Uses");

@@ -64,6 +64,8 @@ def main : IO Unit := do
   say (hypotenuse 3 4.5)
   say (nth #["α", "β"] 1 (by decide))
   say (nthOrPanic #["α"] (← readings.get).succ)
+  -- Outside `run_main`, lungo adds this line to a panic.
+  IO.eprintln "  in `nthOrPanic` (Embedded.lean:16)"
   say (toString (Tree.node (.node .leaf 1 .leaf) 18446744073709551614 .leaf).mirror.values)
   say (toString (← twice (sample 3)))
   try discard (sample 0) catch error => say (toString error)

@@ -1,5 +1,6 @@
 module
 public import LungoWorker.Bridge.Interface
+public import LungoWorker.Places
 public import LungoWorker.Trust
 
 /-! Docstrings, signatures, positions and theorems, for the documentation of exports. -/
@@ -16,12 +17,10 @@ private def lineOf? (name : Name) : MetaM (Option Nat) :=
   return (← findDeclarationRanges? name).map (·.selectionRange.pos.line)
 
 private def itemOf (scope : Scope) (caveats : NameMap (Array Caveat)) (name : Name) : MetaM Bridge.Item := do
-  let env ← getEnv
-  let file := (scope.moduleOf env name).toStringWithSep "/" (escape := false) ++ ".lean"
-  let position := (← lineOf? name).map fun line => { file, line }
+  let position ← positionOf? scope name
   -- The project's own notation takes part in printing, and may fail.
   let signature ← tryCatchRuntimeEx (return (← PrettyPrinter.ppSignature name).fmt.pretty width) fun _ => pure (toString name)
-  return { doc := ← findDocString? env name, signature, position, caveats := caveats.getD name #[] }
+  return { doc := ← findDocString? (← getEnv) name, signature, position, caveats := caveats.getD name #[] }
 
 /-- The theorems written in `module` that mention any of `items`, in order, with those that they do. -/
 private def theoremsIn (module : ModuleData) (items : NameSet) : MetaM (Array (Name × Array Name)) := do

@@ -1,6 +1,7 @@
 module
 public import LungoWorker.Fallback
 public import LungoWorker.Initializers
+public import LungoWorker.Places
 
 /-! Chooses the code that goes into a dump. -/
 
@@ -31,7 +32,7 @@ def id (program : Program) (name : Name) : Nat := program.ids.getD name (program
 The module and the name of a declaration in the dump. A copy of a definition of the project has the name of that, in a
 module of its own, since another dump's copy may differ.
 -/
-private def placeOf (scope : Scope) (env : Environment) (name : Name) : Name × Name :=
+private def identityOf (scope : Scope) (env : Environment) (name : Name) : Name × Name :=
   match (copied? name).filter (scope.mayRecompile env) with
   | some original => (scope.moduleOf env original ++ copyOf scope.root, original)
   | none => (scope.moduleOf env name, name)
@@ -143,7 +144,7 @@ def collect (scope : Scope) (roots : Array Name) : MetaM Program := do
   let modules := NameSet.ofArray (wanted.toArray.map (scope.moduleOf env))
   let initializers ← (scope.order.filter modules.contains).flatMapM
     (allInitializersIn · (wanted.contains ·.name))
-  let sorted := decls.map (fun decl => (toString (placeOf scope env decl.name).2, decl.name)) |>.qsort (·.1 < ·.1)
+  let sorted := decls.map (fun decl => (toString (identityOf scope env decl.name).2, decl.name)) |>.qsort (·.1 < ·.1)
   return { program with
     initializers := initializers.map fun init => (init, !eager.contains init.name)
     ids := sorted.foldl (fun ids (_, name) => ids.insert name ids.size) {} }
@@ -171,17 +172,20 @@ private def main? (program : Program) : MetaM (Option Bridge.Main) := do
 /-- The program as Bridge IR, with each declaration at its `id`. -/
 def code (program : Program) (scope : Scope) : MetaM Bridge.Code := do
   let env ← getEnv
-  let decls ← (program.decls.valuesArray.qsort (program.id ·.name < program.id ·.name)).mapM fun decl =>
-    let (module, name) := placeOf scope env decl.name
+  let sorted := program.decls.valuesArray.qsort (program.id ·.name < program.id ·.name)
+  let (decls, places) ← StateRefT'.run (s := ({} : Places)) <| sorted.mapM fun decl => do
+    let (module, name) := identityOf scope env decl.name
+    let place ← if decl.isExtern then pure none else placeOf? scope decl.name
     match program.definitionOf scope env decl >>= declOf decl module with
-    | .ok translated => pure { translated with name }
+    | .ok translated => pure { translated with name, place }
     | .error reason => throwError "cannot dump `{decl.name}`: {reason}"
   return {
     decls
     initializers := program.initializers.map fun (init, on_demand) =>
       { action := ⟨init.action⟩, constant := init.constant.map (⟨·⟩), on_demand }
     callbacks := program.callbacks.map fun (symbol, decl) => { symbol, decl := ⟨decl⟩ }
-    main := ← program.main? }
+    main := ← program.main?
+    places := places.all }
 
 end Program
 end LungoWorker

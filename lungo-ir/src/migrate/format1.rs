@@ -1,8 +1,8 @@
 //! The types of format 1 that have changed since. Their encoding is frozen.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
-use crate::code::{Code, DeclId};
+use crate::code::{self, Callback, Code, DeclId, Def, Initializer, Main, Type};
 use crate::interface::{Builtin, Constructor, DefId, Effect, Name, Target, TyId};
 use crate::{facts::Facts, source::Source};
 
@@ -12,9 +12,34 @@ pub struct Dump {
     pub adapter: u32,
     pub project: String,
     pub sources: Vec<Source>,
+    #[serde(deserialize_with = "without_places")]
     pub code: Code,
     pub interface: Interface,
     pub facts: Facts,
+}
+
+#[derive(Deserialize)]
+struct Decl {
+    name: String,
+    module: String,
+    params: Vec<code::Param>,
+    result: Type,
+    def: Def,
+}
+
+/// Reads code, which had no places.
+fn without_places<'de, D: Deserializer<'de>>(input: D) -> Result<Code, D::Error> {
+    type Old = (Vec<Decl>, Vec<Initializer>, Vec<Callback>, Option<Main>);
+    let (decls, initializers, callbacks, main) = Old::deserialize(input)?;
+    let decls = decls.into_iter().map(|Decl { name, module, params, result, def }| code::Decl {
+        name,
+        module,
+        params,
+        result,
+        def,
+        place: None,
+    });
+    Ok(Code { decls: decls.collect(), initializers, callbacks, main, places: Vec::new() })
 }
 
 #[derive(Deserialize)]

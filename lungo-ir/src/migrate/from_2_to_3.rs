@@ -1,7 +1,9 @@
-//! From format 2 to format 3, which has one interface and records which types are handles.
+//! From format 2 to format 3, which has one interface, records which types are handles, and has places.
 
 use super::{editions, format2, interface};
+use crate::code::{Code, DeclPlace, Def, PlaceId};
 use crate::dump::Dump;
+use crate::facts::Facts;
 use crate::interface::{DefId, Interface};
 use crate::plain::Contents;
 
@@ -22,12 +24,28 @@ pub fn migrate(old: format2::Dump) -> Option<Dump> {
         project: base.project,
         sources: base.sources,
         inputs,
-        code: base.code,
+        code: with_places(base.code, &base.facts),
         interface,
         facts: base.facts,
         promises,
         ..Dump::default()
     })
+}
+
+/// Gives a place to the code of each export. The old formats have the position of nothing else.
+fn with_places(mut code: Code, facts: &Facts) -> Code {
+    for decl in code.decls.iter_mut().filter(|decl| matches!(decl.def, Def::Body(_))) {
+        let definition = decl.name.trim_end_matches("._redArg");
+        if let Some(position) = facts.items.get(definition).and_then(|item| item.position.clone()) {
+            decl.place = Some(PlaceId(code.places.len() as u32));
+            code.places.push(DeclPlace {
+                definition: definition.into(),
+                position,
+                is_library: false,
+            });
+        }
+    }
+    code
 }
 
 /// Makes a handle of each type that the macro of those formats made one for what it holds.

@@ -51,11 +51,7 @@ pub(super) fn drop_unreached(code: &mut Code, interface: &mut Interface, graph: 
     let eager = code.initializers.iter().filter(|it| !it.on_demand);
     let mut roots = Vec::from_iter(eager.map(|it| it.constant.unwrap_or(it.action)));
     roots.extend(code.callbacks.iter().map(|it| it.decl).chain(code.main.map(|it| it.decl)));
-    interface.walk(&mut |index| {
-        if let Index::Decl(id) = index {
-            roots.push(*id);
-        }
-    });
+    roots.extend(interface.decls());
     let mut is_reached = vec![false; code.decls.len()];
     graph.reached(roots).into_iter().for_each(|id| is_reached[id.index()] = true);
 

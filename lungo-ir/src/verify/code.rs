@@ -33,6 +33,10 @@ fn declaration(code: &Code, decl: &Decl, has_initializer: bool, max_objects: u32
         has_initializer == (decl.def == Def::Initialized),
         "the definition and the list of initialisers disagree"
     );
+    require!(
+        decl.place.is_none_or(|id| id.index() < code.places.len()),
+        "the place does not exist"
+    );
     match &decl.def {
         Def::Body(body) => body::verify(code, decl, body, max_objects)?,
         Def::Initialized => require!(decl.params.is_empty(), "a constant has parameters"),

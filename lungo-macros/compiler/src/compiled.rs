@@ -46,16 +46,21 @@ pub(crate) fn lay_out(program: &Program) -> Result<Layout, check::Failure> {
     check::frames(program, &mut frames, &depth, &stopping).map(|()| (frames, depth, stopping))
 }
 
+/// [`lay_out`], with an error for the user.
+pub(crate) fn lay_out_or_report(program: &Program) -> Result<Layout, Error> {
+    lay_out(program).map_err(|failure| {
+        Error::internal(format!("lungo's check of its own frames failed: {failure}"))
+    })
+}
+
 impl Compiled {
     pub(crate) fn new(program: Program, warnings: Vec<String>) -> Result<Compiled, Error> {
-        let layout = lay_out(&program).map_err(|failure| {
-            Error::internal(format!("lungo's check of its own frames failed: {failure}"))
-        })?;
+        let layout = lay_out_or_report(&program)?;
         Ok(Compiled { warnings, ..Compiled::emit(program, layout) })
     }
 
     pub(crate) fn emit(program: Program, (frames, depth, stopping): Layout) -> Compiled {
-        let text = emit::module(&program, &frames, depth, stopping);
+        let text = emit::module(&program, &frames, depth, stopping).text;
         let externs = program.foreign.into_keys().collect();
         Compiled { text, externs, needs_std: program.needs_std, warnings: Vec::new() }
     }

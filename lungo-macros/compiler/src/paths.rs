@@ -11,10 +11,10 @@ pub fn function(decl: DeclId) -> TokenStream {
     quote!(__lungo::#name)
 }
 
-/// `stack::enter` if a call to the entry point `decl` needs that, and else `stack::guarded`.
+/// What to call with a closure that calls the entry point `decl`. It moves to the Lean stack if that is needed.
 pub fn runner(decl: DeclId) -> TokenStream {
-    let name = format_ident!("run{}", decl.0);
-    quote!(__lungo::#name)
+    let name = format_ident!("RUN{}", decl.0);
+    quote!(__lungo::#name.run)
 }
 
 /// A safe expression of type `Result<(), IoError>` that runs the initialisers, once.

@@ -1,7 +1,7 @@
 //! Merges the dumps of one invocation into one program.
 
 use lungo_ir::Dump;
-use lungo_ir::code::{Callback, Code, Decl, DeclId, Def, Initializer, Main};
+use lungo_ir::code::{Callback, Code, Decl, DeclId, Def, Initializer, Main, PlaceId};
 use std::collections::HashMap;
 
 /// In the module of a recompiled declaration, this stands between its own module and that of its dump.
@@ -24,16 +24,19 @@ impl Program {
             if dump.lean != dumps[0].lean {
                 return Err(disagree(&dumps[0], dump, "the version of Lean"));
             }
-            let places: Vec<(DeclId, &Dump)> = (dump.code.decls.iter())
+            let found: Vec<(DeclId, &Dump)> = (dump.code.decls.iter())
                 .map(|decl| {
                     let next = DeclId(known.len() as u32);
                     *known.entry((&decl.module, &decl.name)).or_insert((next, dump))
                 })
                 .collect();
-            let ids: Vec<_> = places.iter().map(|place| place.0).collect();
-            for (decl, (id, first)) in dump.code.decls.iter().zip(places) {
+            let ids: Vec<_> = found.iter().map(|found| found.0).collect();
+            let first_place = program.code.places.len() as u32;
+            program.code.places.extend_from_slice(&dump.code.places);
+            for (decl, (id, first)) in dump.code.decls.iter().zip(found) {
                 let mut decl = decl.clone();
                 decl.renumber(|id| ids[id.index()]);
+                decl.place = decl.place.map(|id| PlaceId(first_place + id.0));
                 match program.code.decls.get(id.index()) {
                     None => program.code.decls.push(decl),
                     Some(existing) if same(existing, &decl) => {}
@@ -47,7 +50,7 @@ impl Program {
     }
 
     fn add_entry_points(&mut self, from: &Code, ids: &[DeclId]) {
-        let Code { decls, initializers, callbacks, main } = &mut self.code;
+        let Code { decls, initializers, callbacks, main, .. } = &mut self.code;
         // Each dump has its own copy of an action that the worker has compiled again.
         let origin = |action: DeclId| {
             let Decl { module, name, .. } = &decls[action.index()];
@@ -72,16 +75,13 @@ impl Program {
     }
 }
 
-/// Each dump compiles its own copy of an extern's Lean body, so those may differ.
+/// Each dump compiles its own copy of an extern's Lean body, so those may differ. So may the places.
 fn same(first: &Decl, second: &Decl) -> bool {
-    match (&first.def, &second.def) {
-        (Def::Extern(one), Def::Extern(other)) => {
-            one.symbol == other.symbol
-                && first.params == second.params
-                && first.result == second.result
-        }
-        _ => first == second,
-    }
+    let same_code = match (&first.def, &second.def) {
+        (Def::Extern(one), Def::Extern(other)) => one.symbol == other.symbol,
+        (one, other) => one == other,
+    };
+    same_code && first.params == second.params && first.result == second.result
 }
 
 fn disagree(first: &Dump, second: &Dump, about: &str) -> String {

@@ -1,17 +1,18 @@
 //! Turning Lean's panics, which are not fatal, into errors.
 
-use super::trace;
-use crate::platform::lock;
+use super::{print, trace};
+use crate::platform::{In, Place, Site, lock, wants_backtrace};
 use std::backtrace::Backtrace;
 use std::cell::Cell;
 use std::fmt;
 use std::mem::ManuallyDrop;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-/// Lean code panicked during [`catch_panics`].
+/// Lean code panicked during [`catch_panics`]. It displays as the message and the place of the first panic.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Panic {
     message: String,
+    site: Site,
     count: usize,
 }
 
@@ -19,6 +20,11 @@ impl Panic {
     /// What Lean would have printed for the first panic.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The definition in which the first panic was, if that is known.
+    pub fn place(&self) -> Option<Place> {
+        self.site.copied()
     }
 
     /// How many panics there were. Later ones are often caused by the first.
@@ -29,7 +35,7 @@ impl Panic {
 
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        write!(f, "{}{}", self.message, In(self.site))
     }
 }
 
@@ -117,20 +123,20 @@ impl Scope {
 }
 
 /// Gives a Lean panic to the call that catches it, or else prints it.
-pub(super) fn deliver(message: &str) {
-    if !record(message) {
-        trace(message);
-        if std::env::var_os("LEAN_BACKTRACE").is_some_and(|wanted| wanted == "1") {
+pub(super) fn deliver(site: Site, message: &str) {
+    if !record(site, message) {
+        print(site, message);
+        if wants_backtrace() {
             trace(&format!("backtrace:\n{}", Backtrace::force_capture()));
         }
     }
 }
 
 /// False if no call catches it.
-fn record(message: &str) -> bool {
+fn record(site: Site, message: &str) -> bool {
     let scope = Scope::current();
     let Some(mut log) = scope.log().filter(|log| !log.closed) else { return false };
-    let caught = log.caught.get_or_insert_with(|| Panic { message: message.into(), count: 0 });
+    let caught = log.caught.get_or_insert_with(|| Panic { message: message.into(), site, count: 0 });
     caught.count = caught.count.saturating_add(1);
     true
 }

@@ -2,7 +2,7 @@
 //! have redirected.
 
 use crate::object::{Own, Str};
-use crate::platform::{console, hosted};
+use crate::platform::{Site, console, hosted, shown};
 
 hosted! {
     mod catch;
@@ -26,7 +26,7 @@ core::cfg_select! {
             None
         }
 
-        use trace as deliver;
+        use print as deliver;
     }
     _ => {
         pub(crate) use redirect::redirected;
@@ -37,8 +37,17 @@ core::cfg_select! {
 /// A Lean panic: the program goes on after it. If a redirected stream fails, that ends the call at its next poll.
 #[cold]
 #[inline(never)]
-pub(crate) fn report(message: &str) {
-    crate::stop::shield(|| deliver(message));
+pub(crate) fn report(site: Site, message: &str) {
+    crate::stop::shield(|| deliver(site, message));
+}
+
+/// Prints a Lean panic, and its place on a line of its own. Lean code can read what a redirected stream gets, so
+/// that is only what native Lean writes.
+fn print(site: Site, message: &str) {
+    match shown(site).filter(|_| redirected(Standard::Error).is_none()) {
+        Some(place) => trace(&[message, "\n  in ", &place.pieces().concat()].concat()),
+        None => trace(message),
+    }
 }
 
 /// Writes a line to Lean's standard error. A failure is ignored.

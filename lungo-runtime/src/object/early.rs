@@ -2,6 +2,7 @@
 
 use super::{Obj, Own};
 use crate::heap::GRAIN;
+use crate::platform::Site;
 use crate::stop::{self, UNWINDS};
 use core::marker::PhantomData;
 use core::ptr::{self, NonNull};
@@ -31,13 +32,14 @@ impl Obj {
 
 macro_rules! leave {
     ($($name:ident($($held:ident)*))*) => {$(
-        /// Releases these, and gives [`Obj::STOPPED`].
+        /// Notes where the call was, releases these, and gives [`Obj::STOPPED`].
         ///
         /// # Safety
         /// The caller gives up a reference to each, and the stop word is set.
         #[cold]
         #[inline(never)]
-        pub unsafe fn $name($($held: Obj),*) -> Obj {
+        pub unsafe fn $name($($held: Obj,)* site: Site) -> Obj {
+            stop::note(site);
             // SAFETY: the references are ours.
             $(unsafe { $held.dec() };)*
             Obj::STOPPED
@@ -46,7 +48,7 @@ macro_rules! leave {
 }
 
 leave! {
-    leave1(a) leave2(a b) leave3(a b c) leave4(a b c d) leave5(a b c d e) leave6(a b c d e f)
+    leave0() leave1(a) leave2(a b) leave3(a b c) leave4(a b c d) leave5(a b c d e)
 }
 
 /// Frees the memory that a function was about to reuse, if it got any.

@@ -48,7 +48,7 @@ pub use buffer::{Array, Buffer, Bytes, Floats};
 pub use cell::{Thunk, Var};
 pub use closure::{Closure, MAX_DIRECT_ARITY};
 pub use constant::{Constant, Value, shielded};
-pub use early::{Stoppable, free_token, leave1, leave2, leave3, leave4, leave5, leave6};
+pub use early::{Stoppable, free_token, leave0, leave1, leave2, leave3, leave4, leave5};
 pub use external::{Ext, External, Opaque};
 pub(crate) use frozen::{Frozen, Unfit};
 pub use number::{Int, Nat, Number, big_literal};

@@ -184,7 +184,7 @@ impl Own<Array> {
         self,
         index: usize,
         value: Own,
-        outside: fn(Self, Own) -> Self,
+        outside: impl FnOnce(Self, Own) -> Self,
     ) -> Stoppable<Array> {
         match index < self.lend().len() {
             // SAFETY: it is in bounds.

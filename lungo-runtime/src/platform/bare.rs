@@ -5,7 +5,7 @@
 //! Panics do not unwind.
 
 use super::atomic::{AtomicUsize, Ordering};
-use super::{FATAL, Stream, output};
+use super::{FATAL, In, Site, Stream, output};
 use alloc::string::String;
 
 pub(crate) use alloc::collections::BTreeMap as Table;
@@ -67,10 +67,29 @@ pub(crate) fn target() -> String {
     "unknown-unknown-none".into()
 }
 
+per_thread! {
+    /// Whether a `run_main` has begun.
+    static RUNS_MAIN;
+}
+
+/// From now on messages are those of native Lean.
+pub(crate) fn begin_main() {
+    RUNS_MAIN.set(1);
+}
+
+/// The place for a message that native Lean has too. Under `run_main` there is none.
+pub(crate) fn shown(site: Site) -> Site {
+    site.filter(|_| RUNS_MAIN.get() == 0)
+}
+
 /// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
 #[cold]
-pub fn fatal(reason: &str) -> ! {
-    panic!("{FATAL}{reason}")
+#[inline(always)]
+pub(crate) fn fatal_at(site: Site, reason: &str) -> ! {
+    match shown(site) {
+        None => panic!("{FATAL}{reason}"),
+        site => panic!("{FATAL}{reason}{}", In(site)),
+    }
 }
 
 /// Output goes to the user's receiver at once, or nowhere.

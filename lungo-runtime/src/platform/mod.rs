@@ -4,8 +4,11 @@
 
 pub(crate) mod math;
 mod output;
+mod place;
 
 pub use output::{Stream, set_output};
+pub(crate) use place::In;
+pub use place::{Place, Site, place};
 
 core::cfg_select! {
     target_os = "none" => {
@@ -23,7 +26,7 @@ core::cfg_select! {
     _ => { pub(crate) use portable_atomic as atomic; }
 }
 
-/// How the message of [`fatal`] starts.
+/// How the message of [`fatal_at`] starts.
 pub(crate) const FATAL: &str = "INTERNAL PANIC: ";
 
 per_thread! {
@@ -49,4 +52,10 @@ pub(crate) fn initialize<T>(initializers: impl FnOnce() -> T) -> T {
 #[inline(never)]
 pub fn unreachable() -> ! {
     fatal("unreachable code has been reached")
+}
+
+/// What ends a native process, where the place is not known: a Rust panic with native Lean's message.
+#[cold]
+pub fn fatal(reason: &str) -> ! {
+    fatal_at(None, reason)
 }

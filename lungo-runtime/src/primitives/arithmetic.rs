@@ -55,10 +55,12 @@ pub(super) fn quotient(a: &IBig, b: &IBig) -> Option<IBig> {
 /// - on two `&IBig`;
 /// - the same in place, on a `&mut IBig`.
 ///
+/// One that can fail says `at site`, and then its last two formulas have that `Site`.
+///
 /// Each operation has two symbols. `<symbol>.own` takes over its first operand, and reuses its memory.
 macro_rules! operations {
     ($kind:ident: $(
-        $symbol:literal $(| $alias:literal)? $([$is:ident])? => $name:ident, $own:ident |$a:ident, $b:ident| {
+        $symbol:literal $(| $alias:literal)? $([$is:ident])? => $name:ident, $own:ident |$a:ident, $b:ident| $(at $site:ident)? {
             $small:expr, $big:expr, $in_place:expr $(,)?
         }
     )*) => {
@@ -72,20 +74,20 @@ macro_rules! operations {
             }
 
             #[inline]
-            fn fresh(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
+            fn fresh($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
                 let ($a, $b) = (&*a.wide(), &*b.wide());
                 Own::normalized($big)
             }
 
             #[cold]
             #[inline(never)]
-            pub(super) fn big(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
-                Stoppable::shield(|| fresh(a, b))
+            pub(super) fn big($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                Stoppable::shield(|| fresh($($site,)? a, b))
             }
 
             #[cold]
             #[inline(never)]
-            pub(super) fn in_place(a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+            pub(super) fn in_place($($site: Site,)? a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                 Stoppable::shield(|| {
                     // In `x + x`, the reference given up may be the one that `b` is lent from.
                     let updated = if a.raw() == b.raw() {
@@ -94,7 +96,7 @@ macro_rules! operations {
                         let $b = &*b.wide();
                         a.update(|$a| $in_place)
                     };
-                    updated.unwrap_or_else(|a| fresh(a.lend(), b))
+                    updated.unwrap_or_else(|a| fresh($($site,)? a.lend(), b))
                 })
             }
         })*
@@ -107,18 +109,18 @@ macro_rules! operations {
                 all [Computes];
 
             $(
-                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own")) $(, Is($is))?] => #[inline] fn $name(a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own")) $(, Is($is))?] => #[inline] fn $name($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     match super::$name::small(a, b) {
                         Some(word) => Own::from_word(word).into(),
-                        None => super::$name::big(a, b),
+                        None => super::$name::big($($site,)? a, b),
                     }
                 }
 
-                (concat!($symbol, ".own")) [Internal] => #[inline] fn $own(a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                (concat!($symbol, ".own")) [Internal] => #[inline] fn $own($($site: Site,)? a: Own<$kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     let a = core::mem::ManuallyDrop::new(a);
                     match super::$name::small(a.lend(), b) {
                         Some(word) => Own::from_word(word).into(),
-                        None => super::$name::in_place(core::mem::ManuallyDrop::into_inner(a), b),
+                        None => super::$name::in_place($($site,)? core::mem::ManuallyDrop::into_inner(a), b),
                     }
                 }
             )*}

@@ -4,6 +4,7 @@ use super::panic::out_of_bounds;
 use super::{nat, primitives};
 use crate::object::kind::List;
 use crate::object::{Array, Buffer, Nat, Own, Ref, Stoppable};
+use crate::platform::Site;
 
 /// A capacity is only a hint. One above this is left for the buffer to grow to.
 const MAX_CAPACITY_HINT: usize = 1 << 26;
@@ -49,8 +50,8 @@ pub(super) fn size_of<B: Buffer>(buffer: Ref<'_, B>) -> Own<Nat> {
 
 #[cold]
 #[inline(never)]
-fn set_out_of_bounds(array: Own<Array>, _value: Own) -> Own<Array> {
-    out_of_bounds();
+fn set_out_of_bounds(site: Site, array: Own<Array>, _value: Own) -> Own<Array> {
+    out_of_bounds(site);
     array
 }
 
@@ -102,18 +103,18 @@ primitives! {
         unsafe { uget(array, proved(index)) }
     }
 
-    "lean_array_get_borrowed" [Acts, Lends(1)] => #[inline] fn get_borrowed<'a>(default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_get_borrowed" [Acts, Lends(1)] => #[inline] fn get_borrowed<'a>(site: Site, default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         match below(index, array.len()) {
             Some(index) => array.elements()[index],
-            None => missing(default),
+            None => missing(site, default),
         }
     }
 
-    "lean_array_get" [Acts] => #[inline] fn get(default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_get" [Acts] => #[inline] fn get(site: Site, default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         match below(index, array.len()) {
             Some(index) => array.elements()[index].to_own(),
             None => {
-                out_of_bounds();
+                out_of_bounds(site);
                 default.to_own()
             }
         }
@@ -133,8 +134,8 @@ primitives! {
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" [Acts, Releases] => #[inline] fn set(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
-        array.with(position(index), value, set_out_of_bounds)
+    "lean_array_set" [Acts, Releases] => #[inline] fn set(site: Site, array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
+        array.with(position(index), value, |array, value| set_out_of_bounds(site, array, value))
     }
 
     /// # Safety
@@ -180,8 +181,8 @@ primitives! {
 /// So, as in native Lean, the default is given one more reference, which is never released.
 #[cold]
 #[inline(never)]
-fn missing(default: Ref<'_>) -> Ref<'_> {
-    out_of_bounds();
+fn missing(site: Site, default: Ref<'_>) -> Ref<'_> {
+    out_of_bounds(site);
     core::mem::forget(default.to_own());
     default
 }

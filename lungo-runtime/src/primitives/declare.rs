@@ -2,6 +2,7 @@
 
 use crate::io::Release;
 use crate::object::{Obj, Own, Ref, Stoppable, Value, shielded};
+use crate::platform::Site;
 
 /// A type that a primitive can take.
 pub trait Input {
@@ -96,6 +97,15 @@ impl Input for &'static Release {
     }
 }
 
+impl Input for Site {
+    type Raw = Self;
+
+    #[inline]
+    unsafe fn from_raw(raw: Self) -> Self {
+        raw
+    }
+}
+
 impl Output for () {
     type Raw = Obj;
 
@@ -111,6 +121,8 @@ impl Output for () {
 /// are those of the Lean declaration that are neither erased nor the world token. Each is an
 /// [`Input`]; where Lean's declaration disagrees about ownership, generated code makes up the
 /// difference, so take an `Own` only to keep or to update it. One lifetime, `'a`, may be declared.
+///
+/// One that reports a failure takes a [`Site`] first, and passes that only to its cold path.
 ///
 /// The compiler knows of a primitive only what is declared here. The Rust types say which operands
 /// are lent, and which are pointers or numbers. The rest is a list of facts in brackets, after the

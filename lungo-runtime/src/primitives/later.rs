@@ -3,6 +3,7 @@
 
 use super::{long, nat, primitives};
 use crate::object::{Bytes, Nat, Own, Ref};
+use crate::platform::Site;
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
 use dashu_int::ops::UnsignedAbs;
@@ -35,9 +36,9 @@ primitives! {
         (a.items().cmp(b.items()) as i8 + 1) as u8
     }
 
-    "lean_nat_powmod" [Stops] => fn pow_mod(base: Ref<'_, Nat>, power: Ref<'_, Nat>, modulus: Ref<'_, Nat>) -> Own<Nat> {
+    "lean_nat_powmod" [Stops] => fn pow_mod(site: Site, base: Ref<'_, Nat>, power: Ref<'_, Nat>, modulus: Ref<'_, Nat>) -> Own<Nat> {
         match modulus.small() {
-            Some(0) => nat::pow(base, power).unwind(),
+            Some(0) => nat::pow(site, base, power).unwind(),
             Some(1) => nat::small(0),
             _ => {
                 let [base, power, modulus] = [base, power, modulus].map(natural);

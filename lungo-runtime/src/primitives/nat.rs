@@ -3,7 +3,7 @@
 use super::arithmetic::{compare, equal, operations, quotient, words};
 use super::{long, primitives};
 use crate::object::{MAX_SMALL_NAT, Nat, Own, Ref, Stoppable};
-use crate::platform::fatal;
+use crate::platform::{Site, fatal_at};
 use crate::stop::{self, Stopped};
 use alloc::format;
 use core::mem::take;
@@ -35,10 +35,10 @@ operations! { Nat:
     "lean_nat_land" [And] => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
     "lean_nat_lor" [Or] => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
     "lean_nat_lxor" [Xor] => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
-    "lean_nat_shiftl" [Shl] => shl, shl_own |a, b| {
+    "lean_nat_shiftl" [Shl] => shl, shl_own |a, b| at site {
         if b >> 1 < (a | 1).leading_zeros() as usize { Some((a - 1) << (b >> 1)) } else { None },
-        if a.is_zero() { IBig::ZERO } else { a << shift(a, b) },
-        *a <<= shift(a, b),
+        if a.is_zero() { IBig::ZERO } else { a << shift(site, a, b) },
+        *a <<= shift(site, a, b),
     }
     "lean_nat_shiftr" [Shr] => shr, shr_own |a, b| {
         Some(if b >> 1 < usize::BITS as usize { a >> (b >> 1) } else { 0 }),
@@ -48,19 +48,19 @@ operations! { Nat:
 }
 
 /// Like native Lean, this refuses an exponent of more than 32 bits.
-fn exponent(value: &IBig, operation: &str) -> usize {
+fn exponent(site: Site, value: &IBig, operation: &str) -> usize {
     match u32::try_from(value) {
         Ok(exponent) => exponent as usize,
         Err(_) => {
-            stop::refuse(Stopped::Memory);
-            fatal(&format!("{operation} exponent is too big"))
+            stop::refuse_at(site, Stopped::Memory);
+            fatal_at(site, &format!("{operation} exponent is too big"))
         }
     }
 }
 
 /// How far to shift `value`, if the result is allowed.
-fn shift(value: &IBig, by: &IBig) -> usize {
-    let by = exponent(by, "Nat.shiftl");
+fn shift(site: Site, value: &IBig, by: &IBig) -> usize {
+    let by = exponent(site, by, "Nat.shiftl");
     long::admit(value.bit_len().saturating_add(by));
     by
 }
@@ -74,12 +74,12 @@ pub(super) fn small_power(base: usize, power: usize) -> Option<usize> {
 
 #[cold]
 #[inline(never)]
-fn big_pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
+fn big_pow(site: Site, base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
     match base.small() {
         // The power is not zero, or the result would have been small.
         Some(base @ (0 | 1)) => small(base).into(),
         _ => Stoppable::shield(|| {
-            Own::normalized(long::power(&base.wide(), exponent(&power.wide(), "Nat.pow")))
+            Own::normalized(long::power(&base.wide(), exponent(site, &power.wide(), "Nat.pow")))
         }),
     }
 }
@@ -136,13 +136,13 @@ primitives! {
         }
     }
 
-    "lean_nat_pow" [Is(Pow)] => #[inline] fn pow(base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
+    "lean_nat_pow" [Is(Pow)] => #[inline] fn pow(site: Site, base: Ref<'_, Nat>, power: Ref<'_, Nat>) -> Stoppable<Nat> {
         if let (Some(base), Some(power)) = (base.small(), power.small())
             && let Some(result) = small_power(base, power)
         {
             return Own::from(result).into();
         }
-        big_pow(base, power)
+        big_pow(site, base, power)
     }
 
     "lean_nat_gcd" [Stops] => fn gcd(a: Ref<'_, Nat>, b: Ref<'_, Nat>) -> Own<Nat> {

@@ -4,22 +4,22 @@ use super::primitives;
 use crate::message::{report, trace};
 use crate::object::kind::Function;
 use crate::object::{Own, Ref, Str};
-use crate::platform::fatal;
+use crate::platform::{Site, fatal_at};
 
 #[cold]
 #[inline(never)]
-pub(super) fn out_of_bounds() {
-    report("Error: index out of bounds");
+pub(super) fn out_of_bounds(site: Site) {
+    report(site, "Error: index out of bounds");
 }
 
 primitives! {
-    "lean_panic_fn_borrowed" [Acts, Fails, Forgets] => #[cold] fn panic(default: Ref<'_>, message: Ref<'_, Str>) -> Own {
-        report(message.as_str());
+    "lean_panic_fn_borrowed" [Acts, Fails, Forgets] => #[cold] fn panic(site: Site, default: Ref<'_>, message: Ref<'_, Str>) -> Own {
+        report(site, message.as_str());
         default.to_own()
     }
 
-    "lean_sorry" [Acts, Fails, Forgets] => #[cold] fn sorry(_synthetic: bool) -> Own {
-        fatal("executed 'sorry'")
+    "lean_sorry" [Acts, Fails, Forgets] => #[cold] fn sorry(site: Site, _synthetic: bool) -> Own {
+        fatal_at(site, "executed 'sorry'")
     }
 
     "lean_dbg_trace" [Stores] => fn dbg_trace(message: Ref<'_, Str>, rest: Own<Function<1>>) -> Own {

@@ -5,6 +5,7 @@ use super::{nat, primitives};
 use crate::message::report;
 use crate::object::kind::{List, Slice, Unboxes};
 use crate::object::{Bytes, Nat, Own, Ref, Scalar, Stoppable, Str, to_char};
+use crate::platform::Site;
 use core::cmp::Ordering;
 
 /// Lean's `default : Char`.
@@ -140,9 +141,9 @@ primitives! {
         Own::option(string.char_at(position.index()).map(|found| u32::from(found).to_own()))
     }
 
-    "lean_string_utf8_get_bang" [Acts] => fn get_or_panic(string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
+    "lean_string_utf8_get_bang" [Acts] => fn get_or_panic(site: Site, string: Ref<'_, Str>, position: Ref<'_, Nat>) -> u32 {
         string.char_at(position.index()).map(u32::from).unwrap_or_else(|| {
-            report("Error: invalid `String.Pos` at `String.get!`");
+            report(site, "Error: invalid `String.Pos` at `String.get!`");
             DEFAULT
         })
     }

@@ -86,6 +86,7 @@ described! {
     super::words::Wide => "Wide";
     () => "Own(Any)";
     &'static Release => "Release";
+    crate::platform::Site => "Site";
 }
 
 const FILE: &str =

@@ -72,14 +72,15 @@ fn a_number_is_updated_in_place_only_through_its_sole_reference() {
 }
 
 fn lean_panic(message: &str) -> Own {
-    panic::panic(Own::UNIT.lend(), Own::<Str>::from_text(message).lend())
+    panic::panic(None, Own::UNIT.lend(), Own::<Str>::from_text(message).lend())
 }
 
 #[test]
 fn the_innermost_scope_catches_a_lean_panic() {
     let outer = catch_panics(|| {
         let empty = Own::<Array>::with_capacity(0);
-        let inner = catch_panics(|| drop(array::get(Own::UNIT.lend(), empty.lend(), n(0).lend())));
+        let inner =
+            catch_panics(|| drop(array::get(None, Own::UNIT.lend(), empty.lend(), n(0).lend())));
         assert_eq!(inner.unwrap_err().message(), "Error: index out of bounds");
         assert_eq!(catch_panics(|| 7), Ok(7));
         assert!(panics(|| catch_panics(|| panic!("a Rust panic passes through"))));

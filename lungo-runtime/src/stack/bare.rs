@@ -2,6 +2,7 @@
 
 use super::pointer;
 use crate::platform::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use crate::platform::{In, Site};
 use core::{mem, ptr};
 
 static LIMIT: AtomicUsize = AtomicUsize::new(0);
@@ -30,8 +31,8 @@ pub(super) fn limit() -> usize {
 /// There is no more to be had.
 #[cold]
 #[inline(never)]
-pub(super) fn make_room() {
-    panic!("Lean code overflowed the stack that `set_stack_size` or `set_stack_floor` allows it")
+pub(super) fn make_room(site: Site) {
+    panic!("Lean code overflowed the stack that `set_stack_size` or `set_stack_floor` allows it{}", In(site))
 }
 
 /// The limit is always in force.

@@ -5,6 +5,7 @@
 pub(super) use super::size::set_size;
 use super::size::wanted;
 use super::{pointer};
+use crate::platform::Site;
 use std::cell::Cell;
 use std::thread;
 
@@ -63,12 +64,12 @@ pub(super) fn limit() -> usize {
 /// There is no more to be had.
 #[cold]
 #[inline(never)]
-pub(super) fn make_room() {
+pub(super) fn make_room(site: Site) {
     let cure = match cfg!(target_family = "wasm") {
         true => "link with a larger `-zstack-size`",
         false => "call it from a thread with a larger stack",
     };
-    super::size::overflow(BOUNDS.get().1 - limit(), cure)
+    super::size::overflow(site, BOUNDS.get().1 - limit(), cure)
 }
 
 /// Whether the limit is in force.

@@ -43,9 +43,13 @@ crate::platform::hosted! {
     pub(crate) use size::note_task_thread;
 }
 
+mod runner;
+
+use crate::platform::Site;
 use crate::stop;
 pub use crate::stop::guarded;
 pub(crate) use kind::{is_entered, with_room};
+pub use runner::Runner;
 
 /// Sets the size, in bytes, of the stack on which each thread runs Lean code, from its next call on.
 /// Recursing further is a Rust panic, or under [`Limits`](crate::Limits) a stop.
@@ -84,14 +88,14 @@ fn pointer() -> usize {
 /// The poll before a call that may recurse: whether the function must return early, because the stack is used up
 /// or the call is stopped. Every cycle of generated calls must pass through this.
 #[cfg_attr(not(unoptimised), inline)]
-pub fn check() -> bool {
+pub fn check(site: Site) -> bool {
     #[cold]
     #[inline(never)]
-    fn is_due() -> bool {
-        stop::is_due() || stop::shield(kind::make_room).is_none()
+    fn is_due(site: Site) -> bool {
+        stop::is_due(site) || stop::shield(|| kind::make_room(site)).is_none()
     }
 
-    pointer() < kind::limit() | stop::word() && is_due() && stop::UNWINDS
+    pointer() < kind::limit() | stop::word() && is_due(site) && stop::UNWINDS
 }
 
 /// [`check`] for Rust code, which unwinds.
@@ -102,7 +106,7 @@ pub(crate) fn check_unwinding() {
     fn look() {
         stop::check();
         if pointer() < kind::limit() {
-            kind::make_room();
+            kind::make_room(None);
         }
     }
 
@@ -119,7 +123,7 @@ pub fn roomy<R>(level: impl FnOnce() -> R) -> R {
     level.map(|level| level()).or(result).expect("it has run here or there")
 }
 
-/// Runs `call` on this thread's Lean stack, and [`guarded`].
+/// Runs `call` on this thread's Lean stack, and `guarded`.
 #[inline]
 pub fn enter<R>(call: impl FnOnce() -> R) -> R {
     core::cfg_select! {

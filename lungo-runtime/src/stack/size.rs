@@ -1,5 +1,6 @@
 //! How large a stack the user has asked for.
 
+use crate::platform::{In, Site};
 use crate::stop::{self, Stopped};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -42,11 +43,12 @@ pub(crate) fn note_task_thread() {
 }
 
 /// Unwinds for a stack that is used up. `cure` applies if it had less than was asked for.
-pub(super) fn overflow(granted: usize, cure: &str) -> ! {
-    stop::refuse(Stopped::Stack);
+pub(super) fn overflow(site: Site, granted: usize, cure: &str) -> ! {
+    stop::refuse_at(site, Stopped::Stack);
     let cure = if granted < wanted() { cure } else { "call `lungo_rt::set_stack_size` with more" };
     panic!(
-        "Lean code overflowed its stack of {granted} bytes; if the recursion is meant to be this \
-         deep, {cure}"
+        "Lean code overflowed its stack of {granted} bytes{}; if the recursion is meant to be this \
+         deep, {cure}",
+        In(site)
     )
 }

@@ -8,7 +8,7 @@ use super::pointer;
 pub(super) use super::size::set_size;
 use super::size::wanted;
 use crate::heap::{self, budget};
-use crate::platform::lasting;
+use crate::platform::{Site, lasting};
 use crate::stop::{self, Stopped};
 use std::cell::Cell;
 
@@ -132,19 +132,19 @@ fn step(claim: impl FnOnce(usize) -> bool) -> bool {
 /// Takes another step, or else unwinds.
 #[cold]
 #[inline(never)]
-pub(super) fn make_room() {
+pub(super) fn make_room(site: Site) {
     let Bounds { base, limit, .. } = BOUNDS.get();
     let claim = |bytes| {
         // A limit that is met while the stack is the smaller part is the heap's doing.
         let is_deep = || stop::memory_limit().is_some_and(|most| base - limit >= most / 2);
         if !budget::try_claim(bytes) {
-            stop::refuse(if is_deep() { Stopped::Stack } else { Stopped::Memory });
+            stop::refuse_at(site, if is_deep() { Stopped::Stack } else { Stopped::Memory });
         }
         true
     };
     if !step(claim) {
         let cure = "raise the process's limit on memory, which allowed no more";
-        super::size::overflow(base - limit, cure)
+        super::size::overflow(site, base - limit, cure)
     }
 }
 

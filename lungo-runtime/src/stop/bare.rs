@@ -3,8 +3,9 @@
 //! Nothing tells callers apart here, so a limit covers all Lean code that runs while it is in force. Panics do not
 //! unwind, so a stop is a panic, and nothing that a call holds is recorded.
 
-use super::{Limits, Stopped};
+use super::{Limits, Stopped, StoppedAt};
 use crate::platform::atomic::{AtomicIsize, AtomicUsize, Ordering, fence};
+use crate::platform::{In, Site};
 use alloc::boxed::Box;
 use core::ptr::NonNull;
 
@@ -75,7 +76,7 @@ impl Drop for Switch {
     }
 }
 
-pub(super) fn run<R>(limits: &Limits, call: impl FnOnce() -> R) -> Result<R, Stopped> {
+pub(super) fn run<R>(limits: &Limits, call: impl FnOnce() -> R) -> Result<R, StoppedAt> {
     let ceiling = |bytes| USED.load(Ordering::Relaxed).saturating_add_unsigned(bytes);
     let outer = limits.memory.map(|bytes| CEILING.fetch_min(ceiling(bytes), Ordering::Relaxed));
     let state = limits.cancel.as_ref().map(|cancel| &cancel.0.shared().state);
@@ -93,8 +94,17 @@ pub(crate) fn word() -> usize {
 
 #[cold]
 pub(crate) fn raise() -> ! {
-    panic!("{}", Stopped::Cancelled.message())
+    raise_at(None)
 }
+
+#[cold]
+pub(super) fn raise_at(site: Site) -> ! {
+    panic!("{}{}", Stopped::Cancelled.message(), In(site))
+}
+
+/// No function returns early.
+#[inline]
+pub(crate) fn note(_site: Site) {}
 
 pub(super) use raise as heed;
 
@@ -149,6 +159,13 @@ pub(crate) fn is_limited() -> bool {
 pub(crate) fn refuse(reason: Stopped) {
     if is_metered() {
         panic!("{}", reason.message())
+    }
+}
+
+#[inline]
+pub(crate) fn refuse_at(site: Site, reason: Stopped) {
+    if is_metered() {
+        panic!("{}{}", reason.message(), In(site))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The limits that a user sets.
 
-use super::{Stopped, kind};
+use super::{Stopped, StoppedAt, kind};
 use core::fmt;
 
 /// Bounds on the time and memory of Lean calls, for input that cannot be trusted.
@@ -65,6 +65,14 @@ impl Limits {
     /// # Errors
     /// The limit that was met first.
     pub fn run<R>(&self, call: impl FnOnce() -> R) -> Result<R, Stopped> {
+        kind::run(self, call).map_err(|stopped| stopped.reason)
+    }
+
+    /// [`run`](Limits::run), with an error that also names the Lean definition that was running.
+    ///
+    /// # Errors
+    /// The limit that was met first, and where.
+    pub fn run_with_place<R>(&self, call: impl FnOnce() -> R) -> Result<R, StoppedAt> {
         kind::run(self, call)
     }
 }

@@ -11,6 +11,9 @@
 //! set from the first early return until `guarded` has seen it.** Only destructors run meanwhile, and they run
 //! [`aside`], where they have a word of their own.
 //!
+//! Each function that returns early [notes](note) its place, and a stop keeps the first. So a stop knows where it
+//! was, though running code records nothing.
+//!
 //! Where panics do not unwind, nothing can return to [`Limits::run`]. There a stop is a panic, and no function
 //! returns early.
 
@@ -32,25 +35,27 @@ core::cfg_select! {
 pub use kind::*;
 pub use limits::{Cancel, Limits};
 pub(crate) use once::Once;
-pub use reason::Stopped;
+pub use reason::{Stopped, StoppedAt};
+
+use crate::platform::Site;
 
 /// Whether functions can return early.
 pub(crate) const UNWINDS: bool = cfg!(all(panic = "unwind", not(target_os = "none")));
 
 /// The poll at a turn of a loop: whether the function must return early.
 #[cfg_attr(not(unoptimised), inline)]
-pub fn is_due() -> bool {
+pub fn is_due(site: Site) -> bool {
     if word() == 0 {
         return false;
     }
     core::hint::cold_path();
-    if UNWINDS { true } else { raise() }
+    if UNWINDS { true } else { raise_at(site) }
 }
 
 /// The poll after a call that gives no object: whether that may have returned early.
 #[cfg_attr(not(unoptimised), inline)]
 pub fn has_begun() -> bool {
-    UNWINDS && is_due()
+    UNWINDS && is_due(None)
 }
 
 /// The poll of Rust code, which unwinds.

@@ -1,5 +1,6 @@
-//! Why a call was stopped.
+//! Why a call was stopped, and where.
 
+use crate::platform::{In, Place};
 use core::fmt;
 
 /// Why [`Limits::run`](crate::Limits::run) ended a call early.
@@ -34,3 +35,22 @@ impl fmt::Display for Stopped {
 }
 
 impl core::error::Error for Stopped {}
+
+/// Why and where [`Limits::run_with_place`](crate::Limits::run_with_place) ended a call early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct StoppedAt {
+    /// The limit that was met first.
+    pub reason: Stopped,
+    /// The innermost of your definitions that was running. There is none if the stop came outside a Lean call, as
+    /// while a result was copied to Rust.
+    pub place: Option<Place>,
+}
+
+impl fmt::Display for StoppedAt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.reason, In(self.place.as_ref()))
+    }
+}
+
+impl core::error::Error for StoppedAt {}

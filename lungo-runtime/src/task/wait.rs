@@ -56,7 +56,7 @@ impl TaskObject {
     pub(crate) fn wait(&self) -> Ref<'_> {
         let in_sync_task = || with_current(|task| task.priority) == Some(Some(Priority::Sync));
         if !self.is_finished() && in_sync_task() {
-            report("`Task.get` called from a `(sync := true)` task");
+            report(None, "`Task.get` called from a `(sync := true)` task");
         }
         wait_any(std::iter::once(self))
     }

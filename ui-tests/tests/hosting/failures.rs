@@ -100,12 +100,12 @@ fn an_emptied_reference_names_the_failure() {
         panic_of(|| counter.raise(ABSURD));
         let message = panic_of(|| counter.raise(2u8));
         assert!(
-            message.contains("has no value") && message.ends_with("exponent is too big"),
+            message.contains("has no value") && message.contains("exponent is too big"),
             "{message}"
         );
     }
     let elsewhere = std::thread::spawn(move || panic_of(|| shared.raise(2u8)));
-    assert!(elsewhere.join().unwrap().ends_with("exponent is too big"));
+    assert!(elsewhere.join().unwrap().contains("exponent is too big"));
 }
 
 #[test]

@@ -96,8 +96,11 @@ fn a_receiver_gets_output_and_panics() {
         lean::say("one").unwrap();
         assert_eq!(lean::first_word(&[]), "");
     });
-    let expected = "<0 one><1 Error: index out of bounds\n>";
-    assert_eq!(printed.as_deref().unwrap_or(expected), expected);
+    let start = "<0 one><1 Error: index out of bounds\n  in `firstWord` (Hosting.lean:";
+    assert!(
+        printed.as_ref().is_none_or(|it| it.starts_with(start) && it.ends_with(")\n>")),
+        "{printed:?}"
+    );
 }
 
 // The next three are differences that `docs/io.md` lists.

@@ -5,6 +5,7 @@ mod failures;
 mod io;
 mod limits;
 mod memory;
+mod places;
 mod stack;
 mod startup;
 mod tasks;

@@ -1,5 +1,5 @@
 module
-public import Lean.Data.Json
+public import LungoWorker.Bridge.Facts
 
 /-!
 The types of `lungo_ir::code`, which documents them.
@@ -115,6 +115,7 @@ structure Decl where
   params : Array DeclParam
   result : ValueType
   «def» : Def
+  place : Option Nat := none
   deriving ToJson
 
 structure Initializer where
@@ -133,11 +134,18 @@ structure Main where
   exit_code : Bool
   deriving ToJson
 
+structure DeclPlace where
+  definition : String
+  position : Position
+  is_library : Bool
+  deriving ToJson
+
 structure Code where
   decls : Array Decl
   initializers : Array Initializer
   callbacks : Array Callback
   main : Option Main
+  places : Array DeclPlace
   deriving ToJson
 
 end LungoWorker.Bridge

@@ -1,6 +1,7 @@
 //! What can be learnt of a function or a program without changing it.
 
 mod arms;
+mod blaming;
 mod definitions;
 mod depth;
 mod dominance;
@@ -14,6 +15,7 @@ mod rarity;
 mod stopping;
 
 pub use arms::Arms;
+pub use blaming::takes_site;
 pub use definitions::Definitions;
 pub use depth::Depth;
 pub use dominance::Dominance;

@@ -136,7 +136,7 @@ fn plant_insts(
     let (off, on) = ask(function, label, number);
     for (arm, insts) in [(off, sound), (on, faulty)] {
         let mut renamed = HashMap::new();
-        for Inst { op, args, outs } in insts {
+        for Inst { op, args, outs, .. } in insts {
             let args = args.iter().map(|arg| *renamed.get(arg).unwrap_or(arg)).collect();
             let types: Vec<_> = outs.iter().map(|&out| function.vars[out]).collect();
             let results = function.compute_all(arm, op, args, &types);

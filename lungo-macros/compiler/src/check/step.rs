@@ -234,7 +234,7 @@ impl<'a> Step<'a> {
             (Some(Inst { op: Op::Field(read), args, .. }), _) => {
                 *read == index && args[0] == parent
             }
-            (Some(Inst { op: Op::Parts(ctor, _), args, outs }), _) => {
+            (Some(Inst { op: Op::Parts(ctor, _), args, outs, .. }), _) => {
                 index < ctor.objects && Atom::Var(outs[index as usize]) == atom && args[0] == parent
             }
             (_, Some(Static::Ctor { fields, .. })) => fields.get(index as usize) == Some(&atom),

@@ -7,6 +7,7 @@ use crate::frame::{Bank, Frame, Head, Nesting, Poll, Polls, Register, Registers}
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Switch, Table, Var};
 
 pub struct Body<'a> {
+    id: FnId,
     function: &'a Function,
     nesting: &'a Nesting,
     /// The test at the start of its loop, if turns may skip that.
@@ -21,7 +22,7 @@ impl<'a> Body<'a> {
         let function = &out.program.functions[id];
         let Frame { nesting, head, registers, polls } = &out.frames[&id];
         let rare = rare_blocks(function, &nesting.order);
-        Body { function, nesting, head: head.as_ref(), polls, rare, registers }
+        Body { id, function, nesting, head: head.as_ref(), polls, rare, registers }
     }
 
     /// Whether rustc cannot see that its registers are set before they are read.
@@ -52,7 +53,8 @@ impl<'a> Body<'a> {
 
     fn poll(&self, out: &mut Output, at: (Label, usize, Poll), results: &[Var]) {
         if let Some(exit) = self.polls.get(&at) {
-            polls::write(out, self.function, self.registers, (at.2, exit), results);
+            let place = self.function.blocks[at.0].insts.get(at.1).and_then(|inst| inst.place);
+            polls::write(out, (self.id, place), self.registers, (at.2, exit), results);
         }
     }
 
@@ -65,7 +67,7 @@ impl<'a> Body<'a> {
             let block = &self.function.blocks[label];
             for (index, inst) in block.insts.iter().enumerate() {
                 self.poll(out, (label, index, Poll::Stack), &[]);
-                inst::write(out, inst, self.registers, self.rare[label]);
+                inst::write(out, self.id, inst, self.registers, self.rare[label]);
                 self.poll(out, (label, index, Poll::Result), &inst.outs);
                 self.poll(out, (label, index, Poll::Return), &inst.outs);
             }

@@ -5,13 +5,19 @@
 
 use super::body::Body;
 use super::inst::MAX_DIRECT_ARITY;
-use super::output::{Item, Output, put, tuple};
+use super::output::{Output, put, tuple};
 use crate::frame::{Bank, Register};
 use crate::primitive::rust_type;
 use crate::ssa::{Atom, FnId, Function, Id, Role};
 
 fn declared(register: Register) -> String {
     format!("mut {}: {}", register.name(), rust_type(register.ty()))
+}
+
+/// The parameters of the function `id`, which are in `registers`.
+fn parameters(out: &Output, id: FnId, registers: &[Register]) -> Vec<String> {
+    let site = out.takes_site[id].then(|| "site: Site".to_owned());
+    registers.iter().copied().map(declared).chain(site).collect()
 }
 
 fn filler(out: &mut Output, register: Register) -> String {
@@ -61,15 +67,15 @@ pub fn single(out: &mut Output, id: FnId) {
     let (function, group, name) =
         (&out.program.functions[id], out.groups.of[id.index()], out.name(id));
     let (registers, own) = Bank::of_params(function);
-    let mut params: Vec<_> = registers.iter().copied().map(declared).collect();
+    let mut params = parameters(out, id, &registers);
     if out.groups.members[group].len() > 1 {
-        out.need(Item::Group(group));
+        let shared = out.group_name(group);
         open(out, "#[inline] ", &name, &params, function);
         let args = shared_params(out, group).registers();
         let args: String = args
             .map(|it| if own.contains(it) { it.name() } else { filler(out, it) } + ",")
             .collect();
-        return put!(out, "g{group}({}, {args})\n}} }}\n", id.0);
+        return put!(out, "{shared}({}, {args})\n}} }}\n", id.0);
     }
     // Limbs are passed in the caller's memory, where a loop would go on writing them.
     let limbs = registers.iter().filter(|register| register.ty().is_limbs());
@@ -103,20 +109,18 @@ pub fn single(out: &mut Output, id: FnId) {
 pub fn apart(out: &mut Output, id: FnId) {
     let (function, name) = (&out.program.functions[id], out.name(id));
     let registers = Bank::of_params(function).0;
-    let params: Vec<_> = registers.iter().copied().map(declared).collect();
-    open(out, "#[cold] #[inline(never)] ", &format!("a{}", id.0), &params, function);
-    put!(
-        out,
-        "{name}({})\n}} }}\n",
-        registers.iter().map(|it| it.name() + ",").collect::<String>()
-    );
+    let (params, apart) = (parameters(out, id, &registers), out.apart_name(id));
+    open(out, "#[cold] #[inline(never)] ", &apart, &params, function);
+    let args: String = registers.iter().map(|it| it.name() + ",").collect();
+    put!(out, "{name}({args}{})\n}} }}\n", if out.takes_site[id] { "site" } else { "" });
 }
 
 pub fn group(out: &mut Output, group: usize) {
     let (members, shared) = (members(out, group), shared_params(out, group));
     let params: Vec<_> =
         ["mut turn: u32".to_owned()].into_iter().chain(shared.registers().map(declared)).collect();
-    open(out, "", &format!("g{group}"), &params, &out.program.functions[members[0]]);
+    let name = out.group_name(group);
+    open(out, "", &name, &params, &out.program.functions[members[0]]);
     let bodies: Vec<_> = members.iter().map(|&id| Body::new(out, id)).collect();
     locals(out, &bodies, shared);
     put!(out, "'again: loop {{ match turn {{\n");

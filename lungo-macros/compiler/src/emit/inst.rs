@@ -2,8 +2,8 @@
 
 use super::output::{Item, Output, put, tuple};
 use crate::frame::Registers;
-use crate::primitive::{Arithmetic, Kind, rust_type};
-use crate::ssa::{Inst, Op, Slot, Var, release_order};
+use crate::primitive::{Arithmetic, Kind, Primitive, rust_type};
+use crate::ssa::{FnId, Inst, Op, Slot, Var, release_order};
 use lungo_ir::code::Ctor;
 
 /// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
@@ -80,7 +80,20 @@ fn release(x: &str, taken: &[u32], fields: &[String], layout: Option<Ctor>) -> S
     format!("if {x}.is_exclusive() {{ {free} }} else {{ {} }}", release_shared(x, fields))
 }
 
-pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool) {
+/// The argument of `primitive` that Lean does not pass, with its comma, if there is one.
+fn unseen_argument(out: &mut Output, id: FnId, inst: &Inst, primitive: &Primitive) -> String {
+    if primitive.needs_release() {
+        out.need(Item::Release);
+        "&RELEASE, ".to_owned()
+    } else if primitive.needs_site() {
+        out.blamed(id, inst.place) + ", "
+    } else {
+        String::new()
+    }
+}
+
+/// Writes an instruction of the function `id`.
+pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_rare: bool) {
     let args: Vec<_> =
         inst.args.iter().map(|&arg| out.atom(arg, |var| registers.of(var).name())).collect();
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
@@ -187,26 +200,23 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             out.need(Item::Initialized(id));
             format!("I{}.set({x})", id.0)
         }
-        Op::Call(callee) if is_rare && out.inlined[callee] => {
-            out.need(Item::Apart(callee));
-            format!("a{}({})", callee.0, args.join(", "))
+        Op::Call(callee) => {
+            let site = out.takes_site[callee].then(|| out.blamed(id, inst.place));
+            let is_apart = is_rare && out.inlined[callee];
+            let name = if is_apart { out.apart_name(callee) } else { out.name(callee) };
+            format!("{name}({})", [&args[..], site.as_slice()].concat().join(", "))
         }
-        Op::Call(callee) => format!("{}({})", out.name(callee), args.join(", ")),
         Op::Primitive(primitive) => {
-            let release = if primitive.needs_release() {
-                out.need(Item::Release);
-                "&RELEASE, "
-            } else {
-                ""
-            };
-            format!("primitives::{}({release}{})", primitive.path, args.join(", "))
+            let unseen = unseen_argument(out, id, inst, primitive);
+            format!("primitives::{}({unseen}{})", primitive.path, args.join(", "))
         }
         Op::OnLimbs(primitive) => match primitive.arithmetic() {
             Some(Arithmetic::Extend) => format!("limbs::extend({x} as u64)"),
             Some(Arithmetic::Truncate) => format!("limbs::truncate({x}) as _"),
             operation => {
                 let name = operation.map(|it| format!("{it:?}").to_lowercase()).unwrap_or_default();
-                format!("limbs::{name}({})", args.join(", "))
+                let unseen = unseen_argument(out, id, inst, primitive);
+                format!("limbs::{name}({unseen}{})", args.join(", "))
             }
         },
         Op::Convert => match (from_limbs, is_limbs(inst.outs.first().copied())) {

@@ -1,10 +1,11 @@
 //! The text so far, and the items that it names and so must be followed by.
 
-use crate::analysis::{Components, Depth, Stopping, inner_loops, loops};
+use super::symbols::symbols;
+use crate::analysis::{Components, Depth, Stopping, inner_loops, loops, takes_site};
 use crate::frame::Frames;
 use crate::primitive::rust_type;
-use crate::ssa::{Atom, FnId, Program, StaticId, Table, Type};
-use lungo_ir::code::DeclId;
+use crate::ssa::{Atom, FnId, Id, Program, StaticId, Table, Type};
+use lungo_ir::code::{DeclId, PlaceId};
 use std::collections::HashSet;
 
 /// Appends formatted text to an [`Output`].
@@ -28,6 +29,7 @@ pub enum Item {
     /// is a `const`.
     Word(StaticId),
     Tagged(u32),
+    Site(Option<PlaceId>),
     Constant(FnId),
     Initialized(DeclId),
     /// What the runtime must know of the release of Lean.
@@ -45,14 +47,12 @@ pub struct Output<'a> {
     pub stopping: Stopping,
     /// The functions that are inlined by force.
     pub inlined: Table<FnId, bool>,
+    /// The functions whose last parameter is their caller's place.
+    pub takes_site: Table<FnId, bool>,
+    symbols: Table<FnId, String>,
     pub text: String,
     seen: HashSet<Item>,
     pending: Vec<Item>,
-}
-
-/// `text` reduced to what may end an identifier.
-pub fn identifier(text: &str) -> String {
-    text.chars().take(80).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
 }
 
 /// So many items as one value.
@@ -63,10 +63,13 @@ pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
 impl<'a> Output<'a> {
     pub fn new(program: &'a Program, frames: &'a Frames, depth: Depth, stopping: Stopping) -> Self {
         let (text, seen, pending) = Default::default();
+        let groups = loops(&program.functions);
         Output {
             program,
             frames,
-            groups: loops(&program.functions),
+            takes_site: takes_site(program, &groups, &depth),
+            symbols: symbols(program),
+            groups,
             depth,
             stopping,
             inlined: inner_loops(program),
@@ -86,10 +89,43 @@ impl<'a> Output<'a> {
         self.pending.pop()
     }
 
-    /// The name of a function. It ends with the Lean name, for profilers and backtraces.
+    /// The name of a function.
     pub fn name(&mut self, id: FnId) -> String {
         self.need(Item::Function(id));
-        format!("{id}_{}", identifier(&self.program.functions[id].name))
+        self.symbols[id].clone()
+    }
+
+    /// The name of the [`Item::Apart`] of a function.
+    pub fn apart_name(&mut self, id: FnId) -> String {
+        self.need(Item::Apart(id));
+        format!("{}__cold", self.symbols[id])
+    }
+
+    /// The name of the loop of a group, which is after the member whose name comes first.
+    pub fn group_name(&mut self, group: usize) -> String {
+        self.need(Item::Group(group));
+        let names = self.groups.members[group].iter().map(|&index| &self.symbols[FnId::new(index)]);
+        format!("{}__mutual", names.min().map_or("", String::as_str))
+    }
+
+    /// A place as an operand.
+    pub fn site(&mut self, place: Option<PlaceId>) -> String {
+        self.need(Item::Site(place));
+        place.map_or("W".to_owned(), |place| format!("W{}", place.0))
+    }
+
+    /// The author's definition for code of the function `id` that has the place `own`.
+    pub fn owner(&self, id: FnId, own: Option<PlaceId>) -> Option<PlaceId> {
+        own.or_else(|| self.program.places.owner(&self.program.functions[id].name))
+    }
+
+    /// The place that such code names if it fails: the author's, or else the caller's, or else the library's.
+    pub fn blamed(&mut self, id: FnId, own: Option<PlaceId>) -> String {
+        match self.owner(id, own) {
+            None if self.takes_site[id] => "site".to_owned(),
+            None => self.site(self.program.places.source(&self.program.functions[id].name)),
+            owner => self.site(owner),
+        }
     }
 
     /// An operand. `register` names a variable.

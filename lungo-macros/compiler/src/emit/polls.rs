@@ -2,23 +2,31 @@
 
 use super::output::{Output, put, tuple};
 use crate::frame::{Exit, Poll, Registers};
-use crate::ssa::{Atom, Function, Type, Var};
+use crate::ssa::{Atom, FnId, Type, Var};
+use lungo_ir::code::PlaceId;
 
 /// The most references that one of the runtime's `leave` functions releases.
-const MAX_LEFT: usize = 6;
+const MAX_LEFT: usize = 5;
 
-/// `results` are those of the instruction that the poll follows.
+/// `id` is the function, and `place` that of the instruction. `results` are those of the instruction that the poll follows.
 pub fn write(
     out: &mut Output,
-    function: &Function,
+    (id, place): (FnId, Option<PlaceId>),
     registers: &Registers,
     (poll, exit): (Poll, &Exit),
     results: &[Var],
 ) {
+    let function = &out.program.functions[id];
     let name = |var: &Var| registers.of(*var).object();
     match (poll, results.iter().find(|&&var| !function.vars[var].is_scalar())) {
-        (Poll::Stack, _) => put!(out, "if stack::check() {{ "),
-        (Poll::Turn, _) => put!(out, "if stop::is_due() {{ "),
+        (Poll::Stack, _) => {
+            let site = out.blamed(id, place);
+            put!(out, "if stack::check({site}) {{ ")
+        }
+        (Poll::Turn, _) => {
+            let site = out.blamed(id, place);
+            put!(out, "if stop::is_due({site}) {{ ")
+        }
         (Poll::Result | Poll::Return, None) => put!(out, "if stop::has_begun() {{ "),
         (Poll::Return, Some(object)) => {
             put!(out, "if stop::has_begun() {{ {0} = {0}.or_unit(); ", name(object))
@@ -26,10 +34,20 @@ pub fn write(
         (Poll::Result, Some(object)) => put!(out, "if {}.is_stopped() {{ ", name(object)),
     }
     exit.tokens.iter().for_each(|token| put!(out, "free_token({}); ", name(token)));
+    // Library code that has no owner leaves it to its caller to note a place.
+    let owner = out.owner(id, place);
+    let site = out.site(owner);
     let leave = |held: &[Var]| {
-        format!("leave{}({})", held.len(), Vec::from_iter(held.iter().map(name)).join(", "))
+        format!(
+            "leave{}({}{site})",
+            held.len(),
+            String::from_iter(held.iter().map(|it| name(it) + ", "))
+        )
     };
     let mut calls = Vec::from_iter(exit.references.chunks(MAX_LEFT).map(leave));
+    if calls.is_empty() && owner.is_some() {
+        calls.push(leave(&[]));
+    }
     // Its callers test the first object. The others are never read.
     let first = function.results.iter().find(|ty| !ty.is_scalar());
     let mut marker = first.map(|ty| match ty {

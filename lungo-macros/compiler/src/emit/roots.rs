@@ -6,10 +6,13 @@ use crate::ssa::{Main, Mode};
 pub fn write(out: &mut Output) {
     let roots = &out.program.roots;
     for &(decl, id) in &roots.entries {
-        let (name, runner) =
-            (out.name(id), if out.depth.is_unbounded(id) { "enter" } else { "guarded" });
+        let (name, enters, site) = (out.name(id), out.depth.is_unbounded(id), out.blamed(id, None));
         put!(out, "pub(super) use self::{name} as entry{};\n", decl.0);
-        put!(out, "pub(super) use self::stack::{runner} as run{};\n", decl.0);
+        put!(
+            out,
+            "pub(super) const RUN{}: stack::Runner<{enters}> = stack::Runner({site});\n",
+            decl.0
+        );
     }
     if let Some(id) = roots.initialize {
         let name = out.name(id);

@@ -18,7 +18,7 @@ pub struct Head {
 impl Head {
     pub fn of(function: &Function, id: FnId, nesting: &Nesting) -> Option<Head> {
         let entry = &function.blocks[Label::ENTRY];
-        let ([Inst { op: Op::Ready(_), args, outs }], End::Switch(switch)) =
+        let ([Inst { op: Op::Ready(_), args, outs, .. }], End::Switch(switch)) =
             (&entry.insts[..], &entry.end)
         else {
             return None;

@@ -65,7 +65,7 @@ fn retain_result(block: &mut Block) {
     if let Some(at) = block.insts.iter().position(is_lent)
         && !block.insts.iter().any(retains)
     {
-        block.insts.insert(at + 1, Inst { op: Op::INC, args: result.clone(), outs: Vec::new() });
+        block.insts.insert(at + 1, Inst::new(Op::INC, result.clone(), Vec::new()));
     }
 }
 
@@ -120,11 +120,7 @@ impl Lowering<'_, '_> {
             }
             // It stays even for a tagged value until `reuse` has seen which fields are taken.
             Stmt::Inc { var, count, .. } => {
-                let inst = Inst {
-                    op: Op::Inc(count, Kind::Any),
-                    args: vec![self.var(var)],
-                    outs: Vec::new(),
-                };
+                let inst = Inst::new(Op::Inc(count, Kind::Any), vec![self.var(var)], Vec::new());
                 self.function.blocks[at].insts.push(inst);
                 return Ok(());
             }

@@ -9,6 +9,7 @@ mod wrappers;
 
 use crate::entries::Entries;
 use crate::error::Error;
+use crate::places::Places;
 use crate::ssa::{FnId, Main, Mode, Program, Roots};
 use lungo_ir::code::{Code, Def, Initializer};
 use lungo_ir::minor_release;
@@ -37,7 +38,13 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
         let initialize = wrappers::initialize(code, &initializers, &mut program);
         roots.initialize = Some(program.functions.push(initialize));
     }
-    Ok(Program { roots, release: minor_release(&entries.lean), ..program })
+    let places = Places::new(code, entries);
+    for function in program.functions.values_mut() {
+        let owner = places.owner(&function.name);
+        let insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);
+        insts.for_each(|inst| inst.place = owner);
+    }
+    Ok(Program { roots, release: minor_release(&entries.lean), places: places.into(), ..program })
 }
 
 /// Makes every function that has been asked for, and all that these ask for.

@@ -138,13 +138,14 @@ fn open(
     let objects = all.len() as u32;
     (reads == all.len() - taken.len() && all.into_iter().eq(0..objects)).then_some(())?;
     // The token takes over the variable of the answer.
-    let insts = vec![Inst { op: Op::Open { objects, taken }, args, outs: vec![answer] }];
+    let insts = vec![Inst::new(Op::Open { objects, taken }, args, vec![answer])];
     Some((Straightened { block, insts, end: End::Jump(join, vec![Atom::Var(answer)]) }, join))
 }
 
 fn reuse(block: Label, token: Atom, unique: &Block, shared: &Block) -> Option<Straightened> {
     let (_, reused, made) = meeting(unique, shared)?;
-    let (Inst { op: Op::Alloc(ctor), args: fields, outs }, scalars) = shared.insts.split_first()?
+    let (Inst { op: Op::Alloc(ctor), args: fields, outs, .. }, scalars) =
+        shared.insts.split_first()?
     else {
         return None;
     };
@@ -162,6 +163,6 @@ fn reuse(block: Label, token: Atom, unique: &Block, shared: &Block) -> Option<St
         }
     }
     let op = Op::Reuse { ctor: *ctor, update_tag, kept: Vec::new() };
-    let reuse = Inst { op, args: [&[token], &fields[..]].concat(), outs: outs.clone() };
+    let reuse = Inst::new(op, [&[token], &fields[..]].concat(), outs.clone());
     Some(Straightened { block, insts: [&[reuse], scalars].concat(), end: shared.end.clone() })
 }

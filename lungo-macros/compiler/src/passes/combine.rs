@@ -20,7 +20,7 @@ fn combine(first: &mut Inst, later: &mut Vec<Inst>) {
     // Releases of the first one's arguments may come between.
     let is_between = |inst: &&Inst| matches!(inst.op, Op::Dec(_)) && inst.args != made;
     let end = later.len() - later.iter().rev().take_while(is_between).count();
-    if let [.., release, Inst { op: Op::Primitive(reader), args, outs }] = &later[..end]
+    if let [.., release, Inst { op: Op::Primitive(reader), args, outs, .. }] = &later[..end]
         && *args == made
         && matches!(release.op, Op::Dec(_))
         && release.args == made

@@ -69,9 +69,12 @@ pub fn run(pass: &Pass, program: &mut Program, mut context: Context) -> Result<W
     Err(Objection { function, reason, is_undecided: false })
 }
 
-/// Drops what a pass has left in its output for the validator.
+/// Drops what a pass has left in its output for the validator, and for itself.
 fn tidy(program: &mut Program) {
-    program.functions.values_mut().for_each(|function| function.unfolded.clear());
+    for function in program.functions.values_mut() {
+        function.unfolded.clear();
+        function.place = None;
+    }
 }
 
 /// What a pass makes of `before`, and all that is to be said against that.

@@ -28,6 +28,8 @@ pub(crate) enum Operand {
     Wide,
     /// The program's `Release`, which comes first and which Lean does not pass.
     Release,
+    /// The place to name if it fails, which comes first and which Lean does not pass.
+    Site,
 }
 
 /// What a Rust type says of a value's word.
@@ -134,7 +136,11 @@ impl Operand {
     pub(crate) fn kind(self) -> Option<Kind> {
         match self {
             Operand::Own(kind) | Operand::Ref(kind) => Some(kind),
-            Operand::Scalar(_) | Operand::Small | Operand::Wide | Operand::Release => None,
+            Operand::Scalar(_)
+            | Operand::Small
+            | Operand::Wide
+            | Operand::Release
+            | Operand::Site => None,
         }
     }
 
@@ -143,7 +149,7 @@ impl Operand {
         match self {
             Operand::Scalar(ty) => Some(ty),
             Operand::Small | Operand::Wide => Some(Type::USize),
-            Operand::Own(_) | Operand::Ref(_) | Operand::Release => None,
+            Operand::Own(_) | Operand::Ref(_) | Operand::Release | Operand::Site => None,
         }
     }
 }
@@ -154,9 +160,14 @@ impl Primitive {
         self.inputs.first() == Some(&Operand::Release)
     }
 
+    /// Whether its first argument is the place to name if it fails.
+    pub(crate) fn needs_site(&self) -> bool {
+        self.inputs.first() == Some(&Operand::Site)
+    }
+
     /// The parameters that Lean passes.
     pub(crate) fn params(&self) -> &'static [Operand] {
-        &self.inputs[usize::from(self.needs_release())..]
+        &self.inputs[usize::from(self.needs_release() || self.needs_site())..]
     }
 
     /// The Cargo feature that it needs, if that is off.

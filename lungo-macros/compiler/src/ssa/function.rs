@@ -4,13 +4,16 @@ use super::ids::{FnId, Label, Table, Var};
 use super::op::{Atom, Op};
 use super::types::Type;
 use super::witness::Unfolded;
-use lungo_ir::code::Ctor;
+use lungo_ir::code::{Ctor, PlaceId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inst {
     pub op: Op,
     pub args: Vec<Atom>,
     pub outs: Vec<Var>,
+    /// The author's definition that it comes from. Without one, it has the place of the code around it. Only
+    /// messages depend on this.
+    pub place: Option<PlaceId>,
 }
 
 /// A branch on a constructor or a number.
@@ -97,6 +100,15 @@ pub struct Function {
     pub blocks: Table<Label, Block>,
     /// The calls that the present pass has replaced by copies of their callees.
     pub unfolded: Vec<Unfolded>,
+    /// The place of the instructions that are appended. A pass that rewrites a function sets it as it goes.
+    pub place: Option<PlaceId>,
+}
+
+impl Inst {
+    /// An instruction that has the place of the code around it.
+    pub fn new(op: Op, args: Vec<Atom>, outs: Vec<Var>) -> Inst {
+        Inst { op, args, outs, place: None }
+    }
 }
 
 impl End {
@@ -150,6 +162,7 @@ impl Function {
             vars: Table::default(),
             blocks: Table::from_iter([Block::default()]),
             unfolded: Vec::new(),
+            place: None,
         }
     }
 
@@ -211,14 +224,14 @@ impl Function {
     pub fn run(&mut self, block: Label, op: Op, args: Vec<Atom>) {
         let counts = matches!(op, Op::Inc(..) | Op::Dec(_) | Op::Del | Op::Uncounted);
         if !counts || self.is_counted(args[0]) {
-            self.blocks[block].insts.push(Inst { op, args, outs: Vec::new() });
+            self.blocks[block].insts.push(Inst { op, args, outs: Vec::new(), place: self.place });
         }
     }
 
     /// Appends an instruction that has one result.
     pub fn compute(&mut self, block: Label, op: Op, args: Vec<Atom>, ty: Type) -> Atom {
         let out = self.vars.push(ty);
-        self.blocks[block].insts.push(Inst { op, args, outs: vec![out] });
+        self.blocks[block].insts.push(Inst { op, args, outs: vec![out], place: self.place });
         Atom::Var(out)
     }
 
@@ -235,7 +248,7 @@ impl Function {
         }
         let outs: Vec<_> = types.iter().map(|&ty| self.vars.push(ty)).collect();
         let atoms = outs.iter().copied().map(Atom::Var).collect();
-        self.blocks[block].insts.push(Inst { op, args, outs });
+        self.blocks[block].insts.push(Inst { op, args, outs, place: self.place });
         atoms
     }
 

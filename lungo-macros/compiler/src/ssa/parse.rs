@@ -212,6 +212,7 @@ pub fn program(text: &str) -> Program {
                     let outs = declare(function, &words[..equals.unwrap_or(0)]);
                     let words = &words[equals.map_or(0, |at| at + 1)..];
                     function.blocks[at].insts.push(Inst {
+                        place: None,
                         op: op(words[0]),
                         args: atoms(&words[1..]),
                         outs,

@@ -5,8 +5,10 @@ use super::function::{Function, Mode};
 use super::ids::{FnId, Table};
 use super::op::{Atom, Op};
 use super::types::Type;
+use crate::places::Places;
 use lungo_ir::code::{DeclId, Param};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -22,6 +24,7 @@ pub struct Program {
     /// The error for a target without `std`, if there is one.
     pub needs_std: Option<String>,
     pub roots: Roots,
+    pub places: Rc<Places>,
 }
 
 /// What is called from outside.

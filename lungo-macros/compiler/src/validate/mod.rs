@@ -93,7 +93,8 @@ impl fmt::Display for Verdict {
 
 /// What `after` has changed outside the functions, if anything. A pass may only add static values.
 pub fn surroundings(before: &Program, after: &Program) -> Option<&'static str> {
-    let Program { functions: _, data, foreign, initialized, release, needs_std, roots } = before;
+    let Program { functions: _, data, foreign, initialized, release, needs_std, roots, places: _ } =
+        before;
     if *roots != after.roots {
         Some("the entry points have changed")
     } else if !after.data.values.values().as_slice().starts_with(data.values.values().as_slice()) {

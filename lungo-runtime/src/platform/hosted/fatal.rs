@@ -1,7 +1,7 @@
 //! What ends a native process.
 
 use super::{console, process};
-use crate::platform::FATAL;
+use crate::platform::{FATAL, In, Site};
 use std::cell::Cell;
 use std::panic;
 
@@ -10,12 +10,22 @@ thread_local! {
     pub(crate) static TELL_MAIN: Cell<Option<fn(&str)>> = const { Cell::new(None) };
 }
 
+/// Whether the user has asked for a backtrace with each Lean panic.
+pub(crate) fn wants_backtrace() -> bool {
+    std::env::var_os("LEAN_BACKTRACE").is_some_and(|wanted| wanted == "1")
+}
+
+/// The place for a message that native Lean has too. Under `run_main` there is none, unless the user has asked.
+pub(crate) fn shown(site: Site) -> Site {
+    site.filter(|_| TELL_MAIN.get().is_none() || wants_backtrace())
+}
+
 /// What ends a native process with `INTERNAL PANIC: {reason}`: a Rust panic with that message.
 ///
 /// Under `run_main`, which prints the message as native Lean does, the panic hook is not called.
 #[cold]
-pub fn fatal(reason: &str) -> ! {
-    let message = format!("{FATAL}{reason}");
+pub(crate) fn fatal_at(site: Site, reason: &str) -> ! {
+    let message = format!("{FATAL}{reason}{}", In(shown(site)));
     let Some(tell_main) = TELL_MAIN.get() else { panic!("{message}") };
     if cfg!(panic = "unwind") {
         tell_main(&message);

@@ -9,8 +9,7 @@ pub(crate) mod process;
 pub(crate) mod unix;
 
 pub(crate) use std::collections::HashMap as Table;
-pub(crate) use fatal::TELL_MAIN;
-pub use fatal::fatal;
+pub(crate) use fatal::{TELL_MAIN, fatal_at, shown, wants_backtrace};
 
 use std::env::consts::{ARCH, OS};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -14,6 +14,7 @@ mod tests;
 
 use super::nat;
 use crate::object::{Big, MAX_SMALL_NAT, Nat, Obj, Own, Ref, tag};
+use crate::platform::Site;
 use dashu_int::{Sign, UBig, Word};
 use digits::inlined;
 
@@ -178,7 +179,7 @@ unsafe fn through_object<const A: usize, const R: usize>(a: Limbs<A>) -> Limbs<R
 unsafe fn on_objects<const A: usize, const B: usize, T>(
     a: Limbs<A>,
     b: Limbs<B>,
-    primitive: unsafe fn(Obj, Obj) -> T,
+    primitive: &dyn Fn(Obj, Obj) -> T,
 ) -> T {
     // SAFETY: they are live `Nat`s, which the primitive borrows.
     unsafe {
@@ -198,9 +199,9 @@ unsafe fn result<const R: usize>(value: Obj) -> Limbs<R> {
 }
 
 macro_rules! operations {
-    ($($name:ident: $primitive:path;)*) => {inlined! {$(
+    ($($name:ident $(at $site:ident)?: $primitive:path;)*) => {inlined! {$(
         /// What the primitive of this name gives. It may be [`Limbs::STOPPED`].
-        pub unsafe fn $name<const A: usize, const B: usize, const R: usize>(a: Limbs<A>, b: Limbs<B>) -> Limbs<R> {
+        pub unsafe fn $name<const A: usize, const B: usize, const R: usize>($($site: Site,)? a: Limbs<A>, b: Limbs<B>) -> Limbs<R> {
             if let (Some(a), Some(b)) = (a.digits(), b.digits())
                 && let Some(digits) = digits::$name(a, b)
             {
@@ -208,7 +209,7 @@ macro_rules! operations {
             }
             core::hint::cold_path();
             // SAFETY: they are live `Nat`s.
-            unsafe { result(on_objects(a.apart(), b.apart(), $primitive)) }.apart()
+            unsafe { result(on_objects(a.apart(), b.apart(), &move |a, b| $primitive($($site,)? a, b))) }.apart()
         }
     )*}};
 }
@@ -222,9 +223,9 @@ operations! {
     and: nat::binary::raw::and;
     or: nat::binary::raw::or;
     xor: nat::binary::raw::xor;
-    shl: nat::binary::raw::shl;
+    shl at site: nat::binary::raw::shl;
     shr: nat::binary::raw::shr;
-    pow: nat::raw::pow;
+    pow at site: nat::raw::pow;
 }
 
 macro_rules! comparisons {
@@ -234,7 +235,7 @@ macro_rules! comparisons {
             match (a.digits(), b.digits()) {
                 (Some(a), Some(b)) => digits::$name(a, b).into(),
                 // SAFETY: they are live `Nat`s.
-                _ => unsafe { on_objects(a.apart(), b.apart(), nat::raw::$name) },
+                _ => unsafe { on_objects(a.apart(), b.apart(), &|a, b| nat::raw::$name(a, b)) },
             }
         }
     )*}};

@@ -53,8 +53,8 @@ fn agree<const A: usize, const B: usize, const R: usize>() {
             expect::<R>(xor(a, b), &x ^ &y, both);
             expect::<R>(shr(a, b), &x >> by, both);
             if by < 700 {
-                expect::<R>(shl(a, b), &x << by, both);
-                expect::<R>(pow(a, b), x.pow(by), both);
+                expect::<R>(shl(None, a, b), &x << by, both);
+                expect::<R>(pow(None, a, b), x.pow(by), both);
             }
             expect::<R>(resize(a), x.clone(), both);
             assert_eq!(

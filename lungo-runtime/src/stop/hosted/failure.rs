@@ -2,7 +2,7 @@
 
 use super::holds;
 use super::thread::{self, Outer, Payload};
-use crate::platform::{FATAL, lock};
+use crate::platform::{FATAL, In, Site, lock};
 use crate::stop::{Stopped, UNWINDS};
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -34,8 +34,15 @@ pub(crate) fn last_cause() -> Option<Cause> {
 #[cold]
 #[inline(never)]
 pub(crate) fn raise() -> ! {
+    raise_at(None)
+}
+
+/// [`raise`]. Where panics do not unwind, the message of a stop names `site`.
+#[cold]
+#[inline(never)]
+pub(in crate::stop) fn raise_at(site: Site) -> ! {
     let payload = thread::take_failure().unwrap_or_else(|reason| {
-        if UNWINDS { Box::new(Halt(reason)) } else { panic!("{reason}") }
+        if UNWINDS { Box::new(Halt(reason)) } else { panic!("{reason}{}", In(site)) }
     });
     let _ = LAST_CAUSE.try_with(|last| last.set(Some(cause(&payload))));
     panic::resume_unwind(payload)
@@ -53,9 +60,15 @@ pub(in crate::stop) fn heed() {
 /// Stops the call at once if it is under limits, and otherwise returns.
 #[cold]
 pub(crate) fn refuse(reason: Stopped) {
+    refuse_at(None, reason);
+}
+
+/// [`refuse`], with a place for [`raise_at`].
+#[cold]
+pub(crate) fn refuse_at(site: Site, reason: Stopped) {
     if thread::is_limited() {
         thread::trip(reason);
-        raise();
+        raise_at(site);
     }
 }
 

@@ -1,11 +1,12 @@
 //! One run of `Limits`, which its thread and its tasks share.
 
 use super::timer::{Alarm, Time};
+use crate::platform::{Place, Site};
 use crate::stop::{Cancel, Limits, Stopped};
-use std::iter;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU8, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicU8, Ordering};
 use std::time::Instant;
+use std::{iter, ptr};
 
 const REASONS: [Stopped; 4] = [Stopped::Time, Stopped::Memory, Stopped::Stack, Stopped::Cancelled];
 
@@ -35,6 +36,8 @@ pub(super) struct Scope {
     used: AtomicIsize,
     /// Its place in [`REASONS`] once it has been stopped, and until then beyond them.
     reason: AtomicU8,
+    /// Null, or the `&'static Place` that was noted first after it was stopped.
+    site: AtomicPtr<Place>,
 }
 
 impl Scope {
@@ -46,6 +49,7 @@ impl Scope {
             memory: limits.memory,
             used: AtomicIsize::new(0),
             reason: AtomicU8::new(u8::MAX),
+            site: AtomicPtr::default(),
         };
         if limits.time.is_some_and(|time| time.0.is_zero()) {
             scope.stop(Stopped::Time);
@@ -75,6 +79,28 @@ impl Scope {
             let recorded = REASONS.get(usize::from(scope.reason.load(Ordering::SeqCst)));
             recorded.copied().or_else(|| scope.is_cancelled().then_some(Stopped::Cancelled))
         })
+    }
+
+    /// Gives `place` to each scope of the chain that is stopped and has none.
+    #[inline]
+    pub(super) fn note(&self, place: &'static Place) {
+        #[cold]
+        #[inline(never)]
+        fn first(scope: &Scope, place: *mut Place) {
+            for scope in scope.chain().filter(|scope| scope.reason().is_some()) {
+                let _ = scope.site.compare_exchange(ptr::null_mut(), place, Ordering::SeqCst, Ordering::SeqCst);
+            }
+        }
+
+        if self.site().is_none() {
+            first(self, ptr::from_ref(place).cast_mut());
+        }
+    }
+
+    #[inline]
+    pub(super) fn site(&self) -> Site {
+        // SAFETY: only `note` stores a pointer, and that is of a `&'static Place`.
+        unsafe { self.site.load(Ordering::SeqCst).as_ref() }
     }
 
     pub(super) fn deadline(&self) -> Option<(Instant, Alarm)> {

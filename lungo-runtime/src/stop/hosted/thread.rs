@@ -6,7 +6,7 @@ use super::holds;
 use super::scope::Scope;
 use super::seats::{self, Booking, Seat, Word};
 use super::wait::Signal;
-use crate::platform::{lasting, lock};
+use crate::platform::{Site, lasting, lock};
 use crate::stop::Stopped;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -207,6 +207,17 @@ pub(crate) fn can_be_interrupted() -> bool {
 /// Whether the thread is in a scope, even one that is not enforced, and whether that is stopped.
 pub(super) fn scope_is_stopped() -> Option<bool> {
     with_scope(|scope| scope.reason().is_some())
+}
+
+/// Records that Lean code is ending early at `site`, if a stop is why and has no place yet.
+#[inline]
+pub(crate) fn note(site: Site) {
+    site.and_then(|place| with_scope(|scope| scope.note(place)));
+}
+
+/// Where the thread's scope was stopped.
+pub(super) fn site() -> Site {
+    with_scope(Scope::site).flatten()
 }
 
 pub(super) fn step_aside() -> Outer {

@@ -79,11 +79,7 @@ impl Writer<'_> {
         }
         self.out.blocks[self.at].insts.push(inst);
         for (made, out) in conversions {
-            self.out.blocks[self.at].insts.push(Inst {
-                op: Op::Convert,
-                args: vec![made],
-                outs: vec![out],
-            });
+            self.out.blocks[self.at].insts.push(Inst::new(Op::Convert, vec![made], vec![out]));
             self.release(made);
         }
     }
@@ -216,7 +212,7 @@ pub fn starter(source: &Function, body: &Function, id: FnId) -> Function {
     let mut writer = Writer { out: &mut out, at: Label::ENTRY, holding: Vec::new() };
     let args = writer.give(&args, &types, |at| u32::from(source.modes[at] == Mode::Own), |_| false);
     let end = End::Return(outs.iter().copied().map(Atom::Var).collect());
-    writer.bind(Inst { op: Op::Call(id), args, outs }, |at| Some(body.results[at]));
+    writer.bind(Inst::new(Op::Call(id), args, outs), |at| Some(body.results[at]));
     out.blocks[Label::ENTRY].end = end;
     out
 }

@@ -12,7 +12,7 @@ pub mod base_cases;
 pub mod inline;
 pub mod unroll;
 
-use crate::ssa::{Atom, Block, End, FnId, Function, Label, Op, Table, Unfolded, Var};
+use crate::ssa::{Atom, Block, End, FnId, Function, Id, Label, Op, Table, Unfolded, Var};
 use std::borrow::Cow;
 
 /// Replaces each call for whose callee and arguments `body` gives a function, which is no loop. Calls
@@ -34,8 +34,12 @@ fn replace_calls<'a>(
                 size += body.size();
                 let after = function.new_block();
                 function.blocks[after].params = inst.outs;
-                function.blocks[label].end =
-                    End::Jump(append(function, &body, Some(after)), inst.args);
+                let entry = append(function, &body, Some(after));
+                function.blocks[label].end = End::Jump(entry, inst.args);
+                let copied = function.blocks.values_mut().skip(entry.index());
+                copied
+                    .flat_map(|it| &mut it.insts)
+                    .for_each(|it| it.place = it.place.or(inst.place));
                 label = after;
             } else {
                 function.blocks[label].insts.push(inst);

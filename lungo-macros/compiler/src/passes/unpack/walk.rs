@@ -178,6 +178,7 @@ impl Walk<'_, '_> {
             if !self.spend() {
                 return;
             }
+            self.writer.out.place = inst.place;
             let args = self.all(&inst.args);
             let results = match inst.op {
                 Op::Call(callee) => match self.call(callee, &args) {

@@ -29,6 +29,7 @@ pub fn write(
             if let (Some(at), Some(inst)) = (at, block.insts.get(done)) {
                 let args = inst.args.iter().map(|&arg| value(&values, arg)).collect();
                 let types: Vec<_> = inst.outs.iter().map(|&var| source.vars[var]).collect();
+                out.place = inst.place;
                 let results = out.compute_all(at, inst.op.clone(), args, &types);
                 inst.outs.iter().zip(results).for_each(|(&var, result)| values[var] = result);
             }

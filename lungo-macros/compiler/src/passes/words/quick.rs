@@ -304,6 +304,7 @@ impl Quick<'_> {
 
     /// `after` is the position that follows `inst`.
     fn inst(&mut self, inst: &Inst, after: Position) {
+        self.out.place = inst.place;
         let subject = inst.args.first().map(|&arg| self.value(arg));
         match (&inst.op, subject) {
             (Op::Inc(..) | Op::Dec(_) | Op::Uncounted, Some(Value::Word(_) | Value::Both(..))) => {}

@@ -1,0 +1,55 @@
+//! The place that a dump gives to each declaration.
+
+use std::collections::BTreeSet;
+
+use lungo_ir::code::Def;
+
+use crate::scratch::Scratch;
+
+const SOURCE: &str = r#"module
+public section
+/-- The line is that of the name. -/
+@[noinline]
+def outer (n : Nat) : Nat → Nat := inner n ∘ fun m => m + n
+where inner (n m : Nat) : Nat := if n > m then n * m + 3 else n - m
+partial def collatz (n : Nat) : Nat := if n ≤ 1 then 0 else collatz (n / 2) + 1
+def halves (n : Nat) : Nat := if h : n = 0 then 0 else halves (n / 2) + 1
+@[noinline] private def hidden (words : List String) : List String := words.map (· ++ "!")
+def shout (words : List String) : List String := hidden words
+initialize counter : IO.Ref Nat ← IO.mkRef 0
+macro "define" name:ident : command => `(@[noinline] def helper (n : Nat) : Nat → Nat := fun m => n * m def $name (n : Nat) : List (Nat → Nat) := [helper n, fun m => m - n])
+define made
+"#;
+
+#[test]
+#[ignore = "needs Lean"]
+fn what_lean_makes_of_a_definition_has_its_place() {
+    let krate = Scratch::with(&[("Cart", SOURCE)]);
+    krate.run("dump Shop.Cart", 0);
+    let code = krate.dump("Shop/Cart").code;
+    let own =
+        code.decls.iter().filter(|it| it.module == "Shop.Cart" && matches!(it.def, Def::Body(_)));
+    let (mut authored, mut copied) = (BTreeSet::new(), BTreeSet::new());
+    for decl in own {
+        let place = &code.places[decl.place.expect(&decl.name).index()];
+        if place.is_library {
+            copied.insert(place.definition.as_str());
+        } else {
+            assert_eq!(place.position.file, "Shop/Cart.lean");
+            authored.insert((place.position.line, place.definition.as_str()));
+        }
+    }
+    let expected = [
+        (5, "outer"),
+        (6, "outer.inner"),
+        (7, "collatz"),
+        (8, "halves"),
+        (9, "hidden"),
+        (10, "shout"),
+        (11, "initFn"),
+        (13, "helper"),
+        (13, "made"),
+    ];
+    assert_eq!(Vec::from_iter(authored), expected);
+    assert_eq!(Vec::from_iter(copied), ["List.mapTR.loop"]);
+}
