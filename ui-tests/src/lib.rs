@@ -31,6 +31,10 @@ mod io_page {}
 mod hosting_page {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+mod debugging_page {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/targets.md")]
 mod targets_page {}
 
