@@ -94,11 +94,11 @@ macro_rules! packed {
 packed! { float_array: Floats of f64, [] [] [], }
 
 packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)] [, Unpacks],
-    "byte_array.element" [Internal, Acts] => #[inline] fn element(default: Ref<'_>, array: Ref<'_, Bytes>, index: Ref<'_, Nat>) -> Own {
+    "byte_array.element" [Internal, Acts] => #[inline] fn element(site: crate::platform::Site, default: Ref<'_>, array: Ref<'_, Bytes>, index: Ref<'_, Nat>) -> Own {
         match below(index, array.len()) {
             Some(index) => array.items()[index].to_own(),
             None => {
-                super::super::panic::out_of_bounds();
+                super::super::panic::out_of_bounds(site);
                 default.to_own()
             }
         }

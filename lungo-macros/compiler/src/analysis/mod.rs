@@ -2,6 +2,7 @@
 
 mod arms;
 mod bounded;
+mod blaming;
 mod definitions;
 mod depth;
 mod dominance;
@@ -16,6 +17,7 @@ mod stopping;
 
 pub use arms::Arms;
 pub use bounded::bounded_turns;
+pub use blaming::takes_site;
 pub use definitions::Definitions;
 pub use depth::Depth;
 pub use dominance::Dominance;

@@ -2,8 +2,8 @@
 
 use super::output::{Item, Output, put, tuple};
 use crate::frame::Registers;
-use crate::primitive::{Kind, rust_type};
-use crate::ssa::{Inst, Op, Slot, Type, release_order};
+use crate::primitive::{Kind, Primitive, rust_type};
+use crate::ssa::{FnId, Inst, Op, Slot, Type, release_order};
 use lungo_ir::code::Ctor;
 
 /// The runtime's `MAX_DIRECT_ARITY`: a closure of more arguments receives them in an array.
@@ -80,7 +80,20 @@ fn release(x: &str, taken: &[u32], fields: &[String], layout: Option<Ctor>) -> S
     format!("if {x}.is_exclusive() {{ {free} }} else {{ {} }}", release_shared(x, fields))
 }
 
-pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool) {
+/// The argument of `primitive` that Lean does not pass, with its comma, if there is one.
+fn unseen_argument(out: &mut Output, id: FnId, inst: &Inst, primitive: &Primitive) -> String {
+    if primitive.needs_release() {
+        out.need(Item::Release);
+        "&RELEASE, ".to_owned()
+    } else if primitive.needs_site() {
+        out.blamed(id, inst.place) + ", "
+    } else {
+        String::new()
+    }
+}
+
+/// Writes an instruction of the function `id`.
+pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_rare: bool) {
     let args: Vec<_> =
         inst.args.iter().map(|&arg| out.atom(arg, |var| registers.of(var).name())).collect();
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
@@ -179,23 +192,20 @@ pub fn write(out: &mut Output, inst: &Inst, registers: &Registers, is_rare: bool
             out.need(Item::Initialized(id));
             format!("I{}.set({x})", id.0)
         }
-        Op::Call(callee) if is_rare && out.inlined[callee] => {
-            out.need(Item::Apart(callee));
-            format!("a{}({})", callee.0, args.join(", "))
+        Op::Call(callee) => {
+            let site = out.takes_site[callee].then(|| out.blamed(id, inst.place));
+            let is_apart = is_rare && out.inlined[callee];
+            let name = if is_apart { out.apart_name(callee) } else { out.name(callee) };
+            format!("{name}({})", [&args[..], site.as_slice()].concat().join(", "))
         }
-        Op::Call(callee) => format!("{}({})", out.name(callee), args.join(", ")),
         Op::Primitive(primitive) => {
-            let release = if primitive.needs_release() {
-                out.need(Item::Release);
-                "&RELEASE, "
-            } else {
-                ""
-            };
+            let unseen = unseen_argument(out, id, inst, primitive);
             let word = if primitive.flags() { ".word(&mut stopped)" } else { "" };
-            format!("primitives::{}({release}{}){word}", primitive.path, args.join(", "))
+            format!("primitives::{}({unseen}{}){word}", primitive.path, args.join(", "))
         }
         Op::OnLimbs(_) | Op::OnDigits(_) | Op::Convert | Op::Resize => {
-            super::limbs::expression(inst, &out.program.data, registers, is_rare, &args)
+            let unseen = if let Op::OnLimbs(it) = inst.op { unseen_argument(out, id, inst, it) } else { String::new() };
+            super::limbs::expression(inst, &out.program.data, registers, is_rare, (&unseen, &args))
         }
         Op::Foreign(id) => format!("foreign{}({})", id.0, args.join(", ")),
         Op::Closure { code, arity } => {

@@ -8,11 +8,11 @@ pub fn digits(digits: &[u64]) -> String {
     format!("{digits:?}")
 }
 
-/// The runtime's `Divisor`, if multiplying is better than to divide a number of `length` digits by `by`.
+/// The runtime's `Divisor` for dividends of `length` digits, if it helps. `by` is neither zero nor a power of two.
 fn divisor(by: &Natural, length: usize, wants_quotient: bool) -> Option<String> {
     let count = by.digits().len();
-    // LLVM does this for one word, and a power of two is a shift.
-    (length >= count.max(2) && by.bits_below()? == by.bits()).then_some(())?;
+    // LLVM does this for one word.
+    (length >= count.max(2)).then_some(())?;
     let power = |length: usize| Natural::power_of_two(64 * length as u32).divided(by);
     let folds = !wants_quotient && (count + 2..=2 * count).contains(&length);
     let wrap = power(count).1.to_u64().filter(|_| folds);
@@ -21,6 +21,17 @@ fn divisor(by: &Natural, length: usize, wants_quotient: bool) -> Option<String> 
     inverse.resize(length - count + 1, 0);
     let (by, inverse, wrap) = (digits(by.digits()), digits(&inverse), wrap.unwrap_or(0));
     Some(format!("Divisor {{ digits: {by}, inverse: {inverse}, wrap: {wrap} }}"))
+}
+
+/// The function of `quick` that divides by the literal `by`, and its second operand.
+fn in_place_of_division(by: &Natural, length: usize, wants_quotient: bool) -> Option<(&'static str, String)> {
+    let literal = |number: Natural| format!("Digits::of({})", digits(number.digits()));
+    Some(match (by.bits_below()? < by.bits(), wants_quotient) {
+        (true, true) => ("shr", literal(u64::from(by.bits() - 1).into())),
+        (true, false) => ("and", literal(by.apply(Arithmetic::Sub, &1.into())?)),
+        (false, true) => ("div_by", divisor(by, length, true)?),
+        (false, false) => ("rem_by", divisor(by, length, false)?),
+    })
 }
 
 fn operation(module: &str, primitive: &Primitive, args: &[String]) -> String {
@@ -34,13 +45,14 @@ fn operation(module: &str, primitive: &Primitive, args: &[String]) -> String {
     }
 }
 
-/// The expression for an `OnLimbs`, `OnDigits`, `Convert` or `Resize`. `plain` has its operands as other code writes them.
+/// The expression for an `OnLimbs`, `OnDigits`, `Convert` or `Resize`. `plain` has its operands as other code
+/// writes them, and `unseen` goes before those.
 pub fn expression(
     inst: &Inst,
     data: &Data,
     registers: &Registers,
     is_rare: bool,
-    plain: &[String],
+    (unseen, plain): (&str, &[String]),
 ) -> String {
     let is_quick = matches!(inst.op, Op::OnDigits(_) | Op::Resize);
     let (literal, result) = (data.natural(inst.args[0]), registers.of(inst.outs[0]).ty());
@@ -58,16 +70,14 @@ pub fn expression(
     let general = if is_rare { "limbs::seldom" } else { "limbs" };
     match inst.op {
         Op::OnLimbs(primitive) if args.len() == 1 => operation("limbs", primitive, &args),
-        Op::OnLimbs(primitive) => operation(general, primitive, &args),
+        Op::OnLimbs(primitive) => operation(general, primitive, &[unseen.to_owned() + &args[0], args[1].clone()]),
         Op::OnDigits(primitive) => {
             let wants_quotient = primitive.arithmetic() == Some(Arithmetic::Div);
-            if let (Some(Arithmetic::Div | Arithmetic::Rem), Type::Digits(length)) =
-                (primitive.arithmetic(), from)
+            if let (Some(Arithmetic::Div | Arithmetic::Rem), Type::Digits(length)) = (primitive.arithmetic(), from)
                 && let Some(by) = data.natural(inst.args[1])
-                && let Some(by) = divisor(&by, length.into(), wants_quotient)
+                && let Some((name, operand)) = in_place_of_division(&by, length.into(), wants_quotient)
             {
-                let name = if wants_quotient { "div_by" } else { "rem_by" };
-                return format!("quick::{name}({}, {by})", args[0]);
+                return format!("quick::{name}({}, {operand})", args[0]);
             }
             operation("quick", primitive, &args)
         }
@@ -95,7 +105,8 @@ mod tests {
         assert!(folded.ends_with("inverse: [0, 2], wrap: 38 }"), "{folded}");
         let whole = divisor(&prime, 8, true).unwrap();
         assert!(whole.ends_with("inverse: [76, 0, 0, 0, 2], wrap: 0 }"), "{whole}");
-        assert_eq!(divisor(&Natural::power_of_two(255), 8, false), None);
-        assert_eq!(divisor(&0.into(), 8, false), None);
+        let mask = in_place_of_division(&Natural::power_of_two(65), 8, false);
+        assert_eq!(mask, Some(("and", format!("Digits::of([{}, 1])", u64::MAX))));
+        assert_eq!(in_place_of_division(&0.into(), 8, false), None);
     }
 }

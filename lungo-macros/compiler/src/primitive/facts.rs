@@ -28,6 +28,8 @@ pub(crate) enum Operand {
     Wide,
     /// The program's `Release`, which comes first and which Lean does not pass.
     Release,
+    /// The place to name if it fails, which comes first and which Lean does not pass.
+    Site,
 }
 
 /// What a Rust type says of a value's word.
@@ -78,6 +80,8 @@ pub(crate) enum Fact {
     If(&'static str),
     /// It gives what the second primitive makes of the result of the first, whose operands it takes.
     Combines(&'static str, &'static str),
+    /// It replaces an element of an array, at an index that is in bounds.
+    Overwrites,
     /// It makes an `Array` of the bytes of a `ByteArray`.
     Unpacks,
     /// Given the bytes in place of such an array, the primitive of this symbol does the same, but may not box.
@@ -154,7 +158,11 @@ impl Operand {
     pub(crate) fn kind(self) -> Option<Kind> {
         match self {
             Operand::Own(kind) | Operand::Ref(kind) => Some(kind),
-            Operand::Scalar(_) | Operand::Small | Operand::Wide | Operand::Release => None,
+            Operand::Scalar(_)
+            | Operand::Small
+            | Operand::Wide
+            | Operand::Release
+            | Operand::Site => None,
         }
     }
 
@@ -163,7 +171,7 @@ impl Operand {
         match self {
             Operand::Scalar(ty) => Some(ty),
             Operand::Small | Operand::Wide => Some(Type::USize),
-            Operand::Own(_) | Operand::Ref(_) | Operand::Release => None,
+            Operand::Own(_) | Operand::Ref(_) | Operand::Release | Operand::Site => None,
         }
     }
 }
@@ -174,9 +182,14 @@ impl Primitive {
         self.inputs.first() == Some(&Operand::Release)
     }
 
+    /// Whether its first argument is the place to name if it fails.
+    pub(crate) fn needs_site(&self) -> bool {
+        self.inputs.first() == Some(&Operand::Site)
+    }
+
     /// The parameters that Lean passes.
     pub(crate) fn params(&self) -> &'static [Operand] {
-        &self.inputs[usize::from(self.needs_release())..]
+        &self.inputs[usize::from(self.needs_release() || self.needs_site())..]
     }
 
     /// The Cargo feature that it needs, if that is off.
@@ -208,6 +221,10 @@ impl Primitive {
     /// Whether it may return early.
     pub(crate) fn may_stop(&self) -> bool {
         self.facts.contains(&Fact::Stops) || !self.facts.contains(&Fact::Computes)
+    }
+
+    pub(crate) fn overwrites(&self) -> bool {
+        self.facts.contains(&Fact::Overwrites)
     }
 
     pub(crate) fn unpacks(&self) -> bool {

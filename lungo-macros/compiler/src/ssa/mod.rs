@@ -3,6 +3,7 @@
 //! Beside Bridge IR, erased parameters are gone, externs are resolved, constants are static where they
 //! can be, a function may return several values, and every loop is an explicit tail call.
 
+mod copies;
 mod data;
 mod digits;
 mod function;

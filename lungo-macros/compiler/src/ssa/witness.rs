@@ -18,6 +18,8 @@ pub struct Witness {
     pub starters: Vec<FnId>,
     /// Whether it has worked out what primitives give on literals and on views.
     pub evaluates: bool,
+    /// Whether it has also left out writes to arrays that are overwritten.
+    pub merges_writes: bool,
 }
 
 /// The function of the old program that a function stands for.

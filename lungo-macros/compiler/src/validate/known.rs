@@ -82,6 +82,11 @@ impl Run<'_> {
                 ]
             }
             ("lean_byte_array_data", _) => return Some(terms.make(Form::Bytes, args.to_vec())),
+            // A second write to one place undoes the first.
+            ("lean_array_fset" | "lean_array_uset", &[array, index, value]) if self.comparison.witness.merges_writes => {
+                let earlier = terms.parts_as(array, Form::Written).filter(|parts| parts[1] == index);
+                return Some(terms.make(Form::Written, vec![earlier.map_or(array, |parts| parts[0]), index, value]));
+            }
             ("list.range_length", &[length]) => return Some(length),
             ("list.range", &[end, tail]) if tail == terms.number(0) => {
                 return Some(terms.make(Form::Range, vec![tail, end]));

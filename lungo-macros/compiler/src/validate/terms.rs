@@ -18,6 +18,8 @@ pub enum Form {
     Float,
     /// Its parts are the elements.
     Array,
+    /// An array, an index, and what has been put there.
+    Written,
     /// The array of the bytes of its one part.
     Bytes,
     /// The list of the numbers from its first part up to its second.

@@ -17,6 +17,7 @@ mod tests;
 use super::nat;
 use crate::object::{Big, Nat, Number, Obj, Own, Ref, Stoppable, WORDS, tag};
 use dashu_int::{Sign, Word};
+use crate::platform::Site;
 use digits::inlined;
 pub use divisor::Divisor;
 pub use quick::Digits;
@@ -201,7 +202,7 @@ unsafe fn through_object<const A: usize, const R: usize>(a: Limbs<A>) -> Limbs<R
 unsafe fn on_objects<const A: usize, const B: usize, T>(
     a: Limbs<A>,
     b: Limbs<B>,
-    primitive: unsafe fn(Obj, Obj) -> T,
+    primitive: &dyn Fn(Obj, Obj) -> T,
 ) -> T {
     // SAFETY: they are live `Nat`s, which the primitive borrows.
     unsafe {
@@ -221,9 +222,9 @@ unsafe fn result<const R: usize>(value: Stoppable) -> Limbs<R> {
 }
 
 macro_rules! operations {
-    ($($name:ident: $primitive:path;)*) => {inlined! {$(
+    ($($name:ident $(at $site:ident)?: $primitive:path;)*) => {inlined! {$(
         /// What the primitive of this name gives. It may be [`Limbs::STOPPED`].
-        pub unsafe fn $name<const A: usize, const B: usize, const R: usize>(a: Limbs<A>, b: Limbs<B>) -> Limbs<R> {
+        pub unsafe fn $name<const A: usize, const B: usize, const R: usize>($($site: Site,)? a: Limbs<A>, b: Limbs<B>) -> Limbs<R> {
             if let (Some(a), Some(b)) = (a.digits(), b.digits())
                 && let Some(digits) = digits::$name(a, b)
             {
@@ -231,7 +232,7 @@ macro_rules! operations {
             }
             core::hint::cold_path();
             // SAFETY: they are live `Nat`s.
-            unsafe { result(on_objects(a.apart(), b.apart(), $primitive)) }.apart()
+            unsafe { result(on_objects(a.apart(), b.apart(), &move |a, b| $primitive($($site,)? a, b))) }.apart()
         }
     )*}};
 }
@@ -245,9 +246,9 @@ operations! {
     and: nat::binary::raw::and;
     or: nat::binary::raw::or;
     xor: nat::binary::raw::xor;
-    shl: nat::binary::raw::shl;
+    shl at site: nat::binary::raw::shl;
     shr: nat::binary::raw::shr;
-    pow: nat::raw::pow;
+    pow at site: nat::raw::pow;
 }
 
 macro_rules! comparisons {
@@ -257,7 +258,7 @@ macro_rules! comparisons {
             match (a.digits(), b.digits()) {
                 (Some(a), Some(b)) => digits::$name(a, b).into(),
                 // SAFETY: they are live `Nat`s.
-                _ => unsafe { on_objects(a.apart(), b.apart(), nat::raw::$name) },
+                _ => unsafe { on_objects(a.apart(), b.apart(), &|a, b| nat::raw::$name(a, b)) },
             }
         }
     )*}};
@@ -267,7 +268,7 @@ comparisons!(eq lt le);
 
 /// The same functions for code that is seldom run, where a call takes less room and less time to compile.
 pub mod seldom {
-    use super::{Limbs, Obj};
+    use super::{Limbs, Obj, Site};
 
     macro_rules! apart {
         ($([$($name:ident)*] $generics:tt $params:tt $result:ty;)*) => {$($(apart!(@one $name $generics $params $result);)*)*};
@@ -283,7 +284,8 @@ pub mod seldom {
     }
 
     apart! {
-        [add sub mul div rem and or xor shl shr pow] [A B R] (a: Limbs<A>, b: Limbs<B>) Limbs<R>;
+        [add sub mul div rem and or xor shr] [A B R] (a: Limbs<A>, b: Limbs<B>) Limbs<R>;
+        [shl pow] [A B R] (site: Site, a: Limbs<A>, b: Limbs<B>) Limbs<R>;
         [eq lt le] [A B] (a: Limbs<A>, b: Limbs<B>) u8;
         [load] [R] (value: Obj) Limbs<R>;
         [store] [A] (a: Limbs<A>) Obj;

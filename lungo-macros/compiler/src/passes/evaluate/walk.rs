@@ -146,6 +146,7 @@ impl<'a> Walk<'a> {
         let (mut values, mut exits) = (source.vars.beside(unknown(Atom::UNIT)), Exits::default());
         let mut incoming: Table<Label, Vec<Edge>> = source.blocks.beside(Vec::new());
         incoming[Label::ENTRY].push(entry);
+        let around = self.out.place;
         let all = |values: &Table<Var, Value>, args: &[Atom]| -> Vec<Value> {
             args.iter().map(|&arg| arg.var().map_or(unknown(arg), |var| values[var])).collect()
         };
@@ -160,6 +161,7 @@ impl<'a> Walk<'a> {
                 self.budget.work = self.budget.work.checked_sub(1 + block.insts.len())?;
             }
             for inst in &block.insts {
+                self.out.place = inst.place.or(around);
                 let edge = (at, all(&values, &inst.args));
                 let Some((next, results)) = self.inst(inst, edge, &types(source, &inst.outs))
                 else {
@@ -181,6 +183,7 @@ impl<'a> Walk<'a> {
                 End::Unreachable => {}
             }
         }
+        self.out.place = around;
         Some(exits)
     }
 
@@ -276,8 +279,9 @@ impl<'a> Walk<'a> {
         (self.tally.gains[depth], self.tally.refused) = (0, self.tally.refused & !this);
         self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
         self.depth += 1;
+        let place = self.out.place;
         let returns = self.turns(callee, (at, args.iter().map(given).collect()), this);
-        (self.depth, self.loops) = (depth, loops);
+        (self.depth, self.loops, self.out.place) = (depth, loops, place);
         let gains = self.tally.gains[depth];
         match returns {
             Some(mut returns)

@@ -56,34 +56,6 @@ fn is_given(program: &Program, function: &Function, end: &End, at: usize) -> boo
     }
 }
 
-/// Puts the arguments in place of the parameters of each block that has one way in, as inlining leaves them.
-fn without_copies(function: &Function, order: &[Label]) -> Function {
-    let (mut function, mut ways_in) = (function.clone(), function.blocks.beside(0));
-    order
-        .iter()
-        .flat_map(|&it| function.blocks[it].end.successors())
-        .for_each(|it| ways_in[it] += 1);
-    let mut values: Table<Var, Atom> = function.vars.ids().map(Atom::Var).collect();
-    for &label in order {
-        let Block { insts, end, .. } = &mut function.blocks[label];
-        for arg in insts.iter_mut().flat_map(|inst| &mut inst.args).chain(end.args_mut()) {
-            *arg = arg.var().map_or(*arg, |var| values[var]);
-        }
-        if let End::Jump(target, args) = end.clone()
-            && ways_in[target] == 1
-        {
-            let passed = function.blocks[target].params.iter().copied().zip(args);
-            let (gone, stay): (Vec<_>, Vec<_>) =
-                passed.partition(|it| function.vars[it.0].is_counted());
-            gone.into_iter().for_each(|(param, arg)| values[param] = arg);
-            let (params, args) = stay.into_iter().unzip();
-            (function.blocks[target].params, function.blocks[label].end) =
-                (params, End::Jump(target, args));
-        }
-    }
-    function
-}
-
 fn is_counting(inst: &Inst) -> bool {
     matches!(inst.op, Op::Inc(..) | Op::Dec(_))
 }
@@ -107,7 +79,7 @@ impl Plan {
             return None;
         }
         let order = function.order();
-        let source = without_copies(function, &order);
+        let source = function.without_copies(&order);
         let widths = Widths::new(&source, &order, known, &[]);
         if !widths.is_bounded {
             return None;
@@ -238,12 +210,12 @@ impl Plan {
             }
             for &var in block.params.iter().chain(block.insts.iter().flat_map(|inst| &inst.outs)) {
                 let may = is_made[var] && !is_pinned[var] && source.vars[var].is_counted();
-                held[var] =
-                    self.widths.bits(Atom::Var(var)).filter(|&bits| may && bits > known.narrow);
+                let gains = |bits: u32| bits > known.narrow || (is_operand[var] && !is_param[var]);
+                held[var] = self.widths.bits(Atom::Var(var)).filter(|&bits| may && gains(bits));
             }
             if let End::Jump(target, args) = &block.end {
                 for (&param, arg) in source.blocks[*target].params.iter().zip(args) {
-                    is_made[param] |= arg.var().is_some_and(|var| held[var].is_some());
+                    is_made[param] |= arg.var().is_some_and(|var| held[var] > Some(known.narrow));
                 }
             }
         }

@@ -54,12 +54,27 @@ struct Specializer<'a, 'b> {
     pending: Vec<(FnId, Function, Bindings)>,
 }
 
-/// [`run`] once more if there is a range, which shows only when its wrappers are inlined.
+fn is_range(inst: &Inst) -> bool {
+    matches!(Form::made_by(inst), Some((Form::Range, _)))
+}
+
+/// [`run`] once more if a range is passed on, which shows only when its wrappers are inlined.
 pub fn ranges(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
-    let mut insts = program.reachable().into_iter().flat_map(|id| program.functions[id].insts());
-    let has_range = insts.any(|inst| matches!(Form::made_by(inst), Some((Form::Range, _))));
-    drop(insts);
-    if has_range { run(program, context) } else { Ok(()) }
+    let (reachable, straight) = (program.reachable(), |it: &Function| it.without_copies(&it.order()));
+    let passes_one = |function: Function| {
+        let mut ranges = function.insts().filter(|inst| is_range(inst)).map(|inst| Atom::Var(inst.outs[0]));
+        ranges.any(|range| function.insts().any(|inst| inst.args.contains(&range)))
+    };
+    let makers = reachable.iter().map(|&id| &program.functions[id]).filter(|it| it.insts().any(is_range));
+    if makers.map(straight).any(passes_one) {
+        let mut new = program.clone();
+        for id in reachable.into_iter().filter(|&id| !context.spares(&program.functions[id])) {
+            new.functions[id] = straight(&program.functions[id]);
+        }
+        run(&mut new, context)?;
+        *program = new;
+    }
+    Ok(())
 }
 
 pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
@@ -138,6 +153,7 @@ impl Specializer<'_, '_> {
     fn propagate(&mut self, source: FnId, function: &mut Function, mut bindings: Bindings) {
         for label in function.order() {
             for mut inst in std::mem::take(&mut function.blocks[label].insts) {
+                function.place = inst.place;
                 let args = substitute(&mut inst.args, &bindings);
                 match self.inst(source, function, label, &mut inst, &args) {
                     Some(results) => inst

@@ -126,12 +126,16 @@ impl Survey {
                 survey.changing[param] |= arg != Atom::Var(param);
             }
         }
-        // A narrow number is boxed as a `Nat` is, so the state of a loop can hold that in a word too.
-        let mut unboxed = 0;
+        // A narrow number is boxed as a `Nat` is, so the state of a loop can hold that in a word too. And
+        // an element that is known to be a word needs no counting.
+        let (mut unboxed, mut is_element) = (0, function.vars.beside(false));
         for inst in function.insts() {
+            if matches!(inst.op, Op::Primitive(it) if matches!(it.result, Operand::Own(_))) {
+                is_element[inst.outs[0]] = true;
+            }
             if let (Op::Unbox(Type::U8 | Type::U16 | Type::U32), &[Atom::Var(var)]) =
                 (&inst.op, &inst.args[..])
-                && survey.changing[var]
+                && (survey.changing[var] || is_element[var])
             {
                 (survey.numbers[var], unboxed) = (true, unboxed + 1);
             }

@@ -1,9 +1,9 @@
 //! Makes a small array in one step, where the source pushes its elements one by one or repeats one.
 
-use super::Context;
+use super::{fold, uses};
 use crate::limits::VECTOR;
 use crate::primitive::{Fold, Kind};
-use crate::ssa::{Atom, Data, Function, Inst, Op, Program, Var};
+use crate::ssa::{Atom, Data, Function, Inst, Op, Var};
 use std::collections::{HashMap, HashSet};
 
 /// An array that nothing has seen but the pushes that made it.
@@ -16,17 +16,9 @@ struct Chain {
     stages: Vec<Var>,
 }
 
-fn fold(inst: &Inst) -> Option<Fold> {
-    if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None }
-}
-
 /// The chains that are complete, by their last variable.
 fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
-    let (mut uses, mut chains) = (function.vars.beside(0), HashMap::<Var, Chain>::new());
-    for block in function.blocks.values() {
-        let args = block.insts.iter().flat_map(|inst| &inst.args).chain(block.end.args());
-        args.filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
-    }
+    let (uses, mut chains) = (uses(function), HashMap::<Var, Chain>::new());
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
         let mut chain = match (fold(inst), &inst.args[..]) {
             (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) => {
@@ -50,20 +42,8 @@ fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
     chains
 }
 
-pub fn run(program: &mut Program, context: &mut Context) {
-    context.witness.evaluates = true;
-    for id in program.reachable() {
-        let function = &mut program.functions[id];
-        if context.begin(id, function)
-            && let Some(new) = gathered(function, &program.data)
-        {
-            *function = new;
-        }
-    }
-}
-
 /// What becomes of `function`, unless it stays as it is.
-fn gathered(function: &Function, data: &Data) -> Option<Function> {
+pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
     let repeats = |inst: &Inst| match (fold(inst), &inst.args[..]) {
         (Some(Fold::Replicate), &[Atom::Tagged(count @ 1..), _]) if count as usize <= VECTOR => {
             Some(count)

@@ -1,0 +1,40 @@
+//! Takes fewer steps to make or change an array.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `gather` | Makes a small array in one step |
+//! | `parking` | Leaves a number in its place while the next one is computed |
+
+mod gather;
+mod parking;
+
+use super::Context;
+use crate::primitive::Fold;
+use crate::ssa::{Function, Inst, Op, Program, Table, Var};
+
+fn fold(inst: &Inst) -> Option<Fold> {
+    if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None }
+}
+
+/// How often each variable is used.
+fn uses(function: &Function) -> Table<Var, usize> {
+    let mut uses = function.vars.beside(0);
+    for block in function.blocks.values() {
+        let args = block.insts.iter().flat_map(|inst| &inst.args).chain(block.end.args());
+        args.filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
+    }
+    uses
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    (context.witness.evaluates, context.witness.merges_writes) = (true, true);
+    for id in program.reachable() {
+        let function = &mut program.functions[id];
+        if context.begin(id, function) {
+            parking::remove(function);
+            if let Some(new) = gather::gathered(function, &program.data) {
+                *function = new;
+            }
+        }
+    }
+}
