@@ -173,6 +173,8 @@ pub mod counts {
 pub mod inner_loops {
     /// The size of the largest, without its rare blocks.
     pub const SIZE: usize = 120;
+    /// The least parameters of one that is no loop.
+    pub const PARAMS: usize = 12;
     /// From how many places it may be called, rare ones aside.
     pub const CALLS: usize = 2;
 }

@@ -71,20 +71,20 @@ primitives! {
     }
 
     /// Also of a `ByteArray` or a `FloatArray`, whose length is in the same place.
-    "lean_array_size" | "lean_sarray_size" [OnBytes("lean_sarray_size")] => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
+    "lean_array_size" | "lean_sarray_size" [OnBytes("lean_sarray_size"), Folds(ArraySize)] => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
         array.len()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" [Lends(0), Reaches(1), OnBytes("lean_byte_array_uget")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Lends(0), Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet)] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { *array.elements().get_unchecked(index) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget" [Reaches(1), OnBytes("lean_byte_array_uget")] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
+    "lean_array_uget" [Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet)] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, index) }.to_own()
     }
@@ -122,7 +122,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uset" [Overwrites, Releases] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
+    "lean_array_uset" [Overwrites, Releases, Folds(ArraySet)] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.with_unchecked(index, value) }
     }

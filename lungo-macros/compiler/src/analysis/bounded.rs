@@ -1,10 +1,10 @@
 //! The turns of a loop that need no poll, because memory that the call holds bounds how often they come in a row.
 //!
 //! Such a turn takes a fixed time and no memory. It goes down into a parameter, or moves one on that has just been
-//! used as an index. All of a loop's unpolled turns do the same to the same parameter.
+//! used as an index, or found to be less than a small literal. All of a loop's unpolled turns do the same to the same parameter.
 
 use crate::primitive::Arithmetic;
-use crate::ssa::{Atom, FnId, Function, Inst, Label, Op, Table, Type, Var};
+use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Table, Type, Var};
 
 /// A step of more could take a word round to an index that it has had.
 const MAX_STEP: u64 = 1 << 16;
@@ -69,6 +69,19 @@ fn relation(inst: &Inst, known: &Relations) -> Option<(usize, Relation)> {
     }
 }
 
+/// The arm of the branch that ends `block` in which a number is less than a small literal, and what that number is.
+fn short_bound(block: &Block, known: &Relations) -> Option<(Label, (usize, Relation))> {
+    let (End::Switch(switch), test) = (&block.end, block.insts.last()?) else { return None };
+    let (Op::Primitive(primitive), &[Atom::Var(number), Atom::Num(_, ..MAX_STEP)]) =
+        (&test.op, &test.args[..])
+    else {
+        return None;
+    };
+    (primitive.on_index()?.0 == Arithmetic::Lt && switch.on == Atom::Var(test.outs[0]))
+        .then_some(())?;
+    Some((switch.arms.iter().find(|arm| arm.0.tag == 1)?.1, known[number]?))
+}
+
 /// Whether the turn that ends each block needs no poll. `order` is the function's.
 pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<Label, bool> {
     let mut bounded = function.blocks.beside(false);
@@ -97,7 +110,10 @@ pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<La
                     .extend(index.filter(|it| it.1 != Relation::Inside && !indices.contains(it)));
             }
         }
+        let below = short_bound(block, &known);
         for next in block.end.successors() {
+            let mut indices = indices.clone();
+            indices.extend(below.filter(|it| it.0 == next).map(|it| it.1));
             let (all_brief, common) = before[next].get_or_insert_with(|| (brief, indices.clone()));
             *all_brief &= brief;
             common.retain(|index| indices.contains(index));

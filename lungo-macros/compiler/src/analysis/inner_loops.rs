@@ -1,4 +1,4 @@
-//! The short loops that belong inside the loop that runs them.
+//! The short loops, and the functions of a whole vector, that belong inside the loop that runs them.
 //!
 //! LLVM inlines a function that has one caller, but a quick copy and its general copy make two.
 
@@ -6,7 +6,7 @@ use super::rarity::rare_blocks;
 use crate::limits::inner_loops as limits;
 use crate::ssa::{FnId, Op, Program, Role, Table};
 
-/// Whether each function is a short loop that calls nothing, and is called only by loops or seldom.
+/// Whether each function is a short loop or takes very many values, calls nothing, and is called only by loops or seldom.
 pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
     let (mut is_short, mut calls) =
         (program.functions.beside(false), program.functions.beside((0, false)));
@@ -27,9 +27,10 @@ pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
         let is_alone = function.tail_callees().all(|callee| callee == id)
             && function.callees().all(|callee| callee != id);
         is_short[id] = function.role == Role::Inner
-            && loops
             && is_alone
-            && size.is_some_and(|size| size <= limits::SIZE);
+            && size.is_some_and(|size| {
+                if loops { size <= limits::SIZE } else { function.modes.len() >= limits::PARAMS }
+            });
     }
     calls
         .iter()

@@ -1,8 +1,8 @@
 //! What can be learnt of a function or a program without changing it.
 
 mod arms;
-mod bounded;
 mod blaming;
+mod bounded;
 mod definitions;
 mod depth;
 mod dominance;
@@ -16,8 +16,8 @@ mod rarity;
 mod stopping;
 
 pub use arms::Arms;
-pub use bounded::bounded_turns;
 pub use blaming::takes_site;
+pub use bounded::bounded_turns;
 pub use definitions::Definitions;
 pub use depth::Depth;
 pub use dominance::Dominance;

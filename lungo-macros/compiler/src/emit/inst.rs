@@ -204,7 +204,11 @@ pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_
             format!("primitives::{}({unseen}{}){word}", primitive.path, args.join(", "))
         }
         Op::OnLimbs(_) | Op::OnDigits(_) | Op::Convert | Op::Resize => {
-            let unseen = if let Op::OnLimbs(it) = inst.op { unseen_argument(out, id, inst, it) } else { String::new() };
+            let unseen = if let Op::OnLimbs(it) = inst.op {
+                unseen_argument(out, id, inst, it)
+            } else {
+                String::new()
+            };
             super::limbs::expression(inst, &out.program.data, registers, is_rare, (&unseen, &args))
         }
         Op::Foreign(id) => format!("foreign{}({})", id.0, args.join(", ")),

@@ -24,7 +24,11 @@ fn divisor(by: &Natural, length: usize, wants_quotient: bool) -> Option<String> 
 }
 
 /// The function of `quick` that divides by the literal `by`, and its second operand.
-fn in_place_of_division(by: &Natural, length: usize, wants_quotient: bool) -> Option<(&'static str, String)> {
+fn in_place_of_division(
+    by: &Natural,
+    length: usize,
+    wants_quotient: bool,
+) -> Option<(&'static str, String)> {
     let literal = |number: Natural| format!("Digits::of({})", digits(number.digits()));
     Some(match (by.bits_below()? < by.bits(), wants_quotient) {
         (true, true) => ("shr", literal(u64::from(by.bits() - 1).into())),
@@ -70,12 +74,16 @@ pub fn expression(
     let general = if is_rare { "limbs::seldom" } else { "limbs" };
     match inst.op {
         Op::OnLimbs(primitive) if args.len() == 1 => operation("limbs", primitive, &args),
-        Op::OnLimbs(primitive) => operation(general, primitive, &[unseen.to_owned() + &args[0], args[1].clone()]),
+        Op::OnLimbs(primitive) => {
+            operation(general, primitive, &[unseen.to_owned() + &args[0], args[1].clone()])
+        }
         Op::OnDigits(primitive) => {
             let wants_quotient = primitive.arithmetic() == Some(Arithmetic::Div);
-            if let (Some(Arithmetic::Div | Arithmetic::Rem), Type::Digits(length)) = (primitive.arithmetic(), from)
+            if let (Some(Arithmetic::Div | Arithmetic::Rem), Type::Digits(length)) =
+                (primitive.arithmetic(), from)
                 && let Some(by) = data.natural(inst.args[1])
-                && let Some((name, operand)) = in_place_of_division(&by, length.into(), wants_quotient)
+                && let Some((name, operand)) =
+                    in_place_of_division(&by, length.into(), wants_quotient)
             {
                 return format!("quick::{name}({}, {operand})", args[0]);
             }

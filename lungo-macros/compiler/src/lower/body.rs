@@ -2,7 +2,7 @@
 
 use super::call::call;
 use super::selection::Selection;
-use super::{fold, reuse};
+use super::{fold, library, reuse};
 use crate::error::Error;
 use crate::primitive::Kind;
 use crate::ssa::{
@@ -29,13 +29,16 @@ pub fn function<'b>(
     let decl = selection.decl(id);
     let role = if decl.params.is_empty() { Role::Constant } else { Role::Inner };
     let mut function = Function::new(&decl.name, role, vec![decl.result.into()]);
-    function.blocks = body.blocks.iter().map(|_| Block::default()).collect();
     let mut atoms = vec![Atom::UNIT; body.vars.len()];
     for (atom, param) in atoms.iter_mut().zip(&decl.params) {
         if !param.ty.is_irrelevant() {
             *atom = function.new_param(param.ty.into(), Mode::of(param.borrowed));
         }
     }
+    if let Some(replacement) = library::replacement(decl, &function) {
+        return Ok(replacement);
+    }
+    body.blocks.iter().skip(1).for_each(|_| _ = function.new_block());
     let mut lowering = Lowering { selection, body, function, atoms, tokens: Vec::new() };
     for (at, block) in lowering.function.blocks.ids().zip(&body.blocks) {
         for stmt in &block.stmts {

@@ -4,7 +4,7 @@ mod body;
 mod call;
 mod fold;
 mod interpret;
-mod range;
+mod library;
 mod reuse;
 mod selection;
 mod wrappers;
@@ -52,7 +52,7 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
 /// Makes every function that has been asked for, and all that these ask for.
 fn complete(selection: &mut Selection) -> Result<(), Error> {
     while let Some(source) = selection.next() {
-        let mut function = match source {
+        let function = match source {
             Source::Own(id) => match &selection.code.decls[id.index()].def {
                 Def::Body(body) => body::function(selection, id, body)?,
                 _ => wrappers::extern_constant(selection, id)?,
@@ -60,7 +60,6 @@ fn complete(selection: &mut Selection) -> Result<(), Error> {
             Source::Entry(id) => wrappers::entry(selection, id)?,
             Source::Closure(id, captured) => wrappers::closure(selection, id, captured)?,
         };
-        range::replace(&mut function, selection.program.functions.next());
         selection.program.functions.push(function);
     }
     Ok(())

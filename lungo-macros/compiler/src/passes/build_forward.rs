@@ -48,6 +48,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let function = &program.functions[id];
         let hole = function.blocks.values().filter_map(|block| Some(site(id, block)?.hole)).max();
         if let Some(hole) = hole.filter(|_| function.tail_callees().all(|callee| callee == id))
+            && !function.modes.contains(&Mode::Chain)
             && context.begin(id, function)
         {
             let next = program.functions.next();

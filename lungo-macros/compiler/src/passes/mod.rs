@@ -19,6 +19,7 @@ mod tail_calls;
 mod tests;
 mod unfold;
 mod unpack;
+mod unreverse;
 mod words;
 
 use crate::ssa::{Function, Program};
@@ -60,6 +61,7 @@ pub const PASSES: &[Pass] = &[
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),
+    optional("unreverse", Run::Whole(unreverse::run)),
     optional("build_forward", Run::Whole(build_forward::run)),
     optional("base_cases", Run::Whole(unfold::base_cases::run)),
     optional("limbs", Run::Whole(limbs::run)),

@@ -145,6 +145,8 @@ pub(crate) enum Fold {
     ArrayOfList,
     /// The numbers below the first operand, before the second.
     Range,
+    /// The first operand backwards, before the second.
+    ReverseOnto,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -24,7 +24,9 @@ pub fn always_fits(function: &Function, data: &Data, op: &Op, args: &[Atom], res
                 Some(bits(0)?.min(literal(1).and_then(|it| it.bits_below()).unwrap_or(u32::MAX)))
             }
             Shl => Some(bits(0)?.max(1) + literal(1)?.distance()?),
-            Shr => Some(bits(0)?.saturating_sub(literal(1).and_then(|it| it.distance()).unwrap_or(0))),
+            Shr => {
+                Some(bits(0)?.saturating_sub(literal(1).and_then(|it| it.distance()).unwrap_or(0)))
+            }
             Sub | Div | Extend => bits(0),
             Pow | Eq | Lt | Le | Truncate => None,
         },

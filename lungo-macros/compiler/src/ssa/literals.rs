@@ -46,6 +46,11 @@ impl Primitive {
         Some(cut(&exact, &self.result))
     }
 
+    /// Its result, if it measures an array that has so many elements.
+    pub(crate) fn length(&self, len: usize) -> Atom {
+        self.result.scalar().map_or(Atom::Tagged(len as u32), |ty| Atom::Num(ty, len as u64))
+    }
+
     /// The place of the array among its operands, if it is this operation. An index follows that.
     pub(crate) fn array_for(&self, fold: Fold) -> Option<usize> {
         let is_array = |param: &Operand| param.kind() == Some(crate::primitive::Kind::Pointer);
@@ -116,10 +121,10 @@ impl Data {
     pub fn compute(&mut self, op: &Op, args: &[Atom]) -> Option<Atom> {
         let Op::Primitive(primitive) = op else { return self.read(op, *args.first()?) };
         if let Some(at) = primitive.array_for(Fold::ArrayGet) {
-            let Atom::Tagged(index) = args[at + 1] else { return None };
-            return self.elements(args[at])?.get(index as usize).copied();
+            let index = args[at + 1].index()?;
+            return self.elements(args[at])?.get(index).copied();
         } else if let Some(at) = primitive.array_for(Fold::ArraySize) {
-            return Some(Atom::Tagged(self.elements(args[at])?.len().try_into().ok()?));
+            return Some(primitive.length(self.elements(args[at])?.len()));
         }
         let number = |&arg: &Atom| {
             if let Atom::Num(_, bits) = arg { Some(bits.into()) } else { self.natural(arg) }

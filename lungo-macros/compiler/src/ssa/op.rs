@@ -27,6 +27,15 @@ impl Atom {
         if ty.is_scalar() || ty.is_limbs() { Atom::Num(ty, 0) } else { Atom::UNIT }
     }
 
+    /// Its value, if it is a literal `Nat` or `usize` that is the same index on every target.
+    pub fn index(self) -> Option<usize> {
+        match self {
+            Atom::Tagged(index) => Some(index as usize),
+            Atom::Num(Type::USize, index @ ..PORTABLE) => Some(index as usize),
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub fn var(self) -> Option<Var> {
         if let Atom::Var(var) = self { Some(var) } else { None }

@@ -61,6 +61,8 @@ pub enum Recipe {
     Bytes(Vec<Recipe>),
     /// The list of the numbers from one value up to another.
     Range(Vec<Recipe>),
+    /// The list of the chain that starts at this place, backwards.
+    Reversed(usize),
     /// The one of `cases` whose number is at `tag`.
     Cases {
         tag: usize,
@@ -77,6 +79,11 @@ pub struct Unfolded {
 }
 
 impl Origin {
+    /// The field at which the chain in its last two parameters has its hole, if the pass has given it one.
+    pub fn chain(&self) -> Option<u32> {
+        self.hole.or(self.params.iter().any(|it| matches!(it, Recipe::Reversed(_))).then_some(1))
+    }
+
     /// For a function that takes the parameters of `source`, except those that are `fixed`.
     pub fn with_fixed(source: FnId, fixed: impl Iterator<Item = Option<Atom>>) -> Origin {
         let mut next = 0;

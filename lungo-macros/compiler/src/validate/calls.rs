@@ -192,17 +192,11 @@ impl<'a> Run<'a> {
             return vec![self.fill(args[0], args[2])];
         }
         let first = self.ledger.terms.make(Form::Extended(hole), vec![args[0], args[2]]);
-        vec![first, self.end(first, hole)]
-    }
-
-    /// The last object of the chain `first`. The empty chain has `box(0)` at both ends.
-    pub fn end(&mut self, first: Value, hole: u32) -> Value {
-        let terms = &mut self.ledger.terms;
-        if first == terms.number(0) { first } else { terms.make(Form::End(hole), vec![first]) }
+        vec![first, self.ledger.terms.end(first, hole)]
     }
 
     fn belong_together(&mut self, first: Value, last: Value, hole: u32, path: &Path) {
-        if last != self.end(first, hole) {
+        if last != self.ledger.terms.end(first, hole) {
             self.ledger.claim(path.when, TRUE, "the two ends are not those of one chain");
         }
     }

@@ -6,14 +6,34 @@ use super::diagrams::{FALSE, TRUE, Value};
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Question, Terms};
 use crate::primitive::Primitive;
+use lungo_ir::code::Ctor;
 
 /// The longest array that is followed as it is built.
 const MAX_BUILT: usize = 64;
+const CONS: Form = Form::Ctor(Ctor { tag: 1, objects: 2, usizes: 0, scalar_bytes: 0 }, Vec::new());
 
 impl Terms<'_> {
     /// The parts of `value`, if it has this form whatever the tests say.
     pub fn parts_as(&mut self, value: Value, form: Form) -> Option<Vec<Value>> {
         self.made(value).filter(|made| made.form == form).map(|made| made.parts.clone())
+    }
+
+    /// The last object of the chain `first`. The empty chain has `box(0)` at both ends.
+    pub fn end(&mut self, first: Value, hole: u32) -> Value {
+        if first == self.number(0) { first } else { self.make(Form::End(hole), vec![first]) }
+    }
+
+    /// The list of `chain`, backwards.
+    pub fn reversed(&mut self, chain: Value) -> Value {
+        let last = self.parts_as(chain, Form::Extended(1));
+        match last.and_then(|last| Some((last[0], self.parts_as(last[1], CONS)?[0]))) {
+            Some((earlier, head)) => {
+                let tail = self.reversed(earlier);
+                self.make(CONS, vec![head, tail])
+            }
+            None if chain == self.number(0) => chain,
+            None => self.make(Form::Reversed, vec![chain]),
+        }
     }
 
     /// The elements of `array`, and the place among them that `index` is.
@@ -25,11 +45,15 @@ impl Terms<'_> {
     /// The inputs on which the primitive `meaning` reads or changes a known array, and its result there.
     pub fn on_array(&mut self, meaning: &str, args: &[Value]) -> (Value, Value) {
         let (array, index, stored) = match (meaning, args) {
-            ("lean_array_get", &[_, array, index]) | ("lean_array_fget", &[array, index]) => {
-                (array, index, None)
+            ("lean_array_get", &[_, array, index])
+            | (
+                "lean_array_fget" | "lean_array_uget" | "lean_array_uget_borrowed",
+                &[array, index],
+            ) => (array, index, None),
+            ("lean_array_set" | "lean_array_uset", &[array, index, value]) => {
+                (array, index, Some(value))
             }
-            ("lean_array_set", &[array, index, value]) => (array, index, Some(value)),
-            ("lean_array_get_size", &[array]) => (array, self.number(0), None),
+            ("lean_array_get_size" | "lean_array_size", &[array]) => (array, self.number(0), None),
             _ => return (FALSE, JUNK),
         };
         if self.ask(index, Question::IsNumber) == FALSE
@@ -38,7 +62,7 @@ impl Terms<'_> {
             return (FALSE, JUNK);
         }
         let result = |terms: &mut Terms, array, index| {
-            if meaning == "lean_array_get_size" {
+            if args.len() == 1 {
                 let len = terms.parts_as(array, Form::Array)?.len();
                 return Some(terms.number(len as u64));
             }
@@ -83,9 +107,22 @@ impl Run<'_> {
             }
             ("lean_byte_array_data", _) => return Some(terms.make(Form::Bytes, args.to_vec())),
             // A second write to one place undoes the first.
-            ("lean_array_fset" | "lean_array_uset", &[array, index, value]) if self.comparison.witness.merges_writes => {
-                let earlier = terms.parts_as(array, Form::Written).filter(|parts| parts[1] == index);
-                return Some(terms.make(Form::Written, vec![earlier.map_or(array, |parts| parts[0]), index, value]));
+            ("lean_array_fset" | "lean_array_uset", &[array, index, value])
+                if self.comparison.witness.merges_writes =>
+            {
+                let earlier =
+                    terms.parts_as(array, Form::Written).filter(|parts| parts[1] == index);
+                return Some(terms.make(
+                    Form::Written,
+                    vec![earlier.map_or(array, |parts| parts[0]), index, value],
+                ));
+            }
+            ("list.reverse_onto", &[mut list, mut tail]) => {
+                while let Some(cell) = terms.parts_as(list, CONS) {
+                    (list, tail) = (cell[1], terms.make(CONS, vec![cell[0], tail]));
+                }
+                let chain = terms.parts_as(list, Form::Reversed)?[0];
+                return Some(self.fill(chain, tail));
             }
             ("list.range_length", &[length]) => return Some(length),
             ("list.range", &[end, tail]) if tail == terms.number(0) => {

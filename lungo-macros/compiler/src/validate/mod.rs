@@ -287,9 +287,12 @@ impl Run<'_> {
             new.params().iter().map(|_| self.ledger.terms.unknown()).collect();
         let mut chain = None;
         if let (Some(hole), [.., first, last]) =
-            (origin.and_then(|origin| origin.hole), &mut params[..])
+            (origin.and_then(|origin| origin.chain()), &mut params[..])
         {
-            (chain, *last) = (Some(*first), self.end(*first, hole));
+            (chain, *last) = (
+                origin.and_then(|it| it.hole).map(|_| *first),
+                self.ledger.terms.end(*first, hole),
+            );
         }
         let (args, valid) =
             origin.map_or((params.clone(), TRUE), |origin| self.arguments(origin, &params));

@@ -5,7 +5,7 @@ use super::ledger::{Action, Ending, Ledger, Place, Side};
 use super::terms::{EITHER, Question, Terms};
 use super::{Comparison, is_tail_call};
 use crate::limits::validate::UNFOLDED;
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Switch, Table, Var};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Origin, Program, Switch, Table, Var};
 
 /// All the paths that lead to one point.
 #[derive(Clone)]
@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
         let (function, mut returns) = (&self.program().functions[id], Vec::new());
         let cost = if self.depth < UNFOLDED { function.size() } else { usize::MAX };
         self.ledger.terms.diagrams.spend(cost);
-        let hole = self.origin(id).and_then(|origin| origin.hole);
+        let hole = self.origin(id).and_then(Origin::chain);
         let mut activation =
             Activation { function, values: function.vars.beside(FALSE), hole, is_outermost };
         let mut incoming: Table<Label, Vec<Edge>> = function.blocks.beside(Vec::new());

@@ -32,6 +32,8 @@ pub enum Form {
     End(u32),
     /// A chain, and what is put into its hole.
     Filled,
+    /// The list of a chain, backwards.
+    Reversed,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -430,6 +432,10 @@ impl<'a> Terms<'a> {
             Recipe::Value(place) => (at(place), TRUE),
             Recipe::Fixed(atom) => (self.literal(atom), TRUE),
             Recipe::Boxed(ty, place) => (self.boxed(ty, at(place)), TRUE),
+            Recipe::Reversed(place) => {
+                let is_chain = at(place + 1) == self.end(at(place), 1);
+                (self.reversed(at(place)), if is_chain { TRUE } else { FALSE })
+            }
             Recipe::Tagged(place) => (at(place), self.ask(at(place), Question::IsTagged)),
             Recipe::Other(place, ref layouts) => {
                 let valid = layouts.iter().fold(TRUE, |valid, &ctor| {

@@ -16,8 +16,8 @@ mod tests;
 
 use super::nat;
 use crate::object::{Big, Nat, Number, Obj, Own, Ref, Stoppable, WORDS, tag};
-use dashu_int::{Sign, Word};
 use crate::platform::Site;
+use dashu_int::{Sign, Word};
 use digits::inlined;
 pub use divisor::Divisor;
 pub use quick::Digits;

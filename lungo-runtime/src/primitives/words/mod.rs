@@ -112,7 +112,7 @@ primitives! {
     "nat.lxor" [OnWords("lean_nat_lxor")] => #[inline] fn xor(a: Small, b: Small) -> Small { Small(a.0 ^ b.0) }
     "nat.log2" [OnWords("lean_nat_log2")] => #[inline] fn log2(a: Small) -> Small { Small((a.0 | 1).ilog2() as usize) }
     "nat.eq" [OnWords("lean_nat_dec_eq")] => #[inline] fn eq(a: Small, b: Small) -> bool { a.0 == b.0 }
-    "nat.lt" [OnWords("lean_nat_dec_lt")] => #[inline] fn lt(a: Small, b: Small) -> bool { a.0 < b.0 }
+    "nat.lt" [OnWords("lean_nat_dec_lt"), Steps(Lt)] => #[inline] fn lt(a: Small, b: Small) -> bool { a.0 < b.0 }
     "nat.le" [OnWords("lean_nat_dec_le")] => #[inline] fn le(a: Small, b: Small) -> bool { a.0 <= b.0 }
 
     "uint8.of_nat" [OnWords("lean_uint8_of_nat")] => #[inline] fn to_u8(n: Small) -> u8 { n.0 as u8 }

@@ -15,7 +15,11 @@ fn writer(inst: &Inst) -> Option<&'static Primitive> {
 fn shows_number(inst: &Inst, element: Atom) -> bool {
     match inst.op {
         Op::Unbox(_) => inst.args[0] == element,
-        Op::Primitive(it) => it.params().iter().zip(&inst.args).any(|it| it == (&Operand::Ref(Kind::Number), &element)),
+        Op::Primitive(it) => it
+            .params()
+            .iter()
+            .zip(&inst.args)
+            .any(|it| it == (&Operand::Ref(Kind::Number), &element)),
         _ => false,
     }
 }
@@ -41,10 +45,15 @@ pub fn remove(function: &mut Function) {
     let mut idle = Vec::new();
     for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
         let park = inst.args.first().and_then(|array| parked.get(array));
-        if let Some(park) = park.filter(|park| park.op == inst.op && park.args[1] == inst.args[1] && inst.args[2] != Atom::UNIT) {
+        if let Some(park) = park.filter(|park| {
+            park.op == inst.op && park.args[1] == inst.args[1] && inst.args[2] != Atom::UNIT
+        }) {
             inst.args[0] = park.args[0];
             idle.push(&park.outs);
         }
     }
-    function.blocks.values_mut().for_each(|block| block.insts.retain(|inst| !idle.contains(&&inst.outs)));
+    function
+        .blocks
+        .values_mut()
+        .for_each(|block| block.insts.retain(|inst| !idle.contains(&&inst.outs)));
 }

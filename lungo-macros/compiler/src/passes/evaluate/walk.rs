@@ -31,6 +31,8 @@ struct Value {
     owed: Tries,
     /// Whether it is a constant that is computed at run time.
     is_constant: bool,
+    /// Its length, if it is a small array that has been made here.
+    len: Option<usize>,
 }
 
 /// A block of the output that has no terminator yet, and the values that it passes on.
@@ -68,12 +70,18 @@ pub struct Walk<'a> {
     tally: Tally,
 }
 
+impl Value {
+    fn is_known(&self) -> bool {
+        self.atom.var().is_none() || self.len.is_some()
+    }
+}
+
 fn atoms(values: &[Value]) -> Vec<Atom> {
     values.iter().map(|value| value.atom).collect()
 }
 
 fn unknown(atom: Atom) -> Value {
-    Value { atom, owed: 0, is_constant: false }
+    Value { atom, owed: 0, is_constant: false, len: None }
 }
 
 fn types(function: &Function, vars: &[Var]) -> Vec<Type> {
@@ -190,16 +198,14 @@ impl<'a> Walk<'a> {
     /// Gives the block to go on in, and the results, unless no path gets past `inst`.
     fn inst(&mut self, inst: &Inst, (at, args): Edge, types: &[Type]) -> Option<Edge> {
         let operands = atoms(&args);
-        if let Some(atom) = self.data.compute(&inst.op, &operands) {
+        let owed = args.iter().fold(0, |all, arg| all | arg.owed);
+        let measured = || match inst.op {
+            Op::Primitive(it) => Some(it.length(args[it.array_for(Fold::ArraySize)?].len?)),
+            _ => None,
+        };
+        if let Some(atom) = self.data.compute(&inst.op, &operands).or_else(measured) {
             self.tally.is_changed = true;
-            return Some((
-                at,
-                vec![Value {
-                    atom,
-                    owed: args.iter().fold(0, |all, arg| all | arg.owed),
-                    is_constant: false,
-                }],
-            ));
+            return Some((at, vec![Value { owed, ..unknown(atom) }]));
         }
         match inst.op {
             Op::Call(callee) if let Some(returns) = self.attempt(callee, at, &args) => {
@@ -211,8 +217,26 @@ impl<'a> Walk<'a> {
         let before = self.out.blocks[at].insts.len();
         let results = self.out.compute_all(at, inst.op.clone(), operands, types);
         self.tally.size += self.out.blocks[at].insts.len() - before;
-        let is_constant = matches!(inst.op, Op::Constant(_));
-        Some((at, results.into_iter().map(|atom| Value { atom, owed: 0, is_constant }).collect()))
+        let (is_constant, len) = (matches!(inst.op, Op::Constant(_)), self.length(&inst.op, &args));
+        let owed = len.map_or(0, |_| args[0].owed);
+        Some((at, results.into_iter().map(|atom| Value { atom, owed, is_constant, len }).collect()))
+    }
+
+    /// The length of the array that `op` gives, if each of its elements is known by name.
+    fn length(&self, op: &Op, args: &[Value]) -> Option<usize> {
+        let Op::Primitive(primitive) = op else { return None };
+        let earlier =
+            || args[0].len.or_else(|| Some(self.data.short_array(args[0].atom, VECTOR)?.len()));
+        let len = match primitive.fold()? {
+            Fold::EmptyArray => 0,
+            Fold::Replicate => args[0].atom.index()?,
+            Fold::ArrayPush => earlier()? + 1,
+            Fold::ArraySet => {
+                earlier().filter(|&len| args[1].atom.index().is_some_and(|index| index < len))?
+            }
+            _ => return None,
+        };
+        (len <= VECTOR).then_some(len)
     }
 
     fn note_gain(&mut self, primitive: &Primitive, args: &[Value]) {
@@ -220,9 +244,9 @@ impl<'a> Walk<'a> {
         let gainers = match array.map(|at| (args[at], args[at + 1])) {
             Some((
                 Value { atom: Atom::Var(_), is_constant: false, .. },
-                Value { atom: Atom::Tagged(index), owed, .. },
-            )) => {
-                self.tally.refused |= if index as usize >= VECTOR { owed } else { 0 };
+                Value { atom, owed, .. },
+            )) if let Some(index) = atom.index() => {
+                self.tally.refused |= if index >= VECTOR { owed } else { 0 };
                 owed
             }
             // The innermost loop fills the array.
@@ -266,7 +290,7 @@ impl<'a> Walk<'a> {
     /// Tries a call at the end of the block `at`. Gives the ways in which it returns, if it stays.
     fn attempt(&mut self, callee: FnId, at: Label, args: &[Value]) -> Option<Vec<Edge>> {
         let (depth, loops, before) = (self.depth, self.loops, self.tally);
-        let has_literal = args.iter().any(|arg| arg.atom.var().is_none());
+        let has_literal = args.iter().any(Value::is_known);
         (self.candidates[callee]
             && has_literal
             && depth < limits::DEPTH
@@ -275,7 +299,7 @@ impl<'a> Walk<'a> {
         let (this, lengths) =
             (1 << depth, (self.out.blocks.len(), self.out.vars.len(), self.out.unfolded.len()));
         let given =
-            |arg: &Value| Value { owed: arg.owed | arg.atom.var().map_or(this, |_| 0), ..*arg };
+            |arg: &Value| Value { owed: arg.owed | if arg.is_known() { this } else { 0 }, ..*arg };
         (self.tally.gains[depth], self.tally.refused) = (0, self.tally.refused & !this);
         self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
         self.depth += 1;

@@ -58,6 +58,9 @@ impl Form {
         match self {
             Form::Closure { .. } => {}
             Form::Bytes => function.run(at, Op::INC, args.to_vec()),
+            Form::Range if matches!(args[0], Atom::Tagged(_)) => {
+                return Known::Loose(self, vec![Atom::Tagged(0), args[0]]);
+            }
             Form::Range => {
                 let end = function.compute(
                     at,

@@ -14,6 +14,7 @@ mod uses;
 
 use super::{Context, OutOfBudget};
 use crate::limits::specialize as limits;
+use crate::primitive::Fold;
 use crate::ssa::{
     Atom, Data, End, FnId, Function, Inst, Label, Op, Origin, Program, Recipe, Role, Static,
     StaticId, Table, Type, Var,
@@ -55,17 +56,20 @@ struct Specializer<'a, 'b> {
 }
 
 fn is_range(inst: &Inst) -> bool {
-    matches!(Form::made_by(inst), Some((Form::Range, _)))
+    matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::Range))
 }
 
 /// [`run`] once more if a range is passed on, which shows only when its wrappers are inlined.
 pub fn ranges(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
-    let (reachable, straight) = (program.reachable(), |it: &Function| it.without_copies(&it.order()));
+    let (reachable, straight) =
+        (program.reachable(), |it: &Function| it.without_copies(&it.order()));
     let passes_one = |function: Function| {
-        let mut ranges = function.insts().filter(|inst| is_range(inst)).map(|inst| Atom::Var(inst.outs[0]));
+        let mut ranges =
+            function.insts().filter(|inst| is_range(inst)).map(|inst| Atom::Var(inst.outs[0]));
         ranges.any(|range| function.insts().any(|inst| inst.args.contains(&range)))
     };
-    let makers = reachable.iter().map(|&id| &program.functions[id]).filter(|it| it.insts().any(is_range));
+    let makers =
+        reachable.iter().map(|&id| &program.functions[id]).filter(|it| it.insts().any(is_range));
     if makers.map(straight).any(passes_one) {
         let mut new = program.clone();
         for id in reachable.into_iter().filter(|&id| !context.spares(&program.functions[id])) {

@@ -95,9 +95,9 @@ fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Opt
     let Node::Made(made) = writer.node(array) else { return None };
     let Layout::Array(len) = made.layout else { return None };
     let index = match others.first() {
-        None => return Some(Binding::Plain(Atom::Tagged(len as u32))),
-        Some(&Binding::Plain(Atom::Tagged(index))) if (index as usize) < len => index as usize,
-        _ => return None,
+        None => return Some(Binding::Plain(primitive.length(len))),
+        Some(Binding::Plain(index)) => index.index().filter(|&index| index < len)?,
+        Some(Binding::Object(_)) => return None,
     };
     if fold == Fold::ArrayGet {
         if matches!(primitive.result, Operand::Own(_)) {
