@@ -5,7 +5,7 @@ like those and then turn out greater.
 
 /-- Around each border of a tagged number and of a limb, and far beyond the widest. -/
 def edges : List Nat :=
-  [0, 1, 2, 77, 3 ^ 40, 7 ^ 90, 5 ^ 700] ++
+  [0, 1, 2, 77, 3 ^ 40, 2 ^ 63 + 5, 2 ^ 64 - 4, 7 ^ 90, 5 ^ 700] ++
     [31, 32, 62, 63, 64, 128, 256, 512].flatMap fun bits => [2 ^ bits - 1, 2 ^ bits]
 
 def digest (numbers : List Nat) : Nat := numbers.foldl (fun sum n => (sum * 1000003 + n) % (2 ^ 127 - 1)) 0
@@ -103,6 +103,9 @@ def main : IO Unit := do
   onPairs "2^61-1" (residues (2 ^ 61 - 1))
   onPairs "2^64-59" (residues 18446744073709551557)
   onPairs "2^255-19" (residues (2 ^ 255 - 19))
+  onPairs "3^150" (residues (3 ^ 150))
+  onPairs "quotients" fun a b => [a % 2 ^ 128 / 10, a % 2 ^ 256 * (b % 2 ^ 64) / 3 ^ 50, a % 2 ^ 128 / 2 ^ 70, a % 2 ^ 128 % 2 ^ 64]
+  onPairs "signs" fun a b => [((a : Int) - b).natAbs, ((a : Int) + b).toNat, (-(a : Int)).natAbs, (hash a).toNat, (a == (a : Int).toNat).toNat]
   onPairs "unreduced" unreduced
   onPairs "calls" fun a b => [wander 7 a b, (both a b).1, (both a b).2, power a (b % 50), ping (b % 5) a]
   onPairs "objects" fun a b => shared a b ++ (search a b).toList ++ [mixedState true 3 a]

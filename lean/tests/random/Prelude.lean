@@ -37,6 +37,9 @@ abbrev Fn (α : Type) : Type := Nat → α
 /-- The identity, which neither Lean's optimiser nor ours sees through. -/
 @[noinline, never_extract] def hide (a : α) : α := (Thunk.pure a).get
 
+@[noinline] def times (turns : Nat) (step : α → α) (a : α) : α :=
+  if turns = 0 then a else times (turns - 1) step (step a)
+
 /-- Values that can be made from a number, and summed up in a small one. -/
 class Sample (α : Type) where
   make : Nat → α

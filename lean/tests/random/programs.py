@@ -61,7 +61,7 @@ class Program:
                 # A range may start just below a border, and so cross it.
                 start, length = terms.fresh(NAT)[0], f"{terms.number(scope)} % 6"
                 lines += [f"let {start} := {terms.number(scope)}"]
-                span = rng.choice([f"[{start}:{start} + {length}]", f"[:{length}]", f"{start}...({start} + {length})"])
+                span = rng.choice([f"[{start}:{start} + {length}]", f"[:{length}]", f"{start}...({start} + {length})", f"List.range ({length})", "[:3]"])
                 lines += nested(f"for {index[0]} in {span} do", [index], True)
             elif depth > 0 and roll < 0.3:
                 limit = terms.fresh(NAT)[0]

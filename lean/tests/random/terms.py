@@ -39,7 +39,11 @@ class Terms:
             return rng.choice([
                 f"(~~~{bits} {rng.choice(['+', '-', '*', '/', '%', '&&&', '^^^'])} {other_bits}).toNat",
                 f"((-{bits}).rotateLeft {other} {rng.choice(['<<<', '>>>'])} {rng.choice([1, 33, 64])}).toNat",
+                f"(({bits}).sshiftRight {rng.choice([1, 31, 64])} |>.signExtend {rng.choice([16, 64, 128])}).toNat",
+                f"(({bits}).{rng.choice(['slt', 'sle'])} ({other_bits})).toNat",
                 f"(({one} + {self.literal()}) * {other} % {modulus})",
+                f"({one} % 2 ^ {width} * ({other} % 2 ^ 64) {rng.choice('/%')} {modulus})",
+                f"((List.range ({one} % 5)).foldl (fun a b => a * 3 + b) {other})",
                 f"({one} {rng.choice(['+', '+', '-', '/', '%', '&&&', '|||', '^^^'])} {other})",
                 f"({one} {rng.choice(['+', '-', '/', '%', '*'])} {self.literal()})",
                 f"({one} * {other} % {self.literal() + 1})",
@@ -51,6 +55,8 @@ class Terms:
         if roll > 0.88:
             return f"({self.literal()} : Nat)"
         name, ty = rng.choice(scope)
+        if ty[0] == "ByteArray" and rng.random() < 0.3:
+            return f"({name}.data.foldl (fun a b => a + b.toNat) 0)"
         if ty[0] in ("Array", "ByteArray") and rng.random() < 0.5:
             return f"{name}.size"
         return name if ty == NAT else f"(weigh {name})"
@@ -91,10 +97,17 @@ class Terms:
             "Dependent": [lambda: f"let c := {part(('Colour',))}; ⟨c, pass {part(('Narrow',))} {part(('Halves',))} c⟩"],
             "Thunk": [lambda: f"Thunk.mk fun _ => {part(ty[1])}", lambda: f"Thunk.pure {part(ty[1])}"],
             "Fn": [lambda: function(NAT)] * 2,
-            "List": [lambda: self.literal_list(ty[1], scope, depth - 1)] * 3,
+            "List": [lambda: self.literal_list(ty[1], scope, depth - 1)] * 3 + [
+                lambda: f"{part(ty)}.map {function(ty[1])}",
+                lambda: f"{part(ty)}.filter (weigh · % 2 == 0)",
+                lambda: f"(List.range ({number()} % 3)).map {function(NAT)}",
+            ],
             "Tree": [lambda: f"{part(ty)}.map {function(ty[1])}"] * 2,
             "Array": [
                 lambda: f"#[{part(ty[1])}, {part(ty[1])}]",
+                lambda: f"Array.ofFn (n := 3) fun i => {function(NAT)} i.val",
+                lambda: f"Array.replicate 2 {part(ty[1])}",
+                lambda: f"{part(ty)}.set! {self.rng.randrange(2)} {part(ty[1])}",
                 lambda: f"{part(ty)}.push {part(ty[1])}",
                 lambda: f"{part(ty)}.setIfInBounds ({number()} % 3) {part(ty[1])}",
                 lambda: f"{part(ty)}.modify ({number()} % 3) {function(ty[1])}",
@@ -134,6 +147,15 @@ class Terms:
             arms += f" | {pattern} => {self.term(ty, rest + bound or scope, depth - 1)}"
         return f"(match {name} with{arms})"
 
+    def vector(self, ty: Type, scope: Scope, depth: int) -> str:
+        """An element of a vector that a loop has changed, mostly at constant indices."""
+        var, spelled = self.fresh(ty), f"Vector {spell(ty)} 3"
+        first, second = (self.term(ty, scope, depth - 2) for _ in range(2))
+        read, written, last = (self.rng.choice(["0", "1", "2", "2", f"Fin.ofNat 3 {self.number(scope, 0)}"]) for _ in range(3))
+        step = f"let {var[0]} := v[({read} : Fin 3)]; v.set ({written} : Fin 3) {self.term(ty, scope + [var], depth - 1)}"
+        start = f"(#v[{first}, {second}, {first}] : {spelled})"
+        return f"(Nat.repeat (fun (v : {spelled}) => {step}) ({self.number(scope)} % 3) {start})[({last} : Fin 3)]"
+
     def call(self, ty: Type, callees: list[Signature], scope: Scope, depth: int) -> str | None:
         """A call that gives a `ty`. A generic function is called at any type that makes it do so."""
         fitting = []
@@ -156,6 +178,12 @@ class Terms:
             return self.build(ty, scope, depth)
         if roll < 0.55:
             text = self.match(ty, scope, depth)
+        elif roll < 0.59:
+            text = self.vector(ty, scope, depth)
+        elif roll < 0.62:
+            var = self.fresh(ty)
+            step, start = self.term(ty, scope + [var], depth - 1), self.term(ty, scope, depth - 1)
+            text = f"times ({self.number(scope)} % 3) (fun ({var[0]} : {spell(ty)}) => {step}) {start}"
         elif roll < 0.75:
             var = self.fresh(self.rng.choice(self.types))
             value, body = self.term(var[1], scope, depth - 1), self.match(ty, scope + [var], depth)

@@ -1,0 +1,94 @@
+/-!
+What the compiler does not allocate: small arrays with constant indices, closures that are only applied, the array of
+some bytes, and ranges. And lists that it builds forwards.
+-/
+
+@[noinline, never_extract] def hide (a : α) : α := (Thunk.pure a).get
+
+@[noinline] def grow (items : Array Nat) (n : Nat) : Array Nat := (dbgTraceIfShared "a copy" items).push n
+
+def quarter (s : Vector α 4) (mix : α → α → α) (a b : Fin 4) : Vector α 4 := (s.set a (mix s[a] s[b])).set b s[a]
+
+@[specialize] def stir (mix : α → α → α) (turns : Nat) (seed : Fin 4 → α) : List α := Id.run do
+  let mut s := Vector.ofFn seed
+  let mut earlier := s
+  for turn in [:turns] do
+    -- One turn keeps the old vector, so that the update must not be in place.
+    if turn == 2 then earlier := s
+    s := quarter (quarter s mix 0 3) mix 2 1
+    for i in List.finRange 4 do s := s.set i (mix s[i] s[i + 1])
+    s := (Vector.ofFn fun i : Fin 4 => s[i * 3 + 1]).map fun x => mix x earlier[1]
+  return s.toList ++ earlier.toList
+
+/-- Some indices are constants and some are not, and some are out of bounds. -/
+@[noinline] def stray (index : Nat) (text : String) : String := Id.run do
+  let mut a := #[text, text ++ "b", "c"]
+  for i in [:5] do
+    a := a.set! i (a[(i + 1) % 3]! ++ a[index % 3]!)
+    if a[0]!.length > 30 then break
+  return s!"{a[3]!}{a.size}{if index > 1 then a else a.push "d"}"
+
+/-- An element is an array, and is still updated in place. -/
+@[noinline] def inner (turns : Nat) : List Nat := Id.run do
+  let mut both := #[Array.range (turns % 3), Array.range (turns % 2)]
+  for turn in [:turns] do
+    for i in [:2] do both := both.modify i (grow · turn)
+  return (both.map (·.size)).toList
+
+@[noinline] def square (m : Vector (Vector Int 2) 2) (turns : Nat) : Vector (Vector Int 2) 2 :=
+  turns.fold (init := m) fun _ _ a => .ofFn fun i => .ofFn fun j => (List.finRange 2).foldl (fun s k => s + a[i][k] * m[k][j]) 0
+
+@[noinline] def counts (items : List Nat) (start : Nat) : Array Nat × Array UInt64 × Array Float :=
+  items.foldl (init := (.replicate 3 start, .replicate 3 (.ofNat start), .replicate 40 0)) fun (a, b, c) n =>
+    (a.modify (n % 4) (· + n), (b.modify (n % 4) (· + 4)).map (· * 5), c.modify n (· + 0.5))
+
+@[noinline] def times (turns : Nat) (step : α → α) (a : α) : α := if turns = 0 then a else times (turns - 1) step (step a)
+@[noinline] def once (action : Unit → α) : α := action ()
+@[noinline] def partly (f : Nat → Nat → String) : Nat → String := f 1
+@[noinline] def either (flag : Bool) (f g : Nat → String) : String := if flag then f 0 ++ g 1 else g 2
+@[noinline] def swapping : Nat → (Nat → String) → (Nat → String) → String
+  | 0, f, _ => f 0
+  | n + 1, f, g => swapping n g f
+
+@[noinline] def closures (text : String) (items : Array Nat) (n : Nat) : List String :=
+  [times n (· ++ text) "", partly (fun a b => s!"{text}{a}{b}") n, either (n > 2) (fun a => text.push (.ofNat (65 + a))) (fun a => s!"{n + a}"),
+    swapping (100000 + n) (fun _ => text) (fun a => s!"{a + n}"), toString (once fun _ => grow items n)]
+
+@[noinline] def views (bytes : ByteArray) (index : Nat) : List Nat :=
+  let data := bytes.data
+  let longer := data.foldl (fun more byte => more.push (byte + 1)) bytes
+  [data.foldl (fun sum byte => sum * 31 + byte.toNat) 0, data.foldr (fun byte sum => sum * 3 + byte.toNat) 0, data.size,
+    data[index]!.toNat, (data.any (· > 100)).toNat, (data[index]?.getD 7).toNat, longer.size, (bytes.data.push 1).size]
+
+@[noinline] def pairs : List Nat → List (Nat × Nat)
+  | a :: rest@(b :: _) => (a, b) :: pairs rest
+  | _ => []
+
+@[noinline] def ranges (n : Nat) : IO Unit := do
+  for i in List.range n do
+    if i == 3 then break
+    IO.print i
+  IO.println ((List.range n).map (· * 2 ^ 62), (List.range n).filter (· % 2 == 0), (List.range n).length, pairs (List.range n))
+  IO.println ((List.range n).zip (List.range 3), (List.finRange n).all (·.val < 4), (List.range n).drop 2, (List.range n).head?, (List.range n).sum)
+
+/-- It may fail, and drop what it has gathered. -/
+@[noinline] def checked (limit : Nat) (items : List String) : Except String (List String) :=
+  items.mapM fun item => if item.length > limit then throw item else pure (item ++ "?")
+
+@[noinline] def gather : List Nat → List Nat → List Nat
+  | [], done => done.reverseAux [0]
+  | a :: rest, done => if a % 2 == 0 then gather rest (a :: (a + 1) :: done) else gather rest done
+
+def main : IO Unit := do
+  for n in hide [0, 1, 2, 5] do
+    IO.println (stir (fun (a b : UInt64) => a * (0x9E3779B97F4A7C15 : UInt64) + (b <<< (63 : UInt64))) n fun i => .ofNat (4 * (i + n)))
+    IO.println ((stir (fun (a b : BitVec 64) => (a + 2 ^ 63).rotateLeft 1 ^^^ b) n fun i => .ofNat 64 (2 ^ 62 + i * n)).map (·.toNat))
+    IO.println ((stir (fun (a b : Fin (2 ^ 255 - 19)) => a * b + 3) n fun i => Fin.ofNat _ (7 ^ 80 + i)).map (·.val))
+    IO.println (stir (fun (a b : String) => (a ++ b).take 9 |>.copy) n fun i => toString (i + n), stir (fun (a b : Float) => a - b / 3) n (·.val.toFloat))
+    IO.println (stray n (toString n), inner n, (square #v[#v[1, -2], #v[3, n]] n).toList.map (·.toList))
+    IO.println (counts (List.range (3 * n)) (2 ^ 63 - 2) |>.map id (Prod.map id (·.foldl (· + ·) 0)))
+    IO.println (closures (toString n) (Array.range n) n, views (toString (7 ^ (3 * n))).toUTF8 n)
+    ranges n
+    let items := (List.range n).map fun i => toString (10 ^ i)
+    IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)
+  IO.println ((List.range (hide 300000)).map (· + 1)).length
