@@ -54,8 +54,8 @@ def spin (turns : Nat) : UInt64 := churn 3 turns + 1
 
 def spinInTask (turns : Nat) : Task UInt64 := Task.spawn fun _ => churn 5 turns
 
-/-- This and `listed` share `List.range`, whose loop is what a limit stops. -/
-@[noinline] private def counted (count : Nat) : Nat := (List.range count).length + 1
+/-- This and `listed` share `List.range`, which is what a limit stops. -/
+@[noinline] private def counted (count : Nat) : Nat := (List.range count).reverse.length + 1
 
 def countedTwice (count : Nat) : Nat := counted count * 2
 
