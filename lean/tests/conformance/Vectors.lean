@@ -79,6 +79,17 @@ def quarter (s : Vector α 4) (mix : α → α → α) (a b : Fin 4) : Vector α
   | [], done => done.reverseAux [0]
   | a :: rest, done => if a % 2 == 0 then gather rest (a :: (a + 1) :: done) else gather rest done
 
+/-- Its second closure grows at each turn, beside one that is only applied. -/
+@[noinline] def continued (g k : Nat → Nat) : Nat → Nat
+  | 0 => k (g 0)
+  | n + 1 => continued g (fun x => k (x + 1)) n
+
+-- The only call makes a constant of `again`, which ends the way back into the loop.
+mutual
+partial def halve (again : Bool) (n : Nat) : Nat := if n % 2 == 0 then resume again (n / 2) else halve again (n - 1)
+partial def resume (again : Bool) (n : Nat) : Nat := if again && n > 0 then halve again (n - 1) else n
+end
+
 def main : IO Unit := do
   for n in hide [0, 1, 2, 5] do
     IO.println (stir (fun (a b : UInt64) => a * (0x9E3779B97F4A7C15 : UInt64) + (b <<< (63 : UInt64))) n fun i => .ofNat (4 * (i + n)))
@@ -88,6 +99,7 @@ def main : IO Unit := do
     IO.println (stray n (toString n), inner n, (square #v[#v[1, -2], #v[3, n]] n).toList.map (·.toList))
     IO.println (counts (List.range (3 * n)) (2 ^ 63 - 2) |>.map id (Prod.map id (·.foldl (· + ·) 0)))
     IO.println (closures (toString n) (Array.range n) n, views (toString (7 ^ (3 * n))).toUTF8 n)
+    IO.println (continued (· + n) id n, halve false n)
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)

@@ -166,10 +166,11 @@ macro_rules! primitives {
     (@typed [$($attribute:tt)*] unsafe fn $name:ident [$($lifetime:lifetime)?] $params:tt ($($result:ty)?) $body:block) => {
         $($attribute)* pub(crate) unsafe fn $name<$($lifetime)?> $params $(-> $result)? $body
     };
-    (@run [Stops $($facts:tt)*] $($rest:tt)*) => { $crate::primitives::primitives!(@run [] $($rest)*) };
-    (@run [Computes $($facts:tt)*] $call:expr) => { $crate::primitives::Output::into_raw($call) };
-    (@run [$other:tt $($facts:tt)*] $call:expr) => { $crate::primitives::primitives!(@run [$($facts)*] $call) };
-    (@run [] $call:expr) => { $crate::primitives::Shielded::shielded(|| $call) };
+    (@run [Stops $($facts:tt)*] $shield:tt $call:expr) => { $crate::primitives::primitives!(@run [] true $call) };
+    (@run [Computes $($facts:tt)*] $shield:tt $call:expr) => { $crate::primitives::primitives!(@run [$($facts)*] false $call) };
+    (@run [$other:tt $($facts:tt)*] $shield:tt $call:expr) => { $crate::primitives::primitives!(@run [$($facts)*] $shield $call) };
+    (@run [] false $call:expr) => { $crate::primitives::Output::into_raw($call) };
+    (@run [] true $call:expr) => { $crate::primitives::Shielded::shielded(|| $call) };
     (@name mut $name:ident) => { $name };
     (@name $name:ident) => { $name };
     (@raw $symbols:tt unsafe fn $($rest:tt)*) => {
@@ -186,7 +187,7 @@ macro_rules! primitives {
             $($crate::primitives::primitives!(@name $($param)+): <$ty as $crate::primitives::Input>::Raw),*
         ) -> <$result as $crate::primitives::Output>::Raw {
             // SAFETY: generated code passes what Lean's declaration says, its proofs included.
-            $crate::primitives::primitives!(@run [$($fact)* $($common)*] unsafe {
+            $crate::primitives::primitives!(@run [$($fact)* $($common)*] true unsafe {
                 super::$name($(<$ty as $crate::primitives::Input>::from_raw(
                     $crate::primitives::primitives!(@name $($param)+)
                 )),*)

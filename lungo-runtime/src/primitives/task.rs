@@ -11,7 +11,7 @@ const MAX_PRIORITY: usize = 8;
 fn place(priority: Ref<'_>, sync: bool) -> Priority {
     match priority.raw() {
         _ if sync => Priority::Sync,
-        level if level.is_tagged() && level.untag() <= MAX_PRIORITY => {
+        level if level.is_odd() && level.untag() <= MAX_PRIORITY => {
             Priority::Pool(level.untag() as u8)
         }
         _ => Priority::Dedicated,

@@ -138,3 +138,78 @@ pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<La
     }
     bounded
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ssa::parse;
+
+    /// How many turns need no poll, in a loop of the object `x0` and the words `x1` and `x2`.
+    fn unpolled(body: &str) -> usize {
+        let program = parse::program(&format!(
+            "f0 = inner \"loop\" (lent, own, own) -> (u8) \n b0(x0: tobj, x1: usize, x2: usize) \n {body}"
+        ));
+        let function = &program.functions[FnId(0)];
+        bounded_turns(function, FnId(0), &function.order()).values().filter(|&&it| it).count()
+    }
+
+    #[test]
+    fn a_turn_must_move_on_what_it_has_used() {
+        let read = "x3: tobj = lean_array_uget_borrowed x0 x1";
+        let turn = |step: &str| format!("x4: usize = {step} \n become[f0] x0 x4 x2");
+        assert_eq!(unpolled(&format!("{read} \n {}", turn("lean_usize_add x1 1:usize"))), 1);
+        assert_eq!(unpolled(&format!("{read} \n {}", turn("lean_usize_sub x1 2:usize"))), 1);
+        for step in [
+            "lean_usize_add x1 0:usize",
+            "lean_usize_add x1 x2",
+            "lean_usize_add x2 1:usize",
+            "nat.sub x1 1:usize",
+        ] {
+            assert_eq!(unpolled(&format!("{read} \n {}", turn(step))), 0, "{step}");
+        }
+        assert_eq!(unpolled(&turn("lean_usize_add x1 1:usize")), 0);
+        assert_eq!(unpolled("x3: tobj = field[1] x0 \n become[f0] x3 x1 x2"), 1);
+    }
+
+    #[test]
+    fn a_turn_that_allocates_or_may_take_long_polls() {
+        for work in [
+            "obj = alloc[0/1] #0",
+            "tobj = box[u64] 1:u64",
+            "u8 = lean_nat_dec_lt x0 x0",
+            "u8 = call[f0] x0 x1 x2",
+        ] {
+            assert_eq!(
+                unpolled(&format!("x3: tobj = field[1] x0 \n x4: {work} \n become[f0] x3 x1 x2")),
+                0,
+                "{work}"
+            );
+        }
+    }
+
+    #[test]
+    fn turns_that_undo_each_other_are_not_both_unpolled() {
+        let body = "x3: u8 = lean_byte_array_uget x0 x1 \n switch x3 0/0:b1 1/0:b2
+                    b1() \n x4: usize = lean_usize_add x1 1:usize \n become[f0] x0 x4 x2
+                    b2() \n x5: usize = lean_usize_sub x1 1:usize \n become[f0] x0 x5 x2";
+        assert_eq!(unpolled(body), 1);
+    }
+
+    #[test]
+    fn a_small_literal_bounds_only_the_arm_below_it() {
+        let counted = |bound: u64, arms: &str| {
+            unpolled(&format!(
+                "x3: u8 = nat.lt x1 {bound}:usize \n switch x3 {arms} \n b1() \n return x3
+                 b2() \n x4: usize = nat.add x1 1:usize \n become[f0] x0 x4 x2"
+            ))
+        };
+        assert_eq!(
+            [
+                counted(8, "0/0:b1 1/0:b2"),
+                counted(8, "1/0:b1 0/0:b2"),
+                counted(1 << 30, "0/0:b1 1/0:b2")
+            ],
+            [1, 0, 0]
+        );
+    }
+}

@@ -300,6 +300,19 @@ fn only_a_small_number_becomes_a_word_or_is_tagged() {
 }
 
 #[test]
+fn digits_are_used_only_if_they_are_an_answer() {
+    in_body(
+        "x4 is not known to be a small number",
+        "dec x0
+         x3: digits1 = on_digits[lean_uint8_to_nat] x2
+         + x4: digits2 = on_digits[lean_nat_mul] x3 x3
+         - x4: digits1 = on_digits[lean_nat_mul] x3 x3
+         x5: u8 = on_digits[lean_nat_dec_lt] x4 #7
+         return #0",
+    );
+}
+
+#[test]
 fn a_twin_comes_straight_after_its_test() {
     let tested = |lines: &str| {
         let start =

@@ -1,7 +1,7 @@
 //! Literals, and the primitives that make one of others.
 
 use crate::limits::VECTOR;
-use crate::primitive::{Fold, Primitive};
+use crate::primitive::{Arithmetic, Fold, Primitive};
 use crate::ssa::{Atom, Data, Natural, Op, PORTABLE, Static, Type};
 use lungo_ir::code::Literal;
 
@@ -30,6 +30,23 @@ fn array(data: &mut Data, elements: impl IntoIterator<Item = Atom>) -> Option<At
         let Atom::Static(earlier) = earlier else { return None };
         Some(data.intern(Static::Array(Some((earlier, last)))))
     })
+}
+
+/// How many steps [`primitive`] takes, where that grows with its operands.
+pub fn cost(data: &Data, primitive: &Primitive, args: &[Atom]) -> usize {
+    let number = |at: usize| data.natural(args[at]);
+    let steps = match (primitive.arithmetic(), primitive.fold()) {
+        // That is done bit by bit, unless it is by one digit or by a power of two.
+        (Some(Arithmetic::Div | Arithmetic::Rem), _) => number(0).zip(number(1)).map(|(a, b)| {
+            let is_long = b.bits() > 64 && b.bits_below() == Some(b.bits());
+            if is_long { 4 * a.bits().saturating_sub(b.bits()) as usize } else { 0 }
+        }),
+        (_, Some(fold @ (Fold::ArrayGet | Fold::ArraySet | Fold::ArraySize))) => {
+            primitive.array_for(fold).and_then(|at| data.elements(args[at])).map(|all| all.len())
+        }
+        _ => None,
+    };
+    steps.unwrap_or(0)
 }
 
 /// What `primitive` gives for these literals, if that is known.

@@ -80,7 +80,7 @@ impl Interpreter<'_, '_> {
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.fuel = self.fuel.checked_sub(steps)?;
         self.selection.spent.steps += steps;
-        (self.selection.spent.steps <= limits::ALL_STEPS).then_some(())
+        (steps == 0 || self.selection.spent.steps <= limits::ALL_STEPS).then_some(())
     }
 
     fn call(&mut self, mut id: DeclId, mut args: Vec<Atom>) -> Option<Atom> {
@@ -107,6 +107,7 @@ impl Interpreter<'_, '_> {
                 let passed =
                     args.into_iter().zip(&decl.params).filter(|(_, it)| !it.ty.is_irrelevant());
                 let operands = Vec::from_iter(passed.map(|it| it.0));
+                self.spend(fold::cost(&self.selection.program.data, named, &operands))?;
                 return fold::primitive(&mut self.selection.program.data, named, &operands)
                     .map(Outcome::Value);
             }

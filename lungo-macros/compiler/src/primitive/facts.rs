@@ -56,6 +56,8 @@ pub(crate) enum Fact {
     Flags,
     /// The operand at this place is an index within a buffer, and the time does not grow with that buffer.
     Reaches(usize),
+    /// Unless it may return early, it takes no memory, and no more time for larger operands.
+    Brief,
     /// Its result depends on where objects are, and so can tell an object from a copy of it.
     SeesAddresses,
     /// It may have effects, but calls no closure on the stack that it was called on. This overrides
@@ -257,7 +259,7 @@ impl Primitive {
     pub(crate) fn is_brief(&self) -> bool {
         let is_on_words = self.inputs.iter().chain([&self.result]).all(|it| it.scalar().is_some());
         !self.may_stop()
-            && (is_on_words || self.index().is_some() || self.facts.contains(&Fact::Internal))
+            && (is_on_words || self.index().is_some() || self.facts.contains(&Fact::Brief))
     }
 
     pub(crate) fn fails(&self) -> bool {

@@ -16,7 +16,9 @@ fn verdicts(text: &str, mark: char) -> Vec<Verdict> {
         program
     };
     let (old, new) = (version(&['<']), version(&['>', mark]));
-    super::program(&old, &new, &Witness::default()).map(|(_, verdict)| verdict).collect()
+    let evaluates = text.contains("\"evaluated\"");
+    let witness = Witness { evaluates, merges_writes: evaluates, ..Witness::default() };
+    super::program(&old, &new, &witness).map(|(_, verdict)| verdict).collect()
 }
 
 #[track_caller]
@@ -33,6 +35,15 @@ const HEAD: &str =
 #[track_caller]
 fn in_body(body: &str) {
     tells("the old code does not do that here", &format!("{HEAD}\n{body}"));
+}
+
+/// The same, after a pass that works out literals.
+#[track_caller]
+fn in_evaluated(body: &str) {
+    tells(
+        "the old code does not do that here",
+        &format!("{}\n{body}", HEAD.replace("test", "evaluated")),
+    );
 }
 
 #[test]
@@ -221,4 +232,34 @@ fn a_function_that_is_too_intricate_is_not_accepted() {
     });
     let text = format!("{HEAD}\n{} < return #1 \n - return #2", String::from_iter(steps));
     assert_eq!(verdicts(&text, '-'), [Verdict::Undecided]);
+}
+
+#[test]
+fn a_literal_is_what_the_old_code_computes() {
+    in_evaluated("< x3: tobj = lean_nat_sub #3 #5 \n < return x3 \n + return #0 \n - return #2");
+    in_evaluated(
+        "< x3: u8 = lean_uint8_shift_left 3:u8 15:u8 \n < x4: tobj = box[u8] x3 \n < return x4
+         + return #128 \n - return #0",
+    );
+}
+
+#[test]
+fn an_array_has_the_elements_that_were_put_there() {
+    in_evaluated(
+        "< x3: obj = lean_mk_empty_array_with_capacity #2 \n < x4: obj = lean_array_push x3 #7
+         < x5: obj = lean_array_push x4 #8 \n + x5: obj = array #7 #8 \n - x5: obj = array #8 #7 \n return x5",
+    );
+    in_body(
+        "< x3: obj = array #7 #8 \n < x4: obj = lean_array_set x3 #1 #9 \n < x5: tobj = lean_array_fget x4 #1
+         < dec x4 \n < return x5 \n + return #9 \n - return #8",
+    );
+}
+
+#[test]
+fn only_a_write_that_is_overwritten_may_go() {
+    in_evaluated(
+        "inc x0 \n x3: obj = lean_array_fset x0 #4 #1 \n < x4: obj = lean_array_fset x3 x1 #0
+         < x5: obj = lean_array_fset x4 x1 #2 \n + x5: obj = lean_array_fset x3 x1 #2
+         - x5: obj = lean_array_fset x3 #4 #2 \n return x5",
+    );
 }

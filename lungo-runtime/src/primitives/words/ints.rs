@@ -30,7 +30,7 @@ macro_rules! checked {
             use super::*;
 
             primitives! {
-                all [Computes, Internal];
+                all [Computes, Internal, Brief];
 
                 (concat!("int.can_", stringify!($name))) => #[inline] fn can($($arg: Small),+) -> bool {
                     $doubled.is_some()
@@ -55,7 +55,7 @@ checked! {
 }
 
 primitives! {
-    all [Computes, Internal];
+    all [Computes, Internal, Brief];
 
     "int.tmod" [OnWords("lean_int_mod")] => #[inline] fn tmod(a: Small, b: Small) -> Small {
         Small::of_doubled(2 * a.int().checked_rem(b.int()).unwrap_or(a.int()))

@@ -65,7 +65,7 @@ impl Wide {
 }
 
 primitives! {
-    all [Computes, Internal];
+    all [Computes, Internal, Brief];
 
     "nat.add" [OnWords("lean_nat_add"), Steps(Add)] => #[inline] fn add(a: Small, b: Small) -> Wide {
         // SAFETY: each is less than half of the range.
@@ -219,7 +219,7 @@ macro_rules! packed {
             use super::*;
 
             primitives! {
-                all [Computes, Internal];
+                all [Computes, Internal, Brief];
 
                 (concat!($ours, "size")) [OnWords(concat!($theirs, "size"))] => #[inline] fn size(array: Ref<'_, $kind>) -> Small {
                     Small(array.len())

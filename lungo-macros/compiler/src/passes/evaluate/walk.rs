@@ -118,7 +118,9 @@ impl<'a> Walk<'a> {
         walk.body(source, (Label::ENTRY, args))?;
         walk.budget.room =
             walk.budget.room.saturating_sub(walk.tally.size.saturating_sub(source.size()));
-        walk.tally.is_changed.then_some(walk.out)
+        // Without one of its turns, a loop of several functions might fall apart.
+        let keeps = |callee: FnId| callee == id || walk.out.tail_callees().any(|it| it == callee);
+        (walk.tally.is_changed && source.tail_callees().all(keeps)).then_some(walk.out)
     }
 
     /// The block in which `edges` go on, and their values there, which have these `types`.

@@ -45,7 +45,7 @@ struct Specializer<'a, 'b> {
     sizes: Table<FnId, usize>,
     /// For each static value that the program came with, how deep in it there is a closure.
     depths: Table<StaticId, Option<usize>>,
-    /// How often each source has been copied for constants alone.
+    /// How often each source has been copied without need.
     copies: Table<FnId, usize>,
     /// The number of the next copy.
     next: FnId,
@@ -282,17 +282,27 @@ impl Specializer<'_, '_> {
         }
     }
 
-    /// The copy of `id` for what is known of `args`, and the values that it takes.
-    fn copy(&mut self, id: FnId, args: &[Known]) -> Option<(FnId, Vec<Atom>)> {
-        let (source, mut left) = (&self.sources[id], Vec::new());
+    /// Whether `atom` is a closure that this pass has made. There may be no end of those.
+    fn is_new(&self, atom: Atom) -> bool {
+        matches!(atom, Atom::Static(id) if self.depths.get(id).is_none())
+    }
+
+    /// What a copy of `id` would know of `args` if it fixed only what it `may`, and the values that it would take.
+    fn given(
+        &self,
+        id: FnId,
+        args: &[Known],
+        may: impl Fn(Atom) -> bool,
+    ) -> (Vec<Given>, Vec<Atom>) {
+        let mut left = Vec::new();
         let given = |(arg, &param): (&Known, &Var)| {
             let (form, values) = match arg {
                 Known::Atom(atom) => (None, std::slice::from_ref(atom)),
                 Known::Loose(form, parts) => (Some(*form), &parts[..]),
             };
             let is_fixed = |atom: Atom| match form {
-                None => self.is_worth_fixing(id, param, atom),
-                Some(form) => form != Form::Range && atom.var().is_none(),
+                None => may(atom) && self.is_worth_fixing(id, param, atom),
+                Some(form) => may(atom) && form != Form::Range && atom.var().is_none(),
             };
             left.extend(values.iter().filter(|&&atom| !is_fixed(atom)));
             Given {
@@ -300,21 +310,37 @@ impl Specializer<'_, '_> {
                 fixed: values.iter().map(|&atom| is_fixed(atom).then_some(atom)).collect(),
             }
         };
-        let key = (id, Vec::from_iter(args.iter().zip(source.params()).map(given)));
-        let is_needed = key.1.iter().any(|given| given.form.is_some());
-        if let Some(&copy) = self.made.get(&key).filter(|_| !args.is_empty()) {
-            return Some((copy, left));
-        } else if !is_needed {
+        (args.iter().zip(self.sources[id].params()).map(given).collect(), left)
+    }
+
+    /// The copy of `id` for what is known of `args`, and the values that it takes. A loose argument always gets one.
+    fn copy(&mut self, id: FnId, args: &[Known]) -> Option<(FnId, Vec<Atom>)> {
+        let (mut given, mut left) = self.given(id, args, |_| true);
+        let is_needed = given.iter().any(|given| given.form.is_some());
+        let mut fixed = given.iter().flat_map(|given| given.fixed.iter().flatten().copied());
+        let is_optional = if is_needed {
+            fixed.any(|atom| self.is_new(atom))
+        } else {
+            fixed.next().map(|_| true)?
+        };
+        if is_optional && !self.made.contains_key(&(id, given.clone())) {
             let has_room =
                 self.copies[id] < limits::COPIES && self.growth + self.sizes[id] <= self.room;
-            (left.len() < args.len() && has_room && can_copy(source, self.context)).then_some(())?;
-            self.copies[id] += 1;
+            if has_room && can_copy(&self.sources[id], self.context) {
+                self.copies[id] += 1;
+            } else {
+                (given, left) =
+                    is_needed.then(|| self.given(id, args, |atom| !self.is_new(atom)))?;
+            }
         }
-        let copy = self.next;
-        (self.next.0, self.growth) = (copy.0 + 1, self.growth + self.sizes[id]);
-        self.begin_copy(id, copy, &key.1);
-        self.made.insert(key, copy);
-        Some((copy, left))
+        let key = (id, given);
+        if !self.made.contains_key(&key) {
+            let copy = self.next;
+            (self.next.0, self.growth) = (copy.0 + 1, self.growth + self.sizes[id]);
+            self.begin_copy(id, copy, &key.1);
+            self.made.insert(key.clone(), copy);
+        }
+        Some((self.made[&key], left))
     }
 
     fn begin_copy(&mut self, id: FnId, copy: FnId, given: &[Given]) {

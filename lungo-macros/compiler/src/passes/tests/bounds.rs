@@ -272,3 +272,63 @@ fn build_forward_copies_a_function_once_for_all_its_calls() {
     assert_eq!(program.functions.len(), 2);
     assert_eq!(program.functions[FnId(1)].tail_callees().count(), LONG);
 }
+
+#[test]
+fn evaluate_stops_at_a_long_vector_and_at_the_size_of_its_caller() {
+    let filled = |calls: usize, length: usize| {
+        let text = format!(
+            "f0 = entry \"main\" (own) -> (obj) \n b0(x0: obj) \n {} return x{calls}
+             f1 = inner \"fill\" (own, own) -> (obj) \n b0(x0: obj, x1: tagged)
+             x2: u8 = lean_nat_dec_lt x1 #{length} \n switch x2 0/0:b1 1/0:b2 \n b1() \n return x0
+             b2() \n x3: obj = lean_array_set x0 x1 #0 \n x4: tagged = lean_nat_add x1 #1 \n become[f1] x3 x4",
+            each(calls, |at| format!("x{at}: obj = call[f1] x{} #0", at - 1))
+        );
+        count(&after("evaluate", &text).functions[FnId(0)], |op| matches!(op, Op::Primitive(_)))
+    };
+    assert_eq!([filled(1, limits::VECTOR), filled(1, limits::VECTOR + 1)], [limits::VECTOR, 0]);
+    let most = limits::evaluate::CALLER.get(false);
+    assert!((most - 30..=most).contains(&filled(LONG, 30)));
+}
+
+#[test]
+fn specialize_gives_up_where_closures_would_need_every_order() {
+    // One call swaps two of the closures and the other rotates them all.
+    let all = |word: &dyn Fn(usize) -> String| String::from_iter((1..=9).map(word));
+    let text = format!(
+        "f0 = entry \"main\" (lent) -> (u8) \n b0(x0: tagged) \n {} x10: u8 = call[f10] {passed} \n {} return x10
+         {} f10 = inner \"mix\" ({}) -> (u8) \n b0({}) \n x10: u8 = call[f10] x2 x1 {}
+         x11: u8 = call[f10] {} x1 \n return x11",
+        all(&|at| format!("x{at}: obj = closure[f{at}|1] x0 \n")),
+        all(&|at| format!("dec x{at} \n")),
+        all(&|at| format!("f{at} = closure \"same\" (own, own) -> (tobj) \n b0(x0: obj, x1: tobj) \n x2: tobj = captures x0 \n dec x2 \n return x1 \n")),
+        all(&|_| "lent ".into()),
+        all(&|at| format!("x{at}: obj ")),
+        all(&|at| if at > 2 { format!("x{at} ") } else { String::new() }),
+        all(&|at| if at > 1 { format!("x{at} ") } else { String::new() }),
+        passed = all(&|at| format!("x{at} ")),
+    );
+    let mut program = parse::program(&text);
+    let outcome = pipeline::run(&PASSES[0], &mut program, Context::new(&BTreeSet::new(), None));
+    assert!(outcome.is_err_and(|objection| objection.reason.ends_with("it ran out of budget")));
+    assert_eq!(program.functions.len(), 11);
+}
+
+#[test]
+fn arrays_and_unreverse_sweep_a_long_function() {
+    let arrays = each(LONG, |at| format!("x{at}: obj = lean_array_push s0 #{at} \n dec x{at}"));
+    let text =
+        format!("s0 = empty \n f0 = entry \"main\" () -> (u8) \n b0() \n {arrays} return 0:u8");
+    assert_eq!(count(&after("arrays", &text).functions[FnId(0)], |op| *op == Op::Array), LONG);
+    let cells = each(LONG, |at| format!("x{}: obj = alloc[1/2] #0 x{at}", at + 1));
+    let text = format!(
+        "f0 = entry \"main\" (own) -> (tobj) \n b0(x0: u8) \n x1: tobj = call[f1] x0 #0 \n return x1
+         f1 = inner \"gather\" (own, own) -> (tobj) \n b0(x0: u8, x1: tobj) \n switch x0 0/0:b1 1/0:b2
+         b1() \n {cells} become[f1] 1:u8 x{} \n b2() \n x{last}: tobj = list.reverse_onto x1 #0 \n return x{last}",
+        LONG + 1,
+        last = LONG + 2,
+    );
+    assert_eq!(
+        count(&after("unreverse", &text).functions[FnId(2)], |op| *op == Op::Extend(1)),
+        LONG
+    );
+}
