@@ -107,7 +107,7 @@ class Terms:
                 lambda: f"#[{part(ty[1])}, {part(ty[1])}]",
                 lambda: f"Array.ofFn (n := 3) fun i => {function(NAT)} i.val",
                 lambda: f"Array.replicate 2 {part(ty[1])}",
-                lambda: f"{part(ty)}.set! {self.rng.randrange(2)} {part(ty[1])}",
+                lambda: f"{part(ty)}.setIfInBounds {self.rng.randrange(2)} {part(ty[1])}",
                 lambda: f"{part(ty)}.push {part(ty[1])}",
                 lambda: f"{part(ty)}.setIfInBounds ({number()} % 3) {part(ty[1])}",
                 lambda: f"{part(ty)}.modify ({number()} % 3) {function(ty[1])}",
