@@ -43,7 +43,7 @@ class Terms:
                 f"(({bits}).{rng.choice(['slt', 'sle'])} ({other_bits})).toNat",
                 f"(({one} + {self.literal()}) * {other} % {modulus})",
                 f"({one} % 2 ^ {width} * ({other} % 2 ^ 64) {rng.choice('/%')} {modulus})",
-                f"((List.range ({one} % 5)).foldl (fun a b => a * 3 + b) {other})",
+                f"((List.range ({one} % 5)).foldl (fun (a b : Nat) => a * 3 + b) {other} : Nat)",
                 f"({one} {rng.choice(['+', '+', '-', '/', '%', '&&&', '|||', '^^^'])} {other})",
                 f"({one} {rng.choice(['+', '-', '/', '%', '*'])} {self.literal()})",
                 f"({one} * {other} % {self.literal() + 1})",
@@ -56,7 +56,7 @@ class Terms:
             return f"({self.literal()} : Nat)"
         name, ty = rng.choice(scope)
         if ty[0] == "ByteArray" and rng.random() < 0.3:
-            return f"({name}.data.foldl (fun a b => a + b.toNat) 0)"
+            return f"({name}.data.foldl (fun a b => a + b.toNat) 0 : Nat)"
         if ty[0] in ("Array", "ByteArray") and rng.random() < 0.5:
             return f"{name}.size"
         return name if ty == NAT else f"(weigh {name})"
