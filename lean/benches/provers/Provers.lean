@@ -102,8 +102,9 @@ def StackOp.run : StackOp → List (BitVec 256) → List (BitVec 256)
   | .swap, a :: b :: stack => b :: a :: stack
   | _, stack => stack
 
+/-- Here and below, `take` keeps the program from being known at compile time, as `black_box` does in Rust. -/
 def stackMachine (n : Nat) : UInt64 :=
-  let code : Array StackOp := #[.dup, .dup, .mul, .swap, .dup, .shl, .xor, .add, .push 12345, .add]
+  let code := (#[.dup, .dup, .mul, .swap, .dup, .shl, .xor, .add, .push 12345, .add] : Array StackOp).take n
   .ofNat ((n.fold (fun _ _ stack => code.foldl (fun stack op => op.run stack) stack) [3]).headD 0 >>> 192).toNat
 
 inductive Instruction where
@@ -116,7 +117,7 @@ def Instruction.run (r : Vector (BitVec 64) 8) : Instruction → Vector (BitVec 
   | .shr to a by_ => r.set to (r[a] >>> by_)
 
 def registerMachine (n : Nat) : UInt64 :=
-  let code : Array Instruction := #[.mul 0 0 7, .shr 1 0 29, .xor 0 0 1, .add 2 2 0, .mul 3 2 7, .add 0 0 3]
+  let code := (#[.mul 0 0 7, .shr 1 0 29, .xor 0 0 1, .add 2 2 0, .mul 3 2 7, .add 0 0 3] : Array Instruction).take n
   .ofBitVec (n.fold (fun _ _ r => code.foldl Instruction.run r) (.replicate 8 0x2545F4914F6CDD1D))[0]
 
 def wideMixer (n : Nat) : UInt64 :=

@@ -60,6 +60,8 @@ def quarter (s : Vector α 4) (mix : α → α → α) (a b : Fin 4) : Vector α
   [data.foldl (fun sum byte => sum * 31 + byte.toNat) 0, data.foldr (fun byte sum => sum * 3 + byte.toNat) 0, data.size,
     data[index]!.toNat, (data.any (· > 100)).toNat, (data[index]?.getD 7).toNat, longer.size, (bytes.data.push 1).size]
 
+@[noinline] def repeated (bytes : ByteArray) (start stop : Nat) : ByteArray := bytes ++ bytes.extract start stop
+
 @[noinline] def pairs : List Nat → List (Nat × Nat)
   | a :: rest@(b :: _) => (a, b) :: pairs rest
   | _ => []
@@ -100,6 +102,8 @@ def main : IO Unit := do
     IO.println (counts (List.range (3 * n)) (2 ^ 63 - 2) |>.map id (Prod.map id (·.foldl (· + ·) 0)))
     IO.println (closures (toString n) (Array.range n) n, views (toString (7 ^ (3 * n))).toUTF8 n)
     IO.println (continued (· + n) id n, halve false n)
+    let bytes := (toString (7 ^ n)).toUTF8
+    IO.println ([(0, 1), (1, 9), (3, 2), (9, 12), (0, 2 ^ 64), (2 ^ 64, 2 ^ 65)].map fun (a, b) => (repeated (repeated bytes a b) 0 n).toList)
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)

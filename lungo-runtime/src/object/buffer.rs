@@ -236,6 +236,23 @@ macro_rules! plain_buffers {
 
 plain_buffers!(Bytes of u8, Floats of f64);
 
+impl Own<Bytes> {
+    /// Appends a copy of some of its bytes, in place if the buffer is not shared.
+    #[inline]
+    pub(crate) fn extend_from_within(&mut self, part: core::ops::Range<usize>) {
+        let (len, count) = (self.lend().len(), self.lend().items()[part.clone()].len());
+        if count > 0 {
+            self.reserve(count);
+            // SAFETY: the buffer is exclusive and has room, and the part lies before its end.
+            unsafe {
+                let data = Bytes::data(self.raw());
+                data.add(len).copy_from_nonoverlapping(data.add(part.start), count);
+                self.set_len(len + count);
+            }
+        }
+    }
+}
+
 impl<'a> Ref<'a, Array> {
     /// The elements.
     #[inline]

@@ -112,7 +112,14 @@ packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)] [, U
         a.items() == b.items()
     }
 
-    "lean_byte_array_copy_slice" [Stops] => fn copy_slice(
+    /// `array ++ array.extract from (from + len)`.
+    "byte_array.append_own" [Internal, Stops] => fn append_own(mut array: Own<Bytes>, from: Ref<'_, Nat>, len: Ref<'_, Nat>) -> Own<Bytes> {
+        let from = from.index().min(array.lend().len());
+        array.extend_from_within(from..from + len.index().min(array.lend().len() - from));
+        array
+    }
+
+    "lean_byte_array_copy_slice" [Stops, Folds(CopyBytes)] => fn copy_slice(
         source: Ref<'_, Bytes>,
         from: Ref<'_, Nat>,
         mut target: Own<Bytes>,
@@ -122,6 +129,10 @@ packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)] [, U
     ) -> Own<Bytes> {
         let rest = source.items().get(from.index()..).unwrap_or_default();
         let copied = &rest[..len.index().min(rest.len())];
+        // This is `extract`.
+        if target.lend().capacity() == 0 && !copied.is_empty() {
+            return Own::<Bytes>::from_slice(copied);
+        }
         let to = to.index().min(target.lend().len());
         let (inside, beyond) = copied.split_at(copied.len().min(target.lend().len() - to));
         if !beyond.is_empty() {

@@ -139,6 +139,7 @@ pub(crate) enum Fold {
     EmptyBytes,
     PackBytes,
     Utf8,
+    CopyBytes,
     /// The index follows the array, which is the first operand that is a pointer.
     ArrayGet,
     ArraySet,

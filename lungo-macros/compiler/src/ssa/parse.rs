@@ -161,6 +161,7 @@ fn static_value(head: &str, words: &[&str]) -> Static {
     match split(head) {
         ["string", ..] => Static::Str(words[0].trim_matches('"').to_owned()),
         ["nat", ..] => Static::Nat(super::Natural::parse(words[0]).expect("it is decimal")),
+        ["bytes", ..] => Static::Bytes(words.iter().map(|word| number(word)).collect()),
         ["empty", ..] => Static::Array(None),
         ["push", ..] => Static::Array(Some((StaticId(id(words[0])), atoms(words)[1]))),
         ["alloc", made, ..] => {

@@ -3,6 +3,7 @@
 //! A *view* is an object that a pass does not make: the array of some bytes, or a range of numbers as a list.
 
 use super::diagrams::{FALSE, TRUE, Value};
+use super::ledger::Action;
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Question, Terms};
 use crate::primitive::Primitive;
@@ -124,6 +125,21 @@ impl Run<'_> {
                 let chain = terms.parts_as(list, Form::Reversed)?[0];
                 return Some(self.fill(chain, tail));
             }
+            ("lean_byte_array_copy_slice", &[source, from, target, to, len, _]) => {
+                return Some(self.copy_bytes([source, from, target, to, len], path));
+            }
+            ("byte_array.append_own", &[whole, from, len]) => {
+                let (empty, zero) = (terms.empty_bytes()?, terms.number(0));
+                let part = self.copy_bytes([whole, from, empty, zero, len], path);
+                let [end, len] = [whole, part].map(|it| {
+                    self.ledger.perform(
+                        Action::Compute("lean_byte_array_size"),
+                        vec![it],
+                        path.when,
+                    )
+                });
+                return Some(self.copy_bytes([part, zero, whole, end, len], path));
+            }
             ("list.range_length", &[length]) => return Some(length),
             ("list.range", &[end, tail]) if tail == terms.number(0) => {
                 return Some(terms.make(Form::Range, vec![tail, end]));
@@ -136,6 +152,11 @@ impl Run<'_> {
             }
         };
         Some(terms.make(Form::Array, elements))
+    }
+
+    /// `ByteArray.copySlice`, whose last argument is only a hint.
+    fn copy_bytes(&mut self, args: [Value; 5], path: &Path) -> Value {
+        self.ledger.perform(Action::Compute("lean_byte_array_copy_slice"), args.to_vec(), path.when)
     }
 
     /// The field at `index` of `list`, if that is a range.

@@ -213,6 +213,16 @@ impl<'a> Terms<'a> {
         }
     }
 
+    /// The empty `ByteArray`, if the program has that literal.
+    pub fn empty_bytes(&mut self) -> Option<Value> {
+        let (id, _) = self
+            .data
+            .values
+            .iter()
+            .find(|(_, value)| matches!(value, Static::Bytes(it) if it.is_empty()))?;
+        Some(self.literal(Atom::Static(id)))
+    }
+
     /// What `value` is, unless it depends on a test.
     fn leaf(&mut self, value: Value) -> Option<Leaf> {
         let (index, data) = (value.as_leaf()?, self.data);

@@ -2,9 +2,11 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `appending` | Appends a part of a `ByteArray` to itself without a copy between |
 //! | `gather` | Makes a small array in one step |
 //! | `parking` | Leaves a number in its place while the next one is computed |
 
+mod appending;
 mod gather;
 mod parking;
 
@@ -32,6 +34,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let function = &mut program.functions[id];
         if context.begin(id, function) {
             parking::remove(function);
+            appending::fuse(function, &program.data);
             if let Some(new) = gather::gathered(function, &program.data) {
                 *function = new;
             }
