@@ -68,7 +68,8 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
   -- Lean's library has few special instances for one type, and very many for the heads.
   for (name, pattern?) in declared do
     let some pattern := pattern? | continue
-    if cls.generics > 1 || ((← sizeOfPattern pattern) > 1 && !(← inToolchain name)) then patterns := patterns.push pattern
+    let isSpecial := (← cutAt? pattern 1).any (· != pattern)
+    if cls.generics > 1 || (isSpecial && !(← inToolchain name)) then patterns := patterns.push pattern
   let mut omitted := #[]
   for pattern in patterns do
     match ← provide pattern with

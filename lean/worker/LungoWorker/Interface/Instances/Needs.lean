@@ -1,5 +1,5 @@
 module
-public import LungoWorker.Interface.Instances.Declared
+public import LungoWorker.Interface.Instances.Shadow
 public import LungoWorker.Interface.Pattern
 
 /-!
@@ -33,22 +33,11 @@ private def hasGenerics (e : Expr) : BuildM Bool := do
   return e.hasAnyFVar (generics.contains <| .fvar ·)
 
 /-- `goal` with a metavariable for each type parameter and each instance of one. -/
-def loosened (goal : Expr) : BuildM Expr := do
+private def loosened (goal : Expr) : BuildM Expr := do
   let known ← staticParams
-  return (← lambdaMetaTelescope (← mkLambdaFVars known goal) known.size).2.2
-
-/-- Whether `candidate` is declared for the types in `conclusion` that have type parameters, and not for every type. -/
-private def isSpecific (candidate conclusion : Expr) : BuildM Bool := withoutModifyingMCtx do
-  ((← openInstance candidate).2.getAppArgs.zip conclusion.getAppArgs).anyM fun (own, arg) =>
-    hasGenerics arg <&&> isType arg <&&> return (← whnfR own).getAppFn.isConst
-
-/-- Whether the instance `first` applies wherever `later` does, so that Lean never gets to that. -/
-private def isShadowed (later : Expr) (first : SynthInstance.Instance) : MetaM Bool := withoutModifyingMCtx do
-  forallTelescopeReducing (← inferType later) fun _ goal => do
-    let (params, provided) ← openInstance first.val
-    isDefEq provided goal <&&> first.synthOrder.allM fun index => do
-      let .some found ← trySynthInstance (← inferType params[index]!) | return false
-      isDefEq params[index]! found
+  -- To bind them in `goal` would make each of its metavariables a function of them, which unifies with little.
+  let (holes, _, _) ← lambdaMetaTelescope (← mkLambdaFVars known (mkConst ``Unit)) known.size
+  return (← instantiateMVars goal).replaceFVars known holes
 
 private structure Walk where
   /-- Whether to pass over the instances for particular types, as if they were not declared. -/
@@ -89,8 +78,7 @@ private partial def needOfGoal (goal : Expr) : StateRefT Walk BuildM Need := do
       | .nothing =>
         -- Where a premise does not hold, Lean goes on to the next instance.
         let mayFail ← subgoals.anyM fun subgoal => do hasGenerics (← instantiateMVars (← inferType subgoal))
-        let hasNext := withMCtx saved <| (candidates.extract position).anyM fun next =>
-          isSpecific next.val conclusion <&&> mayApply next.val <&&> not <$> isShadowed next.val candidate
+        let hasNext : MetaM Bool := withMCtx saved <| not <$> shadows candidate (candidates.extract position) loose
         return if ← pure (mayFail && !anyWillDo) <&&> hasNext then .ambiguous else need
     return otherwise
   unless need matches .impossible do modify fun walk => { walk with closed := walk.closed.erase goal }
@@ -135,6 +123,7 @@ inductive Answering where
 def firstNeed (goal : Expr) (answering : Answering) : BuildM Need := withoutModifyingMCtx <| withReducibleAndInstances do
   unless ← hasGenerics goal do return .nothing
   let walk := if answering matches .anyhow then needOfSubgoal goal else needOfGoal goal.headBeta
-  walk.run' { isGeneral := answering matches .generally }
+  -- Lean's search unifies in this way, so that an instance for `m α` fits `List α`.
+  withConfig ({ · with foApprox := true, ctxApprox := true }) <| walk.run' { isGeneral := answering matches .generally }
 
 end LungoWorker.Interface
