@@ -26,16 +26,16 @@ pub struct Instance {
     pub also: Vec<Trait>,
     /// What must hold for those to get it: the other invocations compose it as this one does.
     pub composed: Vec<(Rule, String)>,
-    pub longer: Vec<Longer>,
+    pub spellings: Vec<Spelling>,
     /// Present if a type from another invocation can be built on it.
     pub agreement: Option<Agreement>,
 }
 
-/// An instance for a tuple that ends in a type parameter, where that is a tuple too. Lean has one type for both, and
-/// Rust writes it flat.
+/// An instance at another Rust type for the same Lean type, such as `(A, B, C)` for `(A, (B, C))`.
 #[derive(Debug)]
-pub struct Longer {
+pub struct Spelling {
     pub generics: Vec<String>,
-    pub flat: Bound,
-    pub nested: Bound,
+    pub written: Bound,
+    /// The types as the instance's own `impl` has them.
+    pub own: Bound,
 }

@@ -28,6 +28,7 @@ mod select;
 mod serde;
 mod share;
 mod suspects;
+mod tuples;
 mod types;
 mod validate;
 

@@ -10,7 +10,7 @@ use super::scope::{Context, Scope, core_type, docs, ident, idents, local};
 use super::sharing::{is_agreed, require, require_allowed};
 use super::tree::Tree;
 use super::values::{self, Value};
-use crate::model::{Bound, Class, Instance, Longer, Path, Trait};
+use crate::model::{Bound, Class, Instance, Path, Spelling, Trait};
 
 /// The hidden type that stands for a map or a class.
 pub fn marker_declaration(marker: &Path) -> TokenStream {
@@ -73,13 +73,13 @@ pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
         tree.implement(&[], implement(scope, generics, &theirs, needs, Some(usable), &body));
         tree.implement(&[], quote!(const _: () = #marker::#seal;));
     }
-    for Longer { generics, flat, nested } in &instance.longer {
-        let same = scope.instance(nested);
+    for Spelling { generics, written, own } in &instance.spellings {
+        let same = scope.instance(own);
         let (agreed, body) =
             (Some(quote!(const AGREED: #bool = #same::AGREED;)), quote!(#same::dictionary()));
         tree.implement(
             &[],
-            implement(scope, generics, flat, std::slice::from_ref(nested), agreed, &body),
+            implement(scope, generics, written, std::slice::from_ref(own), agreed, &body),
         );
     }
 }
@@ -120,8 +120,9 @@ fn implement(
         (scope.marker(&bound.class), scope.rust(&bound.ty), scope.other_args(bound));
     let (types, traits) =
         (premises.iter().map(|it| scope.rust(&it.ty)), premises.iter().map(|it| scope.has(it)));
+    // A closed premise that does not hold is an error without the binder. With it, the `impl` just does not apply.
     quote! {
-        unsafe impl<#generics> #private::boundary::Instance<#ty, #others> for #marker where #(#types: #traits,)* {
+        unsafe impl<#generics> #private::boundary::Instance<#ty, #others> for #marker where #(for<'__any> #types: #traits,)* {
             #constants
 
             #[inline]

@@ -21,6 +21,7 @@ mod monads;
 mod names;
 mod overlap;
 mod plain;
+mod premises;
 mod proofs;
 mod random;
 mod sharing;
