@@ -8,8 +8,17 @@ pub struct Sharing {
     pub tables: Vec<Vec<Rule>>,
     pub descriptions: Vec<Description>,
     pub imports: Vec<Import>,
-    /// As `Function::agreements`, for those that have no type parameter.
-    pub agreements: Vec<(Bound, String)>,
+    pub needs: Vec<Need>,
+}
+
+/// An instance for closed types, on which a type of another invocation is built.
+#[derive(Debug, PartialEq)]
+pub struct Need {
+    pub bound: Bound,
+    /// The error if no invocation has an `impl` of it.
+    pub if_lacking: String,
+    /// The error if the invocations may not mean the same by it.
+    pub if_disputed: String,
 }
 
 /// An instance, as the runtime's `Rule` has it.

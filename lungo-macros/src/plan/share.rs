@@ -12,12 +12,13 @@ use lungo_ir::naming::{Form, Item};
 use syn::{Error, Result};
 
 use super::decide::Decisions;
-use super::identify::{Fingerprint, is_closed, rule, show, subsumes};
+use super::identify::{Fingerprint, is_closed, rule, show};
 use super::markdown::docstring;
 use super::origins::{Origin, Reliance};
 use super::represent::underlying_classes;
 use crate::model::{
-    Agreement, Bound, Description, Ground, Import, Imported, Path, Rule, Sharing, Subject, Trait,
+    Agreement, Bound, Description, Ground, Import, Imported, Need, Path, Rule, Sharing, Subject,
+    Trait,
 };
 
 /// The position among the imports of each type from another invocation.
@@ -174,17 +175,9 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     let externs =
         plan.externs.iter().flat_map(|external| plan.origins.extern_reliances(external.position));
     for reliance in functions.chain(externs).filter(|(bound, _)| is_closed(interface, bound)) {
-        let mut orphans =
-            plan.origins.orphans.iter().map(|index| &interface.instances[*index].bound);
-        if let Some(orphan) = orphans.find(|orphan| subsumes(interface, orphan, &reliance.0)) {
-            let shared = &plan.def(reliance.1).name.text;
-            return Err(plan.options.error(format!(
-                "a `{shared}` here is built on an instance that Rust lacks\nhelp: {}",
-                orphaned(plan, orphan)
-            )));
-        }
-        let agreement = required(plan, reliance);
-        sharing.agreements.extend((!sharing.agreements.contains(&agreement)).then_some(agreement));
+        let (bound, if_disputed) = required(plan, reliance);
+        let need = Need { bound, if_lacking: lacking(plan, reliance), if_disputed };
+        sharing.needs.extend((!sharing.needs.contains(&need)).then_some(need));
     }
     Ok((sharing, imports))
 }
@@ -295,6 +288,27 @@ fn orphaned(plan: &Decisions, bound: &interface::Bound) -> String {
          one invocation.",
         show(plan.interface, bound),
         plan.interface.classes[bound.class.index()].name.text
+    )
+}
+
+/// The error if the closed bound of a reliance has no `impl`. Only rustc knows which the other invocations have.
+fn lacking(plan: &Decisions, (bound, shared): &Reliance) -> String {
+    let class = &plan.interface.classes[bound.class.index()].name.text;
+    let mentions_own = mentioned_defs(plan, bound).into_iter().any(|def| plan.is_own(def));
+    let cure = match plan.origins.of_class(bound.class) {
+        None => String::new(),
+        Some(_) if mentions_own => format!("put `{class}` under `except`, or "),
+        Some(origin) => format!(
+            "have `{}` declare the instance and name the type in an `abbrev`, or ",
+            plan.options.with[origin].key.value()
+        ),
+    };
+    format!(
+        "a `{}` here is built on the instance `{}`, which Rust lacks\n\
+         note: Rust's orphan rule forbids an `impl` here, of it or of an instance that it is made from\n\
+         help: {cure}put both modules in one invocation",
+        plan.def(*shared).name.text,
+        show(plan.interface, bound)
     )
 }
 

@@ -7,7 +7,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::scope::{Context, Scope, docs, ident, idents, origin_name};
 use super::tree::{CODE, Tree};
-use crate::model::{Agreement, Bound, Description, Ground, Import, Imported, Path, Rule};
+use crate::model::{Agreement, Bound, Description, Ground, Import, Imported, Need, Path, Rule};
 
 pub fn sharing(context: &Context, tree: &mut Tree) {
     let (sharing, root) = (&context.model.sharing, context.inner(&[]));
@@ -30,11 +30,10 @@ pub fn sharing(context: &Context, tree: &mut Tree) {
     sharing.imports.iter().for_each(|it| import(context, tree, it));
     let (private, descriptions) =
         (root.private, sharing.imports.iter().map(|it| description_of(root, it)));
-    let agreements =
-        sharing.agreements.iter().map(|(bound, message)| require(root, bound, message));
+    let needs = sharing.needs.iter().map(|need| require_closed(root, need));
     let items = quote! {
         const __IMPORTS: &[#private::boundary::Description] = &[#(#descriptions),*];
-        #(const _: () = #agreements;)*
+        #(const _: () = #needs;)*
     };
     tree.implement(&[], items);
 }
@@ -49,6 +48,16 @@ fn assert(holds: &TokenStream, message: &str, span: Span) -> TokenStream {
 pub fn require(scope: Scope, bound: &Bound, message: &str) -> TokenStream {
     let instance = scope.instance(bound);
     assert(&quote!(#instance::AGREED), message, Span::call_site())
+}
+
+/// The same for a closed bound, which may also have no `impl`.
+fn require_closed(scope: Scope, Need { bound, if_lacking, if_disputed }: &Need) -> TokenStream {
+    let (private, ty) = (scope.private, scope.rust(&bound.ty));
+    let (marker, others) = (scope.marker(&bound.class), scope.other_args(bound));
+    let agreed = quote!(#private::boundary::Lookup::<#ty, #marker, #others>::AGREED);
+    let exists = assert(&quote!(#agreed.is_some()), if_lacking, Span::call_site());
+    let holds = assert(&quote!(#agreed.unwrap()), if_disputed, Span::call_site());
+    quote!({ use #private::boundary::Lacking as _; #exists #holds })
 }
 
 /// Stops the build if another invocation has an instance that contradicts `ours`.

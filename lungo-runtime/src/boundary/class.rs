@@ -1,5 +1,7 @@
 //! Lean's instances, as rustc picks them.
 
+use core::marker::PhantomData;
+
 use crate::object::Own;
 
 /// The instance of the class that `Self` stands for, at the type `T` and the tuple of further types `Rest`.
@@ -45,3 +47,19 @@ unsafe impl<T, Class: Instance<T, Rest>, Rest> Has<Class, Rest> for T {
         Class::dictionary()
     }
 }
+
+/// Asks rustc whether a closed type has an instance, without an error if it has none.
+pub struct Lookup<T, Class, Rest>(PhantomData<(T, Class, Rest)>);
+
+impl<T: Has<Class, Rest>, Class, Rest> Lookup<T, Class, Rest> {
+    /// [`Instance::AGREED`] of the instance.
+    pub const AGREED: Option<bool> = Some(T::AGREED);
+}
+
+/// What a [`Lookup`] gives where its own constant does not apply.
+pub trait Lacking {
+    /// There is no instance.
+    const AGREED: Option<bool> = None;
+}
+
+impl<T, Class, Rest> Lacking for Lookup<T, Class, Rest> {}

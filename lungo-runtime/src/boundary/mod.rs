@@ -64,7 +64,7 @@ pub use sequence::{ByteArray, FloatArray, List};
 pub mod generated {
     pub use super::agreement::{Described, Description, Rule};
     pub use super::bounded::AsBits;
-    pub use super::class::{Has, Instance};
+    pub use super::class::{Has, Instance, Lacking, Lookup};
     pub use super::deep::{dismantle, nested, on_lean_stack};
     pub use super::external::{Abstract, Accept, hold};
     pub use super::function::promise_purity;

@@ -33,6 +33,30 @@ mod linked {
     );
 }
 
+mod stamps {
+    lungo_rt::lean_module!("Agreement/Stamps");
+}
+
+mod parcels {
+    lungo_rt::lean_module!(
+        "Agreement/Parcels",
+        except = ["Stamp", "Brief", "stampedUnnamed"],
+        with = { "Agreement.Stamps" => super::stamps },
+    );
+}
+
+mod crates {
+    lungo_rt::lean_module!(
+        "Agreement/Parcels",
+        only = ["Load", "stampOf", "stampOfWords", "stampedNamed"],
+        with = { "Agreement.Stamps" => super::stamps },
+    );
+}
+
+mod linked_parcels {
+    lungo_rt::lean_module!("Agreement/Stamps", "Agreement/Parcels");
+}
+
 fn word(text: &str) -> user::Word {
     user::Word { text: text.into() }
 }
@@ -93,4 +117,22 @@ fn a_class_under_except_is_a_trait_of_its_own() {
 fn an_import_keeps_its_name_there_when_it_loses_it_here() {
     let term = base::Term::negated(base::Term::digit(1u8).unwrap());
     assert_eq!(overriding::term::measure(&term), overriding::TermView { depth: Nat::ONE });
+}
+
+#[test]
+fn the_cures_for_the_orphan_rule_work() {
+    let expected = parcels::stamp_of_parcels();
+    assert_eq!(parcels::stamped::of_parcels(&parcels::stamped_parcels()), expected);
+    assert_eq!(linked_parcels::stamped_parcels().said(), expected);
+    assert_eq!(crates::stamped_named().said(), linked_parcels::stamped_unnamed().said());
+}
+
+#[test]
+fn a_premise_that_the_orphan_rule_forbids_costs_only_its_impl() {
+    assert_eq!(crates::stamp_of::<crates::Crate<List<List<char>>>>(), crates::stamp_of_words());
+}
+
+#[test]
+fn linked_dumps_have_the_general_instance_that_hides_an_imported_one() {
+    assert_eq!(linked_parcels::brief_of::<List<char>>(), linked_parcels::brief_of_letters());
 }

@@ -42,4 +42,12 @@ mod orphan_instance {
     lungo_rt::lean_module!("Agreement/Overriding", only = ["said"], with = { "Agreement.Base" => crate::base });
 }
 
+mod stamps {
+    lungo_rt::lean_module!("Agreement/Stamps");
+}
+
+mod orphan_case_of_an_imported_instance {
+    lungo_rt::lean_module!("Agreement/Parcels", only = ["stampedParcels", "stampedUnnamed"], with = { "Agreement.Stamps" => crate::stamps });
+}
+
 fn main() {}

@@ -1,7 +1,8 @@
 //! Makes the instances of several dumps one list, in which no two apply to the same types.
 //!
 //! A module that declares a special instance has no general rule where that applies, while a module that
-//! it imports may. Lean's answer with both imported is the special one, so the general rule goes.
+//! it imports may. Lean's answer with both imported is the special one, so the general rule goes. But a
+//! module that imports the special instance and still has a general rule has overridden it, and that rule stays.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,6 +11,12 @@ use lungo_ir::interface::{Interface, Omitted, OmittedKind};
 
 use crate::plan::identify::{overlap, rule, show, subsumes};
 use crate::plan::represent::underlying_classes;
+
+/// Whether the module of `one` imports that of `other`, as far as the files of the project tell.
+fn imports(one: &Dump, other: &Dump) -> bool {
+    (1..one.sources.len()).contains(&other.sources.len())
+        && other.sources.iter().all(|source| one.sources.contains(source))
+}
 
 /// `sources` has the dump of each instance, before and after.
 pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<(), String> {
@@ -45,7 +52,9 @@ pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<
                 show(interface, &all[special].bound)
             ));
         }
-        if dropped.insert(general) {
+        if imports(sources[general], sources[special]) {
+            dropped.insert(special);
+        } else if dropped.insert(general) {
             let reason = format!(
                 "`{}` overrides it for some types; use a module that imports both in their place",
                 sources[special].module
