@@ -48,6 +48,8 @@ class Interface:
         self.exports: dict[str, dict[str, str]] = defaultdict(dict)
         self.kept: dict[str, list[str]] = defaultdict(list)
         self.calls: list[Call] = []
+        # The classes of `Base` on which an export of `Top` builds a type, at a type that `Top` may not give an impl.
+        self.orphans: set[str] = set()
         self.edit, self.edited = "", self.declared
         for data in self.catalogue.types.values():
             self.use_type(data)
@@ -169,6 +171,11 @@ class Interface:
         heads = {head for it in seen for arg in it.args for head in self.catalogue.unfold(arg, []).heads()}
         return [it.name for it in self.catalogue.types.values() if it.keyword == "def" and it.name not in heads]
 
+    def as_asked(self, args: list[Type], module: str) -> list[Type]:
+        """Under an instance that needs itself, Lean may tell an `abbrev` from its body. Rust has the body's answer."""
+        is_circular = any(it.needs_itself for it in self.declared.instances if it.module in SEES[module])
+        return [self.catalogue.unfold(it, []) for it in args] if is_circular else args
+
     def use_class(self, cls: Class, module: str) -> None:
         rng, number = self.rng, self.declared.classes.index(cls)
         types, params = (
@@ -187,7 +194,7 @@ class Interface:
             values = [self.value(arg, asked, opens_index) for arg in args]
             bare = [self.catalogue.unfold(arg, self.aliases(asked)) for arg in args]
             is_exact = bare == [self.catalogue.unfold(arg, []) for arg in args]
-            forms = [args] if is_exact else [args, bare]
+            forms = [self.as_asked(args, asked)] + [bare] * (not is_exact)
             lean = [f"@{ask[0]} {' '.join(map(str, form))} _ {' '.join(it for it, _ in values)}" for form in forms]
             is_promised = (
                 is_exact and not has_index(bare[0]) and cls.arity == 1 and self.name(cls, module, asked, bare[0])
@@ -215,6 +222,10 @@ class Interface:
     def witness_reader(self, witness: Witness, module: str, ty: Type, bound: Class | None) -> tuple[str, str]:
         """The export that checks a witness for `ty`, or for any type that has the class `bound`."""
         before = f"{{α : Type}} [{bound.name} α] " if bound else ""
+        body = self.catalogue.unfold(ty, [])
+        is_own = not body.args and body.head in self.catalogue.types and self.catalogue.types[body.head].module == "Top"
+        if module == "Top" and witness.of.module and not bound and not is_own:
+            self.orphans.add(names.unquote(witness.of.name))
         name = f"check{self.declared.classes.index(bound)}" if bound else f"check_at{len(self.calls)}"
         return self.export(module, name, f"{before}(x : {witness.name} {ty}) : String := {witness.observe(ty, 'x')}")
 

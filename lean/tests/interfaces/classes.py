@@ -64,6 +64,10 @@ class Instance:
     premises: list[tuple[Class, list[Type]]]
     priority: str
 
+    @property
+    def needs_itself(self) -> bool:
+        return (self.of, self.args) in self.premises
+
     def text(self) -> str:
         used = variables(self.args + [arg for _, args in self.premises for arg in args])
         binders = [f" {{{it} : {'Nat' if it == INDEX else 'Type'}}}" for it in used]

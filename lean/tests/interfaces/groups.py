@@ -50,13 +50,19 @@ class Group:
         return expected
 
     def invoke(
-        self, name: str, modules: list[str], interfaces: list[Interface], shared: Sequence[str] = ()
+        self,
+        name: str,
+        modules: list[str],
+        interfaces: list[Interface],
+        shared: Sequence[str] = (),
+        excepted: Sequence[str] = (),
     ) -> list[Error]:
         """Compiles a crate with one invocation, which takes the types of `shared` from the crates of those names."""
         spaces = [namespace(module, it.seed) for module in modules for it in interfaces]
         kept = [function for module in modules for it in interfaces for function in it.kept[module]]
         options = [f'"{module}"' for module in modules] + ["edition = 2", f"only = {spaces}".replace("'", '"')]
         options += [f"keep = {kept}".replace("'", '"')] * bool(kept)
+        options += ["except = [" + ", ".join(f'"{it}"' for it in excepted) + "]"] * bool(excepted)
         options += ["with = { " + ", ".join(f'"{it}" => ::{it.lower()}' for it in shared) + " }"] * bool(shared)
         text = f"#![forbid(unsafe_code)]\nlungo_rt::lean_module!({', '.join(options)});\n"
         errors = self.tools.compile(self.folder, name, text, "--crate-type=rlib", "-Dwarnings")
@@ -66,7 +72,7 @@ class Group:
         return errors
 
     def expand(self) -> None:
-        """Compiles the invocations. Lungo may refuse only an edit, or an instance that overrides another."""
+        """Compiles the invocations. Lungo may refuse only an edit, an override, or what the orphan rule forbids."""
         interfaces = list(self.interfaces.values())
         if is_shared := interfaces[0].is_shared:
             for module in MODULES[:2]:
@@ -75,7 +81,7 @@ class Group:
         for part in [[it] for it in interfaces] if is_shared else [interfaces]:
             name, first = f"with_top{part[0].seed}", part[0].seed % 3
             if is_shared:
-                errors = self.invoke(name, ["Top"], part, MODULES[:2])
+                errors = self.share(name, part[0])
             else:
                 errors = self.invoke(name, MODULES[first:] + MODULES[:first], part)
             # A seed can be refused for an override in another that shares its module.
@@ -89,6 +95,18 @@ class Group:
             errors = self.invoke(name, ["Reader"], [it], ["Base"]) if is_shared else self.invoke(name, both, [it])
             verdict = "refused" if self.is_refused(errors, [it], name, it.edit != NEUTRAL) else "accepted"
             self.counts[f"edits are {verdict}"] += 1
+
+    def share(self, name: str, interface: Interface) -> list[Error]:
+        """Compiles `Top` under `with`. Where the orphan rule is in the way and lungo advises `except`, follows that."""
+        errors = self.invoke(name, ["Top"], [interface], MODULES[:2])
+        lacking = [it for it in errors if any(map(it.lacks, interface.orphans))]
+        cures = [re.search(r"put `(.+?)` under `except`", it.text) for it in lacking]
+        if lacking and all(cures):
+            self.counts["seeds take the cure for the orphan rule"] += 1
+            return self.invoke(name, ["Top"], [interface], MODULES[:2], sorted({it[1] for it in cures if it}))
+        if lacking:
+            self.counts["seeds need an impl that only `Base` can have"] += 1
+        return [it for it in errors if it not in lacking]
 
     def is_refused(self, errors: list[Error], interfaces: list[Interface], name: str, may_be: bool) -> bool:
         if errors and not (may_be and any(it.is_refusal for it in errors)):
@@ -114,20 +132,23 @@ class Group:
         while errors := self.tools.compile(self.folder, "main", head + "".join(rows.values()) + "];\n"):
             numbers = dict(enumerate(rows, head.count("\n") + 1))
             rejected = {numbers[line]: it for it in reversed(errors) for line in it.lines if line in numbers}
-            if not rejected and (refused := [it for it in rows if self.is_overridden(self.calls[it], errors)]):
-                self.counts["calls are refused for an override"] += len(refused)
-                rows = {number: row for number, row in rows.items() if number not in refused}
-            elif not rejected:
+            if not rejected and not (rejected := self.refused_alone(head, rows)):
                 raise ToolFailed(f"main.rs in {self.folder} does not compile:\n{errors[0].text}")
             for number, error in rejected.items():
                 del rows[number]
                 self.judge_rejection(number, error, expected.get(number))
         return list(rows)
 
-    def is_overridden(self, call: Call, errors: list[Error]) -> bool:
-        """Whether it gives `Base` a type of a `Top` that one of `errors` refuses. rustc names no line for those."""
-        crosses = f"base{call.seed}::" in call.rust and f"top{call.seed}::" in call.rust
-        return crosses and any(it.is_refusal and f"{namespace('Top', call.seed)}." in it.text for it in errors)
+    def refused_alone(self, head: str, rows: dict[int, str]) -> dict[int, Error]:
+        """Finds the calls that give `Base` a type of `Top` and are refused. rustc names no line for those."""
+        found: dict[int, Error] = {}
+        for number, row in rows.items():
+            call = self.calls[number]
+            crosses = f"base{call.seed}::" in call.rust and f"top{call.seed}::" in call.rust
+            if crosses and self.interfaces[call.seed].declared.overrides:
+                errors = self.tools.compile(self.folder, "alone", f"{head}{row}];\n", "--emit=obj")
+                found |= {number: it for it in errors if it.is_refusal}
+        return found
 
     def judge_rejection(self, number: int, error: Error, expected: str | None) -> None:
         call = self.calls[number]
@@ -135,6 +156,8 @@ class Group:
             self.counts["calls across an accepted edit are rejected"] += 1
         elif expected is None and call.is_generic:
             self.counts["generic calls are rejected by both"] += 1
+        elif error.is_refusal and not error.lines:
+            self.counts["calls are refused for an override"] += 1
         elif call.excuses and (error.code in call.excuses or error.is_refusal):
             self.counts[LACKING if call.is_generic else "other calls have a closed index that is not shared"] += 1
         else:

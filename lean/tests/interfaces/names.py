@@ -21,6 +21,10 @@ def quote(name: str) -> str:
     return f"«{name}»"
 
 
+def unquote(text: str) -> str:
+    return text.replace("«", "").replace("»", "")
+
+
 def fresh(rng: random.Random, pool: list[str]) -> list[str]:
     """The names of `pool` in a random order. Neighbours, which are apt to clash, often stay together."""
     start = rng.randrange(len(pool))

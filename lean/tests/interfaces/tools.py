@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from names import unquote
+
 HERE: Path = Path(__file__).resolve().parent
 # All but the first only save time.
 DISABLED: list[str] = [
@@ -51,7 +53,11 @@ class Error:
     @property
     def is_refusal(self) -> bool:
         """Whether lungo says why the dumps cannot be used together, as opposed to generating what rustc rejects."""
-        return self.code in ("", "E0080") and ("disagree about" in self.text or "orphan rule" in self.text)
+        return self.code in ("", "E0080") and "disagree about" in self.text
+
+    def lacks(self, cls: str) -> bool:
+        """Whether lungo says that a shared type needs an impl of this class that the orphan rule forbids."""
+        return self.code == "E0080" and "orphan rule" in self.text and f"the instance `{cls} " in unquote(self.text)
 
 
 class Tools:
