@@ -99,8 +99,12 @@ struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     fn add(&mut self, instances: impl IntoIterator<Item = &'a Instance>) -> usize {
-        self.all
-            .push(instances.into_iter().map(|instance| rule(self.interface, instance)).collect());
+        let mut rules = Vec::from_iter(instances.into_iter().map(|it| rule(self.interface, it)));
+        // The runtime searches a table by halves.
+        rules.sort_by_cached_key(|rule| {
+            Vec::from_iter(rule.pattern.iter().map(|(symbol, _)| *symbol))
+        });
+        self.all.push(rules);
         self.all.len() - 1
     }
 

@@ -19,7 +19,8 @@ pub struct Description {
     pub fingerprint: [u64; 5],
     /// A hash of the instances that the type's own module declares for it.
     pub own_instances: u64,
-    /// The instances that mention it, and those on which it can be built.
+    /// The instances that mention it, and those on which it can be built. Each table is sorted by the symbols of
+    /// its patterns.
     pub instances: &'static [&'static [Rule]],
 }
 
@@ -51,14 +52,8 @@ impl Description {
     const fn has_overlapping(&self, rule: &Rule, same: bool) -> bool {
         let mut tables = self.instances;
         while let [table, later @ ..] = tables {
-            let mut known = *table;
-            while let [first, others @ ..] = known {
-                if (first.fingerprint == rule.fingerprint) == same
-                    && overlap(first.pattern, rule.pattern)
-                {
-                    return true;
-                }
-                known = others;
+            if rule.meets(table, 0, same) {
+                return true;
             }
             tables = later;
         }
@@ -77,6 +72,49 @@ impl Rule {
         }
         true
     }
+
+    /// [`Description::has_overlapping`] for a sorted `table`, whose patterns start with the same `depth` symbols as this
+    /// one. rustc interprets this for each rule, and a class can have a thousand.
+    const fn meets(&self, table: &[Rule], depth: usize, same: bool) -> bool {
+        let symbol = self.symbol(depth);
+        if table.len() <= 1 || symbol < VARIABLES as u64 {
+            return self.meets_any(table, same);
+        }
+        let (open, others) = split(table, depth, VARIABLES as u64 - 1);
+        let (alike, _) = split(split(others, depth, symbol - 1).1, depth, symbol);
+        self.meets_any(open, same) || self.meets(alike, depth + 1, same)
+    }
+
+    const fn meets_any(&self, mut rules: &[Rule], same: bool) -> bool {
+        while let [first, others @ ..] = rules {
+            if (first.fingerprint == self.fingerprint) == same
+                && overlap(first.pattern, self.pattern)
+            {
+                return true;
+            }
+            rules = others;
+        }
+        false
+    }
+
+    /// Past the end of the pattern, it is that of a type parameter.
+    const fn symbol(&self, depth: usize) -> u64 {
+        if depth < self.pattern.len() { self.pattern[depth].0 } else { 0 }
+    }
+}
+
+/// The rules of a sorted `table` whose symbol at `depth` is at most `last`, and the others.
+const fn split(table: &[Rule], depth: usize, last: u64) -> (&[Rule], &[Rule]) {
+    let (mut low, mut high) = (0, table.len());
+    while low < high {
+        let middle = (low + high) / 2;
+        if table[middle].symbol(depth) <= last {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    table.split_at(low)
 }
 
 /// Whether some types match both patterns.
@@ -184,6 +222,37 @@ mod tests {
                 [expected; 2],
                 "{one:?} {other:?}"
             );
+        }
+    }
+
+    #[test]
+    fn a_sorted_table_gives_what_a_scan_does() {
+        const PAIR: u64 = 104;
+        const PATTERNS: [Pattern; 10] = [
+            &[(CLASS - 1, 1), NAT],
+            &[(CLASS, 1), A],
+            &[(CLASS, 2), (OPTION, 1), A],
+            &[(CLASS, 2), (OPTION, 1), NAT],
+            &[(CLASS, 2), (OPTION, 1), INT],
+            &[(CLASS, 1), NAT],
+            &[(CLASS, 3), (PAIR, 2), A, A],
+            &[(CLASS, 3), (PAIR, 2), A, INT],
+            &[(CLASS, 4), (PAIR, 3), (OPTION, 1), A, NAT],
+            &[(CLASS, 3), (PAIR, 2), NAT, INT],
+        ];
+        for chosen in 0..1 << PATTERNS.len() {
+            let patterns = (0..).zip(PATTERNS).filter(|(at, _)| chosen >> at & 1 == 1);
+            let table = alloc::vec::Vec::from_iter(
+                patterns.map(|(_, pattern)| Rule { pattern, fingerprint: 1 }),
+            );
+            for pattern in PATTERNS {
+                let expected = table.iter().any(|it| overlap(it.pattern, pattern));
+                assert_eq!(
+                    Rule { pattern, fingerprint: 1 }.meets(&table, 0, true),
+                    expected,
+                    "{chosen:b} {pattern:?}"
+                );
+            }
         }
     }
 
