@@ -67,8 +67,9 @@ class Right (α : Type) where
 
 instance : Left Char := ⟨"left"⟩
 instance : Right Char := ⟨"right"⟩
-instance : Left Bool := ⟨"left"⟩
-instance : Right Int := ⟨"right"⟩
+-- These come first, so they are the types on which a generic rule is tried, and they show no difference.
+instance (priority := high) : Left Bool := ⟨"left"⟩
+instance (priority := high) : Right Int := ⟨"right"⟩
 instance (priority := high) [Left α] : Right α := ⟨"right of " ++ Left.left α⟩
 instance (priority := high) [Right α] : Left α := ⟨"left of " ++ Right.right α⟩
 
