@@ -1,6 +1,6 @@
 //! Ends the programs that this command starts when the command ends, even if it is killed.
 //!
-//! A `lean` that outlived its run would go on to overwrite the compiled modules of the next one.
+//! A `lean` that outlived its run would go on to overwrite the compiled modules of the next run.
 
 use std::{process::Command, sync::LazyLock};
 

@@ -1,4 +1,4 @@
-//! The files that decide a module's code, as they were at one moment.
+//! A snapshot of the files that a module's code depends on.
 
 mod manifest;
 mod scan;

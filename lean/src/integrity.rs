@@ -1,9 +1,10 @@
 //! Shows that the compiled modules which the worker reads were made from the sources as they are now.
 //!
-//! Lake does not keep two builds apart, so another Lake, or a `lean` left by one, can overwrite a module at
-//! any time. Three facts rule that out:
+//! Lake does not lock its build folder, so another run of Lake, or a `lean` that such a run left behind, can overwrite
+//! a module at any time. Three checks rule that out. They use the module's *trace*, the file in which Lake records the
+//! hashes of a build's inputs and outputs.
 //!
-//! 1. After the build, Lake finds that the trace of each module is that of its source.
+//! 1. After the build, Lake finds that the trace of each module matches its source.
 //! 2. Each compiled file has the hash that its trace gives.
 //! 3. No trace or compiled file is written from before those checks until the worker has finished.
 

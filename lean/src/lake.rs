@@ -1,4 +1,4 @@
-//! Questions to Lake, and the one thing that it must be told: that a module is out of date.
+//! Queries Lake, and makes it treat a module as out of date.
 
 use std::{
     collections::{BTreeMap, BTreeSet},

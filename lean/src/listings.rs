@@ -1,4 +1,4 @@
-//! What the command says of a dump, as lists of entries.
+//! The lists that the command prints about a dump.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,7 +1,7 @@
 //! Builds modules so that those which use `include_str` hold the files as they are now.
 //!
-//! Lake does not know of those files. It calls such a module up to date after one has changed, or
-//! takes an old build from its cache. So a build counts only if it was made here, from the same files.
+//! Lake does not know of those files. It considers such a module up to date after an included file has changed, or
+//! takes an old build from its cache. So a build counts only if this command made it, from the same files.
 
 use std::{collections::BTreeMap, path::PathBuf};
 

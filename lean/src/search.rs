@@ -1,8 +1,8 @@
 //! Finds a module's files on a search path, which is quicker than asking Lake.
 //!
 //! Lake goes by which package lists the module, not by the order of the path. Another package can have a
-//! file of the same name, such as its own `Main` or the build of a module that has since moved. So a file
-//! counts only if it is the only one, and otherwise Lake must be asked.
+//! file of the same name, such as its own `Main` or the build of a module that has since moved. So a file is used only
+//! if the path has no other file of that name. Otherwise Lake must be asked.
 
 use std::path::PathBuf;
 

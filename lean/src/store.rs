@@ -1,4 +1,4 @@
-//! File access that other runs, and failures, cannot disturb.
+//! File access that is safe against concurrent runs, and against a run that fails midway.
 
 use std::{
     env,

@@ -1,4 +1,4 @@
-//! The things in an interface that can be faulty or left out, and how to speak of each.
+//! The things in an interface that can be faulty or left out, and how messages name each.
 
 use crate::interface::{Bound, ClassId, DefId, Effect, Instance, Interface, Ty, TyId};
 

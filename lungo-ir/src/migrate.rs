@@ -2,7 +2,7 @@
 //!
 //! Each format has a file with private copies of its types, and each step to the next format has
 //! another. A type that is still encoded as it was is not copied. Whoever changes such a type copies
-//! it here first; the frozen dumps stop decoding otherwise.
+//! it here first. Otherwise the old dumps under `ui-tests/frozen` no longer decode.
 
 mod editions;
 mod format1;

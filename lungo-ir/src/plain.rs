@@ -1,4 +1,4 @@
-//! What keeps a type from being a Rust struct or enum. The interface need not be verified.
+//! What keeps a type from being a Rust struct or enum. This also works on an interface that is not yet verified.
 
 use crate::interface::{DefId, Interface, Ty, TyId};
 

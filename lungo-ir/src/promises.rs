@@ -1,4 +1,4 @@
-//! The actions whose answers some proof claims to know.
+//! The extern actions whose results some proof makes assumptions about.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,4 @@
-//! Takes out of a dump what cannot be used, so that a fault costs only what needs the faulty part.
+//! Removes from a dump what cannot be used, so that a fault removes only the items that need the faulty part.
 
 mod instances;
 mod losses;

@@ -1,7 +1,7 @@
 //! The `.samples` file beside a dump: calls of its exports, with what Lean's kernel answers.
 //!
 //! It has the header of a [dump](crate::file) under another magic. Values are text in Lean's syntax,
-//! and [`Shape`]s say how to read that and how it lies in memory.
+//! and [`Shape`]s say how to read that text and how each value is laid out in memory.
 
 use std::collections::HashMap;
 

@@ -1,4 +1,4 @@
-//! The shape that `docs/architecture.md` gives the runtime.
+//! Checks that the runtime keeps the layers that `docs/architecture.md` lists.
 
 use std::fs;
 use std::path::Path;

@@ -1,9 +1,8 @@
 //! The part of a lakefile that can change the code of some modules.
 //!
-//! Every crate that uses a dump builds this, so it has no parser. It goes by lines, and drops only
-//! what it can tell is beside the point: comments, keys that describe the package, and the targets
-//! and dependencies that name none of the modules and packages in use. Released dumps hold hashes
-//! of these results, so the rules never change.
+//! Every crate that uses a dump builds this, so it has no parser. It works line by line, and drops only what it can
+//! tell has no effect on the code: comments, keys that describe the package, and the targets and dependencies that name
+//! none of the modules and packages in use. Released dumps hold hashes of these results, so the rules never change.
 
 /// The keys of a package that no build reads.
 const DESCRIPTIVE: [&str; 14] = [

@@ -1,4 +1,4 @@
-//! Adds to the interface of edition 2 what only that of edition 1 has.
+//! Copies into the interface of edition 2 the exports that only the interface of edition 1 has.
 //!
 //! Edition 2 left out a few definitions that edition 1 exported, such as one with an implicit parameter
 //! of a class for which it found no instance.

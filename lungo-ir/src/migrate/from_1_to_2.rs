@@ -1,6 +1,6 @@
-//! From format 1 to format 2, whose worker looked harder for ways around Lean's kernel.
+//! From format 1 to format 2, whose worker found more of the ways in which code can escape the checks of Lean's kernel.
 //!
-//! This step finds those that the dump itself shows. Format 1 has no record of private declarations or
+//! This step finds the cases that the old dump gives evidence of. Format 1 has no record of private declarations or
 //! of what a proof unfolds, so only a new dump finds them all.
 
 use std::collections::{BTreeMap, HashSet};

@@ -1,4 +1,4 @@
-//! Finds the items of an interface that a fault takes with it.
+//! Finds the items of an interface that must be left out because they need a faulty part.
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::mem;

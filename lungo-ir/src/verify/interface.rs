@@ -1,4 +1,4 @@
-//! The checks of each item of an interface. A fault in one does not stop those of the others.
+//! The checks of each item of an interface. After a fault in one item, the other items are still checked.
 
 use std::collections::{BTreeMap, HashSet};
 

@@ -1,4 +1,4 @@
-//! What the macro gets.
+//! The compiler's output, which the macro puts into the expansion.
 
 use crate::analysis::{Depth, Stopping};
 use crate::error::Error;

@@ -1,4 +1,4 @@
-//! What the macro asks for.
+//! The entry points that the macro asks the compiler for.
 
 use lungo_ir::code::DeclId;
 use std::collections::BTreeSet;

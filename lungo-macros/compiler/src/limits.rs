@@ -1,6 +1,6 @@
 //! Every threshold of the optimiser. A *size* is a number of instructions and blocks.
 //!
-//! None decides whether code is right. Those of type [`Size`] are opened wide in the stress mode.
+//! No threshold affects correctness. Those of type [`Size`] are raised under `LUNGO_OPTIMIZE=stress`.
 
 /// The most code that a pass copies, or that it copies into.
 #[derive(Clone, Copy)]

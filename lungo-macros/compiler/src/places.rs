@@ -1,8 +1,9 @@
 //! Which definition is blamed for a failure in each declaration.
 //!
-//! The author's code is blamed itself. Library code is blamed on the author's definition that uses it, which also
-//! covers the body of a `for` loop: Lean compiles that into a copy of the library's loop. Library code that several
-//! definitions use has no *owner*, and only the running program knows which of them has called it.
+//! A failure in the author's code is blamed on the definition that it is in. Library code is blamed on the author's
+//! definition that uses it, which also covers the body of a `for` loop: Lean compiles that into a copy of the library's
+//! loop. Library code that several definitions use has no *owner*, and only the running program knows which of them has
+//! called it.
 
 use crate::entries::Entries;
 use lungo_ir::calls::CallGraph;

@@ -1,8 +1,8 @@
 //! Which calls can keep a part of an argument, other than in their result.
 //!
-//! A call that cannot may be given objects that are not counted, which threads read without contention.
+//! A call that cannot keep one may be given objects that are not counted, which threads read without contention.
 //! A value outlives a call only if a primitive or Rust keeps it, or if it is put into a cell, or passed
-//! to a closure, that outlives the call. Those come from the other arguments or from global state.
+//! to a closure, that outlives the call. Such cells and closures come from the other arguments or from global state.
 
 use std::collections::BTreeSet;
 

@@ -1,4 +1,4 @@
-//! Finds the `sorry` that no dump shows alone, since it comes with linking.
+//! Finds the items that rest on `sorry` only after linking, because another dump supplies the code of an extern.
 
 use std::collections::HashMap;
 
@@ -6,8 +6,8 @@ use lungo_ir::Dump;
 use lungo_ir::code::{Code, Def};
 use lungo_ir::facts::{Caveat, CaveatKind, Item};
 
-/// Gives `sorry` to the items of `later` that reach an extern which `earlier` answers with other code that has
-/// it. When the two are linked, the first answer serves both.
+/// Adds the caveat `sorry` to the items of `later` that reach an extern which `earlier` implements with different code,
+/// if that code rests on `sorry`. When the two dumps are linked, both use the implementation in `earlier`.
 pub fn spread(earlier: &Dump, later: &mut Dump) {
     let Dump { code, facts, .. } = later;
     let theirs = HashMap::<_, _>::from_iter(answers(&earlier.code));

@@ -1,4 +1,4 @@
-//! What is expanded beside the error for a stale dump, so that it is not followed by one for each use.
+//! Lets a stale dump be expanded along with its error, so that rustc does not also report each use of a missing item.
 
 use lungo_ir::Dump;
 use lungo_ir::code::Def;
@@ -6,7 +6,8 @@ use syn::LitStr;
 
 use super::options::Options;
 
-/// Drops the entries of `options` that name nothing in `dumps`, as those for a new definition do.
+/// Drops the entries of `options` that name nothing in `dumps`, such as an entry for a definition that is not yet
+/// dumped.
 pub fn forget_unknown(options: &mut Options, dumps: &[Dump]) {
     let names = dumps.iter().map(|dump| &dump.interface).flat_map(|interface| {
         let functions = interface.functions.iter().map(|function| &function.name.text);

@@ -1,4 +1,5 @@
-//! What this invocation takes from others through `with`, and what it tells those that take from it.
+//! What this invocation takes from others through `with`, and what it records for the invocations that take types from
+//! it.
 
 use super::types::{Bound, Docs, Path, Subject};
 

@@ -1,4 +1,4 @@
-//! Values that are made by a function which may refuse, for serde and for `Arbitrary`.
+//! Values that are made by a function which may reject its arguments, for serde and for `Arbitrary`.
 
 use proc_macro2::TokenStream;
 use quote::quote;

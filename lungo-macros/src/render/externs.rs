@@ -1,6 +1,6 @@
 //! The function through which compiled code calls the user's Rust for an extern.
 //!
-//! The user's function is called from one whose signature names no lifetime and, for a generic extern, no
+//! The user's function is called from a wrapper whose signature names no lifetime and, for a generic extern, no
 //! type. So it can hold on to no borrow, and cannot tell which types it was given.
 
 use lungo_compiler::paths;

@@ -1,7 +1,7 @@
 //! The Rust modules that stand for Lean's namespaces.
 //!
 //! A parameter cannot have the name of a constant or a tuple struct that is in scope, and both Lean and the
-//! user put those in these modules. So each has a private module of its own, which holds its code.
+//! user put those in these modules. So each module has a private submodule, which holds its code.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,4 +1,4 @@
-//! Dumps of one invocation that differ in ways that no committed pair does.
+//! Dumps of one invocation that differ in ways that no two committed dumps do.
 
 use lungo_ir::interface::{Ty, TyId};
 use quote::quote;

@@ -1,8 +1,9 @@
-//! Keeping watch on the size of a value that is copied from Lean to Rust.
+//! Limits the size of a value that is copied from Lean to Rust.
 //!
-//! A Lean value may share its parts, and the copy cannot. So 41 objects can stand for more memory than there is.
-//! Each conversion that allocates says how much. Now and then the sum is counted against the limits of the call,
-//! and once it is large, the value is measured to see whether the whole could fit.
+//! A Lean value may share its parts, and the copy cannot. So a tree of 41 objects, each of which refers twice to the
+//! next, has a copy too large for any memory. Each conversion reports how much it allocates. Now and then the sum is
+//! counted against the limits of the call, and once it is large, the value is measured to see whether the whole could
+//! fit.
 
 use crate::heap::budget;
 use crate::object::{Extent, Obj, Ref};

@@ -1,4 +1,4 @@
-//! The error of a call whose arguments break what Lean's definition assumes.
+//! The error of a call whose arguments do not meet a precondition.
 
 use super::handle::Handle;
 use super::repr::take;

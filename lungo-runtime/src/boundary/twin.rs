@@ -1,4 +1,4 @@
-//! The uncounted copy that a [`Shared`](super::Shared) value gets when threads would fight over it.
+//! The uncounted copy that a [`Shared`](super::Shared) value gets when threads would contend for its reference counts.
 //!
 //! The value may be replaced at any time, so the copy is made only when it costs no more than sharing
 //! the value and reading it have cost already.

@@ -1,7 +1,8 @@
 //! Counting memory against the limit of the running call.
 //!
 //! Generated code allocates small objects without a test for failure. So those are never refused: the call is
-//! stopped at its next poll. Only a primitive or a conversion asks for much at once, and that is refused beforehand.
+//! stopped at its next poll. Only a primitive or a conversion asks for much memory at once, and a request beyond the
+//! limit is refused before anything is allocated.
 
 use super::small;
 use crate::stop::{self, Stopped};

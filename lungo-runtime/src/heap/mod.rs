@@ -5,8 +5,8 @@
 //! frees one keeps it, unless it was thread-shared, and now and then hands its lists back to the
 //! pages they came from (`local`, `pages`). Wholly free pages go back to their segment, and wholly
 //! free segments to the global allocator (`segments`). A large object is an allocation of its own
-//! (`large`). Without `std` there is no thread to keep lists and no memory for pages, so a small object
-//! is one too (`unpooled`). ESP-IDF has `std`, and as little memory.
+//! (`large`). Without `std` there is no thread to keep lists and no memory for pages, so each small object is also an
+//! allocation of its own (`unpooled`). The same holds on ESP-IDF, which has `std` but little memory.
 
 pub(crate) mod budget;
 pub(crate) mod large;

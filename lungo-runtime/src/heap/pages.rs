@@ -1,7 +1,7 @@
 //! Pages: aligned runs of blocks of one class, shared by all threads.
 //!
-//! A page knows only the blocks that threads have handed back. When that is all of them, it is free.
-//! It hands them out again in address order, so objects made one after another lie side by side.
+//! A page knows only the blocks that threads have handed back. When all its blocks are back, the page is free. It hands
+//! blocks out again in address order, so objects made one after another lie side by side.
 
 use super::segments::{self, PAGE};
 use super::{GRAIN, MAX_SMALL};

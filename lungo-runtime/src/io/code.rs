@@ -1,4 +1,4 @@
-//! What native Lean makes of each `errno`.
+//! The `IO.Error` that native Lean gives for each `errno`.
 
 use super::{IoError, Kind};
 use std::io;

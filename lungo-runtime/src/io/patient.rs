@@ -1,4 +1,4 @@
-//! A file whose reads and writes give up when the call is stopped, as those of a pipe may wait for ever.
+//! A file whose reads and writes give up when the call is stopped, since on a pipe they could otherwise wait for ever.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};

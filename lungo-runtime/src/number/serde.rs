@@ -1,4 +1,5 @@
-//! A number where the format can tell one from a string and 64 bits are enough, else decimal text.
+//! Serde for `Nat` and `Int`. A value is written as a number if it fits 64 bits and the format can tell a number from a
+//! string, and otherwise as decimal text.
 
 use super::{BitVec, Digits, Fin, Int, Nat};
 use core::fmt;

@@ -1,7 +1,7 @@
 //! The object that holds a `Nat` or an `Int` too large to be tagged.
 //!
-//! Its digits are the library's to allocate, unless the object holds them itself, after the `IBig` that points to
-//! them. Such an `IBig` is never changed or dropped.
+//! Its digits are either allocated by dashu, or stored in the object itself, after the `IBig` that points to them. In
+//! the second case the `IBig` is never changed or dropped.
 
 use super::raw::{HEADER, tag};
 use super::{Obj, Own, Ref};

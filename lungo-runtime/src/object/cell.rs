@@ -2,9 +2,9 @@
 //!
 //! A local cell is read and written plainly. In any other, slots are atomic, and what is stored is
 //! marked shared first. A slot that lacks its value holds one of two marks: `busy` if a thread is
-//! about to fill it, and `empty` if none is. A call that ends early leaves the latter, so the threads that
+//! about to fill it, and `empty` if no thread is. A call that ends early leaves `empty`, so the threads that
 //! want the value panic in turn, rather than wait for ever. But a thunk that others may ask for again keeps its
-//! closure while that runs, and so can start afresh.
+//! closure while the closure runs, and so can start afresh.
 
 use super::hold::{Holdable, note_held, note_released};
 use super::kind::Function;

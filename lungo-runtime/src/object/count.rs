@@ -8,7 +8,8 @@
 //! | around [`PINNED`] | persistent, but once shared: a late update by another thread does no harm |
 //! | below [`WRAPPED`] | local, and counted past `i32::MAX` |
 //!
-//! An object whose count leaves its range becomes persistent, so no count wraps round to a free.
+//! An object whose count leaves its range becomes persistent, so an overflowing count never frees an object that is
+//! still in use.
 //!
 //! Counts are read with relaxed loads, since the reader does not yet know whether the object is
 //! shared. As in `Arc`, adding a shared reference is relaxed, and removing one is acquire-release,

@@ -1,6 +1,6 @@
-//! Constructors and closures whose fields come one by one.
+//! Constructors and closures whose fields are passed as separate arguments.
 //!
-//! An array of fields would have a place of its own in the caller's frame, in a debug build.
+//! An array of fields would take extra space in the caller's stack frame, in a debug build.
 
 use super::Obj;
 

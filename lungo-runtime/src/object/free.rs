@@ -1,4 +1,4 @@
-//! Freeing an object and all that only it holds, in constant stack.
+//! Freeing an object and everything that only that object refers to, in constant stack.
 
 use super::raw::tag;
 use super::scalar::addresses_among;

@@ -1,8 +1,8 @@
 //! `Nat` and `Int`: a tagged word, unsigned or signed, if the value fits one, and else a [`Big`].
 //!
-//! A tagged number is *small*, and odd, or else is a `Nat` that needs every bit of the word. That one is held as a
-//! boxed integer is (`scalar`), so that a `BitVec 64` seldom needs an object. A value that fits a word in either way
-//! is never big, so two numbers of different forms are different.
+//! A tagged number has one of two forms. A *small* number is an odd word. A `Nat` that needs every bit of the word is
+//! held as a boxed integer is (`scalar`), so that a `BitVec 64` seldom needs an object. A value that fits either form
+//! is never a [`Big`], so two numbers of different forms are never equal.
 
 use super::scalar::{integer_of, word_of};
 use super::{Big, MAX_SMALL_NAT, Obj, Own, Ref};

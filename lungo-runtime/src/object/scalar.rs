@@ -1,6 +1,6 @@
 //! Boxing numbers, for the places where Lean wants a value of any type.
 //!
-//! Unlike Lean's own runtime, we keep a number in the word wherever that cannot be taken for an address.
+//! Unlike Lean's own runtime, we keep a number in the word wherever the word cannot be mistaken for an address.
 //! An integer `n` is `2n + 1`, like a `Nat`, and a set top bit moves round to clear the low bit. So only
 //! multiples of four in the upper half of the range are allocated: an eighth of all numbers, or one in 2,048 where
 //! addresses have 48 bits.

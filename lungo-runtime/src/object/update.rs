@@ -1,8 +1,8 @@
 //! Lean's updates of buffers, which take the buffer and give it back.
 //!
-//! Each tests for an exclusive buffer inline and leaves all else to a cold twin, which takes its
-//! arguments by value. So the caller holds nothing that unwinding would have to release. The twin is
-//! shielded, since it may need more memory than there is.
+//! Each tests for an exclusive buffer inline and leaves all else to a cold function, which takes its
+//! arguments by value. So the caller holds nothing that unwinding would have to release. The cold function runs under
+//! `stop::shield`, since it may run out of memory.
 
 use super::{Array, Buffer, Bytes, Floats, Obj, Own, Ref, Stoppable};
 use crate::stop;

@@ -1,4 +1,4 @@
-//! What a program can learn of, and do to, the objects behind its values.
+//! The primitives that inspect or mark the object behind a value, rather than use the value.
 
 use super::{nat, primitives, string};
 use crate::object::kind::{Component, Name};

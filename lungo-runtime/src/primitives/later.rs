@@ -1,5 +1,5 @@
-//! The pure primitives that releases after 4.33 add. Their others are second symbols of older
-//! primitives, or belong to `float`'s and `net`'s families.
+//! The pure primitives that releases after 4.33 add. The other new primitives are aliases of older ones, or belong to
+//! `float`'s and `net`'s families.
 
 use super::{long, nat, primitives};
 use crate::object::{Bytes, Nat, Own, Ref};

@@ -1,4 +1,5 @@
-//! Calls an export on each of its samples, and reports the smallest on which it differs.
+//! Calls an export on each of its samples, and reports the smallest sample on which the answer differs from the
+//! kernel's.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

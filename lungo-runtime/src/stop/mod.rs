@@ -1,6 +1,6 @@
 //! How a call ends early: at a limit, or by a failure such as a stack overflow or a Rust panic.
 //!
-//! Each thread has a *stop word*. Generated code *polls* it at each turn of a loop and before it recurses.
+//! Each thread has a *stop word*. Generated code *polls* it at each iteration of a loop and before it recurses.
 //! When the word is set, the function releases all that it holds and returns at once, and so does each caller.
 //! Rust frames are left by unwinding. Two functions convert between the two ways:
 //!
@@ -9,7 +9,7 @@
 //!
 //! A function that returns early gives no real result. So memory safety rests on one invariant: **the word is
 //! set from the first early return until `guarded` has seen it.** Only destructors run meanwhile, and they run
-//! [`aside`], where they have a word of their own.
+//! [`aside`], where they have a separate stop word.
 //!
 //! Each function that returns early [notes](note) its place, and a stop keeps the first. So a stop knows where it
 //! was, though running code records nothing.

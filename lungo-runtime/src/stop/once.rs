@@ -1,4 +1,4 @@
-//! A place that is written once.
+//! A cell that is written once.
 
 use super::{holds, wait_until};
 use crate::platform::atomic::{AtomicUsize, Ordering};

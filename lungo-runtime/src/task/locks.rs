@@ -3,7 +3,7 @@
 //! Lean code locks and unlocks in separate calls, in any order and on any thread. Misuse, which is
 //! undefined natively, can here do no worse than deadlock.
 //!
-//! A call that ends early may leave what its locks guard half updated. So those are poisoned, as in Rust.
+//! A call that ends early may leave what its locks guard half updated. So those locks are poisoned, as in Rust.
 
 use super::pool::blocking;
 use crate::object::hold::Holdable;

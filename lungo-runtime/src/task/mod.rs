@@ -2,7 +2,7 @@
 //!
 //! A `Task` object is a finished value, or points to a `Node`, which queues and other tasks can hold
 //! without keeping the object alive. So a pure task whose object is dropped is never run, as in native
-//! Lean, and a finished task is four words. Nodes are externals too, so a chain of either is dropped
+//! Lean, and a finished task is four words. Nodes are external objects too, so a chain of tasks or of nodes is dropped
 //! without recursion. No Lean value is freed, and no Lean code is run, while a lock of this module is held.
 
 mod context;

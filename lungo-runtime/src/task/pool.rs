@@ -1,8 +1,8 @@
 //! The worker threads. They start as tasks need them, and end when they have been idle a while.
 //!
-//! A worker that waits for a task is replaced at once, since that task may be in the queue. One that waits
-//! for a lock is only *stalled*: its replacement would most likely wait for the same lock. It is replaced
-//! when the lock has stopped changing hands and its holder may be waiting for the queue.
+//! A worker that waits for a task is replaced at once, since that task may be in the queue. A worker that waits for a
+//! lock is only *stalled*: its replacement would most likely wait for the same lock. It is replaced when the lock has
+//! stopped changing hands and its holder may be waiting for the queue.
 
 use super::node::{self, Handle};
 use crate::platform::{self, console, fork, lock};

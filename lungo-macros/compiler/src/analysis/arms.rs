@@ -1,4 +1,4 @@
-//! What the branches above a block have proved.
+//! What is known in a block from the outcomes of the branches that lead to it.
 
 use super::dominance::{Dominance, Visit};
 use crate::ssa::{End, Function, Label, Table, Var};

@@ -1,4 +1,4 @@
-//! The library functions that are told their caller's place.
+//! The library functions that take their caller's place as an extra argument, to report it if they fail.
 
 use super::{Components, Depth};
 use crate::ssa::{FnId, Id, Op, Program, Role, Table};

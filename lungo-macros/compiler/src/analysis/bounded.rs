@@ -1,22 +1,25 @@
-//! The turns of a loop that need no poll, because memory that the call holds bounds how often they come in a row.
+//! Finds the iterations (*turns*) of a loop that need no poll, because the size of data in memory bounds how many can
+//! run in a row.
 //!
-//! Such a turn takes a fixed time and no memory. It goes down into a parameter, or moves one on that has just been
-//! used as an index, or found to be less than a small literal. All of a loop's unpolled turns do the same to the same parameter.
+//! Such a turn takes a fixed time and allocates nothing. It also makes progress on one parameter: it replaces the
+//! parameter by one of its fields, or adds a constant to it or subtracts one. In the latter case the parameter must
+//! just have been used as an index, or found to be less than a small literal. All of a loop's unpolled turns must make
+//! the same kind of progress on the same parameter.
 
 use crate::primitive::Arithmetic;
 use crate::ssa::{Atom, Block, End, FnId, Function, Inst, Label, Op, Table, Type, Var};
 
-/// A step of more could take a word round to an index that it has had.
+/// With a larger step, a machine word could wrap round to an index that it has already had.
 const MAX_STEP: u64 = 1 << 16;
 
-/// What a variable is, in terms of the parameter at some place.
+/// What a variable is, in terms of one of the function's parameters.
 #[derive(Clone, Copy, PartialEq)]
 enum Relation {
-    /// It is so much more.
+    /// It is the parameter plus this constant.
     Plus(i64),
-    /// It is a number that is less by no more than a constant.
+    /// It is a number that is at least the parameter minus some constant.
     AtLeast,
-    /// It is a field, or a field of one.
+    /// It is a field of the parameter, at any depth.
     Inside,
 }
 

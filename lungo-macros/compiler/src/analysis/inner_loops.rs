@@ -1,6 +1,7 @@
-//! The short loops, and the functions of a whole vector, that belong inside the loop that runs them.
+//! Finds the functions that should be inlined into the loop that calls them: short loops, and functions that take a
+//! whole vector as separate values.
 //!
-//! LLVM inlines a function that has one caller, but a quick copy and its general copy make two.
+//! LLVM inlines a function that has one caller, but the quick copy and the general copy of a loop count as two callers.
 
 use super::rarity::rare_blocks;
 use crate::limits::inner_loops as limits;

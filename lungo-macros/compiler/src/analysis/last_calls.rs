@@ -1,4 +1,4 @@
-//! The calls that come last in a function, and could repeat without end.
+//! The calls that come last in a function, and are part of a cycle of such calls.
 
 use super::graph::Components;
 use crate::ssa::{Atom, Block, End, FnId, Id, Inst, Label, Op, Program};

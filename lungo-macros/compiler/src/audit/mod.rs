@@ -1,4 +1,4 @@
-//! Holds the checker and the validator to account, and shows what the passes do. No expansion uses this.
+//! Tests that the checker and the validator find planted faults, and shows what the passes do. No expansion uses this.
 
 mod mutants;
 mod mutation;

@@ -1,4 +1,5 @@
-//! Plants faults in the output of a pass: each alone to be judged, and all in one program that can be run.
+//! Plants faults in the output of a pass. Each fault is planted alone, for the checker and the validator to judge, and
+//! all are also planted in one program that can be run.
 
 use super::mutation::{Edit, Mutation};
 use crate::compiled::{Compiled, lay_out_unchecked};

@@ -1,10 +1,10 @@
-//! The ways out of a function that returns early.
+//! Works out what a function releases when it returns early, and checks its polls.
 //!
-//! At each poll, the state says which references are held, and those are what the exit releases. An account that
-//! is held but has no live name is one that no path gives up. In a function that the checker accepts, its word is
-//! then uncounted, or no path returns.
+//! At each poll, the state says which references are held, and those are what the exit releases. If an account (see
+//! `state`) holds a reference but none of its variables is live, no path releases that reference. In a function that
+//! the checker accepts, this happens only if the value is uncounted, or if no path returns.
 //!
-//! The rest shows that nothing looks at the results of an instruction that has returned early, and that each loop
+//! This module also checks that nothing reads the results of an instruction that has returned early, and that each loop
 //! that memory does not bound, and each recursion, polls.
 
 use super::fault::{Fault, Place};

@@ -1,4 +1,4 @@
-//! That a function is well formed: its graph, its bindings and its types.
+//! Checks that a function is well formed: its graph, its bindings and its types.
 
 use super::fault::{Fault, Place};
 use crate::analysis::Liveness;

@@ -1,4 +1,5 @@
-//! That a function still does the same once its variables share registers and its turns skip its head.
+//! Checks that a function still does the same after `frame` has made its variables share registers, and has let some
+//! iterations of its loop skip the first test.
 //!
 //! Each path is run on a map from registers to the variables that they hold. Where paths meet, only what
 //! they agree on stays. Every operand must be in its register when it is used.

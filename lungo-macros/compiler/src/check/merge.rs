@@ -1,9 +1,9 @@
-//! Where paths meet.
+//! Merges the states of the paths that meet at a block.
 //!
 //! The *names* of a block are the variables that are live in it and its parameters. Names that on every
-//! edge have the same account, or are both uncounted, form a *class*, which gets one account. Nothing says
-//! whether a parameter takes a reference. So each account on each edge gives an equation, that its classes
-//! hold between them what it held, and the equations must have a solution.
+//! edge have the same account, or are both uncounted, form a *class*, which gets one account. The code does not say
+//! whether a parameter owns a reference, so that is solved for. Each account on each edge gives an equation: its
+//! classes together hold as many references as the account held. The equations must have a solution.
 
 use super::fault::Fault;
 use super::state::{Account, Evidence, FUEL, Keeper, Life, Sort, State};

@@ -5,11 +5,13 @@
 //!
 //! - **That a function computes what its source does.** That is the job of `validate`.
 //! - **What Lean's types say.** A `Field`, `Scalar`, `Unbox`, `Open`, `Apply` or primitive that Lean wrote
-//!   is given a value of the right kind; a token is as large as what reuses it, and has its tag unless told
-//!   to change it; a value that Lean types as tagged is so; a `Switch` without a default is exhaustive; an
-//!   `Unreachable` is not reached. The same is taken on trust where a pass has moved or narrowed those.
-//! - **That an update stays in place.** A needless reference is balanced like any other.
-//! - **That the two ends of a chain belong together,** and that every scalar of a new object is written.
+//!   is given a value of the right kind; memory kept for reuse (a *token*) is as large as the object that reuses it,
+//!   and has that object's tag unless the instruction sets one; a value that Lean types as tagged is tagged; a `Switch`
+//!   without a default is exhaustive; an `Unreachable` is not reached. The same is taken on trust where a pass has
+//!   moved or narrowed those.
+//! - **That an update stays in place.** A needless reference, which forces a copy, passes as long as it is released.
+//! - **That the two ends of a chain (see `passes/build_forward.rs`) belong together,** and that every scalar of a new
+//!   object is written.
 //! - **Leaks on a path that never returns,** or that a panic in a destructor unwinds.
 //! - **The emitter, the runtime and the declared facts of primitives.** Each operation is taken to do what
 //!   its documentation says.

@@ -1,8 +1,8 @@
 //! What is known at one point of one path.
 //!
-//! Each variable has an *account*, which it shares with those that are sure to be the same value wherever
-//! either is counted. An account records the references that the function holds, and why the value is alive
-//! if it holds none: its *keepers*. "`k` keeps `v`" means that `v` lives as long as `k`, which stays true
+//! Each variable has an *account*, which it shares with the variables that are sure to hold the same value whenever
+//! either of them holds a counted object. An account records the references that the function holds, and why the value
+//! is alive if it holds none: its *keepers*. "`k` keeps `v`" means that `v` lives as long as `k`, which stays true
 //! because a live object that others can see never changes. So keepers are only ever added.
 
 use super::fault::Fault;

@@ -1,7 +1,7 @@
 //! Signatures, and the loops that stand for tail calls.
 //!
-//! Functions that tail-call one another share one Rust function: a loop over their registers, and a
-//! number that says whose turn it is. So they use constant stack in any build.
+//! Functions that tail-call one another share one Rust function: a loop over their registers, and a number that says
+//! which function runs next. So they use constant stack in any build.
 
 use super::body::Body;
 use super::inst::MAX_DIRECT_ARITY;

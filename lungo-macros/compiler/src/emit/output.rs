@@ -1,4 +1,4 @@
-//! The text so far, and the items that it names and so must be followed by.
+//! The Rust text written so far, and the items that it refers to, which must be written after it.
 
 use super::symbols::symbols;
 use crate::analysis::{Components, Depth, Stopping, inner_loops, loops, takes_site};

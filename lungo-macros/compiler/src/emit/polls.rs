@@ -1,4 +1,4 @@
-//! The tests for an early return, and what follows if one holds.
+//! Writes each poll, and the early return that follows if the call must end.
 
 use super::output::{Output, put, tuple};
 use crate::frame::{Exit, Poll, Registers};

@@ -1,4 +1,4 @@
-//! What the rest of the expansion and the runtime use. [`paths`](crate::paths) names it.
+//! The generated items that the rest of the expansion and the runtime use. [`paths`](crate::paths) has their names.
 
 use super::output::{Output, put};
 use crate::ssa::{Main, Mode};

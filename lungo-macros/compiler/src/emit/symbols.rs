@@ -1,6 +1,6 @@
 //! The names of generated functions, which backtraces, profilers and debuggers show.
 //!
-//! A name is a [`stem`], which spells the Lean name, and then what tells it from others, each after `__`:
+//! A name is a [`stem`], which spells the Lean name, and then the suffixes that make it unique, each after `__`:
 //!
 //! | Suffix | Is added to |
 //! |---|---|

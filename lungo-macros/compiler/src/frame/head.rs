@@ -1,4 +1,4 @@
-//! The test with which a loop on machine words starts, and the turns that can skip it.
+//! The test with which a loop on machine words starts, and the iterations that can skip that test.
 
 use super::nesting::Nesting;
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Var};

@@ -1,5 +1,6 @@
 //! Decides how each function is laid out in Rust: how its blocks nest, which variables share a register,
-//! which turns of a loop skip its first test, and where it polls. The checker sees these decisions before they are written.
+//! which iterations of a loop skip its first test, and where it polls. The checker sees these decisions before they are
+//! written.
 
 mod head;
 mod nesting;

@@ -1,8 +1,8 @@
 //! Decides where each block of a function goes in Rust's nested syntax.
 //!
-//! A block with one way in is written at that place. A *merge*, with several, is written after a
-//! labelled block that holds them all, inside its nearest dominator. The largest arm of a branch is
-//! written after the others rather than inside, so a chain of early returns does not nest.
+//! A block with one predecessor is written where the jump to it would be. A *merge*, which has several, is written
+//! after a labelled block that holds them all, inside its nearest dominator. The largest arm of a branch is written
+//! after the others rather than inside, so a chain of early returns does not nest.
 
 use crate::analysis::Dominance;
 use crate::ssa::{End, Function, Label, Table};

@@ -1,4 +1,5 @@
-//! Gives each variable a *register*: a Rust variable, which others use when this one is not live.
+//! Gives each variable a *register*: a Rust variable, which it shares with variables that are not live at the same
+//! time.
 //!
 //! A debug build gives each Rust variable its own place in the frame, and rustc's own work grows with their
 //! number. A function's parameters are the first registers of their types, in order.

@@ -1,4 +1,4 @@
-//! Literals, and the primitives that make one of others.
+//! Literals, and the primitives that can be evaluated at compile time when their operands are literals.
 
 use crate::limits::VECTOR;
 use crate::primitive::{Arithmetic, Fold, Primitive};

@@ -1,4 +1,4 @@
-//! Runs a constant at compile time, if it only does arithmetic and puts data together, and is soon done.
+//! Runs a constant at compile time, if it only does arithmetic and puts data together, and takes few steps.
 //!
 //! Every value is a literal, and so is shared. Nothing is counted, and nothing is changed in place.
 

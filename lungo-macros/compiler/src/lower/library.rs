@@ -1,8 +1,8 @@
 //! The definitions of Lean's library that get another body. `lean/tests/conformance/Replaced.lean` proves each
 //! formula equal to its definition.
 //!
-//! Those on lists become primitives, which passes can see through. The signed operations of `BitVec` go through `Int`,
-//! and here stay within `Nat`, which machine words can hold.
+//! The functions on lists become primitives, whose meaning the passes know. Lean defines the signed operations of
+//! `BitVec` through `Int`; their bodies here use only `Nat`, which machine words can hold.
 
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, End, Function, Label, Mode, Op, Type};

@@ -1,8 +1,9 @@
 //! Recovers `Open` and `Reuse` from the branches that Lean expands them to.
 //!
-//! Lean tests once whether an object is shared. If not, it releases the fields that it does not take;
-//! if so, it retains the others and releases the object. Both ways lead to a join point, with a token and
-//! the answer. Each reuse then branches on that answer, to write into the token or to allocate.
+//! Lean tests once whether an object is shared. If not, the code releases the fields that it does not use; if so, it
+//! retains the fields that it uses and releases the object. Both paths lead to a join point, whose parameters are a
+//! *token* (the memory to reuse) and the result of the test. Each reuse then branches on that result, to write into the
+//! token or to allocate.
 
 use crate::ssa::{Atom, Block, End, Function, Inst, Label, Op, Table, Type, Var};
 use std::collections::HashMap;

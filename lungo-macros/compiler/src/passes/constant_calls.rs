@@ -1,7 +1,8 @@
-//! Makes a constant of a pure call on constants that gives a plain number, such as a literal `Float`.
+//! Turns a pure call into a constant if its arguments are constants and its result is a plain number, as for a literal
+//! `Float`.
 //!
-//! Lean does so too, unless it has put a variable for a `true` among the arguments, as it does in the arm
-//! of a branch on that variable.
+//! Lean does so too, unless it has replaced an argument `true` by a variable that is known to be true, as it does in
+//! the arm of a branch on that variable.
 
 use super::Context;
 use crate::analysis::{Arms, Components, recursions};

@@ -1,4 +1,4 @@
-//! What a pass is told beside the program, and what it tells in return.
+//! What a pass is given besides the program, and what it reports back.
 
 use crate::limits::Size;
 use crate::ssa::{FnId, Function, Witness};

@@ -1,6 +1,6 @@
 //! The passes, in the order in which they run. Each takes valid code to valid code.
 //!
-//! The work of each grows in step with the program. `unpack` iterates, and has a budget for each function. The
+//! The work of each is linear in the size of the program. `unpack` iterates, and has a budget for each function. The
 //! others go over the program a fixed number of times, and copy or search no more than `limits` allows.
 //! `tests/bounds.rs` takes each to its bound.
 

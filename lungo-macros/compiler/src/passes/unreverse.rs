@@ -1,6 +1,7 @@
 //! Builds a list front to back, where a loop gathers it backwards and then reverses it, as `List.map` does.
 //!
-//! The calls that start such a loop with an empty list get a copy of it, which carries a chain in place of the list.
+//! The calls that start such a loop with an empty list get a copy of it, which carries a chain (see `build_forward`) in
+//! place of the list.
 
 use super::Context;
 use crate::primitive::Fold;

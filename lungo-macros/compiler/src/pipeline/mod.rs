@@ -1,7 +1,7 @@
-//! Runs the passes, and holds their work to the checker and the validator.
+//! Runs the passes, and gives their output to the checker and the validator.
 //!
-//! A *careful* run looks at the output of each pass. If that is rejected, the pass runs again and spares the
-//! functions concerned. An ordinary build checks only the final code, and is careful only if that fails.
+//! A *careful* run looks at the output of each pass. If some functions are rejected, the pass runs again and leaves
+//! those unchanged. An ordinary build checks only the final code, and is careful only if that fails.
 
 #[cfg(test)]
 mod tests;

@@ -18,13 +18,14 @@ pub struct Primitive {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {
     Scalar(Type),
-    /// A reference that changes hands.
+    /// An owned reference, which passes to the receiver.
     Own(Kind),
-    /// A reference that is lent.
+    /// A borrowed reference.
     Ref(Kind),
     /// A `Nat` or an `Int` that is small enough to be tagged, in a machine word and without the tag.
     Small,
-    /// A result in a machine word: a `Small`, or else it says only that the twin has no answer.
+    /// A result in a machine word: a `Small`, or a larger word, which means that the ordinary primitive must compute
+    /// the result.
     Wide,
     /// The program's `Release`, which comes first and which Lean does not pass.
     Release,
@@ -43,20 +44,25 @@ pub(crate) enum Kind {
 }
 
 /// What a declaration states in brackets. Stating nothing is always safe.
+///
+/// In each description, "it" is the primitive that has the fact. A *twin* is a primitive that stands in for another,
+/// and takes its numbers in machine words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Fact {
-    /// It runs no Lean code and has no effect. It looks at no count but those of operands that it owns.
+    /// It runs no Lean code and has no effect. The only reference counts that it reads are those of operands that it
+    /// owns.
     Computes,
     /// An exception to `Computes`: it may free an element of an array, and so close a file or run a `Drop`.
     Releases,
-    /// An exception to `Computes`: it may return early, as where it needs much memory. One that does not
-    /// compute always may.
+    /// An exception to `Computes`: it may return early, for example when it needs much memory. A primitive without
+    /// `Computes` may always return early.
     Stops,
-    /// Its result is a `Stoppable`, which says itself whether it has returned early. The table adds this.
+    /// Its result is a `Stoppable`, which tells whether the primitive has returned early. The generator of the table
+    /// adds this fact.
     Flags,
-    /// The operand at this place is an index within a buffer, and the time does not grow with that buffer.
+    /// The operand at this position is an index within a buffer, and the time does not grow with that buffer.
     Reaches(usize),
-    /// Unless it may return early, it takes no memory, and no more time for larger operands.
+    /// Unless it may return early, it allocates nothing, and its time does not grow with its operands.
     Brief,
     /// Its result depends on where objects are, and so can tell an object from a copy of it.
     SeesAddresses,
@@ -67,26 +73,29 @@ pub(crate) enum Fact {
     Forgets,
     /// Like `Forgets`, but it may make a cell, put one operand into another, or run a closure in one.
     Stores,
-    /// Lean's compiler takes its result to live as long as this operand, and counts that itself.
+    /// Its result is borrowed from the operand at this position. Lean's compiler adds any reference that is needed.
     Lends(usize),
     /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
     InPlace(&'static str),
-    /// It does what the primitive of this symbol does, with a `Small` for each number. It may lend the result
-    /// that that one gives.
+    /// It is a twin of the primitive with this symbol: it does the same, with a `Small` for each number. Its result may
+    /// be borrowed where the original's is owned.
     OnWords(&'static str),
-    /// The same, for a result that is an index. It may give up, with a `Wide`, on what an index seldom is.
+    /// Like `OnWords`, for a result that is used as an index. It may return a `Wide` with no answer in cases that are
+    /// rare for an index, such as a subtraction that goes below zero.
     OnIndices(&'static str),
-    /// The same, where the last operand is a number that is most likely tagged.
+    /// Like `OnWords`, where the last operand is a number that is most likely tagged.
     OnNumbers(&'static str),
-    /// It is that twin only if the primitive of this symbol, given the same operands, says so.
+    /// The twin may be called only if the primitive with this symbol returns true for the same operands. For example,
+    /// `nat.mul` needs `nat.can_mul`, which tests that the product is small.
     If(&'static str),
-    /// It gives what the second primitive makes of the result of the first, whose operands it takes.
+    /// It computes `second(first(operands))`, for the primitives with these two symbols.
     Combines(&'static str, &'static str),
     /// It replaces an element of an array, at an index that is in bounds.
     Overwrites,
     /// It makes an `Array` of the bytes of a `ByteArray`.
     Unpacks,
-    /// Given the bytes in place of such an array, the primitive of this symbol does the same, but may not box.
+    /// If its array is the result of an `Unpacks` primitive, the primitive with this symbol does the same on the
+    /// original `ByteArray`, though its result may be unboxed.
     OnBytes(&'static str),
     /// Lean code cannot name it.
     Internal,
@@ -96,11 +105,11 @@ pub(crate) enum Fact {
     Folds(Fold),
     /// It is this operation on `Nat`, which the runtime's module `limbs` has too.
     Is(Arithmetic),
-    /// It is this operation on `Small`s, and has no answer unless that is exact.
+    /// It is this operation on `Small`s, and gives no answer unless the result is exact.
     Steps(Arithmetic),
     /// It is this operation on unsigned machine numbers. A shift is modulo their width.
     Wraps(Arithmetic),
-    /// The same on signed ones.
+    /// Like `Wraps`, on signed machine numbers.
     Signed(Arithmetic),
     /// It exists only with this feature of `lungo-rt`.
     Feature(Feature),
@@ -145,16 +154,16 @@ pub(crate) enum Fold {
     ArraySize,
     Replicate,
     ArrayOfList,
-    /// The numbers below the first operand, before the second.
+    /// The list of the numbers below the first operand, followed by the second operand.
     Range,
-    /// The first operand backwards, before the second.
+    /// The first list reversed, followed by the second.
     ReverseOnto,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Feature {
     Net,
-    /// No Cargo feature, but a target that has `std`.
+    /// Not a Cargo feature: a target that has `std`.
     Std,
 }
 

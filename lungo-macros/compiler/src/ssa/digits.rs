@@ -1,4 +1,4 @@
-//! Which operations on digits are sure to have an answer.
+//! Which operations on digits always have a result that fits.
 
 use super::data::Data;
 use super::function::Function;

@@ -1,6 +1,6 @@
 //! The form in which code is optimised, checked and emitted: acyclic graphs of blocks in SSA form.
 //!
-//! Beside Bridge IR, erased parameters are gone, externs are resolved, constants are static where they
+//! Compared with Bridge IR, erased parameters are gone, externs are resolved, constants are static where they
 //! can be, a function may return several values, and every loop is an explicit tail call.
 
 mod copies;

@@ -2,7 +2,7 @@
 //!
 //! A diagram is a leaf, or asks whether a variable has some value and goes on with one of two diagrams. Tests
 //! come in one order, none is needless, and equal diagrams are one node. So two *conditions*, which are the
-//! diagrams whose leaves are [`TRUE`] and [`FALSE`], mean the same only if they are the same.
+//! diagrams whose leaves are [`TRUE`] and [`FALSE`], are equivalent only if they are the same node.
 
 use crate::limits::validate::DEPTH;
 use std::collections::HashMap;

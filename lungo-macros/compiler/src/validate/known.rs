@@ -1,6 +1,6 @@
 //! What primitives give on operands that are known: literals, arrays with known elements, and views.
 //!
-//! A *view* is an object that a pass does not make: the array of some bytes, or a range of numbers as a list.
+//! A *view* is an object that a pass does not make: the `data` of a `ByteArray`, or a range of numbers as a list.
 
 use super::diagrams::{FALSE, TRUE, Value};
 use super::run::{Path, Run};

@@ -1,8 +1,8 @@
-//! What the two functions do, and whether that is the same.
+//! Records what the old and the new function do, and compares the two.
 //!
-//! Each thing that either does is an *instance* of an action on some arguments. Where one does what has been
-//! done before, it gets the same instance, and so the same result. An action with an effect takes the instance
-//! of the effect before it as its first argument, so two instances are one only if their whole histories are.
+//! Each operation of either function is an *instance* of an action on some arguments. An operation that repeats an
+//! earlier one gets the same instance, and so the same result. An action with an effect takes the instance of the
+//! previous effect as its first argument, so two such instances are equal only if all the effects before them are.
 
 use super::diagrams::{FALSE, Map, TRUE, Value};
 use super::terms::{Manner, Terms};

@@ -7,26 +7,32 @@
 //! new one must have the same effects in the same order, return the same, and compute nothing that the old
 //! one does not. Entry points, their signatures and static values stay as they were.
 //!
-//! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new
-//!   code counts as one of the old function that its callee stands for, which is shown of that callee in turn.
-//! - A function gives equal results for equal operands. `rules` lists the primitives that are one function.
+//! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new code counts
+//!   as a call of the old function that its callee stands for. The callee is validated against that old function
+//!   separately.
+//! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
 //! - A number is the same whether it is tagged, boxed, in a word or in limbs.
 //! - A primitive on literals is the literal that `Primitive::evaluate` says. `known` has the rules for arrays whose
 //!   elements are known, and for views.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
-//!   right. That a twin is used only where its test has passed is for the checker to show.
-//! - Where the old code takes a turn of a loop, the new code ends in a tail call, whichever way such tests come
-//!   out. The one excuse is a number to release after the call, where the old code has such a way too.
+//!   right. The checker, not the validator, shows that a primitive's twin on machine words is used only where its test
+//!   has passed.
+//! - Where the old code goes on to the next iteration of a loop, the new code ends in a tail call, whichever way such
+//!   tests come out. The one exception is a path that must release a number after the call, if the old code has such a
+//!   path too.
 //! - Nothing need hold of an input for which the old code has no arm, or has a proof that is false.
 //!
 //! A pass hands over a [`Witness`]: which calls it has unfolded, and how it now passes arguments and results.
-//! That only guides the comparison. What a callee may assume of a shape, each caller is held to.
+//! That only guides the comparison. Whatever a callee assumes about the shape of its arguments is checked at each
+//! caller.
 //!
 //! # What it does not check
 //!
-//! - **When objects are freed, where they are, or whether they are shared.** So not when a finaliser runs.
-//! - **That a number which is released after a call is big.** Only a big one keeps that from being a tail call.
+//! - **When objects are freed, where they are, or whether they are shared.** Hence it does not check when a finaliser
+//!   runs.
+//! - **That a number which is released after a call is big.** Only a big number should keep the call from being a tail
+//!   call.
 //! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
 //! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
 //!   are being written. Two layouts are taken to be different objects, even where their bytes are the same.

@@ -1,5 +1,6 @@
-//! Which primitives compute the same. The passes read that from the runtime's declarations; this is a second
-//! list. `lean/tests/conformance/WordRules.lean` proves its arithmetic, and a test holds all three to one another.
+//! Which primitives compute the same function. The passes read that from the runtime's declarations; this is an
+//! independent list. `lean/tests/conformance/WordRules.lean` proves its arithmetic, and a test checks that the
+//! declarations, this list and those proofs agree.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! Lean's standard streams, which are Rust's, with a buffer before the output for `run_main`.
+//! Lean's standard streams, which are Rust's, with an extra output buffer for `run_main`.
 //!
 //! Rust writes each line at once. A native executable fills a buffer first unless it writes to a
 //! terminal, which makes printing several times cheaper. So does `run_main`, and it calls

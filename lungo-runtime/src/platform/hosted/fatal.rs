@@ -1,4 +1,4 @@
-//! What ends a native process.
+//! The fatal errors: those on which native Lean ends the process.
 
 use super::{console, process};
 use crate::platform::{FATAL, In, Site};

@@ -1,9 +1,9 @@
-//! Thread-locals that can be used while their thread exits, and that hold something to give back.
+//! Thread-locals that can be used while their thread exits, and that hold resources to release then.
 //!
-//! Where a target has native thread-locals, one without a destructor lasts as long as its thread, and its
-//! user empties it from the destructor of another. Elsewhere, as on Android, OpenBSD, illumos and MinGW,
-//! Rust frees every thread-local, in any order, and makes a new one at the next use. So there the value is
-//! dropped too, or what it holds would leak.
+//! Where a target has native thread-locals, a thread-local without a destructor lasts as long as its thread, and its
+//! user empties it from the destructor of another thread-local. Elsewhere, as on Android, OpenBSD, illumos and MinGW,
+//! Rust frees every thread-local, in any order, and makes a new one at the next use. So there the value is dropped too,
+//! or what it holds would leak.
 
 core::cfg_select! {
     // A target that is missing here is only a little slower.

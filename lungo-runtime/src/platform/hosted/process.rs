@@ -1,4 +1,4 @@
-//! What Rust's library does not say of this process, or do to it.
+//! Queries and operations on this process that Rust's library lacks.
 
 use super::console;
 use std::io;

@@ -1,7 +1,7 @@
 //! glibc's cube roots. Rust links in a `cbrt` of its own, which hides glibc's and gives other last bits.
 //!
-//! glibc has second names for them, but only from 2.27. So a program that is linked dynamically, and may
-//! meet an older one, looks up the first names as it runs.
+//! glibc also exports them under aliases, but only from version 2.27. A dynamically linked program may meet an older
+//! glibc, so it looks up the usual names at run time.
 
 macro_rules! cube_roots {
     ($($name:ident $first:literal $second:literal $type:ident;)*) => {$(

@@ -1,4 +1,4 @@
-//! Arithmetic on limbs for the quick copy of a function, which has tested that its numbers are in their limbs.
+//! Arithmetic on limbs for the quick copy of a function, which has tested that its numbers fit their limbs.
 //!
 //! Nothing here calls a primitive. Where a result does not fit, it says so, and the general copy takes over.
 

@@ -1,4 +1,4 @@
-//! Holds the arithmetic on limbs to the definitions, computed on big numbers.
+//! Compares the arithmetic on limbs with the definitions, computed on big numbers.
 
 use super::*;
 use crate::object::{Int, MAX_SMALL_NAT};

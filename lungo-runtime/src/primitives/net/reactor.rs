@@ -1,7 +1,7 @@
 //! The event thread, which goes on with operations that had to wait for a socket or the clock.
 //!
-//! Events are edge-triggered and carry no news: a [`Source`] finds out for itself what it can do.
-//! No event is lost, because a source is listed as waiting before it tries.
+//! Events are edge-triggered and carry no data: a [`Source`] retries its operations to learn which can proceed. No
+//! event is lost, because a source is listed as waiting before it tries an operation.
 //!
 //! A source's lock is taken before the agenda's.
 

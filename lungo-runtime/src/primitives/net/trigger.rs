@@ -1,4 +1,4 @@
-//! The life of a timer or a signal listener, which Lean documents alike.
+//! The states of a timer or a signal listener. Lean documents the same states for both.
 
 use super::reply::{Outbox, SharedPromise};
 use crate::object::{Ext, Own};

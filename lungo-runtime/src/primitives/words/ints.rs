@@ -1,4 +1,4 @@
-//! Twins for `Int`. The [`Small`] of one is its word without the tag, so its sign is in the second highest bit.
+//! Twins for `Int`. The [`Small`] of an `Int` is its word without the tag, so its sign is in the second highest bit.
 
 use super::super::primitives;
 use super::Small;

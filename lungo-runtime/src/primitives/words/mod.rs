@@ -1,4 +1,4 @@
-//! Twins of primitives, for code that holds its `Nat`s and `Int`s in machine words.
+//! *Twins*: versions of primitives for code that holds its `Nat`s and `Int`s in machine words.
 //!
 //! No Lean code names these. Each says, with `OnWords`, which primitive it stands for.
 

@@ -1,6 +1,6 @@
 //! What the running call has begun and must end: locks, references whose value it has taken, and redirections.
 //!
-//! A call that ends early skips Lean's `finally`. Ending these in its place keeps other threads, and later
+//! A call that ends early skips Lean's `finally`. The runtime ends these instead, which keeps other threads, and later
 //! calls, from waiting for ever.
 
 use super::thread;

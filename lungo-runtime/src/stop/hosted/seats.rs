@@ -1,11 +1,11 @@
 //! How one thread stops another.
 //!
-//! A thread that runs under limits has a *seat*, which says what those are and where its stop word is. Whoever
-//! ends a scope then *sweeps* all seats, and sets the words of the threads that are in it. Both sides hold the
-//! seat's lock, so a word is never set for a scope that its thread has left.
+//! A thread that runs under limits has a *seat*, which records its *scope* (one run of `Limits`) and where its stop
+//! word is. Whoever ends a scope then *sweeps* all seats, and sets the words of the threads that are in it. Both sides
+//! hold the seat's lock, so a word is never set for a scope that its thread has left.
 //!
-//! A stop poisons the Lean mutexes that a call holds, and most are held only briefly. So a thread that holds one
-//! has a *grace* in which to unlock it, and stops as it does.
+//! A stop poisons the Lean mutexes that a call holds, and most are held only briefly. So a thread that holds a mutex
+//! gets a short *grace* period in which to unlock it, and stops as soon as it has.
 
 use super::scope::Scope;
 use super::timer;

@@ -1,5 +1,6 @@
-//! `Array.modify` and `Array.map` take an element out and *park* `box(0)` in its place, so that it can be updated
-//! in place. A number gains nothing from that, so this leaves it where it is until it is overwritten.
+//! `Array.modify` and `Array.map` take an element out and *park* `box(0)` in its place, so that the element has one
+//! reference and can be updated in place. A number gains nothing from that, so this pass leaves a number in the array
+//! until it is overwritten.
 
 use super::uses;
 use crate::primitive::{Kind, Operand, Primitive};

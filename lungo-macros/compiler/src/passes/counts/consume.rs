@@ -1,4 +1,4 @@
-//! Lets a primitive update its first operand, where that is released straight after.
+//! Lets a primitive update its first operand in place, if that operand is released straight after the call.
 
 use crate::ssa::{Function, Inst, Op};
 

@@ -1,8 +1,8 @@
 //! Chooses the form of each `Inc` and `Dec`.
 //!
-//! A value that something has already read through is a pointer, and needs no test for a tag. Lean's type
-//! `obj` would not do: it covers boxed floats and words, most of which we do not allocate. A value that
-//! is used as a `Nat` or an `Int` anywhere is seldom an object, and is counted out of line.
+//! A value that has already been dereferenced is a pointer, and needs no test for a tag. Lean's type `obj` does not
+//! prove that: it covers boxed floats and words, most of which we do not allocate. A value that is used as a `Nat` or
+//! an `Int` anywhere is seldom an object, and is counted out of line.
 
 use crate::analysis::Arms;
 use crate::primitive::Kind;

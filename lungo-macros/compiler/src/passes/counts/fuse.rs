@@ -1,4 +1,5 @@
-//! Where fields are retained just before their object is released, lets an unshared object hand them over.
+//! Fuses the `Inc` of some fields with the `Dec` of their object that follows. If the object is unshared, its
+//! references to those fields are then taken over, and their counts do not change.
 
 use crate::analysis::{Arms, Definitions};
 use crate::limits::counts::BEHIND;

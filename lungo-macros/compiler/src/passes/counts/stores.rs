@@ -1,4 +1,4 @@
-//! Leaves a field unwritten where the memory that is reused holds it already.
+//! Skips writing a field of a reused object, if the field already has that value.
 
 use crate::analysis::Definitions;
 use crate::ssa::{Function, Op};

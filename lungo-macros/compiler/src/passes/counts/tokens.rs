@@ -1,4 +1,4 @@
-//! Releases an object in the plain way where its memory is never reused after all.
+//! Releases an object in the ordinary way if its memory was kept for reuse but is never reused.
 
 use crate::ssa::{Function, Op};
 

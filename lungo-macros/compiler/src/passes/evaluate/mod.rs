@@ -1,5 +1,5 @@
-//! Does at compile time what depends only on literals, and unfolds the calls in which that gives a small array
-//! constant indices. `unpack` can then hold such an array in variables.
+//! Does at compile time what depends only on literals, and unfolds a call if the indices into a small array then become
+//! constants. `unpack` can then hold such an array in variables.
 
 mod walk;
 

@@ -1,7 +1,8 @@
 //! Writes a function again, with the values that are known in place of their variables.
 //!
-//! A call with a literal argument is *tried*: its callee is written in its place, a loop turn by turn. That stays if
-//! the loop comes to an end, and enough indices have become literals. Otherwise it is taken back.
+//! A call with a literal argument is *tried*: its callee is written in its place, and a loop is written out one
+//! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals. Otherwise
+//! the call is restored.
 
 use crate::limits::VECTOR;
 use crate::limits::evaluate as limits;

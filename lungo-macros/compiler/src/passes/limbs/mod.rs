@@ -1,10 +1,11 @@
 //! Holds a `Nat` that is bounded, but too wide to be tagged, in machine words. Such are the values of a `BitVec`
-//! of 64 to 512 bits, of a `Fin` with a great modulus, and the products of narrower ones.
+//! of 64 to 512 bits, of a `Fin` with a large modulus, and the products of narrower ones.
 //!
 //! The IR has lost those types, so the widths are guessed from the moduli. No result rests on a guess: a value of
 //! `Type::Limbs` that does not fit is an object as before, and the runtime then calls the ordinary primitive.
 //!
-//! Callees come first. One that takes or gives limbs hands its body to a *twin*, which later callers use.
+//! Callees are rewritten before their callers. If a function takes or returns limbs, its body moves to a new function
+//! with that signature, its *twin*, which the callers that are rewritten later use.
 //!
 //! | File | Job |
 //! |---|---|

@@ -1,7 +1,7 @@
 //! Writes a function as its [`Plan`] says.
 //!
-//! A variable of limbs has one reference, which is released after its last use. Each use that needs an object, or
-//! other limbs, gets a new one. Variables that stay objects are counted as the source counts them.
+//! A variable of limbs has one reference, which is released after its last use. Each use that needs an object, or limbs
+//! of another width, gets a new reference. Variables that stay objects are counted as the source counts them.
 
 use super::Twin;
 use super::plan::{Plan, mode};

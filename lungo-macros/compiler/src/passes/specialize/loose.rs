@@ -1,7 +1,7 @@
-//! Objects that are never made, because all that is done with them can be done with what they are made from.
+//! Objects that are never allocated, because each of their uses can work on their parts instead.
 //!
-//! Each reference to such a *loose* object is one to each of its parts. So a part is shared just when it would have
-//! been, and what Lean updates in place still is.
+//! Each reference to such a *loose* object becomes a reference to each of its parts. So a part is shared exactly when
+//! it would have been, and what Lean updates in place is still updated in place.
 
 use super::uses::{APPLIED, Facts, READ, WALKED};
 use crate::primitive::{Fold, Primitive};

@@ -1,8 +1,8 @@
-//! Copies a function for what is known of its arguments.
+//! Makes specialised copies of a function for the arguments that are known at compile time.
 //!
 //! A constant closure or instance makes the calls through it direct. Lean does this only where the source says
-//! `@[specialize]`. A literal modulus or width lets later passes use machine words. And a closure, the array of
-//! some bytes or a range of numbers need not be made at all, if the function only applies, reads or walks it.
+//! `@[specialize]`. A literal modulus or width lets later passes use machine words. And a closure, the `data` of a
+//! `ByteArray` or a range of numbers need not be made at all, if the function only applies, reads or walks it.
 //!
 //! | File | Job |
 //! |---|---|

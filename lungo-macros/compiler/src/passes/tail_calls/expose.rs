@@ -1,5 +1,8 @@
-//! Lean releases a number that it lent after the call, which then is no tail call. But a small number
-//! needs no releasing, so this adds a path for those on which it is one.
+//! Exposes tail calls that the release of a number hides.
+//!
+//! When a function lends a number to its last call, Lean releases the number after that call, so the call is not a tail
+//! call. But a tagged number needs no release. So this step tests whether all such numbers are tagged, and adds a path
+//! for that case, on which the call is a tail call.
 
 use crate::analysis::cyclic_last_calls;
 use crate::ssa::{Block, End, Function, Inst, Op, Program, Table, Type, Var};

@@ -1,4 +1,5 @@
-//! Replaces a jump to a block that only returns by that return, so that tail calls and results show.
+//! Replaces a jump to a block that only returns by that return, so that later steps can see tail calls and returned
+//! values.
 
 use crate::ssa::{Atom, Block, End, Function};
 

@@ -1,6 +1,6 @@
-//! Takes each pass to the bound on its work. One that copies or searches gets a program that asks for more than
-//! its limits allow. One that sweeps gets the shape that is worst for it, at a size that only a sweep is quick on.
-//! The budget of `unpack` is reached in `pipeline/tests.rs`.
+//! Takes each pass to the bound on its work. A pass that copies or searches gets a program that asks for more than
+//! its limits allow. A pass that goes over the program once gets its worst case, at a size where more than linear work
+//! would be slow. The budget of `unpack` is reached in `pipeline/tests.rs`.
 
 use crate::passes::{Context, PASSES};
 use crate::ssa::{FnId, Function, Op, Program, parse};

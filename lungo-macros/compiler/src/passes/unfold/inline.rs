@@ -1,7 +1,7 @@
 //! Inlines three kinds of function. LLVM would too, but too late for our passes to gain from it.
 //!
 //! A *trivial* one is short and has no branch, such as a wrapper that boxes and releases arguments. Its
-//! counting may cancel its caller's. A *helper* calls nothing, and is inlined into what recurses,
+//! counting may cancel its caller's. A *helper* calls nothing, and is inlined into recursive functions,
 //! so that the numbers of a loop stay in machine words. A *modular* one is arithmetic with a remainder, like an
 //! operation of `BitVec`, and is inlined where it has or is given a literal, which may be its width.
 

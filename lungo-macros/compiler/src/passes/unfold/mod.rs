@@ -4,8 +4,8 @@
 //!
 //! | Pass | Copies | Runs |
 //! |---|---|---|
-//! | `inline` | All of it | Before loops are made, since it shows more tail calls |
-//! | `unroll` | So many turns of its loop | Once there are loops, and before `unpack` |
+//! | `inline` | All of it | Before loops are made, since inlining exposes more tail calls |
+//! | `unroll` | A fixed number of iterations of its loop | Once there are loops, and before `unpack` |
 //! | `base_cases` | Its first test and its base cases | After `build_forward`, which needs the calls as they were |
 
 pub mod base_cases;

@@ -1,4 +1,4 @@
-//! Arguments and results, where the rewriting of one function meets the plan for all.
+//! Rewrites the calls and returns of one function to follow the program's plan for arguments and results.
 
 use super::heap::{Binding, Node, Object, ObjectId};
 use super::passing::{Movable, fit, flatten, observe};

@@ -1,4 +1,4 @@
-//! Where paths meet: what is virtual on all of them stays so.
+//! Merges paths. An object stays virtual if it is virtual on every path.
 
 use super::heap::{Binding, Heap, Node, Object, ObjectId};
 use super::passing::{fit, flatten, observe};

@@ -1,20 +1,20 @@
 //! Keeps objects in variables for as long as nothing needs their address, across calls too.
 //!
 //! Lean allocates every pair, `Option` and `IO` result, even one that the caller takes apart at once.
-//! Here such an object is *virtual*. It has the count that the real one would have, so what Lean updates
-//! in place still is. Each file uses only those before it:
+//! Here such an object is *virtual*. The pass tracks the reference count that the real object would have, so what Lean
+//! updates in place is still updated in place. Each file uses only those before it:
 //!
 //! | File | Job |
 //! |---|---|
 //! | `shape` | How a virtual object crosses a call or a merge |
-//! | `demand` | Which places are worth trying |
+//! | `demand` | Which values are worth passing in parts |
 //! | `plan` | The shape of each parameter and result, settled by iteration |
 //! | `immortal` | What constants are made of |
 //! | `heap` | The virtual objects on one path |
 //! | `writer` | The function being written: releasing, branching on and allocating virtual objects |
 //! | `absorb` | The instructions that are carried out at compile time |
 //! | `passing` | Putting a value into a shape |
-//! | `merge`, `calls` | Where paths meet, and where they leave |
+//! | `merge`, `calls` | Where paths meet; calls and returns |
 //! | `walk` | Rewrites one function |
 
 mod absorb;

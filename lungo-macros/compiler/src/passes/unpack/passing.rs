@@ -1,4 +1,4 @@
-//! Passing a value in parts: finding the shape that it has, and putting it into the one agreed.
+//! Passing a value in parts: finding the shape that it has, and converting it to the shape that the receiver expects.
 
 use super::heap::{Binding, Node, Object, ObjectId};
 use super::immortal::Immortal;

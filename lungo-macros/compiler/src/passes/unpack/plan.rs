@@ -1,11 +1,11 @@
 //! Settles the shapes of parameters and results, by having functions rewritten until nothing changes.
 //!
-//! A place's *supply* is all that has been passed there, and only grows. A variant that a receiver
-//! had to allocate after all is *withdrawn*, for good. The shape is the supply less that. When it
-//! changes, the functions that used it are stale.
+//! The *supply* of a parameter or a result is the set of variants that have been passed there, and it only grows. A
+//! variant that a receiver had to allocate after all is *withdrawn*, for good. The shape is the supply without the
+//! withdrawn variants. When a shape changes, the functions that used it must be rewritten again.
 //!
-//! A real argument is never taken apart. Instead a function has a few *versions*, by which of its
-//! parameters come in parts.
+//! An argument that is already allocated is never taken apart. Instead a function has a few *versions*, which differ in
+//! which of its parameters come in parts.
 
 use super::OutOfBudget;
 use super::demand::Demand;

@@ -1,4 +1,4 @@
-//! The general copy of a body: as it was, but with more ways in.
+//! The general copy of a body: the original code, with an entry for each exit from the quick copy.
 
 use super::survey::{Position, Survey};
 use crate::ssa::{Atom, End, Function, Label, Table, Var};

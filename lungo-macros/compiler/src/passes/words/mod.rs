@@ -1,10 +1,10 @@
 //! Gives a function that does arithmetic a *quick* copy of its body, in which each `Nat` and `Int` is a
-//! machine word, and limbs are only their digits.
+//! machine word, and limbs are bare digits with no fallback to an object.
 //!
 //! The quick copy tests each number where it is bound and each result that may overflow. Where a test
 //! fails, or Lean would panic, it *exits* to the *general* copy, which is the body as it was, and does not
-//! come back before the next turn of the loop. So nothing is guessed about ranges, and LLVM sees plain
-//! arithmetic with no way back from the rare case, from which it removes the tests that cannot fail.
+//! come back before the next iteration of the loop. So nothing is guessed about ranges. And since the rare case never
+//! rejoins the quick copy, LLVM sees plain arithmetic, and removes the tests that cannot fail.
 //!
 //! | File | Job |
 //! |---|---|

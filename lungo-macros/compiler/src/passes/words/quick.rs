@@ -1,8 +1,8 @@
 //! The quick copy of a body.
 //!
-//! An exit does not go on where the test failed, but at the last *checkpoint*: the position after the last
-//! instruction that had an effect. The general copy does the rest again. So many tests share one exit. To
-//! keep checkpoints few, an `Inc` waits until the next effect, and often meets its `Dec` first.
+//! After an exit, the general copy does not resume where the test failed, but at the last *checkpoint*: the position
+//! after the last instruction that had an effect. It repeats the work since then. So many tests share one exit.
+//! To keep checkpoints few, an `Inc` waits until the next effect, and often meets its `Dec` first.
 
 use super::general::Way;
 use super::survey::{Position, Survey, Treatment};
