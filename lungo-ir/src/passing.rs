@@ -293,7 +293,7 @@ pub fn holders(
     found
 }
 
-/// What a call of `function`, its checks included, may hold on to, given that of each declaration.
+/// What a call of `function`, its checks included, may hold on to, given what each declaration may hold on to.
 pub fn retention(function: &Function, of_decls: &[Retention]) -> Retention {
     let Target::Call(decl) = function.target else { return Retention::Anything };
     let checks = function.signature.preconditions().filter_map(|it| it.check);

@@ -22,7 +22,7 @@ pub const VECTOR: usize = 32;
 
 /// For the constants that are run at compile time.
 pub mod constants {
-    /// How many steps the functions that one of them calls may take, and those of all together.
+    /// How many steps the functions that one constant calls may take. `ALL_STEPS` bounds all constants together.
     pub const STEPS: usize = 3000;
     pub const ALL_STEPS: usize = 150_000;
     /// How many steps an object counts for, since it may become a `static`.
@@ -34,7 +34,7 @@ pub mod constants {
 pub mod evaluate {
     use super::Size;
 
-    /// The largest function that is unfolded, and the size up to which a function takes those in.
+    /// The largest function that is unfolded. `CALLER` is the largest function that it is unfolded into.
     pub const SOURCE: Size = Size(400);
     pub const CALLER: Size = Size(3000);
     /// By how much a function may grow for each index that becomes a literal.
@@ -68,16 +68,16 @@ pub mod inline {
 
     /// The largest trivial function.
     pub const TRIVIAL: Size = Size(12);
-    /// The largest modular function, and the size up to which a function takes those in.
+    /// The largest modular function. `MODULAR_CALLER` is the largest function that it is inlined into.
     pub const MODULAR: Size = Size(100);
     pub const MODULAR_CALLER: Size = Size(600);
     /// The largest helper, without the blocks in which it panics.
     pub const HELPER: Size = Size(80);
-    /// The same, if it does no arithmetic.
+    /// The largest helper that does no arithmetic, measured as for `HELPER`.
     pub const OTHER_HELPER: Size = Size(16);
     /// The largest helper, with all its blocks.
     pub const WHOLE_HELPER: Size = Size(800);
-    /// The size up to which a function takes in helpers.
+    /// The largest function into which helpers are inlined.
     pub const CALLER: Size = Size(400);
 }
 
@@ -86,7 +86,7 @@ pub mod unroll {
 
     /// The largest unrolled loop.
     pub const UNROLLED: Size = Size(400);
-    /// The size up to which a function takes in unrolled loops.
+    /// The largest function into which a loop is unrolled.
     pub const CALLER: Size = Size(300);
 }
 
@@ -95,7 +95,7 @@ pub mod base_cases {
 
     /// The most instructions in the test, and in a base case.
     pub const INSTS: Size = Size(3);
-    /// The size up to which a function takes in tests.
+    /// The largest function into which a test is copied.
     pub const CALLER: Size = Size(300);
 }
 
@@ -106,7 +106,7 @@ pub mod unpack {
     pub const HEIGHT: usize = 2 * DEPTH;
     /// How many values a shape passes. Copying more would cost as much as the allocation saved.
     pub const VALUES: usize = 10;
-    /// The same, if it has an array.
+    /// How many values a shape passes if it has an array.
     pub const VECTOR_VALUES: usize = super::VECTOR + 4;
     /// How many variants a shape has. With the rest, they must fit the bits of a `Guard`.
     pub const VARIANTS: usize = 4;
@@ -127,7 +127,8 @@ pub mod unpack {
     /// The work that may be done for each instruction of a function. A unit is an instruction that is
     /// read or written, a part of a shape that is looked at, or a virtual object that meets a branch.
     pub const WORK: usize = 1024;
-    /// For how many instructions more than it has a function gets that. A short one may pass large shapes.
+    /// Instructions that are added to a function's size before `WORK` is applied, since a short function may pass large
+    /// shapes.
     pub const ALLOWANCE: usize = 256;
 }
 
@@ -138,7 +139,7 @@ pub mod limbs {
     pub const SOURCE: Size = Size(4000);
     /// The bits of the widest number that is left to `words`: the greatest that is tagged on a 64-bit target.
     pub const NARROW: u32 = 63;
-    /// The same in the stress mode with an odd seed.
+    /// What replaces `NARROW` in the stress mode with an odd seed.
     pub const STRESSED_NARROW: u32 = 2;
 }
 
@@ -147,9 +148,9 @@ pub mod words {
 
     /// The largest function that is copied.
     pub const SOURCE: Size = Size(700);
-    /// The same, if it has arithmetic on limbs.
+    /// The largest function that is copied if it has arithmetic on limbs.
     pub const WIDE_SOURCE: Size = Size(8000);
-    /// By how many instructions a loop may grow for each one that gets quicker. Other code by half as many.
+    /// By how many instructions a loop may grow for each one that gets quicker. Other code may grow by half as many.
     pub const GROWTH: usize = 8;
     /// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.
     pub const GAINS: [usize; 3] = [2, 4, 12];
@@ -171,9 +172,9 @@ pub mod counts {
 
 /// For the loops that rustc is told to inline.
 pub mod inner_loops {
-    /// The size of the largest, without its rare blocks.
+    /// The size of the largest such loop, without its rare blocks.
     pub const SIZE: usize = 120;
-    /// The least parameters of one that is no loop.
+    /// The fewest parameters that a function which is not a loop must have to be inlined too.
     pub const PARAMS: usize = 12;
     /// From how many places it may be called, rare ones aside.
     pub const CALLS: usize = 2;
@@ -183,7 +184,7 @@ pub mod inner_loops {
 pub mod validate {
     /// How many steps the comparison of one function may take.
     pub const FUEL: usize = 2_000_000;
-    /// How many the first, cheap attempt may take, for each instruction.
+    /// How many steps the first, cheap attempt may take, for each instruction.
     pub const GLANCE: usize = 128;
     /// How deep its own recursion may go.
     pub const DEPTH: usize = 1200;

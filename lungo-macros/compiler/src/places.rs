@@ -14,7 +14,7 @@ use std::collections::HashMap;
 #[derive(Default)]
 pub struct Places {
     all: Vec<DeclPlace>,
-    /// The place of each declaration, and that of its owner.
+    /// The place of each declaration, and the place of its owner.
     of: HashMap<String, (Option<PlaceId>, Option<PlaceId>)>,
 }
 

@@ -14,7 +14,7 @@ pub struct Data {
     /// The user's derives that it has.
     pub derives: Vec<usize>,
     pub attributes: Attributes,
-    /// A struct has one, without a name.
+    /// A struct has one variant, without a name.
     pub variants: Vec<Variant>,
 }
 

@@ -64,7 +64,7 @@ numbers!(i8 as u8, i16 as u16, i32 as u32, i64 as u64 by box_words, isize as usi
 /// Runs `convert` on a `Nat` or an `Int`.
 ///
 /// # Safety
-/// `value` is one.
+/// `value` is a `Nat` or an `Int`.
 #[inline]
 unsafe fn number<T>(value: Ref<'_>, convert: impl FnOnce() -> T) -> T {
     if !value.raw().is_tagged() {

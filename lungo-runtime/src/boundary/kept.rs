@@ -75,7 +75,7 @@ impl Form {
         }
     }
 
-    /// The same, which costs nothing the next time.
+    /// Like `own`, but keeps the counted copy, so that later calls need not make it again.
     #[inline(never)]
     fn own_often(&self) -> Own {
         // The copy belongs to the kept value, and not to the call that first needs it.

@@ -7,7 +7,7 @@ use crate::object::{Array, Own, Ref};
 ///
 /// # Safety
 /// `encode` gives a valid value of that Lean type, and `encode_all` an array of one for each value.
-/// `PLAIN` is set only if it is so.
+/// `PLAIN` is true only if the type is as that constant describes.
 pub unsafe trait Repr: 'static {
     /// The Rust type.
     type Value;

@@ -116,7 +116,7 @@ impl IoError {
     /// Copies a Lean `IO.Error`.
     ///
     /// # Safety
-    /// `error` is one.
+    /// `error` is an `IO.Error`.
     pub(crate) unsafe fn from_lean(error: Ref<'_>) -> IoError {
         let kind = KINDS[error.tag()].0;
         // SAFETY: the fields are the file name if there is one, the details, then the code.

@@ -80,7 +80,7 @@ fn is_local<K>(cell: Ref<'_, K>) -> bool {
     unsafe { cell.raw().is_local() }
 }
 
-/// Without a `cause`, the cell is one that only this thread can have emptied.
+/// Panics because a cell has no value. Without a `cause`, only this thread can have emptied the cell.
 #[cold]
 fn lost(what: &str, cause: Option<&str>) -> ! {
     match (cause, stop::last_cause()) {

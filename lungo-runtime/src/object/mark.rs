@@ -87,7 +87,8 @@ unsafe fn for_each_child(object: Obj, visit: &mut impl FnMut(Obj)) {
     }
 }
 
-/// Calls `mark` on `root`, and on the children of each object for which it says so. It counts those.
+/// Calls `mark` on `root`, and on the children of each object for which `mark` returns true. Returns the number of such
+/// objects.
 #[inline(never)]
 unsafe fn walk(root: Obj, mark: unsafe fn(Obj) -> bool) -> usize {
     // SAFETY: all that a live value holds is live.

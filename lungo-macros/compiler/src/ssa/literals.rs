@@ -82,7 +82,7 @@ impl Data {
         matches!(self.values[id], Static::Array(_)).then(|| self.children(id))
     }
 
-    /// The same, if it has no more than so many. That takes no longer for a long one.
+    /// The elements of a static array, if it has at most `most`. A longer array takes no more time to reject.
     pub fn short_array(&self, atom: Atom, most: usize) -> Option<Vec<Atom>> {
         let earlier = |it: &Atom| {
             if let Static::Array(Some((id, _))) = self.of(*it)? {

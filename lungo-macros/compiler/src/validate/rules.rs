@@ -65,7 +65,7 @@ pub const ARITHMETIC: &[(&str, &str)] = &[
     ("int.nonneg", "lean_int_dec_nonneg"),
 ];
 
-/// The other primitives that give the result of one: each is that one first, and then the others.
+/// Groups of primitives that give the same result. The first of each group stands for the others.
 const ALIKE: &[&[(&str, Bounds)]] = &[
     &[("lean_nat_div", Any), ("lean_nat_div_exact", Any)],
     &[("lean_int_div", Any), ("lean_int_div_exact", Any)],

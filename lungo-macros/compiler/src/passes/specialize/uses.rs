@@ -15,14 +15,15 @@ pub const APPLIED: Facts = 1;
 pub const READ: Facts = 2;
 /// If it is a list, it is only walked.
 pub const WALKED: Facts = 4;
-/// It is no modulus, and no width of one.
+/// It is not used as a modulus, nor as the exponent of a power of two, which may become a modulus.
 pub const NO_MODULUS: Facts = 8;
 
 const ALL: Facts = APPLIED | READ | WALKED | NO_MODULUS;
 
 pub type Uses = Table<FnId, Table<Var, Facts>>;
 
-/// The facts that survive the use at `at`, and those of them that hold only if they do of its result.
+/// The facts that stay true of the operand at `at` after this use; and, of those, the facts that stay true only if they
+/// are also true of the instruction's result.
 fn kept(inst: &Inst, at: usize) -> (Facts, Facts) {
     let own = match inst.op {
         Op::Inc(..) | Op::Dec(_) => ALL,
