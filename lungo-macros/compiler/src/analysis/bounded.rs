@@ -2,7 +2,7 @@
 //! run in a row.
 //!
 //! Such a turn takes a fixed time and allocates nothing. It also makes progress on one parameter: it replaces the
-//! parameter by one of its fields, or adds a constant to it or subtracts one. In the latter case the parameter must
+//! parameter by one of its fields, or moves it up or down by a constant. A parameter that is moved must
 //! just have been used as an index, or found to be less than a small literal. All of a loop's unpolled turns must make
 //! the same kind of progress on the same parameter.
 
