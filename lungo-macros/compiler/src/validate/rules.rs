@@ -1,5 +1,6 @@
-//! Which primitives compute the same. The passes read that from the runtime's declarations; this is a second
-//! list. `lean/tests/conformance/WordRules.lean` proves its arithmetic, and a test holds all three to one another.
+//! Which primitives compute the same function. The passes read that from the runtime's declarations; this is an
+//! independent list. `lean/tests/conformance/WordRules.lean` proves its arithmetic, and a test checks that the
+//! declarations, this list and those proofs agree.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -64,7 +65,7 @@ pub const ARITHMETIC: &[(&str, &str)] = &[
     ("int.nonneg", "lean_int_dec_nonneg"),
 ];
 
-/// The other primitives that give the result of one: each is that one first, and then the others.
+/// Groups of primitives that give the same result. The first of each group stands for the others.
 const ALIKE: &[&[(&str, Bounds)]] = &[
     &[("lean_nat_div", Any), ("lean_nat_div_exact", Any)],
     &[("lean_int_div", Any), ("lean_int_div_exact", Any)],
