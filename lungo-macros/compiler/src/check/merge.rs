@@ -8,6 +8,7 @@
 use super::fault::Fault;
 use super::state::{Account, Evidence, FUEL, Keeper, Life, Sort, State};
 use crate::ssa::{Atom, Type, Var};
+use std::cmp::Reverse;
 
 /// A condition: of each of these lists, one is alive. Without a list it is true.
 type Condition = Vec<Vec<usize>>;
@@ -16,6 +17,8 @@ type Condition = Vec<Vec<usize>>;
 pub struct Edge {
     /// For each name, its place in `accounts` unless it is uncounted, and its evidence.
     names: Vec<(Option<usize>, Evidence)>,
+    /// The first of the names that are parameters.
+    parameters: usize,
     /// Each with the condition, over these accounts, under which it lives.
     accounts: Vec<(Account, Condition)>,
     /// Whether each name is a small number.
@@ -64,7 +67,14 @@ pub fn leave(state: &State, live: &[Var], args: &[Atom], exits: bool) -> Result<
         (state.account(Atom::Var(owner)), search.condition(owner))
     });
     let small = atoms.iter().map(|&atom| state.is_small(atom)).collect();
-    Ok(Edge { names, small, accounts: accounts.collect(), constants, guards })
+    Ok(Edge {
+        names,
+        parameters: live.len(),
+        small,
+        accounts: accounts.collect(),
+        constants,
+        guards,
+    })
 }
 
 /// Follows keepers as far as the accounts that have names.
@@ -167,7 +177,9 @@ pub fn enter(state: &mut State, names: &[Var], edges: &[Edge], exits: bool) -> R
     let equations = edges.iter().zip(&members).flat_map(|(edge, members)| {
         edge.accounts.iter().zip(members).map(|(account, members)| (account.0.held, &members[..]))
     });
-    let held = solve(classes.len(), &equations.collect::<Vec<_>>(), exits)
+    let mut parameters = vec![0; classes.len()];
+    class_of[edges[0].parameters..].iter().flatten().for_each(|&class| parameters[class] += 1);
+    let held = solve(&parameters, &equations.collect::<Vec<_>>(), exits)
         .map_err(|class| Fault::Unbalanced(owner(class)))?;
 
     state.clear();
@@ -258,10 +270,14 @@ fn uncounted_cases(edge: &Edge, byte: usize, word: usize) -> u8 {
     }
 }
 
-/// What each class holds, given what some lists of classes hold between them. Unless `exact`, a list may
-/// hold less. The error is a class in an equation that fails.
-fn solve(classes: usize, equations: &[(u32, &[usize])], exact: bool) -> Result<Vec<u32>, usize> {
-    let mut held: Vec<Option<u32>> = vec![None; classes];
+/// What each class holds, given how many `parameters` it has and what some lists of classes hold between them. Unless
+/// `exact`, a list may hold less. The error is a class in an equation that fails.
+fn solve(
+    parameters: &[u32],
+    equations: &[(u32, &[usize])],
+    exact: bool,
+) -> Result<Vec<u32>, usize> {
+    let mut held: Vec<Option<u32>> = vec![None; parameters.len()];
     let left = |held: &[Option<u32>], &(total, members): &(u32, &[usize])| {
         members.iter().try_fold(total, |left, &class| left.checked_sub(held[class].unwrap_or(0)))
     };
@@ -274,11 +290,11 @@ fn solve(classes: usize, equations: &[(u32, &[usize])], exact: bool) -> Result<V
             if left == 0 || open.next().is_none() {
                 next[class] = Some(next[class].map_or(left, |other| other.min(left)));
             }
-            guess = guess.max(Some(class));
+            guess = guess.max(Some((class, Reverse(left))));
         }
-        // Where the equations leave a choice, a parameter takes one reference, as it does in Lean.
-        if let Some(class) = guess.filter(|_| next == held) {
-            next[class] = Some(1);
+        // Where the equations leave a choice, each parameter takes one reference, as it does in Lean.
+        if let Some((class, Reverse(left))) = guess.filter(|_| next == held) {
+            next[class] = Some(parameters[class].min(left).max(1));
         }
         held = next;
     }

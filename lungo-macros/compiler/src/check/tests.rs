@@ -153,6 +153,20 @@ fn a_pointer_needs_evidence() {
     );
 }
 
+/// `x6` and `x7` are the same on both ways in, and the sums alone do not say that they hold two references.
+#[test]
+fn parameters_that_are_the_same_hold_a_reference_each() {
+    in_body(
+        "no reference to x4 is held",
+        "switch x0 0/1:b1 1/1:b2
+         b1() \n inc x0 \n jump[b3] x0 x0 #0 #0
+         b2() \n inc x0 \n + inc x0 \n jump[b3] x0 #0 x0 x0
+         b3(x4: tobj, x5: tobj, x6: tobj, x7: tobj)
+         x3: obj = alloc[0/4] x4 x5 x6 x7
+         return x3",
+    );
+}
+
 #[test]
 fn only_a_constant_is_immortal() {
     tells(
