@@ -5,6 +5,7 @@ use super::thread::{self, Outer, Payload};
 use crate::platform::{FATAL, In, Site, lock};
 use crate::stop::{Stopped, UNWINDS};
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Mutex};
 
@@ -90,14 +91,7 @@ pub fn shield<T>(call: impl FnOnce() -> T) -> Option<T> {
 /// and poisons what the call still holds. A call that returns means to keep that.
 #[inline]
 pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
-    #[cold]
-    #[inline(never)]
-    fn admit() -> Option<Box<Outer>> {
-        crate::stop::check();
-        thread::is_unwinding().then(|| Box::new(thread::step_aside()))
-    }
-
-    let _outer = if thread::is_enforced() { admit() } else { None };
+    let _admitted = Admitted(ManuallyDrop::new(if thread::is_enforced() { admit() } else { None }));
     holds::ending(|| {
         let result = call();
         if thread::word() != 0 {
@@ -105,6 +99,30 @@ pub fn guarded<R>(call: impl FnOnce() -> R) -> R {
         }
         result
     })
+}
+
+/// Stops a call that starts too late. One that a destructor makes during a panic steps aside from the limits.
+#[cold]
+#[inline(never)]
+fn admit() -> Option<Box<Outer>> {
+    crate::stop::check();
+    thread::is_unwinding().then(|| Box::new(thread::step_aside()))
+}
+
+/// The result of [`admit`]. Rust's own drop code for it is not inlined, and would cost each call a call.
+struct Admitted(ManuallyDrop<Option<Box<Outer>>>);
+
+impl Drop for Admitted {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[cold]
+        #[inline(never)]
+        fn leave(_: Box<Outer>) {}
+
+        if let Some(outer) = self.0.take() {
+            leave(outer);
+        }
+    }
 }
 
 /// Runs `call`. If it panics, `note` learns why before the panic goes on.
