@@ -7,6 +7,7 @@
 use std::array::from_fn;
 use std::hint::black_box;
 
+#[expect(dead_code, reason = "each function here makes its own input")]
 mod timing;
 
 mod provers {
