@@ -23,8 +23,8 @@ pub(super) const HOLDS_DIGITS: u16 = 1;
 pub(super) const fn words_of<const N: usize>(digits: [u64; N]) -> [[Word; WORDS]; N] {
     let (mut words, mut at) = ([[0; WORDS]; N], 0);
     while at < N * WORDS {
-        words[at / WORDS][at % WORDS] =
-            (digits[at / WORDS] >> (at % WORDS * Word::BITS as usize)) as Word;
+        let bit = at * Word::BITS as usize;
+        words.as_flattened_mut()[at] = (digits[bit / 64] >> (bit % 64)) as Word;
         at += 1;
     }
     words

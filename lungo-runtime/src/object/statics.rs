@@ -131,11 +131,8 @@ impl StaticNat {
     ) -> Self {
         let header = Header { shape: HOLDS_DIGITS, ..header(tag::BIG, 0, 0, 0) };
         // SAFETY: nothing changes or drops it.
-        Self {
-            header,
-            value: ManuallyDrop::new(unsafe { big::view(words.as_flattened()) }),
-            only: *only,
-        }
+        let value = ManuallyDrop::new(unsafe { big::view(words.as_flattened()) });
+        Self { header, value, only: *only }
     }
 
     /// Its word.

@@ -85,6 +85,9 @@ fn short_bound(block: &Block, known: &Relations) -> Option<(Label, (usize, Relat
     Some((switch.arms.iter().find(|arm| arm.0.tag == 1)?.1, known[number]?))
 }
 
+/// Indices, each as the place of a parameter and its relation to that.
+type Indices = Vec<(usize, Relation)>;
+
 /// Whether the turn that ends each block needs no poll. `order` is the function's.
 pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<Label, bool> {
     let mut bounded = function.blocks.beside(false);
@@ -96,8 +99,7 @@ pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<La
         known[param] = Some((place, Relation::Plus(0)));
     }
     // Whether all paths to a block are brief, and the indices that they have all used.
-    let mut before: Table<Label, Option<(bool, Vec<(usize, Relation)>)>> =
-        function.blocks.beside(None);
+    let mut before: Table<Label, Option<(bool, Indices)>> = function.blocks.beside(None);
     let mut turns = Vec::new();
     for &label in order {
         let block = &function.blocks[label];

@@ -8,6 +8,7 @@ use crate::limits::constants as limits;
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, Op, Slot, Static, Type};
 use lungo_ir::code::{Arg, Body, Ctor, DeclId, Def, Expr, Stmt, Terminator, VarId};
+use std::collections::hash_map::Entry;
 
 /// Objects above this size have a prefix, which a static one would lack.
 const MAX_STATIC_BYTES: u32 = 496;
@@ -40,8 +41,8 @@ pub fn constant(selection: &mut Selection, root: DeclId) -> Option<Atom> {
         if ready {
             let value = Interpreter { selection, fuel: limits::STEPS }.call(id, Vec::new());
             selection.folded.insert(id, value);
-        } else if !selection.folded.contains_key(&id) {
-            selection.folded.insert(id, None);
+        } else if let Entry::Vacant(entry) = selection.folded.entry(id) {
+            entry.insert(None);
             pending.push((id, true));
             for stmt in &body.blocks[0].stmts {
                 if let Stmt::Let { expr: Expr::Fap { decl, args }, .. } = stmt {
