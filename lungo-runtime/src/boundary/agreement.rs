@@ -52,7 +52,7 @@ impl Description {
     const fn has_overlapping(&self, rule: &Rule, same: bool) -> bool {
         let mut tables = self.instances;
         while let [table, later @ ..] = tables {
-            if rule.meets(table, 0, same) {
+            if rule.meets(table, same) {
                 return true;
             }
             tables = later;
@@ -73,16 +73,21 @@ impl Rule {
         true
     }
 
-    /// [`Description::has_overlapping`] for a sorted `table`, whose patterns start with the same `depth` symbols as this
-    /// one. rustc interprets this for each rule, and a class can have a thousand.
-    const fn meets(&self, table: &[Rule], depth: usize, same: bool) -> bool {
-        let symbol = self.symbol(depth);
-        if table.len() <= 1 || symbol < VARIABLES as u64 {
-            return self.meets_any(table, same);
+    /// [`Description::has_overlapping`] for a sorted `table`. rustc interprets this for each rule, and a class can
+    /// have a thousand.
+    const fn meets(&self, mut table: &[Rule], same: bool) -> bool {
+        // The patterns that are left start with the same `depth` symbols as this one.
+        let mut depth = 0;
+        while table.len() > 1 && self.symbol(depth) >= VARIABLES as u64 {
+            let symbol = self.symbol(depth);
+            let (open, others) = split(table, depth, VARIABLES as u64 - 1);
+            if self.meets_any(open, same) {
+                return true;
+            }
+            table = split(split(others, depth, symbol - 1).1, depth, symbol).0;
+            depth += 1;
         }
-        let (open, others) = split(table, depth, VARIABLES as u64 - 1);
-        let (alike, _) = split(split(others, depth, symbol - 1).1, depth, symbol);
-        self.meets_any(open, same) || self.meets(alike, depth + 1, same)
+        self.meets_any(table, same)
     }
 
     const fn meets_any(&self, mut rules: &[Rule], same: bool) -> bool {
@@ -248,12 +253,29 @@ mod tests {
             for pattern in PATTERNS {
                 let expected = table.iter().any(|it| overlap(it.pattern, pattern));
                 assert_eq!(
-                    Rule { pattern, fingerprint: 1 }.meets(&table, 0, true),
+                    Rule { pattern, fingerprint: 1 }.meets(&table, true),
                     expected,
                     "{chosen:b} {pattern:?}"
                 );
             }
         }
+    }
+
+    #[test]
+    fn long_patterns_stay_within_the_frames_that_rustc_allows() {
+        const fn ending_in(last: (u64, u32)) -> [(u64, u32); 201] {
+            let mut pattern = [NAT; 201];
+            (pattern[0], pattern[200]) = ((CLASS, 200), last);
+            pattern
+        }
+        const TABLE: [Rule; 2] = [
+            Rule { pattern: &ending_in(NAT), fingerprint: 1 },
+            Rule { pattern: &ending_in(INT), fingerprint: 2 },
+        ];
+        assert_eq!(
+            const { [TABLE[1].meets(&TABLE, true), TABLE[1].meets(&TABLE, false)] },
+            [true, false]
+        );
     }
 
     #[test]
