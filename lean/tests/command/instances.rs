@@ -75,3 +75,39 @@ fn an_edit_to_what_no_field_shows_changes_the_identity() {
         before = after;
     }
 }
+
+/// The heads of the types for which `source` has a generic rule of `Name`, and the instances that it lacks.
+fn generic_names(source: &str) -> (Vec<Ty>, Vec<String>) {
+    let source = format!("class Name (α : Type) where name : String\n{source}");
+    let krate = Scratch::with(&[("Cart", &source)]);
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    let generic = (interface.instances.iter())
+        .filter(|it| {
+            it.generics > 0 && interface.classes[it.bound.class.index()].name.text == "Name"
+        })
+        .map(|it| interface.types[it.bound.args[0].index()].clone());
+    (generic.collect(), interface.omitted.iter().map(|it| it.name.clone()).collect())
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_fallback_whose_premise_never_holds_costs_nothing() {
+    let (generic, lacking) = generic_names(
+        "class Bifunctor (F : Type → Type → Type) : Prop\n\
+         instance (priority := low) {F} [Bifunctor F] : Name (F α β) := ⟨\"any\"⟩\n\
+         instance [Name α] : Name (α × β) := ⟨Name.name α⟩",
+    );
+    assert!(matches!(generic[..], [Ty::Prod(..)]), "{generic:?}");
+    assert!(!lacking.iter().any(|it| it.contains('×')), "{lacking:?}");
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_fallback_whose_premises_grow_without_end_is_given_up() {
+    let (generic, _) = generic_names(
+        "instance (priority := low) [Name (List (α × α))] : Name (List α) := ⟨\"half\"⟩\n\
+         instance [Inhabited α] : Name (List α) := ⟨\"list\"⟩",
+    );
+    assert!(generic.iter().any(|it| matches!(it, Ty::List(_))), "{generic:?}");
+}

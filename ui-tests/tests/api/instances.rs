@@ -71,3 +71,19 @@ fn maps_and_sets_take_any_key() {
     assert!(set.contains(Method::Put) && !set.contains(Method::Get));
     assert_eq!(set.insert(Method::Get), lean::methods(&[Method::Get, Method::Put]));
 }
+
+#[test]
+fn a_fallback_that_no_type_needs_leaves_pairs_and_results_their_generic_impl() {
+    mod fallback {
+        lungo_rt::lean_module!("Instances/Fallback");
+    }
+    use fallback::{default_of, shown};
+
+    let ours = [
+        shown(fallback::named()),
+        shown(('a', true)),
+        shown((lungo_rt::Int::from(2), Some('b'), "c".to_owned())),
+        shown(default_of::<Result<Nat, String>>()),
+    ];
+    assert_eq!(ours[..], fallback::answers());
+}

@@ -56,7 +56,7 @@ private def vet (found : Expr) : BuildM Unit := do
     throwError "its module is imported with `meta`, so it exists only at compile time"
 
 /-- `rule` with its code. A proof has none. -/
-private def Rule.compiled (rule : Rule) : BuildM Rule := inIsolation <|
+def Rule.compiled (rule : Rule) : BuildM Rule := inIsolation <|
   lambdaBoundedTelescope rule.value (rule.generics + rule.premises.size) fun params value => do
     if ← isProof value then return rule
     -- In a pair, an instance that is a function takes no more arguments than these.

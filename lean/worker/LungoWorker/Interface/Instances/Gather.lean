@@ -51,6 +51,25 @@ private def provideCases (pattern : Bound) (heads provided : Array TyId) : (dept
       | .varies => return (← pure isSingle <&&> provideCases case heads provided depth) || isMet
       | _ => return isMet
 
+/--
+Gives `head` the rule of Lean's first instance, which is right wherever its premises hold, in place of the narrower
+rules. Fails if one of those is not a case of it, as when a type needs the instance that Lean goes on to.
+-/
+private def generalise (head : Bound) : BuildM Unit := do
+  let .rule rule ← derive exactly? head .partially | failure
+  guard (← isConfirmed rule)
+  let isCovered (other : Rule) : BuildM Bool := pure (other.bound.class == head.class) <&&> overlap head other.bound
+  -- To resolve the premises of one rule can add another.
+  let mut index := 0
+  while let some other := (← get).rules[index]? do
+    index := index + 1
+    unless ← isCovered other do continue
+    withFreshGenerics other.generics <| assumingAll exactly? other.premises.toList do
+      guard (← isDefEq (← apply exactly? rule other.bound) (← apply exactly? other other.bound))
+  let others ← (← get).rules.toArray.filterM (not <$> isCovered ·)
+  let rule ← rule.compiled
+  modify fun s => { s with rules := (others.push rule).toPArray', searched := s.searched.insert head (.rule rule) }
+
 private def leaveOut (pattern : Bound) (reason : String) : BuildM (Option Bridge.Omitted) :=
   Option.join <$> attempt? (withGoal exactly? pattern fun goal => return { kind := .Instance, name := ← render goal, reason })
 
@@ -70,12 +89,13 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
     let some pattern := pattern? | continue
     let isSpecial := (← cutAt? pattern 1).any (· != pattern)
     if cls.generics > 1 || (isSpecial && !(← inToolchain name)) then patterns := patterns.push pattern
-  let mut omitted := #[]
+  let mut (omitted, varying) := (#[], #[])
   for pattern in patterns do
     match ← provide pattern with
     | .varies =>
       let isMet ← provideCases pattern heads provided (depth := 2)
       if !cls.isAgreement && (isMet || cls.generics == 1) then
+        varying := varying.push pattern
         omitted := omitted ++ (← leaveOut pattern s!"Lean's answer depends on the type arguments, so Rust has it only for some; {toName}").toArray
     -- Lean gives each type a `SizeOf` for proofs of termination, and compiles none.
     | .unusable reason => unless cls.head == ``SizeOf do omitted := omitted ++ (← leaveOut pattern reason).toArray
@@ -83,6 +103,9 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
   if cls.generics == 1 then
     for (ty, index) in (← get).types.toArray.zipIdx.take mentioned do
       if ← pure (!(partsOf ty).isEmpty) <&&> isClosed index then discard <| provide ⟨id, #[index]⟩
+    -- A type with several parameters has too many cases to try.
+    for head in varying do
+      if (← genericsOf head) > 1 && (← sizeOfPattern head) == 1 then discard <| attempt? (inIsolation (generalise head))
   let (env, scope) := (← getEnv, (← read).scope)
   for (name, pattern?) in declared do
     if pattern?.isSome || isMarkedMeta env name || scope.inToolchain env name || !scope.samePackage (scope.moduleOf env name) then continue

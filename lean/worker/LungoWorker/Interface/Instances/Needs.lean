@@ -42,6 +42,8 @@ private def loosened (goal : Expr) : BuildM Expr := do
 private structure Walk where
   /-- Whether to pass over the instances for particular types, as if they were not declared. -/
   isGeneral : Bool
+  /-- Whether the answer to the outermost goal need only be right where its premises hold. -/
+  isPartial : Bool
   /-- The goals that have failed or are being tried. Lean does not try one twice either. -/
   closed : Std.HashSet Expr := {}
   steps : Nat := 2000
@@ -50,10 +52,10 @@ mutual
 
 /-- What `goal` needs if one of the declared instances is to answer it. -/
 private partial def needOfGoal (goal : Expr) : StateRefT Walk BuildM Need := do
-  let { isGeneral, closed, steps } ← get
+  let { isGeneral, isPartial, closed, steps } ← get
   if closed.contains goal then return .impossible
-  if steps == 0 then throwError "the search for an instance of `{← render goal}` does not end"
-  modify fun walk => { walk with closed := walk.closed.insert goal, steps := steps - 1 }
+  if steps == 0 || isHuge goal then throwError "the search for an instance of `{← render goal}` does not end"
+  modify fun walk => { walk with isPartial := false, closed := walk.closed.insert goal, steps := steps - 1 }
   let anyWillDo := isGeneral || (← hasOneInstance goal)
   let loose ← loosened goal
   let mayApply (candidate : Expr) : MetaM Bool := pure candidate.isConst <&&> withoutModifyingMCtx (fits candidate loose)
@@ -79,7 +81,7 @@ private partial def needOfGoal (goal : Expr) : StateRefT Walk BuildM Need := do
         -- Where a premise does not hold, Lean goes on to the next instance.
         let mayFail ← subgoals.anyM fun subgoal => do hasGenerics (← instantiateMVars (← inferType subgoal))
         let hasNext : MetaM Bool := withMCtx saved <| not <$> shadows candidate (candidates.extract position) loose
-        return if ← pure (mayFail && !anyWillDo) <&&> hasNext then .ambiguous else need
+        return if ← pure (mayFail && !anyWillDo && !isPartial) <&&> hasNext then .ambiguous else need
     return otherwise
   unless need matches .impossible do modify fun walk => { walk with closed := walk.closed.erase goal }
   return need
@@ -118,12 +120,15 @@ inductive Answering where
   | declared
   /-- By a declared instance, as if there were none for particular types. -/
   | generally
+  /-- By a declared instance, even if Lean goes on to another where a premise of it fails. -/
+  | partially
 
 /-- The first thing that `goal` lacks. -/
 def firstNeed (goal : Expr) (answering : Answering) : BuildM Need := withoutModifyingMCtx <| withReducibleAndInstances do
   unless ← hasGenerics goal do return .nothing
   let walk := if answering matches .anyhow then needOfSubgoal goal else needOfGoal goal.headBeta
   -- Lean's search unifies in this way, so that an instance for `m α` fits `List α`.
-  withConfig ({ · with foApprox := true, ctxApprox := true }) <| walk.run' { isGeneral := answering matches .generally }
+  withConfig ({ · with foApprox := true, ctxApprox := true }) <|
+    walk.run' { isGeneral := answering matches .generally, isPartial := answering matches .partially }
 
 end LungoWorker.Interface

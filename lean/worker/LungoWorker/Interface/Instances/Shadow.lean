@@ -24,6 +24,16 @@ private abbrev WayM : Type → Type := StateRefT (Std.HashSet Expr) MetaM
 
 private def maxStates : Nat := 500
 
+/-- Whether a search should give `goal` up for its size, which `[C (α × α)] : C α` doubles at each step. -/
+def isHuge (goal : Expr) : Bool := spend goal 10000 == 0
+where
+  /-- What is left of `budget` after one for each node of `e`, taken as a tree. -/
+  spend (e : Expr) (budget : Nat) : Nat :=
+    if budget == 0 then 0 else
+    match e with
+    | .app one other | .lam _ one other _ | .forallE _ one other _ => spend other (spend one (budget - 1))
+    | _ => budget - 1
+
 /-- `goal` followed by `holes`, as a function of all their metavariables. It only lists them, and has no type. -/
 private def generalise (goal : Expr) (holes : Array Expr) : MetaM Expr :=
   return (← abstractMVars (mkAppN goal holes)).expr
@@ -36,10 +46,11 @@ private def answers (first : SynthInstance.Instance) (goal : Expr) (holes : Arra
       let .some found ← trySynthInstance (← inferType params[index]!) | return false
       isDefEq params[index]! found
 
-/-- Whether `premise` is about one of `subjects` itself, as `Monad List` is about `List α`, and not just about a part. -/
+/-- Whether `premise` is about one of `subjects` itself, as `Bifunctor Prod` is about `α × β`, and not just about a part. -/
 private def isAbout (subjects : Array Expr) (premise : Expr) : MetaM Bool := subjects.anyM fun subject => do
   let subject ← instantiateMVars subject
-  return subject.occurs premise || (subject.isApp && premise.getAppArgs.any (·.eta == subject.appFn!))
+  let functions := (Array.range subject.getAppNumArgs).map (subject.stripArgsN <| · + 1)
+  return subject.occurs premise || premise.getAppArgs.any (functions.contains ·.eta)
 
 section
 variable (first : SynthInstance.Instance) (goal : Expr) (subjects : Array Expr)
@@ -50,6 +61,7 @@ mutual
 private partial def escapes (pending : List Premise) (assumed : Array Expr) : WayM Bool := do
   let { hole, above } :: rest := pending | return !(← answers first goal assumed)
   let type := (← instantiateMVars (← inferType hole)).headBeta
+  if isHuge type then return false
   unless ← isAbout subjects type do return ← escapes rest (assumed.push hole)
   let state ← generalise goal (assumed ++ pending.toArray.map (·.hole))
   if (← above.mapM instantiateMVars).contains type || (← get).contains state || (← get).size ≥ maxStates then return false
