@@ -18,6 +18,7 @@ mod impls;
 mod lend;
 mod markdown;
 mod merge;
+mod mixins;
 mod name;
 mod origins;
 mod placeholders;

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use lungo_compiler::Components;
-use lungo_ir::interface::{Bound, Builtin, ClassId, DefId, Function, Interface, Ty, TyId, TypeDef};
+use lungo_ir::interface::{Builtin, ClassId, DefId, Function, Interface, Ty, TyId, TypeDef};
 use lungo_ir::passing::holders;
 
 /// The last words of the names of error types. Such a type is an `Error` even if only the modules that
@@ -35,13 +35,12 @@ pub fn is_unsafe(function: &Function) -> bool {
     function.is_unsafe || function.signature.preconditions().any(|it| it.check.is_none())
 }
 
-/// The classes of `bounds`, and those that their instances need, directly or not.
-pub fn underlying_classes<'a>(
+/// `classes`, and those that their instances need, directly or not.
+pub fn underlying_classes(
     interface: &Interface,
-    bounds: impl IntoIterator<Item = &'a Bound>,
+    classes: impl IntoIterator<Item = ClassId>,
 ) -> BTreeSet<ClassId> {
-    let (mut pending, mut found) =
-        (Vec::from_iter(bounds.into_iter().map(|it| it.class)), BTreeSet::new());
+    let (mut pending, mut found) = (Vec::from_iter(classes), BTreeSet::new());
     while let Some(class) = pending.pop() {
         if found.insert(class) {
             let instances = interface.instances.iter().filter(|it| it.bound.class == class);

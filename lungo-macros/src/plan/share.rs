@@ -14,6 +14,7 @@ use syn::{Error, Result};
 use super::decide::Decisions;
 use super::identify::{Fingerprint, is_closed, rule, show};
 use super::markdown::docstring;
+use super::mixins::possible_parents;
 use super::origins::{Origin, Reliance};
 use super::represent::underlying_classes;
 use crate::model::{
@@ -129,7 +130,7 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     }
     for &id in plan.selection.defs.iter().filter(|id| !plan.def(**id).kind.is_number()) {
         let def = plan.def(id);
-        let classes = underlying_classes(interface, &def.bounds);
+        let classes = underlying_classes(interface, def.bounds.iter().map(|it| it.class));
         if let Some(origin) = plan.origins.of(id) {
             imports.positions.insert(id, sharing.imports.len());
             classes
@@ -144,6 +145,17 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             sharing.descriptions.extend(faces(plan, id).into_iter().map(describe));
         }
     }
+    let parents = possible_parents(interface);
+    // The other classes on which an instance of `id` may rest, as a proof about their instances does.
+    let grounds = |id: ClassId| {
+        let has_instances = interface.instances.iter().any(|it| it.bound.class == id);
+        let earlier = || (0..id.0).map(ClassId).filter(|_| has_instances).collect();
+        let mut all =
+            underlying_classes(interface, parents.get(&id).cloned().unwrap_or_else(earlier));
+        all.remove(&id);
+        all
+    };
+    let mut compared = BTreeSet::new();
     for id in plan.classes() {
         let class = &interface.classes[id.index()];
         let fingerprint = Fingerprint::of_class(plan.merged.sources.classes[id.index()], class);
@@ -157,9 +169,18 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             fingerprint,
         };
         match plan.origins.of_class(id) {
-            Some(origin) => sharing.imports.push(import_class(plan, id, origin, &face)),
+            Some(origin) => {
+                let mut import = import_class(plan, id, origin, &face);
+                for ground in grounds(id) {
+                    if plan.origins.of_class(ground).is_none() && compared.insert(ground) {
+                        import.rules.extend(rested_on(plan, ground, &class.name));
+                    }
+                }
+                sharing.imports.push(import);
+            }
             None => {
-                let known = class.module.iter().map(|_| tables.of_class(id)).collect();
+                let listed = class.module.iter().flat_map(|_| [id].into_iter().chain(grounds(id)));
+                let known = listed.map(|class| tables.of_class(class)).collect();
                 sharing.descriptions.push(describe(plan, &face, None, known));
             }
         }
@@ -283,6 +304,21 @@ fn import_class(plan: &Decisions, id: ClassId, origin: Origin, face: &Face) -> I
         .collect();
     import.items.push(imported(plan, origin, face.name, face.item, docs));
     import
+}
+
+/// The instances of `class`, on which those of the shared class `mixin` may rest, each with its error.
+fn rested_on(plan: &Decisions, class: ClassId, mixin: &Name) -> Vec<(Rule, String)> {
+    let describe = |instance: &Instance| {
+        let message = format!(
+            "this invocation and one under `with` disagree about the instance `{}`\n\
+             note: an instance of the shared class `{mixin}` may rest on it\n\
+             help: dump the modules again; if the instance is this module's own, put `{mixin}` under `except`",
+            show(plan.interface, &instance.bound),
+            mixin = mixin.text
+        );
+        (rule(plan.interface, instance), message)
+    };
+    plan.interface.instances.iter().filter(|it| it.bound.class == class).map(describe).collect()
 }
 
 /// Why Rust lacks the instance for `bound`, and the cure.

@@ -1,4 +1,4 @@
-//! Dumps of one invocation that differ in ways that no two committed dumps do.
+//! Dumps of one invocation that disagree.
 
 use lungo_ir::interface::{Ty, TyId};
 use quote::quote;
@@ -45,4 +45,46 @@ fn rules_that_only_an_infinite_type_could_match_do_not_overlap() {
     };
     assert_eq!(linked(nested), Ok(()));
     assert!(linked(any).unwrap_err().contains("disagree about the instance"));
+}
+
+/// What one invocation says of these dumps under `Agreement`. Their order must not decide whether it is an error.
+fn linked(modules: &[&str]) -> Result<(), String> {
+    let mut dumps =
+        Vec::from_iter(modules.iter().map(|name| dump(&format!("lean-ir/Agreement/{name}"))));
+    let result = model(&mut dumps.clone(), &quote!()).map(drop);
+    dumps.reverse();
+    assert_eq!(model(&mut dumps, &quote!()).is_ok(), result.is_ok());
+    result
+}
+
+#[test]
+fn an_instance_that_a_proof_is_about_cannot_be_overridden() {
+    let error = linked(&["Briefs", "Large"]).unwrap_err();
+    assert!(
+        error.contains("`Size (List Char)`\nnote: an instance of `Small` may rest on it"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_class_of_an_older_format_may_rest_on_any_other() {
+    assert_eq!(linked(&["Base", "Refined"]), Ok(()));
+    let mut dumps = [dump("lean-ir/Agreement/Base"), dump("lean-ir/Agreement/Refined")];
+    dumps[0].interface.classes.iter_mut().for_each(|class| class.fingerprint = None);
+    let error = model(&mut dumps, &quote!()).map(drop).unwrap_err();
+    assert!(error.contains("may rest on it"), "{error}");
+}
+
+#[test]
+fn a_general_rule_over_an_imported_instance_is_refused_whichever_dump_has_that() {
+    assert_eq!(linked(&["Briefs", "Beside"]), Ok(()));
+    for modules in
+        [&["Briefs", "Hiding"][..], &["Beside", "Hiding"], &["Briefs", "Beside", "Hiding"]]
+    {
+        let error = linked(modules).unwrap_err();
+        assert!(
+            error.contains("`Brief (List Char)`\nnote: `Agreement.Hiding` imports it and yet"),
+            "{error}"
+        );
+    }
 }

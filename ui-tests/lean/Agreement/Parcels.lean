@@ -27,8 +27,3 @@ abbrev Load := Crate (List Parcel)
 def stampOf (α : Type) [Stamp α] : String := Stamp.stamp α
 
 def stampOfWords : String := stampOf (Crate (List (List Char)))
-
-/-- It hides the special instance of the imported module. -/
-instance (priority := high) : Brief (List α) := ⟨"list"⟩
-
-def briefOfLetters : String := briefOf (List Char)

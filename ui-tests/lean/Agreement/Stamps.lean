@@ -12,10 +12,3 @@ abbrev Named := List (Int × Nat)
 structure Stamped (α : Type) [Stamp α] where
   said : String
   faithful : said = Stamp.stamp α
-
-class Brief (α : Type) where
-  brief : String
-
-instance : Brief (List Char) := ⟨"letters"⟩
-
-def briefOf (α : Type) [Brief α] : String := Brief.brief α

@@ -40,7 +40,7 @@ mod stamps {
 mod parcels {
     lungo_rt::lean_module!(
         "Agreement/Parcels",
-        except = ["Stamp", "Brief", "stampedUnnamed"],
+        except = ["Stamp", "stampedUnnamed"],
         with = { "Agreement.Stamps" => super::stamps },
     );
 }
@@ -130,9 +130,4 @@ fn the_cures_for_the_orphan_rule_work() {
 #[test]
 fn a_premise_that_the_orphan_rule_forbids_costs_only_its_impl() {
     assert_eq!(crates::stamp_of::<crates::Crate<List<List<char>>>>(), crates::stamp_of_words());
-}
-
-#[test]
-fn linked_dumps_have_the_general_instance_that_hides_an_imported_one() {
-    assert_eq!(linked_parcels::brief_of::<List<char>>(), linked_parcels::brief_of_letters());
 }

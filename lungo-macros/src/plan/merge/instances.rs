@@ -1,16 +1,23 @@
 //! Makes the instances of several dumps one list, in which no two apply to the same types.
 //!
 //! A module that declares a special instance has no general rule where that applies, while a module that
-//! it imports may. Lean's answer with both imported is the special one, so the general rule goes. But a
-//! module that imports the special instance and still has a general rule has overridden it, and that rule stays.
+//! it imports may. Lean's answer with both imported is the special one, so the general rule goes.
+//!
+//! A module may also import the special instance and still have a general rule. It has then overridden that
+//! instance, or cannot see it, or has a rule whose premises fail there. A dump does not tell which, so that is refused.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use lungo_ir::Dump;
-use lungo_ir::interface::{Interface, Omitted, OmittedKind};
+use lungo_ir::interface::{ClassId, Instance, Interface, Omitted, OmittedKind, Provenance};
 
 use crate::plan::identify::{overlap, rule, show, subsumes};
+use crate::plan::mixins::possible_parents;
 use crate::plan::represent::underlying_classes;
+
+const CURE: &str =
+    "help: use a module that imports both in their place, or put the two in separate invocations";
 
 /// Whether the module of `one` imports that of `other`, as far as the files of the project tell.
 fn imports(one: &Dump, other: &Dump) -> bool {
@@ -18,10 +25,54 @@ fn imports(one: &Dump, other: &Dump) -> bool {
         && other.sources.iter().all(|source| one.sources.contains(source))
 }
 
+/// Whether the module of the `general` rule imports the `special` instance, and so may have overridden it.
+fn may_override(
+    (general, of_general): (&Instance, &Dump),
+    (special, of_special): (&Instance, &Dump),
+) -> bool {
+    // The library overrides nothing, an instance does not override itself, and an importer has the last word.
+    if general.provenance == Provenance::Library
+        || (general.item.is_some() && general.item == special.item)
+        || imports(of_special, of_general)
+    {
+        return false;
+    }
+    // The dump that has the special instance need not be that of the module which declares it.
+    let item = special.item.as_ref().and_then(|name| of_special.facts.items.get(name));
+    let is_declared_in_import = item.and_then(|it| it.position.as_ref()).is_some_and(|at| {
+        let mut files =
+            of_special.sources.iter().filter(|it| Path::new(&it.path).ends_with(&at.file));
+        files.any(|file| of_general.sources.contains(file))
+    });
+    special.provenance == Provenance::Library
+        || is_declared_in_import
+        || imports(of_general, of_special)
+}
+
+/// Each class on which the instances of another may rest, with the name of one such other.
+fn mixins<'a>(dumps: &'a [Dump], merged: &Interface) -> BTreeMap<ClassId, &'a str> {
+    let ids = merged.classes.iter().zip(0..).map(|(class, id)| (&class.identity, ClassId(id)));
+    let (ids, mut found) = (BTreeMap::from_iter(ids), BTreeMap::new());
+    for Dump { interface, .. } in dumps {
+        for (mixin, parents) in possible_parents(interface) {
+            let parents = parents.iter().map(|it| ids[&interface.classes[it.index()].identity]);
+            for class in underlying_classes(merged, parents) {
+                found.entry(class).or_insert(interface.classes[mixin.index()].name.text.as_str());
+            }
+        }
+    }
+    found
+}
+
 /// `sources` has the dump of each instance, before and after.
-pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<(), String> {
+pub fn reconcile(
+    dumps: &[Dump],
+    interface: &mut Interface,
+    sources: &mut Vec<&Dump>,
+) -> Result<(), String> {
     let all = &interface.instances;
-    let built_on = underlying_classes(interface, interface.defs.iter().flat_map(|def| &def.bounds));
+    let bounds = interface.defs.iter().flat_map(|def| &def.bounds);
+    let built_on = underlying_classes(interface, bounds.map(|it| it.class));
     let fingerprints = Vec::from_iter(all.iter().map(|it| rule(interface, it).fingerprint));
     let covers = |one: usize, other: usize| subsumes(interface, &all[one].bound, &all[other].bound);
 
@@ -38,23 +89,37 @@ pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<
     let (alike, unlike): (Vec<_>, Vec<_>) =
         overlaps.into_iter().partition(|&(one, other)| fingerprints[one] == fingerprints[other]);
 
+    let mixins = if unlike.is_empty() { BTreeMap::new() } else { mixins(dumps, interface) };
     let (mut dropped, mut omitted) = (BTreeSet::new(), Vec::new());
     for (one, other) in unlike {
         let (general, special) = if covers(one, other) { (one, other) } else { (other, one) };
+        let (first, second) = (&sources[one].module, &sources[other].module);
+        let refusal = |advice: String| {
+            let shown = show(interface, &all[special].bound);
+            Err(format!(
+                "the dumps of `{first}` and `{second}` disagree about the instance `{shown}`\n{advice}"
+            ))
+        };
         let is_refinement = covers(general, special) && !covers(special, general);
         // A value that was built on the general rule would meet code that assumes the special instance.
         if !is_refinement || built_on.contains(&all[one].bound.class) {
-            let (first, second) = (&sources[one].module, &sources[other].module);
-            return Err(format!(
-                "the dumps of `{first}` and `{second}` disagree about the instance `{}`\n\
-                 help: run `cargo lungo dump {first} {second}`; if only one of them imports that instance, \
-                 use a module that imports both in their place",
-                show(interface, &all[special].bound)
+            return refusal(format!(
+                "help: run `cargo lungo dump {first} {second}`; if only one of them imports that instance, \
+                 use a module that imports both in their place"
             ));
         }
-        if imports(sources[general], sources[special]) {
-            dropped.insert(special);
-        } else if dropped.insert(general) {
+        if may_override((&all[general], sources[general]), (&all[special], sources[special])) {
+            return refusal(format!(
+                "note: `{}` imports it and yet has the general rule `{}`\n{CURE}",
+                sources[general].module,
+                show(interface, &all[general].bound)
+            ));
+        }
+        // An instance of another class, such as a proof, would meet code that assumes the other of the two.
+        if let Some(mixin) = mixins.get(&all[one].bound.class) {
+            return refusal(format!("note: an instance of `{mixin}` may rest on it\n{CURE}"));
+        }
+        if dropped.insert(general) {
             let reason = format!(
                 "`{}` overrides it for some types; use a module that imports both in their place",
                 sources[special].module
