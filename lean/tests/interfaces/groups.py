@@ -86,9 +86,7 @@ class Group:
                 errors = self.invoke(name, MODULES[first:] + MODULES[:first], part)
             # A seed can be refused for an override in another that shares its module.
             blamed = [
-                it
-                for it in interfaces
-                if any(f"{namespace(module, it.seed)}." in error.text for module in MODULES[1:] for error in errors)
+                it for it in interfaces if any(f"{namespace('Base', it.seed)}." in error.text for error in errors)
             ]
             if self.is_refused(errors, part, name, any(it.declared.overrides for it in part + blamed)):
                 self.counts["seeds are refused for an override"] += len(part)

@@ -27,6 +27,9 @@ pub struct Class {
     pub declared: bool,
     /// The number of its type parameters, which is at least one.
     pub params: u32,
+    /// The identities of the classes that it takes an instance of, as `LawfulBEq α` takes a `BEq α`, and of those that
+    /// they take. A migrated dump does not know them.
+    pub takes: Option<Vec<String>>,
 }
 
 /// That some types have an instance.

@@ -225,7 +225,16 @@ fn add_to_string(interface: &mut Interface, id: DefId, decl: DeclId) -> Option<(
 }
 
 fn class(format2::Class { name, identity, params }: format2::Class) -> Class {
-    Class { name, identity, fingerprint: None, layout: None, module: None, declared: false, params }
+    Class {
+        name,
+        identity,
+        fingerprint: None,
+        layout: None,
+        module: None,
+        declared: false,
+        params,
+        takes: None,
+    }
 }
 
 fn instance(instance: format2::Instance) -> Instance {

@@ -58,7 +58,7 @@ pub fn merge<'a>(dumps: &'a [Dump], program: &Program) -> Result<Merged<'a>, Str
         merged.add(&mut known, dump, decls)?;
     }
     if dumps.len() > 1 {
-        instances::reconcile(dumps, &mut merged.interface, &mut merged.sources.instances)?;
+        instances::reconcile(&mut merged.interface, &mut merged.sources.instances)?;
     }
     Ok(merged)
 }

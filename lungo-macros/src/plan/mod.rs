@@ -18,7 +18,6 @@ mod impls;
 mod lend;
 mod markdown;
 mod merge;
-mod mixins;
 mod name;
 mod origins;
 mod placeholders;

@@ -50,6 +50,17 @@ pub fn underlying_classes(
     found
 }
 
+/// The other classes on which an instance of `id` may rest, as a proof about their instances does.
+pub fn grounds(interface: &Interface, id: ClassId) -> BTreeSet<ClassId> {
+    let takes = &interface.classes[id.index()].takes;
+    let classes = (0..).map(ClassId).zip(&interface.classes);
+    let taken =
+        classes.filter(|(_, it)| takes.as_ref().is_none_or(|all| all.contains(&it.identity)));
+    let mut all = underlying_classes(interface, taken.map(|it| it.0));
+    all.remove(&id);
+    all
+}
+
 /// The types that are errors of an action or of an `Except`.
 fn thrown(interface: &Interface) -> BTreeSet<DefId> {
     let inner = interface.types.iter().filter_map(|ty| match ty {

@@ -14,9 +14,8 @@ use syn::{Error, Result};
 use super::decide::Decisions;
 use super::identify::{Fingerprint, is_closed, rule, show};
 use super::markdown::docstring;
-use super::mixins::possible_parents;
 use super::origins::{Origin, Reliance};
-use super::represent::underlying_classes;
+use super::represent::{grounds, underlying_classes};
 use crate::model::{
     Agreement, Bound, Description, Ground, Import, Imported, Need, Path, Rule, Sharing, Subject,
     Trait,
@@ -145,16 +144,6 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             sharing.descriptions.extend(faces(plan, id).into_iter().map(describe));
         }
     }
-    let parents = possible_parents(interface);
-    // The other classes on which an instance of `id` may rest, as a proof about their instances does.
-    let grounds = |id: ClassId| {
-        let has_instances = interface.instances.iter().any(|it| it.bound.class == id);
-        let earlier = || (0..id.0).map(ClassId).filter(|_| has_instances).collect();
-        let mut all =
-            underlying_classes(interface, parents.get(&id).cloned().unwrap_or_else(earlier));
-        all.remove(&id);
-        all
-    };
     let mut compared = BTreeSet::new();
     for id in plan.classes() {
         let class = &interface.classes[id.index()];
@@ -171,7 +160,7 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
         match plan.origins.of_class(id) {
             Some(origin) => {
                 let mut import = import_class(plan, id, origin, &face);
-                for ground in grounds(id) {
+                for ground in grounds(interface, id) {
                     if plan.origins.of_class(ground).is_none() && compared.insert(ground) {
                         import.rules.extend(rested_on(plan, ground, &class.name));
                     }
@@ -179,7 +168,10 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
                 sharing.imports.push(import);
             }
             None => {
-                let listed = class.module.iter().flat_map(|_| [id].into_iter().chain(grounds(id)));
+                let listed = class
+                    .module
+                    .iter()
+                    .flat_map(|_| [id].into_iter().chain(grounds(interface, id)));
                 let known = listed.map(|class| tables.of_class(class)).collect();
                 sharing.descriptions.push(describe(plan, &face, None, known));
             }

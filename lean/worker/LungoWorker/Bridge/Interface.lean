@@ -169,6 +169,7 @@ structure Class where
   «module» : Option Lean.Name
   declared : Bool := false
   params : Nat
+  takes : Array String := #[]
   deriving Inhabited, ToJson
 
 inductive Provenance where

@@ -13,8 +13,7 @@ use lungo_ir::Dump;
 use lungo_ir::interface::{ClassId, Instance, Interface, Omitted, OmittedKind, Provenance};
 
 use crate::plan::identify::{overlap, rule, show, subsumes};
-use crate::plan::mixins::possible_parents;
-use crate::plan::represent::underlying_classes;
+use crate::plan::represent::{grounds, underlying_classes};
 
 const CURE: &str =
     "help: use a module that imports both in their place, or put the two in separate invocations";
@@ -49,27 +48,8 @@ fn may_override(
         || imports(of_general, of_special)
 }
 
-/// Each class on which the instances of another may rest, with the name of one such other.
-fn mixins<'a>(dumps: &'a [Dump], merged: &Interface) -> BTreeMap<ClassId, &'a str> {
-    let ids = merged.classes.iter().zip(0..).map(|(class, id)| (&class.identity, ClassId(id)));
-    let (ids, mut found) = (BTreeMap::from_iter(ids), BTreeMap::new());
-    for Dump { interface, .. } in dumps {
-        for (mixin, parents) in possible_parents(interface) {
-            let parents = parents.iter().map(|it| ids[&interface.classes[it.index()].identity]);
-            for class in underlying_classes(merged, parents) {
-                found.entry(class).or_insert(interface.classes[mixin.index()].name.text.as_str());
-            }
-        }
-    }
-    found
-}
-
 /// `sources` has the dump of each instance, before and after.
-pub fn reconcile(
-    dumps: &[Dump],
-    interface: &mut Interface,
-    sources: &mut Vec<&Dump>,
-) -> Result<(), String> {
+pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<(), String> {
     let all = &interface.instances;
     let bounds = interface.defs.iter().flat_map(|def| &def.bounds);
     let built_on = underlying_classes(interface, bounds.map(|it| it.class));
@@ -89,7 +69,6 @@ pub fn reconcile(
     let (alike, unlike): (Vec<_>, Vec<_>) =
         overlaps.into_iter().partition(|&(one, other)| fingerprints[one] == fingerprints[other]);
 
-    let mixins = if unlike.is_empty() { BTreeMap::new() } else { mixins(dumps, interface) };
     let (mut dropped, mut omitted) = (BTreeSet::new(), Vec::new());
     for (one, other) in unlike {
         let (general, special) = if covers(one, other) { (one, other) } else { (other, one) };
@@ -116,7 +95,11 @@ pub fn reconcile(
             ));
         }
         // An instance of another class, such as a proof, would meet code that assumes the other of the two.
-        if let Some(mixin) = mixins.get(&all[one].bound.class) {
+        let mut classes = (0..).map(ClassId).zip(&interface.classes);
+        if let Some((_, mixin)) =
+            classes.find(|it| grounds(interface, it.0).contains(&all[one].bound.class))
+        {
+            let mixin = &mixin.name.text;
             return refusal(format!("note: an instance of `{mixin}` may rest on it\n{CURE}"));
         }
         if dropped.insert(general) {

@@ -11,6 +11,10 @@ open Lean Meta
 def findOrAddClass (identity : String) (describe : BuildM Class) : BuildM Bridge.ClassId := do
   if let some id := (← get).classes.findIdx? (·.description.identity == identity) then return id
   let new ← describe
+  let classes := (← get).classes
+  let taken := new.bounds.map (classes[·.class]!.description)
+  let takes := (taken.flatMap fun it => it.takes.push it.identity).toList.eraseDups.toArray
+  let new := { new with description.takes := takes }
   modifyGet fun s => (s.classes.size, { s with classes := s.classes.push new })
 
 def classIdOf (pattern : Pattern) : BuildM Bridge.ClassId := do
