@@ -70,7 +70,7 @@ fn an_instance_that_a_proof_is_about_cannot_be_overridden() {
 fn a_class_of_an_older_format_may_rest_on_any_other() {
     assert_eq!(linked(&["Base", "Refined"]), Ok(()));
     let mut dumps = [dump("lean-ir/Agreement/Base"), dump("lean-ir/Agreement/Refined")];
-    dumps[0].interface.classes.iter_mut().for_each(|class| class.fingerprint = None);
+    dumps[0].interface.classes.iter_mut().for_each(|class| class.takes = None);
     let error = model(&mut dumps, &quote!()).map(drop).unwrap_err();
     assert!(error.contains("may rest on it"), "{error}");
 }
