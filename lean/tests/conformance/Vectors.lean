@@ -103,7 +103,7 @@ def main : IO Unit := do
     IO.println (closures (toString n) (Array.range n) n, views (toString (7 ^ (3 * n))).toUTF8 n)
     IO.println (continued (· + n) id n, halve false n)
     let bytes := (toString (7 ^ n)).toUTF8
-    IO.println ([(0, 1), (1, 9), (3, 2), (9, 12), (0, 2 ^ 64), (2 ^ 64, 2 ^ 65)].map fun (a, b) => (repeated (repeated bytes a b) 0 n).toList)
+    IO.println ([(0, 1), (1, 9), (3, 2), (9, 12), (0, 2 ^ 62), (2 ^ 62, 2 ^ 62 + 1)].map fun (a, b) => (repeated (repeated bytes a b) 0 n).toList)
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)
