@@ -27,6 +27,7 @@ const SAMPLES: Kind = Kind { magic: *b"lungo\x01\r\n", newest: 2 };
 ///
 /// # Errors
 /// [`Error::TooLarge`], if [`decode`] would refuse them.
+#[inline] // The macro never writes, and so need not compile this.
 pub fn encode(dump: &Dump) -> Result<Vec<u8>, Error> {
     frame(DUMP, &dump.lean, dump)
 }
@@ -55,6 +56,7 @@ impl Samples {
     ///
     /// # Errors
     /// [`Error::TooLarge`], if [`Samples::decode`] would refuse them.
+    #[inline]
     pub fn encode(&self, lean: &str) -> Result<Vec<u8>, Error> {
         frame(SAMPLES, lean, self)
     }

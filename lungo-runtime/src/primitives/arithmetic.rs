@@ -73,7 +73,7 @@ macro_rules! operations {
                 $small
             }
 
-            #[inline]
+            #[inline(never)]
             fn fresh($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Own<$kind> {
                 let ($a, $b) = (&*a.wide(), &*b.wide());
                 Own::normalized($big)

@@ -34,6 +34,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
+    #[inline]
     pub(super) fn new(values: Vec<Own>, holding: Holding) -> Self {
         IS_WAITING.set(holding == Holding::Shared);
         Arguments { values: values.into_iter(), holding }
@@ -49,12 +50,14 @@ impl Arguments {
     }
 
     /// Whether to keep or share them before the call.
+    #[inline]
     pub fn are_kept(&self) -> bool {
         self.holding == Holding::Kept
     }
 }
 
 /// In a test build, each generated function shows its converted arguments here, with their positions.
+#[inline]
 pub fn share(args: &[(usize, Ref<'_>)]) {
     if IS_WAITING.take() {
         HELD.set(args.iter().map(|(position, arg)| (*position, arg.to_own())).collect());
@@ -77,6 +80,7 @@ pub fn contended<T: Handle>(handle: T) -> T {
 }
 
 /// Ends a call, and gives the arguments that were held.
+#[inline]
 pub(super) fn take_held() -> Vec<(usize, Own)> {
     IS_WAITING.set(false);
     HELD.take()

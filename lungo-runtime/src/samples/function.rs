@@ -23,6 +23,7 @@ enum Number {
 }
 
 impl Reader {
+    #[inline]
     pub fn function(&mut self, params: &[usize], result: Shape) -> Own {
         self.expect("(fun");
         (0..params.len()).for_each(|index| self.expect(&format!(" x{index}")));
@@ -32,6 +33,7 @@ impl Reader {
         curried(Arc::new(body), Vec::new(), params.len())
     }
 
+    #[inline]
     fn body(&mut self, params: &[usize], result: Shape) -> Body {
         if self.eat("if ") {
             let left = self.sum(params);
@@ -50,6 +52,7 @@ impl Reader {
         }
     }
 
+    #[inline]
     fn sum(&mut self, params: &[usize]) -> Number {
         let mut sum = self.atom(params);
         loop {
@@ -63,6 +66,7 @@ impl Reader {
         }
     }
 
+    #[inline]
     fn atom(&mut self, params: &[usize]) -> Number {
         if !self.eat("x") {
             return Number::Literal(self.number());
@@ -74,6 +78,7 @@ impl Reader {
 }
 
 /// A closure that has `taken` and waits for the rest of `arity` arguments, one at a time.
+#[inline]
 fn curried(body: Arc<Body>, taken: Vec<Shared>, arity: usize) -> Own {
     if taken.len() == arity {
         return body.on(&taken);
@@ -85,6 +90,7 @@ fn curried(body: Arc<Body>, taken: Vec<Shared>, arity: usize) -> Own {
 }
 
 impl Body {
+    #[inline]
     fn on(&self, args: &[Shared]) -> Own {
         match self {
             Body::If(left, right, yes, _) if left.on(args) <= right.on(args) => yes.on(args),
@@ -97,6 +103,7 @@ impl Body {
 }
 
 impl Number {
+    #[inline]
     fn on(&self, args: &[Shared]) -> IBig {
         match self {
             Number::Literal(number) => number.clone(),

@@ -1,4 +1,6 @@
 //! What the tests of `samples = true` run. `lungo_ir::samples` documents the data.
+//!
+//! Every function here is `#[inline]` or generic, so that only a crate which runs samples pays for compiling it.
 
 #![allow(missing_docs, reason = "only generated code names these")]
 
@@ -86,6 +88,7 @@ struct Written {
 
 impl Written {
     /// The shape of the value, then that of each [`Shape::Dependent`] in it.
+    #[inline]
     fn shapes(self) -> impl Iterator<Item = usize> {
         self.shapes.split(',').map(|id| id.parse().expect("a shape is a number"))
     }
@@ -106,12 +109,14 @@ macro_rules! at_width {
 #[allow(clippy::unnecessary_cast, reason = "one of the widths is 64 bits")]
 impl Width {
     /// The low bits of `bits`, boxed.
+    #[inline]
     fn boxed(self, bits: u64) -> Own {
         at_width!(self, Number => (bits as Number).to_own())
     }
 
     /// # Safety
     /// `value` is a boxed number of this width.
+    #[inline]
     unsafe fn unbox(self, value: Obj) -> u64 {
         // SAFETY: `Number` has the width that was boxed.
         at_width!(self, Number => unsafe { Number::unbox(value) as u64 })
@@ -119,6 +124,7 @@ impl Width {
 
     /// # Safety
     /// `object` is a constructor with a number of this width there.
+    #[inline]
     unsafe fn load(self, object: Obj, words: usize, offset: usize) -> u64 {
         // SAFETY: the constructor has a number of this width there.
         at_width!(self, Number => unsafe { object.scalar::<Number>(words, offset) as u64 })
@@ -126,11 +132,13 @@ impl Width {
 
     /// # Safety
     /// As for `load`, and nothing else refers to `object`.
+    #[inline]
     unsafe fn store(self, object: Obj, words: usize, offset: usize, bits: u64) {
         // SAFETY: the constructor has room for this width there, and no one else sees it.
         at_width!(self, Number => unsafe { object.set_scalar(words, offset, bits as Number) })
     }
 
+    #[inline]
     fn bits(self) -> u32 {
         at_width!(self, Number => Number::BITS)
     }

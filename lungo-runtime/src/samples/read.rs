@@ -16,6 +16,7 @@ pub(super) struct Reader {
 ///
 /// # Safety
 /// `table` has the layouts of the Lean types, and `written` is a value of one of them.
+#[inline]
 pub(super) unsafe fn read(table: &'static [Shape], written: Written) -> Own {
     let shapes = Vec::from_iter(written.shapes()).into_iter();
     Reader { table, rest: written.text, shapes }.value(Shape::Dependent)
@@ -23,10 +24,12 @@ pub(super) unsafe fn read(table: &'static [Shape], written: Written) -> Own {
 
 impl Reader {
     /// Skips `word` if it comes next.
+    #[inline]
     pub fn eat(&mut self, word: &str) -> bool {
         self.rest.strip_prefix(word).map(|rest| self.rest = rest).is_some()
     }
 
+    #[inline]
     pub fn expect(&mut self, word: &str) {
         assert!(self.eat(word), "a sample has `{}` where `{word}` belongs", self.rest);
     }
@@ -42,6 +45,7 @@ impl Reader {
         digits.parse().ok().expect("a sample has a number here")
     }
 
+    #[inline]
     fn quoted(&mut self, quote: &str) -> String {
         self.expect(quote);
         let mut text = String::new();
@@ -68,6 +72,7 @@ impl Reader {
         items
     }
 
+    #[inline]
     pub fn value(&mut self, shape: Shape) -> Own {
         let mut items = |ends, item: usize| self.between(ends, |it| it.value(it.table[item]));
         match shape {
@@ -102,6 +107,7 @@ impl Reader {
         }
     }
 
+    #[inline]
     fn variant(&mut self, variant: &Variant) -> Own {
         let Variant { words, tag, objects, usizes, scalar_bytes, fields } = *variant;
         self.expect(words[0]);

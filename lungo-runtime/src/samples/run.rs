@@ -22,6 +22,7 @@ type Call = fn(Arguments) -> Result<Own, Precondition>;
 /// # Safety
 /// `export` was made for the code that `call` runs, and `call` takes and gives values of its types.
 #[track_caller]
+#[inline]
 pub unsafe fn check(export: &Export, call: Call) {
     let samples = samples_of(export);
     assert!(!samples.is_empty(), "`{}` has no sample for this size of word", export.name);
@@ -55,6 +56,7 @@ pub unsafe fn check(export: &Export, call: Call) {
 }
 
 /// The samples for this size of word, smallest first.
+#[inline]
 fn samples_of(export: &Export) -> Vec<Vec<Written>> {
     let parse = |line: &'static str| {
         let mut cells = line.split('\t');
@@ -73,6 +75,7 @@ fn samples_of(export: &Export) -> Vec<Vec<Written>> {
 ///
 /// # Safety
 /// As for [`check`].
+#[inline]
 unsafe fn attempt(export: &Export, sample: &[Written], holding: Holding, call: Call) -> Option<String> {
     // SAFETY: these are values of the sample, or objects that a call made for them.
     let (read, write) = (

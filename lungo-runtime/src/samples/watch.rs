@@ -24,6 +24,7 @@ pub(super) struct Fault {
 }
 
 /// The first of `count` trials for which `attempt` gives a fault, or does not return.
+#[inline]
 pub(super) fn first_fault(
     export: &Export,
     count: usize,
@@ -52,6 +53,7 @@ pub(super) fn first_fault(
 }
 
 /// The verdict of another run of this test. There is none where a program cannot start itself.
+#[inline]
 fn in_child(export: &Export) -> Option<Option<Fault>> {
     let mark = format!("lungo {:x}: ", RandomState::new().hash_one(export.test));
     let mut command = Command::new(env::current_exe().ok()?);

@@ -20,6 +20,7 @@ struct Writer {
 ///
 /// # Safety
 /// `table` has the layouts of the Lean types, and `object` has the type of `like`.
+#[inline]
 pub(super) unsafe fn write(table: &'static [Shape], object: Ref<'_>, like: Written) -> String {
     let shapes = Vec::from_iter(like.shapes()).into_iter();
     let mut writer = Writer { table, like: like.text, shapes, text: String::new() };
@@ -29,10 +30,12 @@ pub(super) unsafe fn write(table: &'static [Shape], object: Ref<'_>, like: Writt
 }
 
 impl Writer {
+    #[inline]
     fn say(&mut self, word: impl Display) {
         let _ = write!(self.text, "{word}");
     }
 
+    #[inline]
     fn number(&mut self, number: impl Display) {
         match number.to_string() {
             digits if digits.starts_with('-') => self.say(format_args!("({digits})")),
@@ -40,6 +43,7 @@ impl Writer {
         }
     }
 
+    #[inline]
     fn quoted(&mut self, quote: char, text: impl IntoIterator<Item = char>) {
         self.say(quote);
         for next in text {
@@ -70,12 +74,14 @@ impl Writer {
         self.say(last);
     }
 
+    #[inline]
     fn is_too_long(&self) -> bool {
         self.text.len() > self.like.len() + EXCESS
     }
 
     /// # Safety
     /// `object` has a type of this shape.
+    #[inline]
     unsafe fn value(&mut self, shape: Shape, object: Ref<'_>) {
         // SAFETY: each arm reads what `shape` says is there, and the parts have the shapes that it names.
         unsafe {
@@ -120,6 +126,7 @@ impl Writer {
 
     /// # Safety
     /// `object` was made by this constructor.
+    #[inline]
     unsafe fn variant(&mut self, variant: &Variant, object: Ref<'_>) {
         self.say(variant.words[0]);
         for (&(shape, place), word) in variant.fields.iter().zip(&variant.words[1..]) {

@@ -157,9 +157,7 @@ pub(crate) fn is_limited() -> bool {
 
 #[inline]
 pub(crate) fn refuse(reason: Stopped) {
-    if is_metered() {
-        panic!("{}", reason.message())
-    }
+    refuse_at(None, reason);
 }
 
 #[inline]
