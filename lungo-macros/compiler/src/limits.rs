@@ -47,6 +47,17 @@ pub mod evaluate {
     pub const DEPTH: usize = 6;
 }
 
+pub mod fuse {
+    use super::Size;
+
+    /// The largest producer or consumer.
+    pub const SOURCE: Size = Size(400);
+    /// The size of all pairs that one run tries to join.
+    pub const ROOM: Size = Size(10_000);
+    /// How many instructions apart the two calls may be.
+    pub const DISTANCE: usize = 64;
+}
+
 pub mod specialize {
     use super::Size;
 

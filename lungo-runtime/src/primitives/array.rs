@@ -157,7 +157,7 @@ primitives! {
         array.popped()
     }
 
-    "lean_array_to_list" [Stops] => fn to_list(mut array: Own<Array>) -> Own {
+    "lean_array_to_list" [Stops, Folds(ListOfArray)] => fn to_list(mut array: Own<Array>) -> Own {
         if !array.lend().is_sole() {
             return Own::list(array.lend().elements().iter().map(|element| element.to_own()));
         }

@@ -35,7 +35,7 @@ pub fn function<'b>(
             *atom = function.new_param(param.ty.into(), Mode::of(param.borrowed));
         }
     }
-    if let Some(replacement) = library::replacement(decl, &function) {
+    if let Some(replacement) = library::replacement(selection, id, &function) {
         return Ok(replacement);
     }
     body.blocks.iter().skip(1).for_each(|_| _ = function.new_block());
@@ -106,8 +106,10 @@ impl Lowering<'_, '_> {
                 if let Expr::Reset { .. } = expr {
                     self.tokens.push(var);
                 }
-                self.atoms[var.index()] =
-                    self.expr(at, expr, self.body.vars[var.index()].into())?;
+                self.atoms[var.index()] = match self.walked_array(at, var, expr) {
+                    Some(list) => list,
+                    None => self.expr(at, expr, self.body.vars[var.index()].into())?,
+                };
                 return Ok(());
             }
             Stmt::Join { ref params, body } => {
@@ -143,6 +145,17 @@ impl Lowering<'_, '_> {
         let args = self.objects(Some(subject), value.as_slice());
         self.function.run(at, op, args);
         Ok(())
+    }
+
+    /// The value of `var`, if that is an `Array.toList` which the same block passes to a function.
+    fn walked_array(&mut self, at: Label, var: VarId, expr: &Expr) -> Option<Atom> {
+        let (&Expr::Fap { decl, ref args }, block) = (expr, &self.body.blocks[at.0 as usize]) else {
+            return None;
+        };
+        let passes = |stmt: &Stmt| matches!(stmt, Stmt::Let { expr: Expr::Fap { args, .. }, .. } if args.contains(&Arg::Var(var)));
+        (library::lists_elements(self.selection, decl) && block.stmts.iter().any(passes)).then_some(())?;
+        let array = self.arg(*args.last()?, Type::Object);
+        Some(library::elements(self.selection, &mut self.function, at, decl, array))
     }
 
     fn expr(&mut self, at: Label, expr: &Expr, ty: Type) -> Result<Atom, Error> {

@@ -1,12 +1,14 @@
 //! The definitions of Lean's library that get another body. `lean/tests/conformance/Replaced.lean` proves each
 //! formula equal to its definition.
 //!
-//! The functions on lists become primitives, whose meaning the passes know. Lean defines the signed operations of
+//! The functions on lists become primitives or `loops`, whose meaning the passes know. Lean defines the signed operations of
 //! `BitVec` through `Int`; their bodies here use only `Nat`, which machine words can hold.
 
-use crate::primitive::Primitive;
-use crate::ssa::{Atom, End, Function, Label, Mode, Op, Type};
-use lungo_ir::code::Decl;
+use super::loops::Loop;
+use super::selection::{Selection, Source};
+use crate::primitive::{Fold, Primitive};
+use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Type};
+use lungo_ir::code::{DeclId, Def};
 
 /// A function of one block, whose primitives borrow their operands.
 struct Formula {
@@ -23,6 +25,18 @@ impl Formula {
             self.function.compute(Label::ENTRY, Op::Primitive(primitive), args.to_vec(), ty);
         self.held.push(result);
         Some(result)
+    }
+
+    /// Starts a loop that takes over `args`, with nothing gathered.
+    fn run(&mut self, id: FnId, args: [Atom; 2]) -> Atom {
+        for arg in args {
+            match self.held.iter().position(|&it| it == arg) {
+                Some(at) => drop(self.held.remove(at)),
+                None => self.function.run(Label::ENTRY, Op::INC, vec![arg]),
+            }
+        }
+        let args = [&args[..], &[Atom::UNIT]].concat();
+        self.function.compute(Label::ENTRY, Op::Call(id), args, Type::TObject)
     }
 
     fn nat(&mut self, operation: &str, a: Atom, b: Atom) -> Option<Atom> {
@@ -71,8 +85,9 @@ impl Formula {
     }
 }
 
-/// The body for `decl`, if it gets another. `function` has its signature, and nothing else.
-pub fn replacement(decl: &Decl, function: &Function) -> Option<Function> {
+/// The body for the declaration `id`, if it gets another. `function` has its signature, and nothing else.
+pub fn replacement(selection: &mut Selection, id: DeclId, function: &Function) -> Option<Function> {
+    let decl = selection.decl(id);
     (decl.module.starts_with("Init.Data.")
         && matches!(decl.name.split('.').next(), Some("List" | "BitVec")))
     .then_some(())?;
@@ -84,6 +99,9 @@ pub fn replacement(decl: &Decl, function: &Function) -> Option<Function> {
         ("List.reverseAux._redArg", &[list, tail]) if formula.held.len() == 2 => {
             formula.held.clear();
             formula.call("list.reverse_onto", [list, tail])
+        }
+        ("List.zipIdxTR._redArg", &[list, first]) => {
+            Some(formula.run(selection.request(Source::Loop(id, Loop::Numbered)), [list, first]))
         }
         ("BitVec.slt", &[width, x, y]) => formula.compare("dec_lt", width, [x, y]),
         ("BitVec.sle", &[width, x, y]) => formula.compare("dec_le", width, [x, y]),
@@ -97,4 +115,28 @@ pub fn replacement(decl: &Decl, function: &Function) -> Option<Function> {
         .for_each(|it| function.run(Label::ENTRY, Op::DEC, vec![it]));
     function.blocks[Label::ENTRY].end = End::Return(vec![result]);
     Some(function)
+}
+
+/// Whether the declaration `id` is Lean's `Array.toList`.
+pub fn lists_elements(selection: &Selection, id: DeclId) -> bool {
+    let decl = selection.decl(id);
+    let Def::Extern(external) = &decl.def else { return false };
+    Primitive::named(&external.symbol).is_some_and(|it| it.fold() == Some(Fold::ListOfArray))
+        && external.toolchain
+        && !selection.foreign.contains(&id)
+        && matches!(&decl.params[..], [_, array] if !array.borrowed)
+}
+
+/// Appends a loop that does what that declaration does to `array`.
+pub fn elements(
+    selection: &mut Selection,
+    function: &mut Function,
+    at: Label,
+    id: DeclId,
+    array: Atom,
+) -> Atom {
+    let op = Op::Call(selection.request(Source::Loop(id, Loop::Elements)));
+    let list = function.compute(at, op, vec![array, Atom::Tagged(0), Atom::UNIT], Type::TObject);
+    function.run(at, Op::DEC, vec![array]);
+    list
 }

@@ -5,6 +5,7 @@ mod call;
 mod fold;
 mod interpret;
 mod library;
+mod loops;
 mod reuse;
 mod selection;
 mod wrappers;
@@ -58,6 +59,7 @@ fn complete(selection: &mut Selection) -> Result<(), Error> {
                 _ => wrappers::extern_constant(selection, id)?,
             },
             Source::Entry(id) => wrappers::entry(selection, id)?,
+            Source::Loop(id, it) => it.function(&selection.decl(id).name, selection.program.functions.next()),
             Source::Closure(id, captured) => wrappers::closure(selection, id, captured)?,
         };
         selection.program.functions.push(function);

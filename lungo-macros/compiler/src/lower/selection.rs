@@ -1,6 +1,7 @@
 //! The part of a program that has been asked for so far. Each function gets its number here.
 
 use super::interpret::Spent;
+use super::loops::Loop;
 use crate::error::Error;
 use crate::ssa::{Atom, FnId, Program, Table};
 use lungo_ir::code::{Code, Decl, DeclId};
@@ -18,6 +19,8 @@ pub enum Source {
     Entry(DeclId),
     /// The code of a closure of a declaration, with so many arguments captured.
     Closure(DeclId, usize),
+    /// A loop that does the work of a declaration.
+    Loop(DeclId, Loop),
 }
 
 pub struct Selection<'a> {
@@ -48,7 +51,7 @@ impl<'a> Selection<'a> {
 
     /// The declaration that a function is made from.
     pub fn decl_of(&self, id: FnId) -> DeclId {
-        let (Source::Own(decl) | Source::Entry(decl) | Source::Closure(decl, _)) =
+        let (Source::Own(decl) | Source::Entry(decl) | Source::Closure(decl, _) | Source::Loop(decl, _)) =
             self.sources[id].0;
         decl
     }

@@ -5,8 +5,8 @@
 //! the arm of a branch on that variable.
 
 use super::Context;
-use crate::analysis::{Arms, Components, recursions};
-use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role, Table};
+use crate::analysis::{Arms, Components, Effects};
+use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role};
 use std::collections::HashMap;
 
 /// The functions that run when `function` does: its callees, and the constants that it reads.
@@ -16,27 +16,6 @@ fn needed(function: &Function) -> Vec<usize> {
         _ => None,
     });
     run.chain(function.tail_callees()).map(Id::index).collect()
-}
-
-/// Whether each function does nothing but compute its result. A constant that it reads is computed only
-/// once either way, so that may act.
-fn pure(functions: &Table<FnId, Function>) -> Table<FnId, bool> {
-    // A call on constants can free only what it has made, and nothing that is made purely has a finaliser.
-    let acts = |op: &Op| match op {
-        Op::Primitive(primitive) => !primitive.is_function(),
-        Op::Foreign(_) | Op::Apply | Op::Initialize(_) => true,
-        _ => false,
-    };
-    let (groups, mut pure) = (recursions(functions), functions.beside(true));
-    for members in &groups.members {
-        let is_pure = members.iter().all(|&index| {
-            let function = &functions[FnId::new(index)];
-            !function.insts().any(|inst| acts(&inst.op))
-                && function.callees().chain(function.tail_callees()).all(|callee| pure[callee])
-        });
-        members.iter().for_each(|&index| pure[FnId::new(index)] = is_pure);
-    }
-    pure
 }
 
 /// The calls of `function` whose arguments are all known, each with those.
@@ -68,17 +47,18 @@ fn closed_calls(
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    let (pure, mut made) = (pure(&program.functions), HashMap::new());
+    let (effects, mut made) = (Effects::of_all(&program.functions), HashMap::new());
     let cycles = Components::new(&Vec::from_iter(program.functions.values().map(needed)));
     for id in program.reachable() {
         let functions = &mut program.functions;
         if functions[id].role == Role::Constant || !context.begin(id, &functions[id]) {
             continue;
         }
+        // A call on constants can free only what it has made, and nothing that is made purely has a finaliser.
         // A call that can lead back here would be a constant that reads itself, where Lean has a loop.
         // An object would become immortal, and an update of it a copy.
         let wanted = |callee: FnId| {
-            pure[callee]
+            effects[callee].is_pure()
                 && cycles.of[callee.index()] != cycles.of[id.index()]
                 && matches!(functions[callee].results[..], [ty] if ty.is_scalar())
         };

@@ -12,6 +12,7 @@ mod constant_parameters;
 mod context;
 mod counts;
 mod evaluate;
+mod fuse;
 mod limbs;
 mod specialize;
 mod tail_calls;
@@ -46,6 +47,9 @@ const fn optional(name: &'static str, run: Run) -> Pass {
     Pass { name, required: false, run }
 }
 
+/// It runs several times, since each run joins only pairs.
+const FUSE: Pass = optional("fuse", Run::Whole(fuse::run));
+
 pub const PASSES: &[Pass] = &[
     optional("specialize", Run::Bounded(specialize::run)),
     optional("constant_calls", Run::Whole(constant_calls::run)),
@@ -53,6 +57,11 @@ pub const PASSES: &[Pass] = &[
     optional("ranges", Run::Bounded(specialize::ranges)),
     Pass { name: "tail_calls", required: true, run: Run::Whole(tail_calls::run) },
     optional("constant_parameters", Run::Whole(constant_parameters::run)),
+    FUSE,
+    FUSE,
+    FUSE,
+    FUSE,
+    FUSE,
     optional("evaluate", Run::Whole(evaluate::run)),
     optional("arrays", Run::Whole(arrays::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),

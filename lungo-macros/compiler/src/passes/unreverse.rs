@@ -6,12 +6,9 @@
 use super::Context;
 use crate::primitive::Fold;
 use crate::ssa::{
-    Atom, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Recipe, Role, Table, Type,
+    Atom, CONS, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Recipe, Role, Table, Type,
     Var,
 };
-use lungo_ir::code::Ctor;
-
-const CONS: Ctor = Ctor { tag: 1, objects: 2, usizes: 0, scalar_bytes: 0 };
 
 /// The place of the tail among the arguments of `inst`, if that makes a cell.
 fn tail(inst: &Inst) -> Option<usize> {

@@ -155,6 +155,7 @@ pub(crate) enum Fold {
     ArraySize,
     Replicate,
     ArrayOfList,
+    ListOfArray,
     /// The list of the numbers below the first operand, followed by the second operand.
     Range,
     /// The first list reversed, followed by the second.
@@ -235,6 +236,17 @@ impl Primitive {
     /// Whether it may return early.
     pub(crate) fn may_stop(&self) -> bool {
         self.facts.contains(&Fact::Stops) || !self.facts.contains(&Fact::Computes)
+    }
+
+    /// Whether its first operand is the only array or string that it takes over.
+    pub(crate) fn owns_only_first(&self) -> bool {
+        let owned = Operand::Own(Kind::Pointer);
+        self.params().iter().rposition(|&it| it == owned) == Some(0)
+    }
+
+    /// Whether its result is that operand, updated.
+    pub(crate) fn updates_first(&self) -> bool {
+        self.owns_only_first() && self.result == Operand::Own(Kind::Pointer)
     }
 
     pub(crate) fn overwrites(&self) -> bool {

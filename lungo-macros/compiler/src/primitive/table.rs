@@ -105,7 +105,7 @@ pub(super) static TABLE: &[Primitive] = &[
     Primitive { symbol: "lean_array_set", path: "array::raw::set", result: Own(Pointer), inputs: &[Site, Own(Pointer), Ref(Number), Own(Any)], facts: &[Computes, Acts,Releases,Folds(ArraySet), Stops,Flags] },
     Primitive { symbol: "lean_array_size", path: "array::raw::usize", result: Scalar(USize), inputs: &[Ref(Pointer)], facts: &[Computes, OnBytes("lean_sarray_size"),Folds(ArraySize)] },
     Primitive { symbol: "lean_array_swap", path: "array::raw::swap", result: Own(Pointer), inputs: &[Own(Pointer), Ref(Number), Ref(Number)], facts: &[Computes, Stops,Flags] },
-    Primitive { symbol: "lean_array_to_list", path: "array::raw::to_list", result: Own(Any), inputs: &[Own(Pointer)], facts: &[Computes, Stops] },
+    Primitive { symbol: "lean_array_to_list", path: "array::raw::to_list", result: Own(Any), inputs: &[Own(Pointer)], facts: &[Computes, Stops, Folds(ListOfArray)] },
     Primitive { symbol: "lean_array_uget", path: "array::raw::uget", result: Own(Any), inputs: &[Ref(Pointer), Scalar(USize)], facts: &[Computes, Reaches(1),OnBytes("lean_byte_array_uget"),Folds(ArrayGet)] },
     Primitive { symbol: "lean_array_uget_borrowed", path: "array::raw::uget_borrowed", result: Ref(Any), inputs: &[Ref(Pointer), Scalar(USize)], facts: &[Computes, Lends(0),Reaches(1),OnBytes("lean_byte_array_uget"),Folds(ArrayGet)] },
     Primitive { symbol: "lean_array_uset", path: "array::raw::uset", result: Own(Pointer), inputs: &[Own(Pointer), Scalar(USize), Own(Any)], facts: &[Computes, Overwrites,Releases,Folds(ArraySet), Stops,Flags] },

@@ -285,6 +285,9 @@ pub fn release_order(objects: u32) -> impl Iterator<Item = u32> {
     (0..objects).map(move |step| if objects == 2 { step } else { objects - 1 - step })
 }
 
+/// A cell of a list.
+pub const CONS: Ctor = Ctor { tag: 1, objects: 2, usizes: 0, scalar_bytes: 0 };
+
 /// The constructor that a number, or a value without fields, counts as.
 pub fn fieldless(tag: u32) -> Ctor {
     Ctor { tag, objects: 0, usizes: 0, scalar_bytes: 0 }

@@ -11,7 +11,6 @@ mod ids;
 mod literals;
 mod natural;
 mod op;
-#[cfg(test)]
 pub mod parse;
 mod program;
 mod text;
@@ -21,7 +20,7 @@ mod witness;
 pub use data::{Data, Static};
 pub use digits::always_fits;
 pub use function::{
-    Block, End, Function, Guard, Inst, Mode, Role, Switch, fieldless, release_order,
+    Block, CONS, End, Function, Guard, Inst, Mode, Role, Switch, fieldless, release_order,
 };
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use natural::Natural;

@@ -1,4 +1,5 @@
-//! Reads the text form, for tests. The functions marked `entry` are the roots.
+//! Reads the text form, in which tests and `lower/loops.rs` are written. It panics on a mistake.
+//! The functions marked `entry` are the roots.
 
 use super::data::Static;
 use super::function::{End, Function, Guard, Inst, Mode, Role, Switch};

@@ -20,6 +20,8 @@ pub struct Witness {
     pub evaluates: bool,
     /// Whether it has also left out writes to arrays that are overwritten.
     pub merges_writes: bool,
+    /// Whether it has moved or left out calls that have no effect.
+    pub moves_calls: bool,
 }
 
 /// The function of the old program that a function stands for.
@@ -63,6 +65,8 @@ pub enum Recipe {
     Range(Vec<Recipe>),
     /// The list of the chain that starts at this place, backwards.
     Reversed(usize),
+    /// What this function of the old program returns for these arguments. It stands only for a whole parameter.
+    Result(FnId, Vec<Recipe>),
     /// The one of `cases` whose number is at `tag`.
     Cases {
         tag: usize,

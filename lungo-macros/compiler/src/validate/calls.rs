@@ -4,7 +4,7 @@ use super::diagrams::{FALSE, TRUE, Value};
 use super::ledger::{Action, Place, Side};
 use super::run::{Activation, Edge, Path, Run};
 use super::terms::{Form, Made, Part};
-use crate::ssa::{End, FnId, Function, Id, Label, Op, Origin, Returns, Role};
+use crate::ssa::{End, FnId, Function, Id, Label, Op, Origin, Recipe, Returns, Role};
 
 /// Whether a constant only puts other constants together.
 fn is_data(constant: &Function) -> bool {
@@ -21,12 +21,23 @@ impl<'a> Run<'a> {
         self.comparison.witness.origins.get(&id).filter(|_| self.ledger.side == Side::After)
     }
 
-    /// The arguments of the source of `origin`, and the condition under which `args` are fit to be passed.
-    pub fn arguments(&mut self, origin: &Origin, args: &[Value]) -> (Vec<Value>, Value) {
-        let (terms, mut valid) = (&mut self.ledger.terms, TRUE);
-        let values = origin.params.iter().map(|recipe| {
-            let (value, holds) = terms.follow(recipe, args);
-            valid = terms.diagrams.and(valid, holds);
+    /// The arguments that `recipes` make of `args`, and the condition under which `args` are fit to be passed.
+    pub fn arguments(
+        &mut self,
+        recipes: &[Recipe],
+        args: &[Value],
+        path: &mut Path,
+    ) -> (Vec<Value>, Value) {
+        let mut valid = TRUE;
+        let values = recipes.iter().map(|recipe| {
+            let (value, holds) = match recipe {
+                Recipe::Result(producer, recipes) => {
+                    let (args, holds) = self.arguments(recipes, args, path);
+                    (self.opaque_call(*producer, &args, path)[0], holds)
+                }
+                _ => self.ledger.terms.follow(recipe, args),
+            };
+            valid = self.ledger.terms.diagrams.and(valid, holds);
             value
         });
         (values.collect(), valid)
@@ -41,6 +52,9 @@ impl<'a> Run<'a> {
         path: &mut Path,
         is_last: bool,
     ) -> Vec<Value> {
+        if let Some(list) = self.next_turn(callee, &args, path) {
+            return vec![list];
+        }
         let unfolds = match self.ledger.side {
             Side::Before => self.is_unfolded(callee, &args, path),
             Side::After if std::mem::take(&mut self.is_starter) => path.when,
@@ -94,12 +108,12 @@ impl<'a> Run<'a> {
     }
 
     /// A call is an effect of the old function that its callee stands for.
-    fn opaque_call(&mut self, callee: FnId, given: &[Value], path: &mut Path) -> Vec<Value> {
+    pub fn opaque_call(&mut self, callee: FnId, given: &[Value], path: &mut Path) -> Vec<Value> {
         let (origin, count) = (self.origin(callee), self.program().functions[callee].results.len());
         let (source, mut args) = (origin.map_or(callee, |origin| origin.source), given.to_vec());
         if let Some(origin) = origin {
             let valid;
-            (args, valid) = self.arguments(origin, given);
+            (args, valid) = self.arguments(&origin.params, given, path);
             self.ledger.rely(path.when, valid, "an argument may not have the shape that is agreed");
         }
         if self.comparison.before.functions[source].role == Role::Closure {
@@ -114,7 +128,10 @@ impl<'a> Run<'a> {
             }
             return vec![self.apply(path, &args)];
         }
-        let instance = self.act(path, Action::Call(source), &args);
+        let instance = match self.comparison.is_movable(source) {
+            true => self.ledger.perform(Action::Evaluate(source), args, path.when),
+            false => self.act(path, Action::Call(source), &args),
+        };
         let count = self.comparison.widths.get(&source).copied().unwrap_or(count);
         let mut results: Vec<_> =
             (0..count).map(|it| self.ledger.terms.part(instance, Part::Result(it))).collect();

@@ -7,11 +7,10 @@ use super::ledger::Action;
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Question, Terms};
 use crate::primitive::Primitive;
-use lungo_ir::code::Ctor;
 
 /// The longest array that is followed as it is built.
 const MAX_BUILT: usize = 64;
-const CONS: Form = Form::Ctor(Ctor { tag: 1, objects: 2, usizes: 0, scalar_bytes: 0 }, Vec::new());
+const CONS: Form = Form::Ctor(crate::ssa::CONS, Vec::new());
 
 impl Terms<'_> {
     /// The parts of `value`, if it has this form whatever the tests say.
@@ -118,9 +117,16 @@ impl Run<'_> {
                     vec![earlier.map_or(array, |parts| parts[0]), index, value],
                 ));
             }
+            ("lean_array_to_list", &[array]) if self.comparison.witness.moves_calls => {
+                let empty = terms.number(0);
+                return self.finished(array, empty);
+            }
             ("list.reverse_onto", &[mut list, mut tail]) => {
                 while let Some(cell) = terms.parts_as(list, CONS) {
                     (list, tail) = (cell[1], terms.make(CONS, vec![cell[0], tail]));
+                }
+                if list == terms.number(0) {
+                    return Some(tail);
                 }
                 let chain = terms.parts_as(list, Form::Reversed)?[0];
                 return Some(self.fill(chain, tail));

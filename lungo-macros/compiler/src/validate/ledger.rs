@@ -19,6 +19,8 @@ pub enum Side {
 pub enum Action {
     /// A primitive that has no effect.
     Compute(&'static str),
+    /// A call that has no effect, where a pass moves those.
+    Evaluate(FnId),
     Initialized(DeclId),
     Extend(u32),
     Finish(u32),
@@ -80,7 +82,7 @@ pub struct Ledger<'a> {
 impl Action {
     fn has_effect(&self) -> bool {
         use Action::*;
-        !matches!(self, Compute(_) | Initialized(_) | Extend(_) | Finish(_))
+        !matches!(self, Compute(_) | Evaluate(_) | Initialized(_) | Extend(_) | Finish(_))
     }
 }
 

@@ -9,7 +9,8 @@
 //!
 //! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new code counts
 //!   as a call of the old function that its callee stands for. The callee is validated against that old function
-//!   separately.
+//!   separately. Where a pass says that it moves calls, one that reaches no effect counts as a function.
+//! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
 //! - A number is the same whether it is tagged, boxed, in a word or in limbs.
@@ -33,6 +34,7 @@
 //!   runs.
 //! - **That a number which is released after a call is big.** Only a big number should keep the call from being a tail
 //!   call.
+//! - **That a call without effects returns,** where a pass leaves it out.
 //! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
 //! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
 //!   are being written. Two layouts are taken to be different objects, even where their bytes are the same.
@@ -49,6 +51,7 @@
 mod calls;
 mod diagrams;
 mod inst;
+mod joined;
 mod known;
 mod ledger;
 pub mod rules;
@@ -60,7 +63,7 @@ mod tests;
 use crate::analysis::Components;
 use crate::limits::validate::{FUEL, GLANCE};
 use crate::ssa::{
-    Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Returns, Role, Table, Witness,
+    Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Recipe, Returns, Role, Table, Witness,
 };
 use diagrams::{TRUE, Value};
 use inst::only_counts;
@@ -89,6 +92,8 @@ pub struct Comparison<'a> {
     widths: HashMap<FnId, usize>,
     /// The new functions that end in calls of one another.
     tail_cycles: OnceCell<Components>,
+    /// Whether each old function has no effect.
+    pure: OnceCell<Table<FnId, bool>>,
 }
 
 impl fmt::Display for Verdict {
@@ -182,7 +187,12 @@ impl<'a> Comparison<'a> {
                 *width = after.functions[id].results.len().max(*width);
             }
         }
-        Comparison { before, after, witness, widths, tail_cycles: OnceCell::new() }
+        Comparison { before, after, witness, widths, tail_cycles: OnceCell::new(), pure: OnceCell::new() }
+    }
+
+    /// Whether a call of the old function `id` counts as a computation, and not as an effect.
+    fn is_movable(&self, id: FnId) -> bool {
+        self.witness.moves_calls && self.pure.get_or_init(|| joined::pure(self.before))[id]
     }
 
     /// Whether the tail call that ends `block` of the new `function` cannot be repeated without end.
@@ -300,8 +310,12 @@ impl Run<'_> {
                 self.ledger.terms.end(*first, hole),
             );
         }
-        let (args, valid) =
-            origin.map_or((params.clone(), TRUE), |origin| self.arguments(origin, &params));
+        let is_call = |recipe: &Recipe| matches!(recipe, Recipe::Result(..));
+        let joined = origin.and_then(|it| Some((it, it.params.iter().position(is_call)?)));
+        let (args, valid) = match origin.filter(|_| joined.is_none()) {
+            Some(origin) => self.arguments(&origin.params, &params, &mut start.clone()),
+            None => (params.clone(), TRUE),
+        };
         self.ledger.rely(TRUE, valid, "");
         // The side that runs first names the results. But only the new one knows which calls to unfold.
         let sides = if new.unfolded.is_empty() {
@@ -312,9 +326,12 @@ impl Run<'_> {
         for side in sides {
             self.ledger.side = side;
             let (id, args) = if side == Side::Before { (source, &args) } else { (id, &params) };
-            for (place, (mut path, mut results)) in
-                self.function(id, (start.clone(), args.clone()), true)
-            {
+            let entry = (start.clone(), args.clone());
+            let edges = match joined.filter(|_| side == Side::Before) {
+                Some((origin, place)) => self.joined(origin, place, entry),
+                None => self.function(id, entry, true),
+            };
+            for (place, (mut path, mut results)) in edges {
                 self.ledger.place = place;
                 match (side, witness.results.get(&source), chain) {
                     (Side::Before, _, Some(chain)) => {

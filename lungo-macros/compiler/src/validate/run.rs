@@ -1,6 +1,7 @@
 //! Runs a function on all inputs at once, block by block.
 
 use super::diagrams::{FALSE, Map, TRUE, Value};
+use super::joined::Producing;
 use super::ledger::{Action, Ending, Ledger, Place, Side};
 use super::terms::{EITHER, Question, Terms};
 use super::{Comparison, is_tail_call};
@@ -45,10 +46,15 @@ pub struct Run<'a> {
     /// where code tests for it.
     pub tells_bounds: bool,
     pub constants: Map<FnId, Value>,
+    pub producing: Option<Producing>,
     depth: usize,
 }
 
-impl Activation<'_> {
+impl<'a> Activation<'a> {
+    pub fn new(function: &'a Function) -> Self {
+        Activation { function, values: function.vars.beside(FALSE), hole: None, is_outermost: false }
+    }
+
     pub fn value(&self, terms: &mut Terms, path: &Path, atom: Atom) -> Value {
         let Atom::Var(var) = atom else { return terms.literal(atom) };
         let written = path.written.iter().rfind(|written| written.0 == var);
@@ -62,8 +68,8 @@ impl Activation<'_> {
 
 impl<'a> Run<'a> {
     pub fn new(comparison: &'a Comparison<'a>, ledger: Ledger<'a>) -> Self {
-        let (unfolded, previewed, constants, is_starter, tells_bounds, depth) = Default::default();
-        Run { comparison, ledger, unfolded, previewed, is_starter, tells_bounds, constants, depth }
+        let (unfolded, previewed, constants, is_starter, tells_bounds, producing, depth) = Default::default();
+        Run { comparison, ledger, unfolded, previewed, is_starter, tells_bounds, constants, producing, depth }
     }
 
     /// The program of the side that is being run.
@@ -102,7 +108,7 @@ impl<'a> Run<'a> {
         self.ledger.terms.diagrams.spend(cost);
         let hole = self.origin(id).and_then(Origin::chain);
         let mut activation =
-            Activation { function, values: function.vars.beside(FALSE), hole, is_outermost };
+            Activation { hole, is_outermost, ..Activation::new(function) };
         let mut incoming: Table<Label, Vec<Edge>> = function.blocks.beside(Vec::new());
         incoming[Label::ENTRY].push((Path { written: Vec::new(), ..path }, args));
         self.depth += 1;
@@ -126,8 +132,7 @@ impl<'a> Run<'a> {
     /// Whoever calls `id` does what that starts with. So this runs it up to its first effect or branch.
     pub fn start_of(&mut self, id: FnId, args: &[Value], path: &Path) {
         let function = &self.program().functions[id];
-        let (values, entry) = (function.vars.beside(FALSE), &function.blocks[Label::ENTRY]);
-        let mut activation = Activation { function, values, hole: None, is_outermost: false };
+        let (mut activation, entry) = (Activation::new(function), &function.blocks[Label::ENTRY]);
         let mut path = Path { written: Vec::new(), ..*path };
         activation.bind(&entry.params, args.to_vec());
         for inst in &entry.insts {

@@ -446,6 +446,8 @@ impl<'a> Terms<'a> {
                 let is_chain = at(place + 1) == self.end(at(place), 1);
                 (self.reversed(at(place)), if is_chain { TRUE } else { FALSE })
             }
+            // Only a run can make a call.
+            Recipe::Result(..) => (JUNK, FALSE),
             Recipe::Tagged(place) => (at(place), self.ask(at(place), Question::IsTagged)),
             Recipe::Other(place, ref layouts) => {
                 let valid = layouts.iter().fold(TRUE, |valid, &ctor| {

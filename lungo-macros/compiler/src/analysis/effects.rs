@@ -1,0 +1,64 @@
+//! What a call may do beside giving its result.
+
+use super::loops::recursions;
+use crate::primitive::{Kind, Operand};
+use crate::ssa::{FnId, Function, Id, Op, Table};
+use std::ops::BitOr;
+
+#[derive(Clone, Copy, Default)]
+pub struct Effects {
+    /// It may report a panic.
+    pub reports: bool,
+    /// It may do anything that can be seen from outside.
+    pub acts: bool,
+    /// It may update an array or a string, which is a copy if something else holds that too.
+    pub updates: bool,
+}
+
+impl BitOr for Effects {
+    type Output = Effects;
+
+    fn bitor(self, other: Effects) -> Effects {
+        Effects {
+            reports: self.reports || other.reports,
+            acts: self.acts || other.acts,
+            updates: self.updates || other.updates,
+        }
+    }
+}
+
+impl Effects {
+    const ALL: Effects = Effects { reports: true, acts: true, updates: true };
+
+    /// Those of each function. A constant that it reads is computed only once anyway, and does not count.
+    pub fn of_all(functions: &Table<FnId, Function>) -> Table<FnId, Effects> {
+        let mut all = functions.beside(Effects::default());
+        for members in &recursions(functions).members {
+            let mut sum = Effects::default();
+            for &index in members {
+                let function = &functions[FnId::new(index)];
+                sum = function.insts().fold(sum, |sum, inst| sum | Effects::of(&inst.op, &all));
+                sum = function.tail_callees().fold(sum, |sum, callee| sum | all[callee]);
+            }
+            members.iter().for_each(|&index| all[FnId::new(index)] = sum);
+        }
+        all
+    }
+
+    pub fn of(op: &Op, functions: &Table<FnId, Effects>) -> Effects {
+        match op {
+            Op::Call(callee) => functions[*callee],
+            Op::Primitive(it) if it.is_function() || (it.needs_site() && !it.runs_closures()) => {
+                let updates = it.params().contains(&Operand::Own(Kind::Pointer));
+                Effects { reports: !it.is_function(), acts: false, updates }
+            }
+            Op::Primitive(_) | Op::Foreign(_) | Op::Apply | Op::Initialize(_) => Effects::ALL,
+            _ => Effects::default(),
+        }
+    }
+
+    /// Whether only its result depends on when it runs.
+    pub fn is_pure(self) -> bool {
+        !self.reports && !self.acts
+    }
+}
