@@ -5,19 +5,21 @@
 //! ```
 //!
 //! It shows the functions whose Lean name contains `FUNCTION`: after `PASS`, which may be `lower`, or
-//! else after the last. In a dump with a `main`, only what that reaches is compiled.
+//! else after the last. It compiles what the `main` of the dump reaches, or else its exports.
 
 use lungo_compiler::audit;
+use lungo_ir::Dump;
+use lungo_ir::interface::Target;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut args = std::env::args().skip(1);
     let path = args.next().ok_or("usage: view DUMP [FUNCTION [PASS]]")?;
     let (function, pass) = (args.next(), args.next());
-    let code = lungo_ir::file::decode(&std::fs::read(path)?)?.code;
+    let Dump { code, interface, .. } = lungo_ir::file::decode(&std::fs::read(path)?)?;
     let mut entries = audit::everything(&code);
-    if code.main.is_some() {
-        (entries.functions, entries.main) = (Default::default(), true);
-    }
+    entries.main = code.main.is_some();
+    let is_exported = |id| interface.functions.iter().any(|it| it.target == Target::Call(id));
+    entries.functions.retain(|&id| !entries.main && is_exported(id));
     let shown = |name: &str| function.as_ref().is_some_and(|part| name.contains(part));
     let stages = audit::stages(&code, &entries, shown)?;
     for stage in &stages {

@@ -58,6 +58,18 @@ pub mod fuse {
     pub const DISTANCE: usize = 64;
 }
 
+pub mod accumulate {
+    use super::Size;
+
+    /// The largest function that is copied.
+    pub const SOURCE: Size = Size(200);
+}
+
+pub mod lengths {
+    /// The shortest array whose length is guessed.
+    pub const SHORTEST: usize = 3;
+}
+
 pub mod specialize {
     use super::Size;
 

@@ -60,7 +60,7 @@ pub(super) fn quotient(a: &IBig, b: &IBig) -> Option<IBig> {
 /// Each operation has two symbols. `<symbol>.own` takes over its first operand, and reuses its memory.
 macro_rules! operations {
     ($kind:ident: $(
-        $symbol:literal $(| $alias:literal)? $([$is:ident])? => $name:ident, $own:ident |$a:ident, $b:ident| $(at $site:ident)? {
+        $symbol:literal $(| $alias:literal)? $([$($fact:tt)*])? => $name:ident, $own:ident |$a:ident, $b:ident| $(at $site:ident)? {
             $small:expr, $big:expr, $in_place:expr $(,)?
         }
     )*) => {
@@ -109,7 +109,7 @@ macro_rules! operations {
                 all [Computes];
 
             $(
-                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own")) $(, Is($is))?] => #[inline] fn $name($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
+                $symbol $(| $alias)? [InPlace(concat!($symbol, ".own")) $(, $($fact)*)?] => #[inline] fn $name($($site: Site,)? a: Ref<'_, $kind>, b: Ref<'_, $kind>) -> Stoppable<$kind> {
                     match super::$name::small(a, b) {
                         Some(word) => Own::from_word(word).into(),
                         None => super::$name::big($($site,)? a, b),

@@ -19,7 +19,7 @@ fn floor(a: &IBig, b: &IBig) -> Option<IBig> {
 }
 
 operations! { Int:
-    "lean_int_add" => add, add_own |a, b| {
+    "lean_int_add" [Adds] => add, add_own |a, b| {
         (a as isize).checked_add((b - 1) as isize).map(isize::cast_unsigned),
         a + b,
         *a += b,

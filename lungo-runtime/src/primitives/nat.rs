@@ -11,36 +11,36 @@ use dashu_int::IBig;
 use dashu_int::ops::{BitTest, Gcd};
 
 operations! { Nat:
-    "lean_nat_add" [Add] => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
-    "lean_nat_sub" [Sub] => sub, sub_own |a, b| {
+    "lean_nat_add" [Is(Add), Adds] => add, add_own |a, b| { a.checked_add(b - 1), a + b, *a += b }
+    "lean_nat_sub" [Is(Sub)] => sub, sub_own |a, b| {
         Some(a.saturating_sub(b)),
         if a > b { a - b } else { IBig::ZERO },
         if *a > *b { *a -= b } else { *a = IBig::ZERO },
     }
-    "lean_nat_mul" [Mul] => mul, mul_own |a, b| {
+    "lean_nat_mul" [Is(Mul)] => mul, mul_own |a, b| {
         (a >> 1).checked_mul(b - 1),
         long::product(a, b).unwrap_or_else(|| a * b),
         match long::product(a, b) { Some(product) => *a = product, None => *a *= b },
     }
-    "lean_nat_div" | "lean_nat_div_exact" [Div] => div, div_own |a, b| {
+    "lean_nat_div" | "lean_nat_div_exact" [Is(Div)] => div, div_own |a, b| {
         Some((a >> 1).checked_div(b >> 1).unwrap_or(0) << 1),
         if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| a / b) },
         *a = if b.is_zero() { IBig::ZERO } else { quotient(a, b).unwrap_or_else(|| take(a) / b) },
     }
-    "lean_nat_mod" [Rem] => rem, rem_own |a, b| {
+    "lean_nat_mod" [Is(Rem)] => rem, rem_own |a, b| {
         Some((a >> 1).checked_rem(b >> 1).unwrap_or(a >> 1) << 1),
         if b.is_zero() { a.clone() } else { long::truncated(a, b).map_or_else(|| a % b, |both| both.1) },
         if !b.is_zero() { *a = long::truncated(a, b).map_or_else(|| take(a) % b, |both| both.1) },
     }
-    "lean_nat_land" [And] => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
-    "lean_nat_lor" [Or] => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
-    "lean_nat_lxor" [Xor] => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
-    "lean_nat_shiftl" [Shl] => shl, shl_own |a, b| at site {
+    "lean_nat_land" [Is(And)] => and, and_own |a, b| { Some(a & b), a & b, *a &= b }
+    "lean_nat_lor" [Is(Or)] => or, or_own |a, b| { Some(a | b), a | b, *a |= b }
+    "lean_nat_lxor" [Is(Xor)] => xor, xor_own |a, b| { Some(a ^ b), a ^ b, *a ^= b }
+    "lean_nat_shiftl" [Is(Shl)] => shl, shl_own |a, b| at site {
         if b >> 1 < (a | 1).leading_zeros() as usize { Some((a - 1) << (b >> 1)) } else { None },
         if a.is_zero() { IBig::ZERO } else { a << shift(site, a, b) },
         *a <<= shift(site, a, b),
     }
-    "lean_nat_shiftr" [Shr] => shr, shr_own |a, b| {
+    "lean_nat_shiftr" [Is(Shr)] => shr, shr_own |a, b| {
         Some(if b >> 1 < usize::BITS as usize { a >> (b >> 1) } else { 0 }),
         a >> usize::try_from(b).unwrap_or(usize::MAX),
         *a >>= usize::try_from(b).unwrap_or(usize::MAX),

@@ -1,8 +1,9 @@
 //! What a call may do beside giving its result.
 
+use super::failing::Failing;
 use super::loops::recursions;
 use crate::primitive::{Kind, Operand};
-use crate::ssa::{FnId, Function, Id, Op, Table};
+use crate::ssa::{FnId, Function, Id, Inst, Op, Program, Table};
 use std::ops::BitOr;
 
 #[derive(Clone, Copy, Default)]
@@ -31,18 +32,31 @@ impl Effects {
     const ALL: Effects = Effects { reports: true, acts: true, updates: true };
 
     /// Those of each function. A constant that it reads is computed only once anyway, and does not count.
-    pub fn of_all(functions: &Table<FnId, Function>) -> Table<FnId, Effects> {
+    pub fn of_all(program: &Program) -> Table<FnId, Effects> {
+        let (functions, failing) = (&program.functions, Failing::new(program));
         let mut all = functions.beside(Effects::default());
         for members in &recursions(functions).members {
             let mut sum = Effects::default();
             for &index in members {
                 let function = &functions[FnId::new(index)];
-                sum = function.insts().fold(sum, |sum, inst| sum | Effects::of(&inst.op, &all));
+                sum = sum | Effects::of_body(function, &failing, |inst| Effects::of(&inst.op, &all));
                 sum = function.tail_callees().fold(sum, |sum, callee| sum | all[callee]);
             }
             members.iter().for_each(|&index| all[FnId::new(index)] = sum);
         }
         all
+    }
+
+    /// The sum of those of its instructions. To put the message of a panic together does not count as an update.
+    pub fn of_body(function: &Function, failing: &Failing, of: impl Fn(&Inst) -> Effects) -> Effects {
+        let (order, mut sum) = (function.order(), Effects::default());
+        let failing = failing.blocks(function, &order);
+        for label in order {
+            for effects in function.blocks[label].insts.iter().map(&of) {
+                sum = sum | Effects { updates: effects.updates && !failing[label], ..effects };
+            }
+        }
+        sum
     }
 
     pub fn of(op: &Op, functions: &Table<FnId, Effects>) -> Effects {

@@ -1,7 +1,7 @@
 //! Calls to declarations of every kind.
 
-use super::interpret;
 use super::selection::{Selection, Source};
+use super::{interpret, library};
 use crate::error::Error;
 use crate::primitive::{Operand, Primitive, lacking};
 use crate::ssa::{Atom, Function, Label, Op};
@@ -26,6 +26,7 @@ pub fn call(
             None => (Op::Constant(selection.request(Source::Own(id))), args),
         },
         Def::Extern(external) => return call_extern(selection, function, at, id, external, args),
+        Def::Body(_) if let Some(list) = library::range(function, at, decl, &args) => return Ok(list),
         Def::Body(_) => {
             (Op::Call(selection.request(Source::Own(id))), relevant(function, at, decl, args))
         }

@@ -8,7 +8,7 @@ use super::loops::Loop;
 use super::selection::{Selection, Source};
 use crate::primitive::{Fold, Primitive};
 use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Type};
-use lungo_ir::code::{DeclId, Def};
+use lungo_ir::code::{Decl, DeclId, Def};
 
 /// A function of one block, whose primitives borrow their operands.
 struct Formula {
@@ -95,7 +95,6 @@ pub fn replacement(selection: &mut Selection, id: DeclId, function: &Function) -
     let owned = params.iter().zip(&function.modes).filter(|it| *it.1 == Mode::Own).map(|it| *it.0);
     let mut formula = Formula { function: function.clone(), held: owned.collect() };
     let result = match (decl.name.as_str(), &params[..]) {
-        ("List.range" | "List.finRange", &[end]) => formula.call("list.range", [end, Atom::UNIT]),
         ("List.reverseAux._redArg", &[list, tail]) if formula.held.len() == 2 => {
             formula.held.clear();
             formula.call("list.reverse_onto", [list, tail])
@@ -115,6 +114,20 @@ pub fn replacement(selection: &mut Selection, id: DeclId, function: &Function) -
         .for_each(|it| function.run(Label::ENTRY, Op::DEC, vec![it]));
     function.blocks[Label::ENTRY].end = End::Return(vec![result]);
     Some(function)
+}
+
+/// Appends the primitive that does the work of a call of `decl`, if that makes a range.
+pub fn range(function: &mut Function, at: Label, decl: &Decl, args: &[Atom]) -> Option<Atom> {
+    let is_range = matches!(decl.name.as_str(), "List.range" | "List.finRange");
+    let (true, [param], &[end]) = (is_range && decl.module.starts_with("Init.Data."), &decl.params[..], args) else {
+        return None;
+    };
+    let op = Op::Primitive(Primitive::any("list.range")?);
+    let list = function.compute(at, op, vec![end, Atom::UNIT], Type::TObject);
+    if !param.borrowed {
+        function.run(at, Op::DEC, vec![end]);
+    }
+    Some(list)
 }
 
 /// Whether the declaration `id` is Lean's `Array.toList`.

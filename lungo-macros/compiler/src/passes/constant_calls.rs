@@ -47,7 +47,7 @@ fn closed_calls(
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    let (effects, mut made) = (Effects::of_all(&program.functions), HashMap::new());
+    let (effects, mut made) = (Effects::of_all(program), HashMap::new());
     let cycles = Components::new(&Vec::from_iter(program.functions.values().map(needed)));
     for id in program.reachable() {
         let functions = &mut program.functions;

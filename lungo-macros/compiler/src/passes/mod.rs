@@ -4,6 +4,7 @@
 //! others go over the program a fixed number of times, and copy or search no more than `limits` allows.
 //! `tests/bounds.rs` takes each to its bound.
 
+mod accumulate;
 mod arrays;
 mod build_forward;
 mod combine;
@@ -13,7 +14,9 @@ mod context;
 mod counts;
 mod evaluate;
 mod fuse;
+mod lengths;
 mod limbs;
+mod owning;
 mod specialize;
 mod tail_calls;
 #[cfg(test)]
@@ -62,6 +65,10 @@ pub const PASSES: &[Pass] = &[
     FUSE,
     FUSE,
     FUSE,
+    optional("accumulate", Run::Whole(accumulate::run)),
+    optional("evaluate", Run::Whole(evaluate::run)),
+    optional("arrays", Run::Whole(arrays::run)),
+    optional("lengths", Run::Whole(lengths::run)),
     optional("evaluate", Run::Whole(evaluate::run)),
     optional("arrays", Run::Whole(arrays::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),

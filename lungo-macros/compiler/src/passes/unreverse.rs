@@ -108,7 +108,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
             };
             context.witness.origins.insert(
                 next,
-                Origin { source: id, params: (0..count).map(recipe).collect(), hole: None },
+                Origin::new(id, (0..count).map(recipe).collect()),
             );
             copies[id] = Some((place, next));
             callers.push(program.functions.push(copy));

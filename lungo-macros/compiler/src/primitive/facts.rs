@@ -90,6 +90,8 @@ pub(crate) enum Fact {
     If(&'static str),
     /// It computes `second(first(operands))`, for the primitives with these two symbols.
     Combines(&'static str, &'static str),
+    /// It is the addition of `Nat` or of `Int`, whose terms may come in any order.
+    Adds,
     /// It replaces an element of an array, at an index that is in bounds.
     Overwrites,
     /// It makes an `Array` of the bytes of a `ByteArray`.
@@ -247,6 +249,10 @@ impl Primitive {
     /// Whether its result is that operand, updated.
     pub(crate) fn updates_first(&self) -> bool {
         self.owns_only_first() && self.result == Operand::Own(Kind::Pointer)
+    }
+
+    pub(crate) fn is_addition(&self) -> bool {
+        self.facts.contains(&Fact::Adds)
     }
 
     pub(crate) fn overwrites(&self) -> bool {

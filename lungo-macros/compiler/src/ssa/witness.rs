@@ -3,6 +3,7 @@
 use super::ids::{FnId, Label};
 use super::op::{Atom, Slot};
 use super::types::Type;
+use crate::primitive::Primitive;
 use lungo_ir::code::Ctor;
 use std::collections::HashMap;
 
@@ -22,6 +23,8 @@ pub struct Witness {
     pub merges_writes: bool,
     /// Whether it has moved or left out calls that have no effect.
     pub moves_calls: bool,
+    /// Whether it adds up the terms of a sum in another order.
+    pub reorders_sums: bool,
 }
 
 /// The function of the old program that a function stands for.
@@ -32,6 +35,9 @@ pub struct Origin {
     /// If this is given, the last two parameters are a chain with its hole at this field. The function
     /// puts the result of the source there, and returns the whole.
     pub hole: Option<u32>,
+    /// If this is given, the last parameter is a number. The function returns that plus the result of the source, by
+    /// this addition.
+    pub adds: Option<&'static Primitive>,
 }
 
 pub enum Returns {
@@ -83,6 +89,10 @@ pub struct Unfolded {
 }
 
 impl Origin {
+    pub fn new(source: FnId, params: Vec<Recipe>) -> Origin {
+        Origin { source, params, hole: None, adds: None }
+    }
+
     /// The field at which the chain in its last two parameters has its hole, if the pass has given it one.
     pub fn chain(&self) -> Option<u32> {
         self.hole.or(self.params.iter().any(|it| matches!(it, Recipe::Reversed(_))).then_some(1))
@@ -95,6 +105,6 @@ impl Origin {
             next += usize::from(atom.is_none());
             atom.map_or_else(|| Recipe::Value(next - 1), Recipe::Fixed)
         };
-        Origin { source, params: fixed.map(recipe).collect(), hole: None }
+        Origin::new(source, fixed.map(recipe).collect())
     }
 }

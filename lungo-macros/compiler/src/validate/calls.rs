@@ -6,11 +6,12 @@ use super::run::{Activation, Edge, Path, Run};
 use super::terms::{Form, Made, Part};
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Origin, Recipe, Returns, Role};
 
-/// Whether a constant only puts other constants together.
+/// Whether a constant only puts other constants together, or is a range.
 fn is_data(constant: &Function) -> bool {
     let block = &constant.blocks[Label::ENTRY];
     let builds = |op: &Op| {
         matches!(op, Op::Constant(_) | Op::Alloc(_) | Op::Array | Op::Box(_) | Op::SetScalar(_))
+            || matches!(op, Op::Primitive(it) if it.symbol == "list.range")
     };
     matches!(block.end, End::Return(_)) && block.insts.iter().all(|inst| builds(&inst.op))
 }
@@ -154,7 +155,7 @@ impl<'a> Run<'a> {
             self.belong_together(*first, *last, hole, path);
             results = results.into_iter().map(|result| self.fill(*first, result)).collect();
         }
-        results
+        results.into_iter().map(|result| self.added(origin, given, result, path)).collect()
     }
 
     /// A constant that the pass has made is run where it is read. Any other has one value.

@@ -11,7 +11,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 const LEAF: u32 = 1 << 31;
 
 /// A diagram.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(u32);
 
 pub const FALSE: Value = Value::leaf(0);

@@ -125,7 +125,11 @@ impl<'a> Run<'a> {
         args: Vec<Value>,
         path: &mut Path,
     ) -> Value {
-        if self.comparison.witness.evaluates
+        if self.comparison.witness.reorders_sums
+            && let Some(sum) = self.ledger.terms.sum(primitive.symbol, &args)
+        {
+            return sum;
+        } else if self.comparison.witness.evaluates
             && let Some(result) = self.evaluated(primitive, &args, path)
         {
             return result;

@@ -7,6 +7,7 @@ use super::ledger::Action;
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Question, Terms};
 use crate::primitive::Primitive;
+use crate::ssa::Origin;
 
 /// The longest array that is followed as it is built.
 const MAX_BUILT: usize = 64;
@@ -34,6 +35,21 @@ impl Terms<'_> {
             None if chain == self.number(0) => chain,
             None => self.make(Form::Reversed, vec![chain]),
         }
+    }
+
+    /// The sum of `terms` by the primitive `addition`, if that is the addition of `Nat` or of `Int`.
+    pub fn sum(&mut self, addition: &'static str, terms: &[Value]) -> Option<Value> {
+        matches!(addition, "lean_nat_add" | "lean_int_add").then_some(())?;
+        let (zero, mut all) = (self.number(0), Vec::new());
+        for &term in terms.iter().filter(|&&term| term != zero) {
+            all.extend(self.parts_as(term, Form::Sum(addition)).unwrap_or(vec![term]));
+        }
+        all.sort_unstable();
+        Some(match all[..] {
+            [] => zero,
+            [only] => only,
+            _ => self.make(Form::Sum(addition), all),
+        })
     }
 
     /// The elements of `array`, and the place among them that `index` is.
@@ -158,6 +174,16 @@ impl Run<'_> {
             }
         };
         Some(terms.make(Form::Array, elements))
+    }
+
+    /// What a function with this `origin` returns on `path`, for these `args`, if its source returns `result`.
+    pub fn added(&mut self, origin: Option<&Origin>, args: &[Value], result: Value, path: &Path) -> Value {
+        let (Some(addition), Some(&sum)) = (origin.and_then(|it| it.adds), args.last()) else {
+            return result;
+        };
+        let terms = &mut self.ledger.terms;
+        let both = [sum, result].map(|it| terms.diagrams.simplify(it, path.when));
+        terms.sum(addition.symbol, &both).unwrap_or_else(|| terms.unknown())
     }
 
     /// `ByteArray.copySlice`, whose last argument is only a hint.

@@ -24,6 +24,8 @@ pub enum Form {
     Bytes,
     /// The list of the numbers from its first part up to its second.
     Range,
+    /// Its parts are the terms, in order, of the addition that has this symbol. None is zero or such a sum.
+    Sum(&'static str),
     /// Its parts are the captures.
     Closure(FnId, usize),
     /// A chain, and the object that it has been extended by, whose hole is at this field.

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `appending` | Appends a part of a `ByteArray` to itself without a copy between |
 //! | `gather` | Makes a small array in one step |
-//! | `parking` | Leaves a number in its place while the next one is computed |
+//! | `parking` | Leaves a number in its place while the next one is computed, and takes a structure out in time to reuse it |
 
 mod appending;
 mod gather;
@@ -33,6 +33,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     for id in program.reachable() {
         let function = &mut program.functions[id];
         if context.begin(id, function) {
+            parking::hasten(function);
             parking::remove(function);
             appending::fuse(function, &program.data);
             if let Some(new) = gather::gathered(function, &program.data) {

@@ -1,10 +1,13 @@
 //! `Array.modify` and `Array.map` take an element out and *park* `box(0)` in its place, so that the element has one
 //! reference and can be updated in place. A number gains nothing from that, so this pass leaves a number in the array
 //! until it is overwritten.
+//!
+//! Lean may ask whether it can reuse a structure before it has parked it, and so never can. This pass parks it first.
 
 use super::uses;
+use crate::limits::counts::AHEAD;
 use crate::primitive::{Kind, Operand, Primitive};
-use crate::ssa::{Atom, Function, Inst, Op};
+use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 use std::collections::HashMap;
 
 /// The primitive of `inst`, if that writes at an index which is known to be in bounds.
@@ -12,16 +15,57 @@ fn writer(inst: &Inst) -> Option<&'static Primitive> {
     if let Op::Primitive(it) = inst.op { Some(it).filter(|it| it.overwrites()) } else { None }
 }
 
-/// Whether `inst` takes `element` for a number.
-fn shows_number(inst: &Inst, element: Atom) -> bool {
-    match inst.op {
-        Op::Unbox(_) => inst.args[0] == element,
-        Op::Primitive(it) => it
-            .params()
-            .iter()
-            .zip(&inst.args)
-            .any(|it| it == (&Operand::Ref(Kind::Number), &element)),
-        _ => false,
+/// Whether each variable is taken for a number somewhere.
+fn numbers(function: &Function) -> Table<Var, bool> {
+    let mut numbers = function.vars.beside(false);
+    for inst in function.insts() {
+        for (at, var) in inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?))) {
+            numbers[var] |= match inst.op {
+                Op::Primitive(it) => it.params()[at] == Operand::Ref(Kind::Number),
+                _ => matches!(inst.op, Op::Unbox(_)),
+            };
+        }
+    }
+    numbers
+}
+
+/// Whether `read` takes a reference to an element, and `park` puts `box(0)` in its place.
+fn parks(read: &Inst, park: &Inst) -> bool {
+    matches!(read.op, Op::Primitive(it) if it.index() == Some(1) && matches!(it.result, Operand::Own(_)))
+        && writer(park).is_some()
+        && park.args == [&read.args[..], &[Atom::UNIT]].concat()
+}
+
+/// How far after the first of `insts` its element is parked, if all that comes between opens that element.
+fn late_park(insts: &[Inst]) -> Option<usize> {
+    let (mut parts, mut opens) = (vec![Atom::Var(*insts[0].outs.first()?)], false);
+    for (distance, inst) in insts.iter().enumerate().skip(1).take(AHEAD) {
+        match inst.op {
+            Op::Field(_) | Op::Scalar(_) | Op::Inc(..) | Op::Open { .. } if parts.contains(&inst.args[0]) => {
+                parts.extend(inst.outs.iter().copied().map(Atom::Var));
+                opens |= matches!(inst.op, Op::Open { .. });
+            }
+            _ => return (opens && parks(&insts[0], inst)).then_some(distance),
+        }
+    }
+    None
+}
+
+pub fn hasten(function: &mut Function) {
+    if function.insts().filter_map(writer).count() < 2 || !function.insts().any(|it| matches!(it.op, Op::Open { .. })) {
+        return;
+    }
+    let (mut straight, mut has_moved) = (function.straightened(), false);
+    for block in straight.blocks.values_mut() {
+        for at in 0..block.insts.len() {
+            if let Some(distance) = late_park(&block.insts[at..]) {
+                block.insts[at + 1..=at + distance].rotate_right(1);
+                has_moved = true;
+            }
+        }
+    }
+    if has_moved {
+        *function = straight;
     }
 }
 
@@ -29,15 +73,13 @@ pub fn remove(function: &mut Function) {
     if function.insts().filter_map(writer).count() < 2 {
         return;
     }
-    let (uses, mut parked) = (uses(function), HashMap::new());
+    let (uses, numbers, mut parked) = (uses(function), numbers(function), HashMap::new());
     for block in function.blocks.values() {
-        for (at, [read, park]) in block.insts.array_windows().enumerate() {
-            let is_read = matches!(read.op, Op::Primitive(it) if it.index() == Some(1) && matches!(it.result, Operand::Own(_)));
-            if is_read
-                && writer(park).is_some()
-                && park.args == [&read.args[..], &[Atom::UNIT]].concat()
+        let insts = Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));
+        for &[read, park] in insts.array_windows() {
+            if parks(read, park)
                 && uses[park.outs[0]] == 1
-                && block.insts[at..].iter().any(|inst| shows_number(inst, Atom::Var(read.outs[0])))
+                && numbers[read.outs[0]]
             {
                 parked.insert(Atom::Var(park.outs[0]), park.clone());
             }

@@ -34,6 +34,8 @@ struct Value {
     is_constant: bool,
     /// Its length, if it is a small array that has been made here.
     len: Option<usize>,
+    /// The static array that it is, but for the elements that have a bit here.
+    copied: Option<(Atom, u32)>,
 }
 
 /// A block of the output that has no terminator yet, and the values that it passes on.
@@ -82,7 +84,24 @@ fn atoms(values: &[Value]) -> Vec<Atom> {
 }
 
 fn unknown(atom: Atom) -> Value {
-    Value { atom, owed: 0, is_constant: false, len: None }
+    Value { atom, owed: 0, is_constant: false, len: None, copied: None }
+}
+
+/// What `op` makes of a static array, if it writes an element at a literal index.
+fn overwritten(op: &Op, args: &[Value]) -> Option<(Atom, u32)> {
+    matches!(op, Op::Primitive(it) if it.fold() == Some(Fold::ArraySet)).then_some(())?;
+    let whole = Some((args[0].atom, 0)).filter(|it| it.0.var().is_none());
+    let (array, written) = whole.or(args[0].copied)?;
+    Some((array, written | 1_u32.checked_shl(args[1].atom.index()? as u32)?))
+}
+
+/// The operands with which `op` reads the same element from the static array that its own is a copy of.
+fn as_copied(op: &Op, args: &[Value]) -> Option<Vec<Atom>> {
+    let Op::Primitive(primitive) = op else { return None };
+    let (at, mut operands) = (primitive.array_for(Fold::ArrayGet)?, atoms(args));
+    let (array, written) = args[at].copied?;
+    operands[at] = array;
+    (written.checked_shr(operands[at + 1].index()? as u32)? & 1 == 0).then_some(operands)
 }
 
 fn types(function: &Function, vars: &[Var]) -> Vec<Type> {
@@ -206,7 +225,8 @@ impl<'a> Walk<'a> {
             Op::Primitive(it) => Some(it.length(args[it.array_for(Fold::ArraySize)?].len?)),
             _ => None,
         };
-        if let Some(atom) = self.data.compute(&inst.op, &operands).or_else(measured) {
+        let operands_as_copied = as_copied(&inst.op, &args).unwrap_or_else(|| operands.clone());
+        if let Some(atom) = self.data.compute(&inst.op, &operands_as_copied).or_else(measured) {
             self.tally.is_changed = true;
             return Some((at, vec![Value { owed, ..unknown(atom) }]));
         }
@@ -222,7 +242,9 @@ impl<'a> Walk<'a> {
         self.tally.size += self.out.blocks[at].insts.len() - before;
         let (is_constant, len) = (matches!(inst.op, Op::Constant(_)), self.length(&inst.op, &args));
         let owed = len.map_or(0, |_| args[0].owed);
-        Some((at, results.into_iter().map(|atom| Value { atom, owed, is_constant, len }).collect()))
+        let copied = len.and_then(|_| overwritten(&inst.op, &args));
+        let value = |atom| Value { atom, owed, is_constant, len, copied };
+        Some((at, results.into_iter().map(value).collect()))
     }
 
     /// The length of the array that `op` gives, if each of its elements is known by name.

@@ -4,8 +4,8 @@
 //! list, and for a cell that is not made. A reference to that cell becomes a reference to its head. Its tail is the
 //! producer's next arguments, which the copy either passes to its next turn or releases.
 
-use super::owning::owning;
 use super::producer::{Exit, Producer};
+use crate::passes::owning::owning;
 use crate::primitive::Kind;
 use crate::ssa::{
     Atom, CONS, End, FnId, Function, Inst, Label, Mode, Op, Origin, Recipe, Switch, Table, Type,
@@ -115,7 +115,7 @@ impl Joined {
         start.into_iter().for_each(|(at, empty)| args.insert(at, Recipe::Fixed(empty)));
         let mut params = Vec::from_iter((self.first..self.function.modes.len()).map(Recipe::Value));
         params.insert(place, Recipe::Result(producer, args));
-        Origin { source, params, hole: None }
+        Origin::new(source, params)
     }
 }
 

@@ -4,7 +4,6 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `owning` | Makes a function own the parameters that it changes from turn to turn |
 //! | `producer` | What each turn of a function adds to the list that it makes |
 //! | `joining` | Writes the joined loop |
 //!
@@ -12,11 +11,10 @@
 //! can be noticed.
 
 mod joining;
-mod owning;
 mod producer;
 
-use super::Context;
-use crate::analysis::Effects;
+use super::{Context, owning};
+use crate::analysis::{Effects, Failing};
 use crate::limits::fuse as limits;
 use crate::primitive::{Fold, Kind};
 use crate::ssa::{Atom, Data, FnId, Function, Inst, Label, Mode, Op, Program, Role, Table};
@@ -34,6 +32,9 @@ struct Site<'a> {
     /// The position of the list among the arguments of the second.
     place: usize,
 }
+
+/// What each function may do.
+type Known = (Table<FnId, Effects>, Failing);
 
 /// A joined loop as its callers need to know it.
 #[derive(Clone)]
@@ -121,7 +122,7 @@ impl Site<'_> {
     }
 
     /// The effects from the end of the first call to the end of the second, but for updates of private arrays.
-    fn later_effects(&self, consumer: &Function, effects: &Table<FnId, Effects>) -> Effects {
+    fn later_effects(&self, consumer: &Function, (effects, failing): &Known) -> Effects {
         let (id, roots) = (self.callees[1], updated_params(consumer));
         let is_private = |array: &Atom| {
             roots.get(array).is_some_and(|&at| {
@@ -129,15 +130,15 @@ impl Site<'_> {
                     && owning::turns(consumer, id).all(|args| roots.get(&args[at]) == Some(&at))
             })
         };
-        let own = consumer.insts().filter(|inst| inst.op != Op::Call(id)).map(|inst| {
-            let all = Effects::of(&inst.op, effects);
+        let own = Effects::of_body(consumer, failing, |inst| {
+            let all = if inst.op == Op::Call(id) { Effects::default() } else { Effects::of(&inst.op, effects) };
             let is_apart = matches!(inst.op, Op::Primitive(it) if it.owns_only_first())
                 && is_private(&inst.args[0]);
             Effects { updates: all.updates && !is_apart, ..all }
         });
         let between = &self.caller.blocks[self.label].insts[self.calls[0] + 1..self.calls[1]];
         let between = between.iter().map(|inst| Effects::of(&inst.op, effects));
-        between.chain(own).fold(Effects::default(), |sum, more| sum | more)
+        between.fold(own, |sum, more| sum | more)
     }
 
     /// Whether the producer is given only numbers and literals.
@@ -159,9 +160,9 @@ impl Site<'_> {
         &self,
         joined: &Joined,
         functions: &Table<FnId, Function>,
-        effects: &Table<FnId, Effects>,
+        effects: &Known,
     ) -> bool {
-        let first = effects[self.callees[0]];
+        let first = effects.0[self.callees[0]];
         let later = self.later_effects(&functions[self.callees[1]], effects);
         !first.acts
             && (first.is_pure() || (later.is_pure() && joined.walks_all))
@@ -264,7 +265,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 room = room.saturating_sub(functions[first].size() + functions[second].size());
                 joining::join(producer, &functions[second], second, place)
             });
-            let effects = effects.get_or_insert_with(|| Effects::of_all(functions));
+            let effects = effects.get_or_insert_with(|| (Effects::of_all(program), Failing::new(program)));
             let Some(joined) = joined.as_ref().filter(|it| site.is_harmless(it, functions, effects))
             else {
                 continue;

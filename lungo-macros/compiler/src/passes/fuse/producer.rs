@@ -3,7 +3,7 @@
 //! The function may recurse under the cell, as in `x :: f xs`. Or it may gather the elements in a parameter, a list
 //! that it reverses at the end or an array that it then converts, as Lean's library does.
 
-use super::owning::owning;
+use crate::passes::owning::{is_movable, owning};
 use crate::primitive::Fold;
 use crate::ssa::{Atom, CONS, End, FnId, Function, Inst, Label, Mode, Op, Table, Var};
 
@@ -157,10 +157,4 @@ impl Producer {
         }
         Some(Producer { function, gathers: None, exits })
     }
-}
-
-/// Whether `op` has no effect, and cannot tell whether the next turn has already run.
-fn is_movable(op: &Op) -> bool {
-    use Op::*;
-    op.only_reads() || matches!(op, Dec(_) | Del | Alloc(_) | Reuse { .. } | SetScalar(_))
 }

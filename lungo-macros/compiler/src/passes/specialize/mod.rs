@@ -16,7 +16,7 @@ use super::{Context, OutOfBudget};
 use crate::limits::specialize as limits;
 use crate::primitive::Fold;
 use crate::ssa::{
-    Atom, Data, End, FnId, Function, Inst, Label, Op, Origin, Program, Recipe, Role, Static,
+    Atom, Block, Data, End, FnId, Function, Inst, Label, Op, Origin, Program, Recipe, Role, Static,
     StaticId, Table, Type, Var,
 };
 use loose::{Form, Known};
@@ -57,6 +57,13 @@ struct Specializer<'a, 'b> {
 
 fn is_range(inst: &Inst) -> bool {
     matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::Range))
+}
+
+/// The one instruction of `constant`, if that is a range.
+fn constant_range(constant: &Function) -> Option<&Inst> {
+    let Block { insts, end, .. } = &constant.blocks[Label::ENTRY];
+    let [inst] = &insts[..] else { return None };
+    (is_range(inst) && *end == End::Return(vec![Atom::Var(inst.outs[0])])).then_some(inst)
 }
 
 /// [`run`] once more if a range is passed on, which shows only when its wrappers are inlined.
@@ -201,12 +208,16 @@ impl Specializer<'_, '_> {
                 return Some(results.into_iter().map(Known::Atom).collect());
             }
             _ => {
-                let (form, needs) = Form::made_by(inst)?;
+                let maker = match inst.op {
+                    Op::Constant(id) => constant_range(&self.sources[id])?,
+                    _ => inst,
+                };
+                let (form, needs) = Form::made_by(maker)?;
                 let has_code = !matches!(form, Form::Closure { code, .. } if !can_copy(&self.sources[code], self.context));
                 let is_loose = self.uses[source][inst.outs[0]] & needs != 0
                     && has_code
                     && self.growth < self.room;
-                return is_loose.then(|| vec![form.make(function, at, &inst.args)]);
+                return is_loose.then(|| vec![form.make(function, at, &maker.args)]);
             }
         }
         None
@@ -365,6 +376,6 @@ impl Specializer<'_, '_> {
             params.push(recipe);
         }
         self.pending.push((copy, function, bindings));
-        self.context.witness.origins.insert(copy, Origin { source: id, params, hole: None });
+        self.context.witness.origins.insert(copy, Origin::new(id, params));
     }
 }

@@ -180,7 +180,7 @@ impl<'a> Plan<'a> {
                     recipe(shape.unwrap_or(&whole), &mut next)
                 };
                 let params = (0..self.program.functions[source].modes.len()).map(param).collect();
-                witness.origins.insert(id, ssa::Origin { source, params, hole: None });
+                witness.origins.insert(id, ssa::Origin::new(source, params));
             }
             let returns = match self.result(source).map(shape) {
                 Some(None) => Returns::Never,

@@ -1,5 +1,5 @@
-//! A loop may borrow what it passes to its next turn from a list that its caller keeps alive. A joined loop has no such
-//! list, so it must own those values.
+//! Prepares a function for a pass that makes a turn of a loop out of a call, or takes away what the turns borrow from.
+//! Nothing can be released after a turn, so the function must own what it passes on.
 
 use crate::ssa::{Atom, End, FnId, Function, Mode, Op, Table, Var};
 
@@ -55,4 +55,10 @@ pub fn owning(source: &Function, id: FnId, forced: Option<usize>) -> Function {
         taken.iter().for_each(|it| function.run(label, Op::DEC, vec![Atom::Var(it.1)]));
     }
     function
+}
+
+/// Whether `op` has no effect, and cannot tell whether the next turn has already run.
+pub fn is_movable(op: &Op) -> bool {
+    use Op::*;
+    op.only_reads() || matches!(op, Dec(_) | Del | Alloc(_) | Reuse { .. } | SetScalar(_))
 }
