@@ -100,6 +100,9 @@ pub mod inline {
     pub const OTHER_HELPER: Size = Size(16);
     /// The largest helper, with all its blocks.
     pub const WHOLE_HELPER: Size = Size(800);
+    /// The largest formula. `FORMULA_CALLER` is the largest function that it is inlined into.
+    pub const FORMULA: Size = Size(800);
+    pub const FORMULA_CALLER: Size = Size(1200);
     /// The largest function into which helpers are inlined.
     pub const CALLER: Size = Size(400);
 }
@@ -170,7 +173,7 @@ pub mod words {
     use super::Size;
 
     /// The largest function that is copied.
-    pub const SOURCE: Size = Size(700);
+    pub const SOURCE: Size = Size(2000);
     /// The largest function that is copied if it has arithmetic on limbs.
     pub const WIDE_SOURCE: Size = Size(8000);
     /// By how many instructions a loop may grow for each one that gets quicker. Other code may grow by half as many.

@@ -8,7 +8,7 @@ use super::Context;
 use crate::limits::{VECTOR, lengths as limits};
 use crate::primitive::{Arithmetic, Fold};
 use crate::ssa::{
-    Atom, Data, End, FnId, Function, Inst, Op, Program, Role, Switch, Table, Var, fieldless,
+    Atom, Data, End, FnId, Function, Inst, Op, Program, Switch, Table, Var, fieldless,
 };
 use std::collections::HashMap;
 
@@ -134,12 +134,25 @@ fn split_calls(function: &mut Function, sizes: &Table<Var, Guess>, gains: &Table
     }
 }
 
+/// Whether each function is a loop, or may be called in one.
+fn repeated(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Table<FnId, bool> {
+    let (mut repeated, mut pending) = (functions.beside(false), reachable.to_vec());
+    pending.retain(|&id| functions[id].tail_callees().next().is_some());
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut repeated[id], true) {
+            pending.extend(functions[id].callees());
+        }
+    }
+    repeated
+}
+
 pub fn run(program: &mut Program, context: &mut Context) {
     let gains: Table<FnId, bool> = program.functions.values().map(is_numeric_loop).collect();
     let (reachable, mut known) = (program.reachable(), None);
-    for &id in &reachable {
+    let repeated = repeated(&program.functions, &reachable);
+    for &id in reachable.iter().filter(|&&id| repeated[id]) {
         let source = &program.functions[id];
-        if source.role != Role::Constant && source.callees().any(|it| gains[it]) && context.begin(id, source) {
+        if source.callees().any(|it| gains[it]) && context.begin(id, source) {
             let sizes = sizes(source, id, known.get_or_insert_with(|| guesses(program, &reachable)));
             split_calls(&mut program.functions[id], &sizes, &gains);
         }

@@ -21,7 +21,7 @@ use crate::ssa::{
 };
 use loose::{Form, Known};
 use std::collections::HashMap;
-use uses::{NO_MODULUS, Uses, can_copy};
+use uses::{ALL, Facts, NO_MODULUS, Uses, WALKED, can_copy};
 
 /// The variables of a function that are known.
 type Bindings = Table<Var, Option<Known>>;
@@ -39,6 +39,7 @@ struct Specializer<'a, 'b> {
     /// As they were. Copies are made from these.
     sources: &'a Table<FnId, Function>,
     uses: Uses,
+    wanted: Facts,
     data: &'a mut Data,
     /// The function for a source with what is given; with nothing, the source's own number.
     made: HashMap<(FnId, Vec<Given>), FnId>,
@@ -66,29 +67,36 @@ fn constant_range(constant: &Function) -> Option<&Inst> {
     (is_range(inst) && *end == End::Return(vec![Atom::Var(inst.outs[0])])).then_some(inst)
 }
 
-/// [`run`] once more if a range is passed on, which shows only when its wrappers are inlined.
+/// [`run`] once more, and for ranges too, if one is passed on. That shows only when its wrappers are inlined.
 pub fn ranges(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
-    let (reachable, straight) =
-        (program.reachable(), |it: &Function| it.without_copies(&it.order()));
+    let (reachable, functions) = (program.reachable(), &program.functions);
+    let makes_one = |inst: &Inst| match inst.op {
+        Op::Constant(id) => constant_range(&functions[id]).is_some(),
+        _ => is_range(inst),
+    };
     let passes_one = |function: Function| {
         let mut ranges =
-            function.insts().filter(|inst| is_range(inst)).map(|inst| Atom::Var(inst.outs[0]));
+            function.insts().filter(|inst| makes_one(inst)).map(|inst| Atom::Var(inst.outs[0]));
         ranges.any(|range| function.insts().any(|inst| inst.args.contains(&range)))
     };
-    let makers =
-        reachable.iter().map(|&id| &program.functions[id]).filter(|it| it.insts().any(is_range));
-    if makers.map(straight).any(passes_one) {
+    let makers = reachable.iter().map(|&id| &functions[id]).filter(|it| it.insts().any(makes_one));
+    if makers.map(Function::straightened).any(passes_one) {
         let mut new = program.clone();
-        for id in reachable.into_iter().filter(|&id| !context.spares(&program.functions[id])) {
-            new.functions[id] = straight(&program.functions[id]);
+        for id in reachable.into_iter().filter(|&id| !context.spares(&functions[id])) {
+            new.functions[id] = functions[id].straightened();
         }
-        run(&mut new, context)?;
+        specialize(&mut new, context, ALL)?;
         *program = new;
     }
     Ok(())
 }
 
 pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
+    specialize(program, context, ALL & !WALKED)
+}
+
+/// Leaves an object loose only for the `wanted` facts about its uses.
+fn specialize(program: &mut Program, context: &mut Context, wanted: Facts) -> Result<(), OutOfBudget> {
     context.witness.evaluates = true;
     let reachable = program.reachable();
     let roots = reachable.iter().copied().filter(|&id| program.functions[id].role != Role::Inner);
@@ -97,6 +105,7 @@ pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudg
     let mut this = Specializer {
         pending: roots.map(|id| (id, sources[id].clone(), sources[id].vars.beside(None))).collect(),
         sources,
+        wanted,
         uses: uses::find(program, &reachable, context),
         depths: closure_depths(&program.data),
         data: &mut program.data,
@@ -214,7 +223,7 @@ impl Specializer<'_, '_> {
                 };
                 let (form, needs) = Form::made_by(maker)?;
                 let has_code = !matches!(form, Form::Closure { code, .. } if !can_copy(&self.sources[code], self.context));
-                let is_loose = self.uses[source][inst.outs[0]] & needs != 0
+                let is_loose = self.uses[source][inst.outs[0]] & needs & self.wanted != 0
                     && has_code
                     && self.growth < self.room;
                 return is_loose.then(|| vec![form.make(function, at, &maker.args)]);

@@ -18,7 +18,7 @@ pub const WALKED: Facts = 4;
 /// It is not used as a modulus, nor as the exponent of a power of two, which may become a modulus.
 pub const NO_MODULUS: Facts = 8;
 
-const ALL: Facts = APPLIED | READ | WALKED | NO_MODULUS;
+pub const ALL: Facts = APPLIED | READ | WALKED | NO_MODULUS;
 
 pub type Uses = Table<FnId, Table<Var, Facts>>;
 

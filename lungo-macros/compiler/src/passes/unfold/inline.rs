@@ -1,8 +1,9 @@
-//! Inlines three kinds of function. LLVM would too, but too late for our passes to gain from it.
+//! Inlines four kinds of function. LLVM would too, but too late for our passes to gain from it.
 //!
 //! A *trivial* one is short and has no branch, such as a wrapper that boxes and releases arguments. Its
 //! counting may cancel its caller's. A *helper* calls nothing, and is inlined into recursive functions,
-//! so that the numbers of a loop stay in machine words. A *modular* one is arithmetic with a remainder, like an
+//! so that the numbers of a loop stay in machine words. So is a *formula*, a helper that is mostly arithmetic, which
+//! may be much larger. A *modular* one is arithmetic with a remainder, like an
 //! operation of `BitVec`, and is inlined where it has or is given a literal, which may be its width.
 
 use super::{note_unfolded, replace_calls};
@@ -19,7 +20,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let functions = &mut program.functions;
     let order = recursions(functions);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
-    let (mut helpers, mut modular) = (trivial.clone(), trivial.clone());
+    let [mut helpers, mut formulas, mut modular] = [(); 3].map(|()| trivial.clone());
+    let widest = context.limit(limits::FORMULA_CALLER);
     for &index in order.members.iter().flatten() {
         let (id, function) = (FnId::new(index), &mut functions[FnId::new(index)]);
         if function.role == Role::Constant || !context.begin(id, function) {
@@ -37,6 +39,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         }
         if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
             inline_all(function, &helpers, largest);
+            inline_all(function, &formulas, widest);
         } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
@@ -48,11 +51,16 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
             if !branches && function.size() <= context.limit(limits::TRIVIAL) {
                 note_unfolded(trivial[id].insert(function.clone()), Label::ENTRY, id);
-            } else if function.size() <= largest {
+            } else if function.size() <= context.limit(limits::FORMULA) {
                 let mut whole = function.clone();
                 inline_all(&mut whole, &helpers, largest);
+                inline_all(&mut whole, &formulas, widest);
                 note_unfolded(&mut whole, Label::ENTRY, id);
-                helpers[id] = is_helper(&whole, &failing, context).then_some(whole);
+                if is_helper(&whole, &failing, context) {
+                    helpers[id] = Some(whole);
+                } else if whole.size() <= context.limit(limits::FORMULA) && is_formula(&whole) {
+                    formulas[id] = Some(whole);
+                }
             }
         }
     }
@@ -74,6 +82,19 @@ fn has_modulus(function: &Function) -> bool {
         matches!(inst.op, Op::Primitive(it) if matches!(it.arithmetic(), Some(Arithmetic::Rem | Arithmetic::Pow)))
             && inst.args[1].var().is_none()
     })
+}
+
+fn is_formula(function: &Function) -> bool {
+    let (mut arithmetic, mut others) = (0, 0);
+    for inst in function.insts() {
+        match inst.op {
+            Op::Primitive(it) if it.arithmetic().is_some() => arithmetic += 1,
+            Op::Inc(..) | Op::Dec(_) => {}
+            Op::Call(_) | Op::Apply => return false,
+            _ => others += 1,
+        }
+    }
+    arithmetic > others
 }
 
 fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {

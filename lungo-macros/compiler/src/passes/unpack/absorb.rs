@@ -4,7 +4,7 @@ use super::heap::{Binding, Made, Memory, Node};
 use super::immortal::is_worth_unboxing;
 use super::shape::Layout;
 use super::writer::Writer;
-use crate::limits::unpack as limits;
+use crate::limits::{VECTOR, unpack as limits};
 use crate::primitive::{Fold, Operand, Primitive};
 use crate::ssa::{Atom, Op, Slot, Type};
 use std::rc::Rc;
@@ -92,7 +92,11 @@ fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Opt
         .fold()
         .filter(|it| matches!(it, Fold::ArrayGet | Fold::ArraySet | Fold::ArraySize))?;
     let (&array, others) = args[primitive.array_for(fold)?..].split_first()?;
-    let Node::Made(made) = writer.node(array) else { return None };
+    let made = match writer.node(array) {
+        Node::Made(made) => made,
+        Node::Real(literal) if fold == Fold::ArraySet => return on_literal(writer, literal, others),
+        _ => return None,
+    };
     let Layout::Array(len) = made.layout else { return None };
     let index = match others.first() {
         None => return Some(Binding::Plain(primitive.length(len))),
@@ -116,6 +120,15 @@ fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Opt
         writer.release(array);
     }
     Some(construct(writer, Layout::Array(len), &elements, memory))
+}
+
+/// The copy of a short static array that a write with these `operands` makes.
+fn on_literal(writer: &mut Writer, array: Atom, operands: &[Binding]) -> Option<Binding> {
+    let &[Binding::Plain(index), value] = operands else { return None };
+    let elements = writer.program.data.short_array(array, VECTOR)?;
+    let mut elements = Vec::from_iter(elements.into_iter().map(Binding::Plain));
+    *elements.get_mut(index.index()?)? = value;
+    Some(construct(writer, Layout::Array(elements.len()), &elements, Memory::default()))
 }
 
 fn construct(writer: &mut Writer, layout: Layout, fields: &[Binding], memory: Memory) -> Binding {
