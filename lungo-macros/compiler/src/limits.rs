@@ -70,6 +70,11 @@ pub mod lengths {
     pub const SHORTEST: usize = 3;
 }
 
+pub mod unbox {
+    /// The longest static array that an unboxed one may start from.
+    pub const LITERAL: usize = 8;
+}
+
 pub mod specialize {
     use super::Size;
 

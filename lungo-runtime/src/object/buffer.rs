@@ -37,6 +37,8 @@ pub enum Array {}
 pub enum Bytes {}
 /// The kind of a `FloatArray`.
 pub enum Floats {}
+/// The kind of an `Array` whose items the compiler keeps unboxed.
+pub struct Unboxed<T>(core::marker::PhantomData<T>);
 
 // SAFETY: this file makes every object with one of these three tags.
 unsafe impl Buffer for Array {
@@ -53,6 +55,24 @@ unsafe impl Buffer for Floats {
     type Item = f64;
     const TAG: u8 = tag::FLOATS;
 }
+// SAFETY: the compiler's checker shows that each array with this tag is used at one type of item.
+unsafe impl<T: super::Scalar> Buffer for Unboxed<T> {
+    type Item = T;
+    const TAG: u8 = tag::UNBOXED;
+}
+
+/// A [`Buffer`] of numbers.
+///
+/// # Safety
+/// Any items make a valid value.
+pub unsafe trait Plain: Buffer {}
+
+// SAFETY: any bytes are a `ByteArray`.
+unsafe impl Plain for Bytes {}
+// SAFETY: any floats are a `FloatArray`.
+unsafe impl Plain for Floats {}
+// SAFETY: its items are machine numbers.
+unsafe impl<T: super::Scalar> Plain for Unboxed<T> {}
 
 impl Obj {
     #[inline]
@@ -205,36 +225,30 @@ impl<B: Buffer> Own<B> {
     }
 }
 
-macro_rules! plain_buffers {
-    ($($kind:ident of $item:ty),*) => {$(
-        impl Own<$kind> {
-            /// A buffer with a copy of `items`.
-            #[inline]
-            pub fn from_slice(items: &[$item]) -> Self {
-                let mut buffer = Self::with_capacity(items.len());
-                buffer.extend_from_slice(items);
-                buffer
-            }
+impl<B: Plain> Own<B> {
+    /// A buffer with a copy of `items`.
+    #[inline]
+    pub fn from_slice(items: &[B::Item]) -> Self {
+        let mut buffer = Self::with_capacity(items.len());
+        buffer.extend_from_slice(items);
+        buffer
+    }
 
-            /// Appends `items`, in place if the buffer is not shared.
-            #[inline]
-            pub fn extend_from_slice(&mut self, items: &[$item]) {
-                // SAFETY: any items are valid.
-                unsafe { self.append_raw(items) }
-            }
+    /// Appends `items`, in place if the buffer is not shared.
+    #[inline]
+    pub fn extend_from_slice(&mut self, items: &[B::Item]) {
+        // SAFETY: any items are valid.
+        unsafe { self.append_raw(items) }
+    }
 
-            /// The items, copied first if the buffer is shared.
-            #[inline]
-            pub fn items_mut(&mut self) -> &mut [$item] {
-                self.reserve(0);
-                // SAFETY: the buffer is exclusive.
-                unsafe { slice::from_raw_parts_mut($kind::data(self.raw()), self.lend().len()) }
-            }
-        }
-    )*};
+    /// The items, copied first if the buffer is shared.
+    #[inline]
+    pub fn items_mut(&mut self) -> &mut [B::Item] {
+        self.reserve(0);
+        // SAFETY: the buffer is exclusive.
+        unsafe { slice::from_raw_parts_mut(B::data(self.raw()), self.lend().len()) }
+    }
 }
-
-plain_buffers!(Bytes of u8, Floats of f64);
 
 impl Own<Bytes> {
     /// Appends a copy of some of its bytes, in place if the buffer is not shared.

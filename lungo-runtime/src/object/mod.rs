@@ -44,7 +44,7 @@ crate::platform::hosted! {
 
 pub use big::Big;
 pub(crate) use big::{WORDS, digit_bytes};
-pub use buffer::{Array, Buffer, Bytes, Floats};
+pub use buffer::{Array, Buffer, Bytes, Floats, Unboxed};
 pub use cell::{Thunk, Var};
 pub use closure::{Closure, MAX_DIRECT_ARITY};
 pub use constant::{Constant, Value, shielded};

@@ -26,6 +26,8 @@ pub mod tag {
     pub const BIG: u8 = 250;
     /// A Rust value.
     pub const EXTERNAL: u8 = 251;
+    /// An `Array` of unboxed numbers. Only variables hold one, so it is never looked at but to be freed.
+    pub const UNBOXED: u8 = 252;
 }
 
 #[repr(C, align(8))]

@@ -4,7 +4,8 @@
 //! arguments by value. So the caller holds nothing that unwinding would have to release. The cold function runs under
 //! `stop::shield`, since it may run out of memory.
 
-use super::{Array, Buffer, Bytes, Floats, Obj, Own, Ref, Stoppable};
+use super::buffer::Plain;
+use super::{Array, Buffer, Obj, Own, Ref, Stoppable};
 use crate::stop;
 use core::mem::{ManuallyDrop, MaybeUninit};
 
@@ -266,71 +267,83 @@ impl Own<Array> {
     }
 }
 
-macro_rules! packed {
-    ($($kind:ident of $item:ty),*) => {$(
-        impl Own<$kind> {
-            /// A buffer of these items.
-            #[inline]
-            pub(crate) fn collected(items: impl ExactSizeIterator<Item = $item>) -> Self {
-                // SAFETY: any items are valid.
-                unsafe { Self::filled(items) }
-            }
+impl<B: Plain> Own<B> {
+    /// A buffer of these items.
+    #[inline]
+    pub(crate) fn collected(items: impl ExactSizeIterator<Item = B::Item>) -> Self {
+        // SAFETY: any items are valid.
+        unsafe { Self::filled(items) }
+    }
 
-            /// A buffer of `len` times `item`.
-            #[inline]
-            pub(crate) fn repeated(item: $item, len: usize) -> Self {
-                // SAFETY: any items are valid.
-                unsafe { Self::replicated(item, len, |_| ()) }
-            }
+    /// A buffer of `len` times `item`.
+    #[inline]
+    pub(crate) fn repeated(item: B::Item, len: usize) -> Self {
+        // SAFETY: any items are valid.
+        unsafe { Self::replicated(item, len, |_| ()) }
+    }
 
-            #[inline]
-            pub(crate) fn pushed(mut self, item: $item) -> Stoppable<$kind> {
-                #[cold]
-                #[inline(never)]
-                fn slow(mut buffer: Own<$kind>, item: $item) -> Stoppable<$kind> {
-                    Stoppable::shield(move || {
-                        buffer.extend_from_slice(&[item]);
-                        buffer
-                    })
-                }
+    /// What `change` makes of a buffer that is shared or full.
+    #[cold]
+    #[inline(never)]
+    fn changed(mut self, change: impl FnOnce(&mut Self)) -> Stoppable<B> {
+        Stoppable::shield(move || {
+            change(&mut self);
+            self
+        })
+    }
 
-                if !self.lend().has_room() {
-                    return slow(self, item);
-                }
-                // SAFETY: it has room.
-                unsafe { self.append(item) };
-                self.into()
-            }
-
-            /// The buffer with `item` at `index`, if it has that.
-            #[inline]
-            pub(crate) fn with(self, index: usize, item: $item) -> Stoppable<$kind> {
-                // SAFETY: it is in bounds.
-                if index < self.lend().len() { unsafe { self.with_unchecked(index, item) } } else { self.into() }
-            }
-
-            /// # Safety
-            /// `index` is in bounds.
-            #[inline]
-            pub(crate) unsafe fn with_unchecked(mut self, index: usize, item: $item) -> Stoppable<$kind> {
-                #[cold]
-                #[inline(never)]
-                fn slow(mut buffer: Own<$kind>, index: usize, item: $item) -> Stoppable<$kind> {
-                    Stoppable::shield(move || {
-                        buffer.items_mut()[index] = item;
-                        buffer
-                    })
-                }
-
-                if !self.lend().is_sole() {
-                    return slow(self, index, item);
-                }
-                // SAFETY: the index is in bounds, and the buffer is ours alone.
-                unsafe { self.write(index, item) };
-                self.into()
-            }
+    #[inline]
+    pub(crate) fn pushed(mut self, item: B::Item) -> Stoppable<B> {
+        if !self.lend().has_room() {
+            return self.changed(move |buffer| buffer.extend_from_slice(&[item]));
         }
-    )*};
-}
+        // SAFETY: it has room.
+        unsafe { self.append(item) };
+        self.into()
+    }
 
-packed!(Bytes of u8, Floats of f64);
+    #[inline]
+    pub(crate) fn popped(mut self) -> Stoppable<B> {
+        let shorten = |buffer: &mut Self| {
+            let len = buffer.items_mut().len().saturating_sub(1);
+            // SAFETY: `items_mut` has made it exclusive.
+            unsafe { buffer.set_len(len) }
+        };
+        if !self.lend().is_sole() {
+            return self.changed(shorten);
+        }
+        shorten(&mut self);
+        self.into()
+    }
+
+    /// The buffer with `item` at `index`, if it has that.
+    #[inline]
+    pub(crate) fn with(self, index: usize, item: B::Item) -> Stoppable<B> {
+        // SAFETY: it is in bounds.
+        if index < self.lend().len() { unsafe { self.with_unchecked(index, item) } } else { self.into() }
+    }
+
+    /// # Safety
+    /// `index` is in bounds.
+    #[inline]
+    pub(crate) unsafe fn with_unchecked(mut self, index: usize, item: B::Item) -> Stoppable<B> {
+        if !self.lend().is_sole() {
+            return self.changed(move |buffer| buffer.items_mut()[index] = item);
+        }
+        // SAFETY: the index is in bounds, and the buffer is ours alone.
+        unsafe { self.write(index, item) };
+        self.into()
+    }
+
+    /// The buffer with two items exchanged, if it has both.
+    #[inline]
+    pub(crate) fn swapped(mut self, first: usize, second: usize) -> Stoppable<B> {
+        if first.max(second) < self.lend().len() {
+            if !self.lend().is_sole() {
+                return self.changed(move |buffer| buffer.items_mut().swap(first, second));
+            }
+            self.items_mut().swap(first, second);
+        }
+        self.into()
+    }
+}

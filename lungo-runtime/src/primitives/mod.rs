@@ -31,6 +31,7 @@ pub mod sharing;
 pub mod stream;
 pub mod string;
 pub mod term;
+pub mod unboxed;
 pub mod words;
 
 // These declare the fact `Feature(Std)` or `Feature(Net)`.

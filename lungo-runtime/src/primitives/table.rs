@@ -4,7 +4,7 @@
 
 use crate::io::Release;
 use crate::object::kind::{Items, Unboxes};
-use crate::object::{Array, Bytes, Floats, Int, Nat, Own, Ref, Stoppable, Str};
+use crate::object::{Array, Bytes, Floats, Int, Nat, Own, Ref, Stoppable, Str, Unboxed};
 use std::any::TypeId;
 
 pub(crate) struct Declared {
@@ -36,6 +36,12 @@ fn kind<K: 'static>() -> &'static str {
         TypeId::of::<Bytes>(),
         TypeId::of::<Floats>(),
         TypeId::of::<Str>(),
+        TypeId::of::<Unboxed<u8>>(),
+        TypeId::of::<Unboxed<u16>>(),
+        TypeId::of::<Unboxed<u32>>(),
+        TypeId::of::<Unboxed<u64>>(),
+        TypeId::of::<Unboxed<f32>>(),
+        TypeId::of::<Unboxed<f64>>(),
     ];
     match TypeId::of::<K>() {
         id if pointers.contains(&id) => "Pointer",

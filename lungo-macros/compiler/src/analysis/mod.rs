@@ -14,6 +14,7 @@ mod last_calls;
 mod liveness;
 mod loops;
 mod rarity;
+mod repetition;
 mod stopping;
 
 pub use arms::Arms;
@@ -30,4 +31,5 @@ pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
 pub use loops::{loops, recursions};
 pub use rarity::rare_blocks;
+pub use repetition::called_often;
 pub use stopping::Stopping;

@@ -18,9 +18,9 @@ fn require(holds: bool, reason: &'static str) -> Check {
     if holds { Ok(()) } else { Err(reason) }
 }
 
-/// Whether generated code holds the two in one Rust type.
+/// Whether one may stand for the other. An unboxed array is a word too, but not a value that Lean's code can read.
 fn agree(one: Type, other: Type) -> bool {
-    one == other || [one, other].iter().all(|ty| !ty.is_scalar() && !ty.is_limbs())
+    one == other || [one, other].iter().all(|ty| !ty.is_scalar() && !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
 }
 
 /// Gives the function's order of blocks, and what is live in each.
@@ -73,7 +73,7 @@ fn signature(function: &Function) -> Check {
         "a guard is misplaced",
     )?;
     let plain = function.results.len() == 1
-        && !params.iter().chain(&function.results).any(|ty| ty.is_limbs())
+        && !params.iter().chain(&function.results).any(|ty| matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
         && function.param_guards.is_empty()
         && !function.modes.contains(&Mode::Chain);
     let fits_role = match function.role {
@@ -145,7 +145,8 @@ impl<'a> Checker<'a> {
     /// `args` are words or limbs.
     fn numbers(&self, args: &[Atom]) -> Check {
         args.iter().try_for_each(|&arg| {
-            require(!self.operand(arg)?.is_scalar(), "an argument has the wrong type")
+            let ty = self.operand(arg)?;
+            require(agree(ty, WORD) || ty.is_limbs(), "an argument has the wrong type")
         })
     }
 
@@ -197,6 +198,7 @@ impl<'a> Checker<'a> {
             {
                 Vec::new()
             }
+            Op::Inc(1.., _) | Op::Dec(_) if matches!(self.only(args)?, Type::Unboxed(_)) => Vec::new(),
             Op::Inc(1.., _) | Op::Dec(_) | Op::Del | Op::Uncounted | Op::SetTag(_) => {
                 words(1).map(|()| Vec::new())?
             }
@@ -290,9 +292,8 @@ impl<'a> Checker<'a> {
                 self.passed(args, callee, callee.params()).map(|()| callee.results.clone())?
             }
             Op::Primitive(primitive) => {
-                let ty = |operand: &Operand| operand.scalar().unwrap_or(WORD);
-                let params: Vec<_> = primitive.params().iter().map(ty).collect();
-                self.args(args, &params, 0).map(|()| one(ty(&primitive.result)))?
+                let (params, result) = primitive.types();
+                self.args(args, &params, 0).map(|()| one(result))?
             }
             Op::OnLimbs(primitive) | Op::OnDigits(primitive) => {
                 let is_wide = |ty: Type| {
@@ -325,7 +326,7 @@ impl<'a> Checker<'a> {
             Op::Convert => {
                 let types = [self.only(args)?, self.result(inst)?];
                 let fits = types.iter().any(|ty| ty.is_limbs())
-                    && !types[0].is_scalar()
+                    && types.iter().all(|&ty| agree(ty, WORD) || ty.is_limbs())
                     && types[1].is_counted();
                 require(fits, "the operation is not a possible one").map(|()| one(types[1]))?
             }
@@ -366,7 +367,7 @@ impl<'a> Checker<'a> {
             End::Switch(switch) => {
                 let ty = self.operand(switch.on)?;
                 require(
-                    !matches!(ty, Type::Limbs(_) | Type::Digits(_)),
+                    !matches!(ty, Type::Limbs(_) | Type::Digits(_) | Type::Unboxed(_)),
                     "an argument has the wrong type",
                 )?;
                 let mut tags: Vec<_> = switch.arms.iter().map(|arm| arm.0.tag).collect();

@@ -5,6 +5,7 @@
 //! `unpack` holds the array in variables, the test is decided and the old call goes.
 
 use super::Context;
+use crate::analysis::called_often;
 use crate::limits::{VECTOR, lengths as limits};
 use crate::primitive::{Arithmetic, Fold};
 use crate::ssa::{
@@ -134,25 +135,14 @@ fn split_calls(function: &mut Function, sizes: &Table<Var, Guess>, gains: &Table
     }
 }
 
-/// Whether each function is a loop, or may be called in one.
-fn repeated(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Table<FnId, bool> {
-    let (mut repeated, mut pending) = (functions.beside(false), reachable.to_vec());
-    pending.retain(|&id| functions[id].tail_callees().next().is_some());
-    while let Some(id) = pending.pop() {
-        if !std::mem::replace(&mut repeated[id], true) {
-            pending.extend(functions[id].callees());
-        }
-    }
-    repeated
-}
-
 pub fn run(program: &mut Program, context: &mut Context) {
     let gains: Table<FnId, bool> = program.functions.values().map(is_numeric_loop).collect();
     let (reachable, mut known) = (program.reachable(), None);
-    let repeated = repeated(&program.functions, &reachable);
-    for &id in reachable.iter().filter(|&&id| repeated[id]) {
+    let often = called_often(&program.functions, &reachable);
+    for &id in &reachable {
         let source = &program.functions[id];
-        if source.callees().any(|it| gains[it]) && context.begin(id, source) {
+        let repeats = often[id] || source.tail_callees().next().is_some();
+        if repeats && source.callees().any(|it| gains[it]) && context.begin(id, source) {
             let sizes = sizes(source, id, known.get_or_insert_with(|| guesses(program, &reachable)));
             split_calls(&mut program.functions[id], &sizes, &gains);
         }

@@ -21,6 +21,7 @@ mod specialize;
 mod tail_calls;
 #[cfg(test)]
 mod tests;
+mod unbox;
 mod unfold;
 mod unpack;
 mod unreverse;
@@ -77,6 +78,7 @@ pub const PASSES: &[Pass] = &[
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),
+    optional("unbox", Run::Whole(unbox::run)),
     optional("unreverse", Run::Whole(unreverse::run)),
     optional("build_forward", Run::Whole(build_forward::run)),
     optional("base_cases", Run::Whole(unfold::base_cases::run)),

@@ -99,6 +99,12 @@ pub(crate) enum Fact {
     /// If its array is the result of an `Unpacks` primitive, the primitive with this symbol does the same on the
     /// original `ByteArray`, though its result may be unboxed.
     OnBytes(&'static str),
+    /// The primitives whose symbol is a type of item, a dot and this do the same on arrays of such items unboxed.
+    OnItems(&'static str),
+    /// Each array that it takes or gives holds items of this type unboxed.
+    Unboxes(Type),
+    /// An exception to `Unboxes`: its result is an ordinary `Array`.
+    Boxes,
     /// Lean code cannot name it.
     Internal,
     /// It reports a panic, so code that calls it is seldom run.
@@ -249,6 +255,17 @@ impl Primitive {
     /// Whether its result is that operand, updated.
     pub(crate) fn updates_first(&self) -> bool {
         self.owns_only_first() && self.result == Operand::Own(Kind::Pointer)
+    }
+
+    /// The types of its parameters, and of its result.
+    pub(crate) fn types(&self) -> (Vec<Type>, Type) {
+        let item = self.facts.iter().find_map(|it| if let Fact::Unboxes(ty) = it { Some(*ty) } else { None });
+        let ty = |operand: &Operand, item: Option<Type>| {
+            let array = item.filter(|_| operand.kind() == Some(Kind::Pointer)).map(Type::array_of);
+            operand.scalar().or(array).unwrap_or(Type::TObject)
+        };
+        let params = self.params().iter().map(|it| ty(it, item)).collect();
+        (params, ty(&self.result, item.filter(|_| !self.facts.contains(&Fact::Boxes))))
     }
 
     pub(crate) fn is_addition(&self) -> bool {

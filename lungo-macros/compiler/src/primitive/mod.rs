@@ -30,7 +30,7 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
         Type::U32 => "u32",
         Type::U64 => "u64",
         Type::USize => "usize",
-        Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void => "Obj",
+        Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void | Type::Unboxed(_) => "Obj",
         Type::Limbs(count) => &WIDE[usize::from(count)][0],
         Type::Digits(count) => &WIDE[usize::from(count)][1],
     }
@@ -102,6 +102,17 @@ impl Primitive {
             if let Fact::OnBytes(twin) = it { Primitive::any(twin) } else { None }
         })?;
         Some((self.params().iter().position(|it| it.kind() == Some(Kind::Pointer))?, twin))
+    }
+
+    /// The primitive of this symbol for arrays that hold each `item` unboxed.
+    pub(crate) fn for_items(item: Type, symbol: &str) -> Option<&'static Primitive> {
+        Primitive::any(&format!("{}.{symbol}", rust_type(item)))
+    }
+
+    /// Its twin for such arrays. That neither lends an item nor relies on a proof to exchange two.
+    pub(crate) fn unboxed(&self, item: Type) -> Option<&'static Primitive> {
+        let symbol = self.facts.iter().find_map(|it| if let Fact::OnItems(it) = it { Some(it) } else { None });
+        Primitive::for_items(item, symbol?)
     }
 
     /// The test that must pass before this twin is called.

@@ -3,7 +3,7 @@
 use lungo_ir::code;
 use std::fmt;
 
-/// The types of Bridge IR, and two more.
+/// The types of Bridge IR, and three more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     F64,
@@ -22,7 +22,12 @@ pub enum Type {
     Limbs(u8),
     /// A `Nat` in so many 64-bit variables, or no answer. It counts as a machine number.
     Digits(u8),
+    /// An `Array` that holds its items unboxed. Their type is the one at this position of [`ITEMS`].
+    Unboxed(u8),
 }
+
+/// The types of which an array can hold unboxed items.
+pub const ITEMS: [Type; 6] = [Type::U8, Type::U16, Type::U32, Type::U64, Type::F32, Type::F64];
 
 /// The most limbs that a type has: those of a product of two numbers of 512 bits.
 pub const MAX_LIMBS: u8 = 16;
@@ -42,7 +47,7 @@ macro_rules! shared {
             fn lean(self) -> code::Type {
                 match self {
                     $(Type::$name => code::Type::$name,)*
-                    Type::Limbs(_) => code::Type::TObject,
+                    Type::Limbs(_) | Type::Unboxed(_) => code::Type::TObject,
                     Type::Digits(_) => code::Type::USize,
                 }
             }
@@ -60,7 +65,12 @@ impl Type {
 
     /// Whether its values may hold a reference that must be counted.
     pub fn is_counted(self) -> bool {
-        matches!(self, Type::Object | Type::TObject | Type::Limbs(_))
+        matches!(self, Type::Object | Type::TObject | Type::Limbs(_) | Type::Unboxed(_))
+    }
+
+    /// An array that holds items of this type unboxed. It is one of [`ITEMS`].
+    pub fn array_of(self) -> Type {
+        Type::Unboxed(ITEMS.iter().take_while(|&&item| item != self).count() as u8)
     }
 
     pub fn is_limbs(self) -> bool {
@@ -88,6 +98,7 @@ impl fmt::Display for Type {
         match self {
             Type::Limbs(count) => write!(f, "limbs{count}"),
             Type::Digits(count) => write!(f, "digits{count}"),
+            Type::Unboxed(item) => write!(f, "{}s", ITEMS[usize::from(*item)]),
             _ => self.lean().fmt(f),
         }
     }

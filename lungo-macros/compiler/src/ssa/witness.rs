@@ -25,6 +25,8 @@ pub struct Witness {
     pub moves_calls: bool,
     /// Whether it adds up the terms of a sum in another order.
     pub reorders_sums: bool,
+    /// Whether it keeps the items of some arrays unboxed.
+    pub unboxes: bool,
 }
 
 /// The function of the old program that a function stands for.

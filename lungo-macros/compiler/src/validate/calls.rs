@@ -6,12 +6,12 @@ use super::run::{Activation, Edge, Path, Run};
 use super::terms::{Form, Made, Part};
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Origin, Recipe, Returns, Role};
 
-/// Whether a constant only puts other constants together, or is a range.
+/// Whether a constant only puts other constants together, repeats one, or is a range.
 fn is_data(constant: &Function) -> bool {
     let block = &constant.blocks[Label::ENTRY];
     let builds = |op: &Op| {
         matches!(op, Op::Constant(_) | Op::Alloc(_) | Op::Array | Op::Box(_) | Op::SetScalar(_))
-            || matches!(op, Op::Primitive(it) if it.symbol == "list.range")
+            || matches!(op, Op::Primitive(it) if matches!(it.symbol, "list.range" | "lean_mk_array"))
     };
     matches!(block.end, End::Return(_)) && block.insts.iter().all(|inst| builds(&inst.op))
 }

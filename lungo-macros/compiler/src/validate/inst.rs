@@ -84,7 +84,7 @@ impl<'a> Run<'a> {
                 .unwrap_or_else(|| self.ledger.terms.part(args[0], Part::Field(index))),
             Op::Scalar(slot) => terms.part(args[0], Part::Scalar(slot)),
             Op::Box(ty) => terms.boxed(ty, args[0]),
-            Op::Unbox(Type::F64) => terms.part(args[0], Part::Float),
+            Op::Unbox(Type::F64) if terms.tells_boxes => terms.part(args[0], Part::Float),
             Op::Unbox(_) | Op::Tag | Op::Untag | Op::Convert | Op::Resize => args[0],
             Op::Is { ctor, .. } => {
                 let (has_it, one, zero) =
@@ -125,6 +125,12 @@ impl<'a> Run<'a> {
         args: Vec<Value>,
         path: &mut Path,
     ) -> Value {
+        // An array is the same whether or not its items are boxed.
+        match rules::on_boxed(primitive.symbol) {
+            Some("boxed") => return args[0],
+            Some(symbol) if let Some(it) = Primitive::any(symbol) => return self.primitive(it, args, path),
+            _ => {}
+        }
         if self.comparison.witness.reorders_sums
             && let Some(sum) = self.ledger.terms.sum(primitive.symbol, &args)
         {

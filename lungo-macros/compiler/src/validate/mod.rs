@@ -14,7 +14,8 @@
 //! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
-//! - A number is the same whether it is tagged, boxed, in a word or in limbs.
+//! - A number is the same whether it is tagged, boxed, in a word or in limbs. An array is the same whether or not
+//!   its items are boxed; the checker shows that neither is taken for the other.
 //! - A primitive on literals is the literal that `Primitive::evaluate` says. `known` has the rules for arrays whose
 //!   elements are known, and for views.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
@@ -275,10 +276,11 @@ impl<'a> Comparison<'a> {
     fn compare(&self, source: FnId, id: FnId, manner: Manner, fuel: usize) -> Result<(), Verdict> {
         let new = &self.after.functions[id];
         let mut run = Run::new(self, Ledger::new(Terms::new(&self.after.data, fuel, manner)));
+        run.ledger.terms.tells_boxes = !self.witness.unboxes;
         run.previewed = new.unfolded.iter().map(|it| it.callee).collect();
         run.is_starter = self.witness.starters.contains(&id);
         run.tells_bounds = new.insts().any(|inst| {
-            matches!(inst.op, Op::Primitive(it) if matches!(rules::meaning(it.symbol), Some((_, Bounds::Tested))))
+            matches!(inst.op, Op::Primitive(it) if matches!(rules::meaning(rules::on_boxed(it.symbol).unwrap_or(it.symbol)), Some((_, Bounds::Tested))))
         });
         run.both_sides(source, id);
         let difference = run.ledger.difference();

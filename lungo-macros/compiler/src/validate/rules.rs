@@ -72,6 +72,7 @@ const ALIKE: &[&[(&str, Bounds)]] = &[
     &[("lean_array_get_size", Any), ("array.size", Any)],
     &[("lean_array_get", Reported), ("lean_array_get_borrowed", Reported), ("array.get", Tested)],
     &[("lean_array_fget", Any), ("lean_array_fget_borrowed", Any), ("array.fget", Any)],
+    &[("lean_array_uget", Any), ("lean_array_uget_borrowed", Any)],
     &[
         ("lean_array_set", Reported),
         ("lean_array_fset", Proved),
@@ -80,8 +81,7 @@ const ALIKE: &[&[(&str, Bounds)]] = &[
         ("array.store", Tested),
     ],
     &[("lean_array_push", Any), ("array.push", Any)],
-    &[("lean_array_swap", Any), ("array.swap", Any)],
-    &[("lean_array_fswap", Any), ("array.fswap", Any)],
+    &[("lean_array_swap", Any), ("lean_array_fswap", Proved), ("array.swap", Any), ("array.fswap", Proved)],
     &[("byte_array.element", Reported)],
     &[("lean_byte_array_size", Any), ("bytes.size", Any)],
     &[("lean_byte_array_get", Any), ("bytes.get", Any)],
@@ -134,6 +134,12 @@ pub fn on_bytes(symbol: &str) -> Option<(usize, &'static str)> {
         "lean_array_get" | "lean_array_get_borrowed" => Some((1, "byte_array.element")),
         _ => None,
     }
+}
+
+/// What `symbol` is for ordinary arrays, if it is for those with unboxed items.
+pub fn on_boxed(symbol: &'static str) -> Option<&'static str> {
+    let (item, rest) = symbol.split_once('.')?;
+    matches!(item, "u8" | "u16" | "u32" | "u64" | "f32" | "f64").then_some(rest)
 }
 
 /// Whether `symbol` only says if a twin may be used.

@@ -106,6 +106,8 @@ pub enum Manner {
 
 pub struct Terms<'a> {
     pub manner: Manner,
+    /// Whether a boxed `Float` is told from its number.
+    pub tells_boxes: bool,
     pub diagrams: Diagrams,
     data: &'a Data,
     leaves: Vec<Leaf>,
@@ -128,6 +130,7 @@ impl<'a> Terms<'a> {
         let (diagrams, leaves) = (Diagrams::new(fuel), vec![Leaf::Unknown; 4]);
         Terms {
             manner,
+            tells_boxes: true,
             diagrams,
             data,
             leaves,
@@ -188,7 +191,7 @@ impl<'a> Terms<'a> {
     }
 
     pub fn boxed(&mut self, ty: Type, number: Value) -> Value {
-        if ty == Type::F64 { self.make(Form::Float, vec![number]) } else { number }
+        if ty == Type::F64 && self.tells_boxes { self.make(Form::Float, vec![number]) } else { number }
     }
 
     /// The value of an operand that is no variable.

@@ -9,7 +9,7 @@ use crate::object::{Array, Bytes, Floats, MAX_SMALL_NAT, Own, Ref, Stoppable, St
 
 /// A `Nat` that could be tagged, or the bits of such an `Int`: at most [`MAX_SMALL_NAT`].
 #[derive(Clone, Copy)]
-pub struct Small(usize);
+pub struct Small(pub(super) usize);
 
 /// A `Nat` if it is at most [`MAX_SMALL_NAT`]. Any larger word is no answer, and the primitive must be asked.
 #[derive(Clone, Copy)]

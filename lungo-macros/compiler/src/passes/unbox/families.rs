@@ -1,0 +1,273 @@
+//! Which variables may hold the same array, and whether that can be unboxed.
+//!
+//! A *family* is the variables and results that are joined by jumps, calls, updates, or an item that goes from one array
+//! into another. It is unboxed only if every array in it is made by code that we see, and every item is seen to be a
+//! number of its one type: `Array.map` changes that type in place, so to see some of them proves nothing.
+
+use super::operands::{Access, Operands, takes_over};
+use crate::analysis::called_often;
+use crate::passes::Context;
+use crate::primitive::{Fold, Kind, Operand};
+use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Mode, Op, Program, Role, Table, Type, Var};
+
+#[derive(Clone, Copy, Default)]
+struct Facts {
+    is_refused: bool,
+    item: Option<Type>,
+    /// The largest tagged literal among its items.
+    largest: Option<u32>,
+    /// Whether an array of it is boxed to leave the variables.
+    leaves: bool,
+    /// Whether it is written at random, which is what can pay for that.
+    is_table: bool,
+    /// Whether an item that is only borrowed is needed as an object. A new box would have no owner.
+    lends: bool,
+}
+
+pub struct Families {
+    /// The first node of each function. Its variables come first, and then its results.
+    first: Table<FnId, (usize, usize)>,
+    parents: Vec<usize>,
+    /// Those of a family are at its root.
+    facts: Vec<Facts>,
+    touched: Table<FnId, bool>,
+}
+
+struct Survey<'a> {
+    families: &'a mut Families,
+    operands: Operands<'a>,
+    id: FnId,
+    function: &'a Function,
+    /// Whether each variable is used for more than counting, unboxing, or as an item.
+    other_uses: Table<Var, bool>,
+}
+
+impl Facts {
+    fn and(self, other: Facts) -> Facts {
+        let differ = self.item.zip(other.item).is_some_and(|(one, other)| one != other);
+        Facts {
+            is_refused: self.is_refused || other.is_refused || differ,
+            item: self.item.or(other.item),
+            largest: self.largest.max(other.largest),
+            leaves: self.leaves || other.leaves,
+            is_table: self.is_table || other.is_table,
+            lends: self.lends || other.lends,
+        }
+    }
+
+    fn unboxed(self) -> Option<Type> {
+        // A literal must be what boxing the number gives, on every target.
+        let fits = |ty: Type| match ty {
+            Type::U8 | Type::U16 => ty.fixed_size().is_some_and(|bytes| self.largest < Some(1 << (8 * bytes))),
+            Type::U32 | Type::U64 | Type::F32 => !self.lends,
+            _ => ty == Type::F64 && !self.lends && self.largest.is_none(),
+        };
+        self.item.filter(|&ty| !self.is_refused && fits(ty) && (self.is_table || !self.leaves))
+    }
+}
+
+const REFUSED: Facts = Facts { is_refused: true, item: None, largest: None, leaves: false, is_table: false, lends: false };
+
+impl Families {
+    pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Families {
+        let (functions, mut nodes) = (&program.functions, 0);
+        let mut first = functions.beside((0, 0));
+        for &id in reachable {
+            first[id] = (nodes, nodes + functions[id].vars.len());
+            nodes = first[id].1 + functions[id].results.len();
+        }
+        let (parents, facts) = ((0..nodes).collect(), vec![Facts::default(); nodes]);
+        let mut families = Families { first, parents, facts, touched: functions.beside(false) };
+        let often = called_often(functions, reachable);
+        let nodes = |families: &Families, id: FnId| families.first[id].0..families.first[id].1 + functions[id].results.len();
+        for &id in reachable {
+            let function = &functions[id];
+            if context.spares(function) {
+                nodes(&families, id).for_each(|node| families.note(node, REFUSED));
+                // It would have to make the literals that it passes.
+                for callee in function.callees().chain(function.tail_callees()) {
+                    nodes(&families, callee).for_each(|node| families.note(node, REFUSED));
+                }
+            }
+            let (operands, other_uses) = (Operands::new(program, function), function.vars.beside(false));
+            Survey { families: &mut families, operands, id, function, other_uses }.run(!often[id]);
+        }
+        (0..families.parents.len()).for_each(|node| families.parents[node] = families.root(node));
+        for &id in reachable {
+            families.touched[id] = nodes(&families, id).any(|node| families.item(node).is_some());
+        }
+        let has_own = families.touched.clone();
+        for &id in reachable {
+            families.touched[id] |= functions[id].callees().chain(functions[id].tail_callees()).any(|it| has_own[it]);
+        }
+        families
+    }
+
+    fn root(&mut self, mut node: usize) -> usize {
+        while self.parents[node] != node {
+            self.parents[node] = self.parents[self.parents[node]];
+            node = self.parents[node];
+        }
+        node
+    }
+
+    fn note(&mut self, node: usize, facts: Facts) {
+        let root = self.root(node);
+        self.facts[root] = self.facts[root].and(facts);
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.parents[one] = other;
+        self.note(other, self.facts[one]);
+    }
+
+    fn node(&self, id: FnId, var: Var) -> usize {
+        self.first[id].0 + var.index()
+    }
+
+    fn item(&self, node: usize) -> Option<Type> {
+        self.facts[self.parents[node]].unboxed()
+    }
+
+    /// Whether the function `id` may have to change.
+    pub fn touches(&self, id: FnId) -> bool {
+        self.touched[id]
+    }
+
+    /// The type of the items, if this variable is an unboxed array.
+    pub fn of_var(&self, id: FnId, var: Var) -> Option<Type> {
+        self.item(self.node(id, var))
+    }
+
+    pub fn of_result(&self, id: FnId, at: usize) -> Option<Type> {
+        self.item(self.first[id].1 + at)
+    }
+}
+
+impl Survey<'_> {
+    fn node(&self, var: Var) -> usize {
+        self.families.node(self.id, var)
+    }
+
+    fn note(&mut self, atom: Atom, facts: Facts) {
+        if let Atom::Var(var) = atom {
+            self.families.note(self.node(var), facts);
+        }
+    }
+
+    /// `atom` is used in a way that an unboxed array cannot be, unless it `may_leave`.
+    fn foreign_use(&mut self, atom: Atom, may_leave: bool) {
+        atom.var().into_iter().for_each(|var| self.other_uses[var] = true);
+        self.note(atom, if may_leave { Facts { leaves: true, ..Facts::default() } } else { REFUSED });
+    }
+
+    /// `atom` becomes `node`, which takes over a reference if it `is_given`.
+    fn flow(&mut self, atom: Atom, node: usize, is_given: bool) {
+        atom.var().into_iter().for_each(|var| self.other_uses[var] = true);
+        match (self.operands.literal(atom).filter(|_| is_given), atom) {
+            (Some(literal), _) => literal.items().iter().for_each(|&item| self.store(item, node)),
+            (_, Atom::Var(var)) => self.families.join(self.node(var), node),
+            _ => self.families.note(node, REFUSED),
+        }
+    }
+
+    /// `item` goes into the array `node`.
+    fn store(&mut self, item: Atom, node: usize) {
+        self.note(item, REFUSED);
+        let facts = match (item, self.operands.boxed_type(item), self.operands.source(item)) {
+            (Atom::Tagged(number), ..) => Facts { largest: Some(number), ..Facts::default() },
+            (_, Some(ty), _) => Facts { item: Some(ty), ..Facts::default() },
+            (.., Some(Atom::Var(source))) => return self.families.join(self.node(source), node),
+            _ => REFUSED,
+        };
+        self.families.note(node, facts);
+    }
+
+    fn call(&mut self, callee: FnId, args: &[Atom]) {
+        let function = &self.operands.program.functions[callee];
+        for ((&arg, &param), &mode) in args.iter().zip(function.params()).zip(&function.modes) {
+            self.flow(arg, self.families.node(callee, param), mode == Mode::Own);
+        }
+    }
+
+    fn access(&mut self, access: Access, inst: &Inst) {
+        let (out, array) = (inst.outs[0], access.array.map(|at| inst.args[at]));
+        let node = if access.gives_array() { Some(out) } else { array.and_then(Atom::var) };
+        let node = node.map(|var| self.node(var));
+        match (array, access.gives_array()) {
+            (Some(array), true) => self.flow(array, self.node(out), true),
+            (_, true) => {}
+            (_, false) => self.note(Atom::Var(out), REFUSED),
+        }
+        for (at, &arg) in inst.args.iter().enumerate() {
+            match node {
+                Some(node) if access.item == Some(at) => self.store(arg, node),
+                _ if access.array == Some(at) => arg.var().into_iter().for_each(|var| self.other_uses[var] = true),
+                _ => self.foreign_use(arg, false),
+            }
+        }
+        let is_table = access.primitive.fold() == Some(Fold::ArraySet)
+            && access.primitive.params().contains(&Operand::Ref(Kind::Number));
+        self.note(Atom::Var(out), Facts { is_table, ..Facts::default() });
+    }
+
+    fn inst(&mut self, inst: &Inst, is_once: bool) {
+        match (&inst.op, Access::of(inst)) {
+            (Op::Inc(..) | Op::Dec(_), _) => {}
+            (_, Some(access)) => self.access(access, inst),
+            (&Op::Call(callee), _) => {
+                self.call(callee, &inst.args);
+                let results = self.families.first[callee].1..;
+                inst.outs.iter().zip(results).for_each(|(&out, result)| self.families.join(self.node(out), result));
+            }
+            (&Op::Unbox(ty), _) => {
+                self.note(inst.args[0], REFUSED);
+                if let Some(array) = self.operands.source(inst.args[0]) {
+                    self.note(array, Facts { item: Some(ty), ..Facts::default() });
+                }
+            }
+            _ => {
+                for (at, &arg) in inst.args.iter().enumerate() {
+                    self.foreign_use(arg, is_once && takes_over(inst, at).is_some());
+                }
+                inst.outs.iter().for_each(|&out| self.note(Atom::Var(out), REFUSED));
+            }
+        }
+    }
+
+    /// `is_once` says that the function runs a bounded number of times for each array that is made.
+    fn run(&mut self, is_once: bool) {
+        let (function, results) = (self.function, self.families.first[self.id].1);
+        if function.role != Role::Inner {
+            function.params().iter().for_each(|&param| self.note(Atom::Var(param), REFUSED));
+            (0..function.results.len()).for_each(|at| self.families.note(results + at, REFUSED));
+        }
+        let loops = function.tail_callees().next().is_some();
+        for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+            let is_once = is_once && (!loops || matches!(block.end, End::Return(_)));
+            block.insts.iter().for_each(|inst| self.inst(inst, is_once));
+            let args = block.end.args().iter().copied();
+            match block.end {
+                End::Jump(target, _) => {
+                    args.zip(&function.blocks[target].params).for_each(|(arg, &to)| self.flow(arg, self.node(to), false))
+                }
+                End::Become(callee, ref args) => {
+                    self.call(callee, args);
+                    let theirs = self.families.first[callee].1;
+                    (0..function.results.len()).for_each(|at| self.families.join(results + at, theirs + at));
+                }
+                End::Return(_) if function.role == Role::Inner => {
+                    args.zip(results..).for_each(|(arg, result)| self.flow(arg, result, true))
+                }
+                _ => args.for_each(|arg| self.foreign_use(arg, is_once && matches!(block.end, End::Return(_)))),
+            }
+        }
+        for inst in function.insts() {
+            if let Some(Access { primitive, array: Some(at), .. }) = Access::of(inst) {
+                let lends = matches!(primitive.result, Operand::Ref(_)) && self.other_uses[inst.outs[0]];
+                self.note(inst.args[at], Facts { lends, ..Facts::default() });
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! What an instruction does with an array, and what is known of the values that go into one.
+
+use crate::limits::unbox::LITERAL;
+use crate::primitive::{Fold, Kind, Operand, Primitive};
+use crate::ssa::{Atom, End, Function, Inst, Label, Op, Program, Static, Table, Type, Var};
+
+/// A primitive that has twins for unboxed arrays.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub primitive: &'static Primitive,
+    /// The position of the array among its operands, unless it makes one.
+    pub array: Option<usize>,
+    /// The position of the item that it stores, or gives for an index out of bounds.
+    pub item: Option<usize>,
+}
+
+/// An array that is known at compile time, and is made afresh wherever an unboxed one must start from it.
+pub enum Literal {
+    Items(Vec<Atom>),
+    /// The count, and the item.
+    Repeated(Atom, Atom),
+}
+
+/// What a function knows of its variables.
+pub struct Operands<'a> {
+    pub program: &'a Program,
+    binders: Table<Var, Option<&'a Inst>>,
+}
+
+impl Access {
+    pub fn of(inst: &Inst) -> Option<Access> {
+        let Op::Primitive(primitive) = inst.op else { return None };
+        primitive.unboxed(Type::U8)?;
+        let place = |kind| primitive.params().iter().position(|it| it.kind() == Some(kind));
+        Some(Access { primitive, array: place(Kind::Pointer), item: place(Kind::Any) })
+    }
+
+    pub fn gives_array(self) -> bool {
+        self.primitive.result.kind() == Some(Kind::Pointer)
+    }
+
+    pub fn gives_item(self) -> bool {
+        self.primitive.result.kind() == Some(Kind::Any)
+    }
+
+    pub fn owns(self, at: usize) -> bool {
+        matches!(self.primitive.params()[at], Operand::Own(_))
+    }
+}
+
+impl Literal {
+    pub fn items(&self) -> &[Atom] {
+        match self {
+            Literal::Items(items) => items,
+            Literal::Repeated(_, item) => std::slice::from_ref(item),
+        }
+    }
+}
+
+impl<'a> Operands<'a> {
+    pub fn new(program: &'a Program, function: &'a Function) -> Self {
+        let mut binders = function.vars.beside(None);
+        function.insts().for_each(|inst| inst.outs.iter().for_each(|&out| binders[out] = Some(inst)));
+        Operands { program, binders }
+    }
+
+    pub fn binder(&self, atom: Atom) -> Option<&'a Inst> {
+        *self.binders.get(atom.var()?)?
+    }
+
+    pub fn literal(&self, atom: Atom) -> Option<Literal> {
+        let Some(&Inst { op: Op::Constant(id), .. }) = self.binder(atom) else {
+            return self.program.data.short_array(atom, LITERAL).map(Literal::Items);
+        };
+        let block = &self.program.functions[id].blocks[Label::ENTRY];
+        let [Inst { op: Op::Primitive(primitive), args, outs, .. }] = &block.insts[..] else {
+            return None;
+        };
+        let is_it = primitive.fold() == Some(Fold::Replicate) && block.end == End::Return(vec![Atom::Var(outs[0])]);
+        is_it.then(|| Literal::Repeated(args[0], args[1]))
+    }
+
+    /// The type of the number in `atom`, if that is seen to be boxed.
+    pub fn boxed_type(&self, atom: Atom) -> Option<Type> {
+        match (self.binder(atom), self.program.data.of(atom)) {
+            (Some(&Inst { op: Op::Box(ty), .. }), _) | (_, Some(&Static::Boxed(ty, _))) => Some(ty),
+            _ => None,
+        }
+    }
+
+    /// The array that `atom` has been read from.
+    pub fn source(&self, atom: Atom) -> Option<Atom> {
+        let inst = self.binder(atom)?;
+        Some(inst.args[Access::of(inst).filter(|it| it.gives_item())?.array?])
+    }
+}
+
+/// Whether `inst` takes over its operand at `at`, if a copy of that would do as well.
+pub fn takes_over(inst: &Inst, at: usize) -> Option<bool> {
+    match &inst.op {
+        Op::Alloc(_) | Op::Array => Some(true),
+        Op::Reuse { kept, .. } if at > 0 && kept.is_empty() => Some(true),
+        Op::Primitive(it) if it.is_function() && !matches!(it.result, Operand::Ref(_)) => {
+            Some(matches!(it.params()[at], Operand::Own(_)))
+        }
+        _ => None,
+    }
+}
