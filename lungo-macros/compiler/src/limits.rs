@@ -75,6 +75,11 @@ pub mod unbox {
     pub const LITERAL: usize = 8;
 }
 
+pub mod products {
+    /// How many instructions before a remainder its product is looked for.
+    pub const BEHIND: usize = 12;
+}
+
 pub mod specialize {
     use super::Size;
 
@@ -168,6 +173,8 @@ pub mod limbs {
 
     /// The largest function that is rewritten.
     pub const SOURCE: Size = Size(4000);
+    /// How often a recursive function is planned again with the twin that its last plan needed.
+    pub const ROUNDS: usize = 4;
     /// The bits of the widest number that is left to `words`: the greatest that is tagged on a 64-bit target.
     pub const NARROW: u32 = 63;
     /// What replaces `NARROW` in the stress mode with an odd seed.

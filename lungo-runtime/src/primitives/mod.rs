@@ -27,6 +27,7 @@ pub mod nat;
 pub mod packed;
 pub mod panic;
 pub mod platform;
+pub mod product;
 pub mod sharing;
 pub mod stream;
 pub mod string;

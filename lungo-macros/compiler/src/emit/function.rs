@@ -113,7 +113,7 @@ pub fn apart(out: &mut Output, id: FnId) {
     let (function, name) = (&out.program.functions[id], out.name(id));
     let registers = Bank::of_params(function).0;
     let (params, apart) = (parameters(out, id, &registers), out.apart_name(id));
-    open(out, "#[cold] #[inline(never)] ", &apart, &params, function);
+    open(out, "#[inline(never)] ", &apart, &params, function);
     let args: String = registers.iter().map(|it| it.name() + ",").collect();
     put!(out, "{name}({args}{})\n}} }}\n", if out.takes_site[id] { "site" } else { "" });
 }

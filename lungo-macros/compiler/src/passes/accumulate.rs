@@ -30,7 +30,7 @@ fn site(block: &Block, id: FnId) -> Option<(usize, &'static Primitive)> {
 
 /// Appends the addition of `term` to `sum`, which it takes over.
 fn add(function: &mut Function, at: Label, addition: &'static Primitive, sum: Atom, term: Atom) -> Atom {
-    let result = function.compute(at, Op::Primitive(addition), vec![sum, term], Type::TObject);
+    let result = function.compute(at, Op::Primitive(addition), vec![sum, term], function.results[0]);
     function.run(at, Op::DEC, vec![sum]);
     result
 }
@@ -44,7 +44,7 @@ fn looping(source: &Function, id: FnId, addition: &'static Primitive) -> Functio
         }
     }
     let mut function = owning(&function, id, None);
-    let start = function.new_param(Type::TObject, Mode::Own);
+    let start = function.new_param(function.results[0], Mode::Own);
     for label in function.order() {
         let (mut sum, mut turn, mut partial) = (start, None, Vec::new());
         for inst in std::mem::take(&mut function.blocks[label].insts) {
@@ -72,14 +72,14 @@ fn looping(source: &Function, id: FnId, addition: &'static Primitive) -> Functio
     function
 }
 
-/// Makes each call of the loop `id`, which has these `modes`, start a sum.
+/// Makes each call of the loop `id`, which has these `modes`, start a sum from zero.
 fn start_sums(function: &mut Function, id: FnId, modes: &[Mode]) {
     let taken = Vec::from_iter((0..function.modes.len()).filter(|&at| function.modes[at] != modes[at]));
     for label in function.order() {
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
             if inst.op == Op::Call(id) {
                 taken.iter().for_each(|&at| function.run(label, Op::INC, vec![inst.args[at]]));
-                inst.args.push(Atom::Tagged(0));
+                inst.args.push(Atom::filler(function.results[0]));
             }
             function.blocks[label].insts.push(inst);
         }
@@ -90,7 +90,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     for id in program.reachable() {
         let (source, next) = (&program.functions[id], program.functions.next());
         if source.role != Role::Inner
-            || source.results != [Type::TObject]
+            || !matches!(source.results[..], [ty] if ty == Type::TObject || ty.is_scalar())
             || source.callees().all(|callee| callee != id)
             || source.tail_callees().any(|callee| callee != id)
             || source.size() > context.limit(SOURCE)

@@ -23,10 +23,10 @@ fn fold(inst: &Inst) -> Option<Fold> {
     if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None }
 }
 
-/// Follows each array from where it is made, through updates and calls but not through objects.
+/// Follows each array from where it is made, through updates and calls, but not through objects or pushes.
 fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
     let (mut flows, mut pending) = (HashMap::<Node, Vec<Node>>::new(), Vec::new());
-    let length = |data: &Data, atom| Some(data.short_array(atom, VECTOR)?.len());
+    let length = |data: &Data, atom| Some(data.short_array(atom, VECTOR)?.len()).filter(|&len| len > 0);
     for &id in reachable {
         let function = &program.functions[id];
         let mut made = Vec::new();
@@ -47,7 +47,7 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
                         inst.args.iter().zip(params(callee)).for_each(|(&arg, to)| flow(arg, to));
                         returns.push((callee, out));
                     }
-                    Op::Primitive(_) if fold(inst) == Some(Fold::ArrayPush) => made.push((out, None)),
+                    Op::Primitive(_) if fold(inst) == Some(Fold::ArrayPush) => {}
                     Op::Primitive(it) if it.updates_first() => flow(inst.args[0], out),
                     _ => {}
                 }

@@ -17,6 +17,7 @@ mod fuse;
 mod lengths;
 mod limbs;
 mod owning;
+mod products;
 mod specialize;
 mod tail_calls;
 #[cfg(test)]
@@ -83,6 +84,7 @@ pub const PASSES: &[Pass] = &[
     optional("build_forward", Run::Whole(build_forward::run)),
     optional("base_cases", Run::Whole(unfold::base_cases::run)),
     optional("limbs", Run::Whole(limbs::run)),
+    optional("products", Run::Whole(products::run)),
     optional("words", Run::Whole(words::run)),
     optional("cheapen_counts", Run::EachFunction(counts::cheapen)),
 ];

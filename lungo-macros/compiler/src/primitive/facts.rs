@@ -90,6 +90,8 @@ pub(crate) enum Fact {
     If(&'static str),
     /// It computes `second(first(operands))`, for the primitives with these two symbols.
     Combines(&'static str, &'static str),
+    /// It computes `rem(add(mul(a, b), c), m)`, for the primitives with these three symbols: `mul`, `add` and `rem`.
+    Reduces(&'static str, &'static str, &'static str),
     /// It is the addition of `Nat` or of `Int`, whose terms may come in any order.
     Adds,
     /// It replaces an element of an array, at an index that is in bounds.
@@ -269,7 +271,7 @@ impl Primitive {
     }
 
     pub(crate) fn is_addition(&self) -> bool {
-        self.facts.contains(&Fact::Adds)
+        self.facts.contains(&Fact::Adds) || self.facts.contains(&Fact::Wraps(Arithmetic::Add))
     }
 
     pub(crate) fn overwrites(&self) -> bool {

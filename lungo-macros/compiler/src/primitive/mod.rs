@@ -96,6 +96,21 @@ impl Primitive {
         twin(Fact::Combines(first.symbol, self.symbol))
     }
 
+    /// If it is a remainder: the primitive that also does a multiplication and an addition before it, and those two.
+    pub(crate) fn of_product(&self) -> Option<(&'static Primitive, [&'static Primitive; 2])> {
+        type Found = (&'static str, (&'static Primitive, [&'static Primitive; 2]));
+        static ALL: LazyLock<Vec<Found>> = LazyLock::new(|| {
+            let found = |whole: &'static Primitive| {
+                whole.facts.iter().find_map(|fact| {
+                    let &Fact::Reduces(mul, add, rem) = fact else { return None };
+                    Some((rem, (whole, [Primitive::any(mul)?, Primitive::any(add)?])))
+                })
+            };
+            table::TABLE.iter().filter_map(found).collect()
+        });
+        ALL.iter().find(|it| it.0 == self.symbol).map(|it| it.1)
+    }
+
     /// The place of the array that it reads, and the twin that reads bytes there.
     pub(crate) fn on_bytes(&self) -> Option<(usize, &'static Primitive)> {
         let twin = self.facts.iter().find_map(|it| {

@@ -4,7 +4,7 @@ use super::diagrams::{FALSE, TRUE, Value};
 use super::ledger::{Action, Side};
 use super::rules::{self, Bounds};
 use super::run::{Activation, Path, Run};
-use super::terms::{EITHER, Form, Part, Question};
+use super::terms::{EITHER, Form, JUNK, Part, Question};
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, Block, Inst, Op, Type};
 
@@ -135,6 +135,12 @@ impl<'a> Run<'a> {
             && let Some(sum) = self.ledger.terms.sum(primitive.symbol, &args)
         {
             return sum;
+        } else if self.comparison.witness.reorders_sums
+            && let (Some([mul, add, rem]), &[a, b, c, m]) = (rules::reduced(primitive.symbol), &args[..])
+        {
+            let product = self.ledger.perform(Action::Compute(mul), vec![a, b], path.when);
+            let sum = self.ledger.terms.sum(add, &[product, c]).unwrap_or(JUNK);
+            return self.ledger.perform(Action::Compute(rem), vec![sum, m], path.when);
         } else if self.comparison.witness.evaluates
             && let Some(result) = self.evaluated(primitive, &args, path)
         {

@@ -37,9 +37,10 @@ impl Terms<'_> {
         }
     }
 
-    /// The sum of `terms` by the primitive `addition`, if that is the addition of `Nat` or of `Int`.
+    /// The sum of `terms` by the primitive `addition`, if that is an addition of integers.
     pub fn sum(&mut self, addition: &'static str, terms: &[Value]) -> Option<Value> {
-        matches!(addition, "lean_nat_add" | "lean_int_add").then_some(())?;
+        let ty = addition.strip_prefix("lean_")?.strip_suffix("_add")?;
+        matches!(ty.trim_end_matches(char::is_numeric), "nat" | "int" | "uint" | "usize" | "isize").then_some(())?;
         let (zero, mut all) = (self.number(0), Vec::new());
         for &term in terms.iter().filter(|&&term| term != zero) {
             all.extend(self.parts_as(term, Form::Sum(addition)).unwrap_or(vec![term]));

@@ -10,7 +10,7 @@
 //! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new code counts
 //!   as a call of the old function that its callee stands for. The callee is validated against that old function
 //!   separately. Where a pass says that it moves calls, one that reaches no effect counts as a function.
-//! - Where a pass says that it reorders sums, two sums of `Nat`s or of `Int`s are equal if they have the same terms.
+//! - Where a pass says that it reorders sums, two sums of integers are equal if they have the same terms.
 //! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.

@@ -69,6 +69,8 @@ pub const ARITHMETIC: &[(&str, &str)] = &[
 const ALIKE: &[&[(&str, Bounds)]] = &[
     &[("lean_nat_div", Any), ("lean_nat_div_exact", Any)],
     &[("lean_int_div", Any), ("lean_int_div_exact", Any)],
+    &[("nat.mul_add_mod", Any), ("nat.mul_add_mod.words", Any)],
+    &[("int.mul_add_emod", Any), ("int.mul_add_emod.words", Any)],
     &[("lean_array_get_size", Any), ("array.size", Any)],
     &[("lean_array_get", Reported), ("lean_array_get_borrowed", Reported), ("array.get", Tested)],
     &[("lean_array_fget", Any), ("lean_array_fget_borrowed", Any), ("array.fget", Any)],
@@ -120,6 +122,15 @@ pub fn combined(symbol: &str) -> Option<(&'static str, &'static str)> {
     match symbol {
         "byte_array.replicate" => Some(("lean_mk_array", "lean_byte_array_mk")),
         "float_array.replicate" => Some(("lean_mk_array", "lean_float_array_mk")),
+        _ => None,
+    }
+}
+
+/// The multiplication, the addition and the remainder that `symbol` does one after the other.
+pub fn reduced(symbol: &str) -> Option<[&'static str; 3]> {
+    match symbol {
+        "nat.mul_add_mod" => Some(["lean_nat_mul", "lean_nat_add", "lean_nat_mod"]),
+        "int.mul_add_emod" => Some(["lean_int_mul", "lean_int_add", "lean_int_emod"]),
         _ => None,
     }
 }

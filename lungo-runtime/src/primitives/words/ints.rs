@@ -12,7 +12,7 @@ impl Small {
     }
 
     #[inline]
-    fn int(self) -> isize {
+    pub(in crate::primitives) fn int(self) -> isize {
         self.doubled() >> 1
     }
 

@@ -28,10 +28,25 @@ use std::collections::HashMap;
 use widths::Known;
 
 /// The function that has the body of another. For each parameter and result that is limbs, it has the bits.
+#[derive(PartialEq)]
 pub struct Twin {
     id: FnId,
     params: Vec<Option<u32>>,
     results: Vec<Option<u32>>,
+}
+
+/// A plan for a function that calls only its own twin, if the twin that it assumes is the one that it then needs.
+fn settled(program: &Program, id: FnId, known: &mut Known) -> Option<Plan> {
+    for _ in 0..limits::ROUNDS {
+        let Some(plan) = Plan::new(program, id, known, true, false) else { break };
+        let Some(twin) = plan.twin(program.functions.next()) else { break };
+        if known.twins.get(&id) == Some(&twin) {
+            return Some(plan);
+        }
+        known.twins.insert(id, twin);
+    }
+    known.twins.remove(&id);
+    None
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
@@ -45,7 +60,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let (order, groups) = (recursions(&program.functions), loops(&program.functions));
     let (nearby, data) =
         (nearby::widths(program, &reachable, &order, narrow), program.data.clone());
-    let mut known = Known { narrow, data, nearby: None, twins: HashMap::new() };
+    let mut known = Known { narrow, data, nearby: None, passed: Vec::new(), twins: HashMap::new() };
+    let passed = nearby::passed(program, &nearby, &order, &mut known);
     for members in &order.members {
         let mut twins = Vec::new();
         for id in members.iter().map(|&index| FnId::new(index)) {
@@ -56,10 +72,11 @@ pub fn run(program: &mut Program, context: &mut Context) {
             {
                 continue;
             }
-            known.nearby = nearby[id];
+            (known.nearby, known.passed) = (nearby[id], passed[id].clone());
             let recurs = source.callees().any(|it| order.of[it.index()] == order.of[id.index()]);
             let is_alone = groups.members[groups.of[id.index()]].len() == 1;
-            let Some(plan) = Plan::new(program, id, &known, is_alone, recurs) else {
+            let settled = (recurs && members.len() == 1).then(|| settled(program, id, &mut known));
+            let Some(plan) = settled.flatten().or_else(|| Plan::new(program, id, &known, is_alone, recurs)) else {
                 continue;
             };
             let twin = plan.twin(program.functions.next());

@@ -1,9 +1,10 @@
-//! A guess at the width of the numbers in a function that has no modulus, such as one that only uses `^^^`.
+//! What the code around a function says of the width of its numbers. It may have no modulus itself, if it only uses
+//! `^^^` or `>>>`.
 
-use super::widths::arithmetic;
+use super::widths::{Known, Widths, arithmetic};
 use crate::analysis::Components;
 use crate::primitive::Arithmetic;
-use crate::ssa::{FnId, Id, MAX_LIMBS, Program, Table};
+use crate::ssa::{FnId, Id, MAX_LIMBS, Op, Program, Table};
 
 /// For each function, the bits of the widest modulus in its callees or its nearest callers, if that is not `narrow`.
 /// `order` has the groups that call one another, callees first.
@@ -31,4 +32,33 @@ pub fn widths(
         }
     }
     widths
+}
+
+/// For each function, the bits of the widest number that its callers compute for each parameter, if that is wide.
+pub fn passed(
+    program: &Program,
+    nearby: &Table<FnId, Option<u32>>,
+    order: &Components,
+    known: &mut Known,
+) -> Table<FnId, Vec<Option<u32>>> {
+    let functions = &program.functions;
+    let mut passed: Table<FnId, _> = functions.values().map(|it| vec![None; it.modes.len()]).collect();
+    for id in order.members.iter().flatten().rev().map(|&index| FnId::new(index)) {
+        let function = &functions[id];
+        if nearby[id].is_none() || function.callees().next().is_none() {
+            continue;
+        }
+        known.nearby = nearby[id];
+        let widths = Widths::new(function, &function.order(), known, &passed[id]);
+        for inst in function.insts() {
+            if let Op::Call(callee) = inst.op
+                && order.of[callee.index()] != order.of[id.index()]
+            {
+                for (most, &arg) in passed[callee].iter_mut().zip(&inst.args) {
+                    *most = widths.bits(arg).filter(|&bits| bits > known.narrow).max(*most);
+                }
+            }
+        }
+    }
+    passed
 }

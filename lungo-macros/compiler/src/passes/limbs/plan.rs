@@ -61,7 +61,8 @@ fn is_counting(inst: &Inst) -> bool {
 }
 
 impl Plan {
-    /// Nothing if limbs would gain nothing. `is_alone` says that its loop, if it has one, is not shared.
+    /// Nothing if limbs would gain nothing. `is_alone` says that its loop, if it has one, is not shared. `recurs` says
+    /// that it is part of a recursion which does not know its twin.
     pub fn new(
         program: &Program,
         id: FnId,
@@ -88,7 +89,7 @@ impl Plan {
         let mut plan =
             Plan { results: vec![None; source.results.len()], source, order, widths, held, passed };
         let has_twin = function.role == Role::Inner && is_alone;
-        // Calls within a recursion go through the starter, so only a loop gains there.
+        // Calls within such a recursion go through the starter, so only a loop gains there.
         let gains = !recurs || function.tail_callees().next().is_some();
         let params = if has_twin && gains { plan.params(known) } else { Vec::new() };
         plan.choose(program, known, &params);
@@ -143,7 +144,8 @@ impl Plan {
         let guess = |(at, &param): (usize, &Var)| {
             let is_free =
                 self.source.vars[param].is_counted() && parameter(&self.source, at).is_some();
-            widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free)
+            let own = widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free);
+            own.and(own.max(known.passed[at]))
         };
         let mut params = Vec::from_iter(self.source.params().iter().enumerate().map(guess));
         self.widths = Widths::new(&self.source, &self.order, known, &params);

@@ -19,6 +19,8 @@ pub struct Known {
     pub data: Data,
     /// The width of the numbers around the present function.
     pub nearby: Option<u32>,
+    /// The widest number that its callers are likely to pass for each of its parameters.
+    pub passed: Vec<Option<u32>>,
     pub twins: HashMap<FnId, Twin>,
 }
 
@@ -156,6 +158,11 @@ impl Widths {
                 } else if operation == Shr || matches!(operation, And | Or | Xor) && !has_literal {
                     // Lean's code for these has no width in it.
                     expected[out] = expected[out].max(widest.unwrap_or(0));
+                    // No one shifts all the bits out.
+                    let distance = self.exact(inst.args[1]).and_then(|it| it.distance());
+                    if let Some(distance @ 64..MAX_BITS) = distance.filter(|&it| it >= expected[out]) {
+                        expected[out] = (distance + 1).next_multiple_of(64);
+                    }
                 }
                 let (bits, reached) = (
                     expected[out],
