@@ -66,6 +66,26 @@ fn says_that_a_proof_is_empty_or_unfinished() {
 }
 
 #[test]
+fn names_a_gap_in_the_numbering() {
+    let verdict = |proof: &[u8]| refute("p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n", proof);
+    let gap = |last| {
+        Err(format!(
+            "the step after clause {last} has the wrong number: if the proof is for this formula, \
+             number its steps without gaps, as cadical --lrat does"
+        ))
+    };
+    assert_eq!(verdict(b"7 1 0 1 2 0\n9 0 7 3 4 0\n"), gap(4));
+    assert_eq!(verdict(b"a\x0e\x02\0\x02\x04\0a\x12\0\x0e\x06\x08\0"), gap(4));
+    assert_eq!(verdict(b"5 1 0 1 2 0\n5 d 1 0\n7 2 0 5 3 0\n8 0 5 7 4 0\n"), gap(5));
+    assert_eq!(verdict(b"5 1 0 1 2 0\n5 d 1 0\n6 2 0 5 3 0\n7 0 5 6 4 0\n"), Ok(()));
+
+    // No hint names the empty clause, so its number is never the cause.
+    assert_eq!(verdict(b"5 1 0 1 2 0\n9 0 5 3 4 0\n"), Ok(()));
+    let wrong = verdict(b"5 1 0 1 2 0\n9 0 5 3 0\n");
+    assert_eq!(wrong.unwrap_err(), "the proof does not refute the formula");
+}
+
+#[test]
 fn says_what_is_wrong_with_a_formula() {
     for (formula, reason) in [
         ("c nothing\n", "the formula is empty"),
