@@ -162,6 +162,37 @@ const inChromium = {
     await says(drop(proof), accepted);
   },
 
+  async "a file replaces its namesake, whatever either holds"({ choose }) {
+    mkdirSync(join(folder, "later"));
+    const first = save("f.cnf", text(formula));
+    await says(choose(first, proof), accepted);
+    await says(choose(save("later/f.cnf", "")), /^Not checked\nf.cnf: It is empty/);
+    const { said, files } = await choose(proof);
+    assert.match(said, /^\nNow choose the formula/);
+    assert.deepEqual(files, ["Proof", "pigeons.lrat", "No longer used", "f.cnf"]);
+    await says(choose(first), accepted);
+    await says(choose(save("later/f.cnf", text(proof))), /^\nNow choose the formula/);
+  },
+
+  async "a change is shown though the watch of an earlier choice saw it first"({ choose, evaluate, until }) {
+    await says(choose(save("watched.cnf", text(formula)), proof), accepted);
+    // The watch's next read of the formula is held back. It fails after the next choice, as if the file had changed.
+    await evaluate(async () => {
+      const { stream } = Blob.prototype;
+      window.fail = await new Promise((hold) => {
+        Blob.prototype.stream = function () {
+          if (this.name !== "watched.cnf") return stream.call(this);
+          Blob.prototype.stream = stream;
+          return new ReadableStream({ start: (reading) => hold(() => reading.error()) });
+        };
+      });
+    });
+    await says(choose(proof), accepted);
+    await evaluate(() => fail());
+    save("watched.cnf", text(roomy));
+    await says(until(({ state }) => state !== "accepted"), /^Not checked\nwatched.cnf: It has changed/);
+  },
+
   async "the answer to an earlier choice does not show after a later one"({ choose, evaluate }) {
     await choose(formula);
     // The worker's answer is held back, and handed over after the next choice.

@@ -40,14 +40,17 @@ export function examineDropped(dropped) {
 }
 
 /**
- * A choice replaces the files of the kinds that it has, and those that were of no use.
+ * A choice replaces the files of the kinds and of the names that it has, and those that were of no use.
+ * The entries that stay are copies, since `markChanged` may still be at work on those of the last choice.
  * @param {Entry[]} held
  * @param {Entry[]} chosen
  * @returns {{ held: Entry[], replaced: Entry[] }}
  */
 export function replace(held, chosen) {
-  const stays = ({ kind }) => kind !== "other" && !chosen.some((entry) => entry.kind === kind);
-  return { held: [...held.filter(stays), ...chosen], replaced: held.filter((entry) => !stays(entry)) };
+  const stays = ({ kind, name }) =>
+    kind !== "other" && !chosen.some((entry) => entry.kind === kind || entry.name === name);
+  const kept = held.filter(stays).map((entry) => ({ ...entry }));
+  return { held: [...kept, ...chosen], replaced: held.filter((entry) => !stays(entry)) };
 }
 
 /**
