@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use lungo_ir::code::Def;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, assert_says};
 
 const SOURCE: &str = r#"module
 public section
@@ -52,4 +52,43 @@ fn what_lean_makes_of_a_definition_has_its_place() {
     ];
     assert_eq!(Vec::from_iter(authored), expected);
     assert_eq!(Vec::from_iter(copied), ["List.mapTR.loop"]);
+}
+
+/// `cell` is small enough to inline. `deep` recurses, and alone uses its copy of the library's loop.
+const UTIL: &str = "@[noinline] def cell (a : Array Nat) : Nat := a[3]!
+def deep (a : Array Nat) : Nat → Nat | 0 => a[4]! | n + 1 => deep a n * 2 + deep a (n / 2)
+@[noinline] def total (a : Array Nat) (l : List Nat) : Nat := l.foldl (fun sum i => sum + a[i]!) 0
+";
+
+const CALLS: &str = r#"lungo_rt::lean_module!("A", "B", only = ["fromA", "fromB"]);
+fn main() {
+    for which in 0..3u8 {
+        println!("a: {}", lungo_rt::catch_panics(|| from_a(&[], which)).unwrap_err());
+        println!("b: {}", lungo_rt::catch_panics(|| from_b(&[], which)).unwrap_err());
+    }
+}"#;
+
+#[test]
+#[ignore = "needs Lean"]
+fn namesakes_in_two_dumps_have_their_own_places() {
+    let krate = Scratch::empty().with_program("blamed", "A");
+    krate.write("src/main.rs", CALLS);
+    let libraries = "[[lean_lib]]\nname = \"A\"\n[[lean_lib]]\nname = \"B\"\n";
+    krate.write("lean/lakefile.toml", format!("name = \"shop\"\n{libraries}"));
+    for name in ["A", "B"] {
+        let root = format!(
+            "import {name}.Util\ndef from{name} (a : Array Nat) : Nat → Nat\n  \
+             | 0 => cell a + 1 | 1 => deep a a.size + 1 | n => total a [n] + 1"
+        );
+        krate.write(&format!("lean/{name}.lean"), root);
+        krate.write(&format!("lean/{name}/Util.lean"), UTIL);
+    }
+    krate.run("dump A B", 0);
+    let text = krate.cargo_run(0);
+    for (label, name) in [("a", "A"), ("b", "B")] {
+        for (line, definition) in (1..).zip(["cell", "deep", "total"]) {
+            let place = format!("`{definition}` ({name}/Util.lean:{line})");
+            assert_says(&text, &[&format!("{label}: Error: index out of bounds, in {place}\n")]);
+        }
+    }
 }

@@ -19,6 +19,7 @@ mod limits;
 pub mod listing;
 mod lower;
 mod mode;
+mod names;
 mod passes;
 pub mod paths;
 mod pipeline;

@@ -10,7 +10,7 @@ use lungo_ir::calls::CallGraph;
 use lungo_ir::code::{Code, DeclId, DeclPlace, PlaceId};
 use std::collections::HashMap;
 
-/// The places of a program's declarations, by their names, which every copy of a function keeps.
+/// The places of a program's declarations, by their [distinct names](crate::names).
 #[derive(Default)]
 pub struct Places {
     all: Vec<DeclPlace>,
@@ -19,8 +19,8 @@ pub struct Places {
 }
 
 impl Places {
-    /// `code` must be verified.
-    pub fn new(code: &Code, entries: &Entries) -> Places {
+    /// `code` must be verified. `names` has the distinct name of each declaration.
+    pub fn new(code: &Code, entries: &Entries, names: &[String]) -> Places {
         let graph = CallGraph::new(code, |_| false);
         let authored = |id: DeclId| {
             code.decls[id.index()].place.filter(|place| !code.places[place.index()].is_library)
@@ -38,9 +38,9 @@ impl Places {
                 pending.extend(graph.callees(id).iter().map(|&callee| (callee, owner)));
             }
         }
-        let reached = code.decls.iter().zip(owners);
+        let reached = code.decls.iter().zip(names).zip(owners);
         let of =
-            reached.filter_map(|(decl, owner)| Some((decl.name.clone(), (decl.place, owner?))));
+            reached.filter_map(|((decl, name), owner)| Some((name.clone(), (decl.place, owner?))));
         Places { all: code.places.clone(), of: of.collect() }
     }
 

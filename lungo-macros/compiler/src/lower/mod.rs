@@ -11,6 +11,7 @@ mod wrappers;
 
 use crate::entries::Entries;
 use crate::error::Error;
+use crate::names;
 use crate::places::Places;
 use crate::ssa::{FnId, Main, Mode, Program, Roots};
 use lungo_ir::code::{Code, Def, Initializer};
@@ -35,16 +36,19 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
     let initializers = initializers(&mut selection)?;
     roots.has_initializers = !initializers.is_empty();
     let starts = roots.main.is_some() || roots.has_initializers;
+    let names = names::distinct(code);
+    let places = Places::new(code, entries, &names);
+    for id in selection.program.functions.ids() {
+        let name = &names[selection.decl_of(id).index()];
+        let (function, owner) = (&mut selection.program.functions[id], places.owner(name));
+        function.name.clone_from(name);
+        let insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);
+        insts.for_each(|inst| inst.place = owner);
+    }
     let mut program = selection.program;
     if starts {
         let initialize = wrappers::initialize(code, &initializers, &mut program);
         roots.initialize = Some(program.functions.push(initialize));
-    }
-    let places = Places::new(code, entries);
-    for function in program.functions.values_mut() {
-        let owner = places.owner(&function.name);
-        let insts = function.blocks.values_mut().flat_map(|block| &mut block.insts);
-        insts.for_each(|inst| inst.place = owner);
     }
     Ok(Program { roots, release: minor_release(&entries.lean), places: places.into(), ..program })
 }

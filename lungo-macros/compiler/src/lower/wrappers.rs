@@ -3,6 +3,7 @@
 use super::call::{call, call_extern};
 use super::selection::Selection;
 use crate::error::Error;
+use crate::names::INITIALIZE;
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Program, Role, Switch, Type};
 use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer};
@@ -74,7 +75,7 @@ pub fn initialize(
     program: &mut Program,
 ) -> Function {
     const OK: Ctor = Ctor { tag: 0, objects: 1, usizes: 0, scalar_bytes: 0 };
-    let mut function = Function::new("initialize", Role::Entry, vec![Type::Object]);
+    let mut function = Function::new(INITIALIZE, Role::Entry, vec![Type::Object]);
     let mut at = Label::ENTRY;
     for &(initializer, action) in initializers {
         let result = function.compute(at, Op::Call(action), vec![Atom::UNIT], Type::Object);
