@@ -13,6 +13,7 @@ mod lake;
 mod listings;
 mod memo;
 mod module;
+mod paths;
 mod project;
 mod query;
 mod rebuild;

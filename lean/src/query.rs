@@ -1,6 +1,6 @@
 //! Finds the declarations that a Lean name or a symbol stands for.
 
-use lungo_compiler::listing::stem;
+use lungo_compiler::listing::is_symbol_of;
 use lungo_ir::code::{Code, Decl, DeclId};
 
 /// What comes before the name of a generated function in its path.
@@ -11,7 +11,7 @@ const MODULE: &str = "__lungo";
 pub enum Fit {
     /// Its name is the query, after a namespace.
     WithoutNamespace,
-    /// Its symbols start as the query does.
+    /// The query is a symbol that one of its functions can have.
     Symbol,
     /// It has that name, or is compiled from a definition that has.
     Name,
@@ -29,12 +29,12 @@ fn function_in(text: &str) -> Option<&str> {
 
 /// The declarations of the verified `code` that `query` may mean.
 pub fn find(code: &Code, query: &str) -> Vec<(Fit, DeclId)> {
-    let symbol = function_in(query).and_then(|name| name.split("__").next());
+    let symbol = function_in(query);
     let fit = |decl: &Decl| {
         let definition = decl.place.map_or(&decl.name, |id| &code.places[id.index()].definition);
         if decl.name == query || definition == query {
             Some(Fit::Name)
-        } else if symbol.is_some_and(|symbol| symbol == stem(&decl.name)) {
+        } else if symbol.is_some_and(|symbol| is_symbol_of(symbol, decl)) {
             Some(Fit::Symbol)
         } else {
             definition.strip_suffix(query)?.ends_with('.').then_some(Fit::WithoutNamespace)

@@ -114,6 +114,13 @@ pub struct Decl {
     pub place: Option<PlaceId>,
 }
 
+impl Decl {
+    /// Whether it is a copy that Lean has specialised for some caller, or a part of such a copy.
+    pub fn is_specialized(&self) -> bool {
+        self.name.contains("._at_.")
+    }
+}
+
 /// A parameter of a declaration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Param {

@@ -6,11 +6,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use lungo_compiler::{Mode, listing, listing::Listed, primitive::leave_out_unsupported};
 use lungo_ir::{
     Dump,
-    code::{Decl, DeclId, Def, PlaceId},
+    calls::CallGraph,
+    code::{Code, Decl, DeclId, Def, PlaceId},
     file::FORMAT,
 };
 
-use crate::{krate::Crate, module::Module, query, report};
+use crate::{krate::Crate, module::Module, paths::SourcePaths, query, report};
 
 /// Show where a definition is, the IR that Lean makes of it, and the Rust that lungo makes of that
 #[derive(clap::Args)]
@@ -67,31 +68,34 @@ fn show(mut dump: Dump, decls: BTreeSet<DeclId>, others: &[String]) -> Result<()
     let asked = || decls.iter().map(|id| &code.decls[id.index()]);
     let places = BTreeSet::from_iter(asked().filter_map(|decl| decl.place));
     // The body of a loop is in a copy of the library's loop, which is in the module of the definition.
-    let is_copy = |decl: &Decl| {
+    let is_loop = |id: DeclId, decl: &Decl| {
         let is_beside = |owner| asked().any(|it| it.place == owner && it.module == decl.module);
         decl.place.is_some_and(|id| code.places[id.index()].is_library)
             && functions
                 .iter()
-                .any(|it| it.decl == decl.name && it.owner.is_some() && is_beside(it.owner))
+                .any(|it| it.decl == Some(id) && it.owner.is_some() && is_beside(it.owner))
     };
+    let called = with_called_copies(code, &decls);
     let all = (0..).map(DeclId).zip(&code.decls);
     let (mut shown, copies): (Vec<_>, Vec<_>) = all
-        .filter(|(id, decl)| decls.contains(id) || is_copy(decl))
+        .filter(|&(id, decl)| called.contains(&id) || is_loop(id, decl))
         .partition(|it| decls.contains(&it.0));
     shown.extend(copies);
     let (own, rest): (Vec<&Listed>, Vec<_>) =
-        functions.iter().partition(|it| shown.iter().any(|(_, decl)| decl.name == it.decl));
-    let owners = BTreeSet::from_iter(own.iter().filter_map(|it| it.owner));
+        functions.iter().partition(|it| shown.iter().any(|&(id, _)| it.decl == Some(id)));
+    let of_asked = own.iter().filter(|it| it.decl.is_some_and(|id| decls.contains(&id)));
+    let owners = BTreeSet::from_iter(of_asked.filter_map(|it| it.owner));
     let hosts = rest
         .iter()
         .filter(|it| it.holds.iter().any(|id| places.contains(id) && it.owner != Some(*id)));
     let hosts = Vec::from_iter(hosts.copied());
+    let paths = SourcePaths::of(&dump);
     report::print(fmt::from_fn(|f| {
         for &id in &places {
-            writeln!(f, "{}", position(&dump, id))?;
+            writeln!(f, "{}", position(&dump, &paths, id))?;
         }
         for &id in owners.difference(&places) {
-            writeln!(f, "used by {}", position(&dump, id))?;
+            writeln!(f, "used by {}", position(&dump, &paths, id))?;
         }
         if dump.format < FORMAT {
             writeln!(
@@ -120,14 +124,22 @@ fn show(mut dump: Dump, decls: BTreeSet<DeclId>, others: &[String]) -> Result<()
     }))
 }
 
-/// A definition and its position. A file of the project has its path from the crate.
-fn position(dump: &Dump, id: PlaceId) -> String {
+/// `decls` and the specialised copies that they call, directly or through other copies.
+fn with_called_copies(code: &Code, decls: &BTreeSet<DeclId>) -> BTreeSet<DeclId> {
+    let graph = CallGraph::new(code, |_| false);
+    let (mut found, mut pending) = (decls.clone(), Vec::from_iter(decls.iter().copied()));
+    while let Some(id) = pending.pop() {
+        let copies = graph.callees(id).iter().filter(|id| code.decls[id.index()].is_specialized());
+        pending.extend(copies.filter(|&&id| found.insert(id)));
+    }
+    found
+}
+
+/// A definition and its position. A file of the project has its path from the crate, if that is certain.
+fn position(dump: &Dump, paths: &SourcePaths, id: PlaceId) -> String {
     let place = &dump.code.places[id.index()];
     let (file, line) = (&place.position.file, place.position.line);
-    let paths = dump.sources.iter().map(|source| dump.path_from_crate(&source.path));
-    let path = paths
-        .filter(|path| path == file || path.ends_with(&format!("/{file}")))
-        .min_by_key(String::len);
+    let path = paths.find(file).map(|path| dump.path_from_crate(path));
     format!("{} at {}:{line}", place.definition, path.as_ref().unwrap_or(file))
 }
 
@@ -138,7 +150,6 @@ fn write_rust<'a>(
     functions: impl Iterator<Item = &'a Listed>,
 ) -> fmt::Result {
     let (mut functions, mut seen) = (Vec::from_iter(functions), BTreeSet::new());
-    functions.sort_by_key(|it| &it.decl);
     functions.retain(|it| seen.insert(&it.rust));
     if !functions.is_empty() {
         write!(f, "\n{title}")?;

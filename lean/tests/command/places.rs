@@ -91,4 +91,8 @@ fn namesakes_in_two_dumps_have_their_own_places() {
             assert_says(&text, &[&format!("{label}: Error: index out of bounds, in {place}\n")]);
         }
     }
+
+    // The hash is FNV-1a of `_private.B.Util.0.deep`.
+    let shown = krate.run("show l_deep__x7ed76a15", 0);
+    assert!(shown.starts_with("deep at lean/B/Util.lean:2\n\nIR"), "{shown}");
 }

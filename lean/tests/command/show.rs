@@ -4,7 +4,7 @@ use std::fs;
 
 use lungo_harness::repository;
 
-use crate::scratch::{Scratch, assert_says};
+use crate::scratch::{Scratch, assert_says, printed};
 
 /// A crate with these dumps, by their paths under `ui-tests`.
 fn with_dumps(paths: &[&str]) -> Scratch {
@@ -91,4 +91,68 @@ fn several_dumps_and_wrong_queries() {
     );
     assert_says(&krate.run("show Store.absent", 1), &["no dump has code for `Store.absent`"]);
     assert_says(&krate.run("show Store.cell Absent", 1), &["Absent.bir"]);
+}
+
+#[test]
+fn a_lambda_is_shown_in_the_copy_of_the_authors_function() {
+    let text = with_dumps(&["lean-ir/Places.bir"]).run("show Store.doubledTo Places", 0);
+    assert!(text.starts_with(&(position("doubledTo") + "\nIR\n")), "{text}");
+    assert_says(
+        &text,
+        &[
+            "def _private.Places.0.Store.visit._at_.Store.doubledTo.",
+            "fap Nat.mul(",
+            "fn l_Store_visit_at_",
+        ],
+    );
+}
+
+#[test]
+fn a_symbol_with_a_wrong_hash_is_not_found() {
+    let text = with_dumps(&["lean-ir/Places.bir"]).run("show l_Store_sumTo__xdeadbeef", 1);
+    assert_says(&text, &["no dump has code for"]);
+}
+
+const DB_MAIN: &str = "@[noinline] private def go (n : Nat) : Nat := n * n + 1
+def stored (n : Nat) : Nat := go n + go (n + 1)
+@[specialize] def inner (f : Nat → Nat) : Nat → Nat | 0 => 0 | n + 1 => f n + inner f n
+@[specialize] def outer (f : Nat → Nat) : Nat → Nat | 0 => 0 | n + 1 => inner f n + outer f n
+";
+
+const APP_MAIN: &str = "import Db.Main
+@[noinline] private def go (n : Nat) : Nat := n * n + 2
+def answer (n : Nat) : Nat := go n + stored n
+def nested (n : Nat) : Nat := outer (· % 77) n
+";
+
+#[test]
+#[ignore = "needs Lean"]
+fn namesakes_are_told_apart_and_copies_of_copies_are_shown() {
+    let krate = Scratch::empty();
+    let libraries =
+        "[[lean_lib]]\nname = \"Db\"\n[[lean_lib]]\nname = \"Main\"\nsrcDir = \"app\"\n";
+    krate.write("lean/lakefile.toml", format!("name = \"shop\"\n{libraries}"));
+    krate.write("lean/Db/Main.lean", DB_MAIN);
+    krate.write("lean/app/Main.lean", APP_MAIN);
+    krate.run("dump Main", 0);
+    let show = |query: &str| {
+        printed(
+            krate.command(&format!("show {query}")).env("LUNGO_OPTIMIZE", "0").output().unwrap(),
+            0,
+        )
+    };
+
+    // The hashes are FNV-1a of `_private.Main.0.go` and of `_private.Db.Main.0.go`.
+    let (app, db) = ("go at lean/app/Main.lean:2\n", "go at lean/Db/Main.lean:1\n");
+    for (symbol, position) in [("l_go__xd55b62a2", app), ("l_go__x1fbb89f4", db)] {
+        let text = show(symbol);
+        assert!(text.starts_with(&format!("{position}\nIR\n")), "{text}");
+        assert_says(&text, &[&format!("fn {symbol}(")]);
+        assert_eq!(show(&format!("app::__lungo::{symbol}__closure__2")), text);
+    }
+    assert_says(&show("l_go"), &[app, db]);
+
+    let nested = show("nested");
+    assert_says(&nested, &["\ndef outer._at_.nested.", "\ndef inner._at_.", "fap Nat.mod("]);
+    assert!(!nested.contains("used by") && !nested.contains("def inner("), "{nested}");
 }

@@ -20,7 +20,7 @@ use crate::primitive::rust_type;
 use crate::ssa::{FnId, Id, Program};
 use output::{Item, Output, put};
 use std::ops::Range;
-pub use symbols::stem;
+pub use symbols::is_symbol_of;
 
 /// The module `__lungo`.
 pub struct Module {

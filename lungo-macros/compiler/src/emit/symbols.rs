@@ -4,13 +4,16 @@
 //!
 //! | Suffix | Is added to |
 //! |---|---|
-//! | `x` and a hash of the Lean name | Each of several Lean names that have one stem |
+//! | `x` and a hash of the [distinct name](crate::names) | Each of several declarations that have one stem |
 //! | `entry`, `closure`, `constant` | What Rust calls, the code of a closure, and what computes a constant, unless that is the declaration's only kind of function |
 //! | A number | The second and later functions of one kind, the largest first |
 //!
-//! Nothing in a name depends on a function's number, so it stays when other definitions come and go.
+//! Nothing in a name depends on a function's number, so it stays when other definitions come and go. The exception
+//! is a definition with the same stem: while both have functions, both have the hash.
 
+use crate::names::qualified;
 use crate::ssa::{FnId, Program, Role, Table};
+use lungo_ir::code::Decl;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -18,7 +21,7 @@ use std::collections::BTreeMap;
 const MAX_STEM: usize = 200;
 
 /// How the symbols of the declaration `name` start: `l`, then each word of the name after a `_`. It has no `__`.
-pub fn stem(name: &str) -> String {
+fn stem(name: &str) -> String {
     let (mut spelt, mut is_private_part) = (String::new(), false);
     for part in name.split('.') {
         // A private name starts with `_private`, its module and a zero.
@@ -45,9 +48,18 @@ pub fn stem(name: &str) -> String {
     stem.trim_end_matches('_').to_owned()
 }
 
-/// FNV-1a, which is the same in every release of Rust.
-fn hash(name: &str) -> u32 {
-    name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+/// The suffix that tells `name` from others with its stem. The hash is FNV-1a, which no release of Rust changes.
+fn mark(name: &str) -> String {
+    let step = |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+    format!("x{:08x}", name.bytes().fold(0x811c_9dc5, step))
+}
+
+/// Whether a function of `decl` can have the name `symbol`, in any invocation.
+pub fn is_symbol_of(symbol: &str, decl: &Decl) -> bool {
+    let mut parts = symbol.split("__");
+    let is_own = |given: &str| given == mark(&decl.name) || given == mark(&qualified(decl));
+    parts.next() == Some(&stem(&decl.name))
+        && parts.next().filter(|suffix| suffix.starts_with('x')).is_none_or(is_own)
 }
 
 /// The order in which a declaration's functions get its plain name, and the suffix of the others.
@@ -72,7 +84,7 @@ pub fn symbols(program: &Program) -> Table<FnId, String> {
     for (stem, names) in stems {
         let (is_shared, mut counts) = (names.len() > 1, BTreeMap::new());
         for (name, mut ids) in names {
-            let mark = if is_shared { format!("__x{:08x}", hash(name)) } else { String::new() };
+            let mark = if is_shared { format!("__{}", mark(name)) } else { String::new() };
             ids.sort_by_cached_key(|&id| (kind(functions[id].role), Reverse(functions[id].size())));
             let first = functions[ids[0]].role;
             for id in ids {
