@@ -24,7 +24,7 @@ fn on_integers(a: isize, b: isize, c: isize, m: isize) -> isize {
 }
 
 /// A primitive of two operands, as the three steps below take it.
-type Step<N> = for<'a> fn(Ref<'a, N>, Ref<'a, N>) -> Stoppable<N>;
+type Step<N> = fn(Ref<'_, N>, Ref<'_, N>) -> Stoppable<N>;
 
 #[cold]
 #[inline(never)]
