@@ -49,7 +49,10 @@ impl Obj {
     #[inline]
     unsafe fn is_plain_buffer(self) -> bool {
         // SAFETY: the object has a header until its memory is freed.
-        matches!(unsafe { self.object_tag() }, tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED)
+        matches!(
+            unsafe { self.object_tag() },
+            tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED
+        )
     }
 
     /// The slots that hold this object's references, unless it is an external.

@@ -320,7 +320,11 @@ impl<B: Plain> Own<B> {
     #[inline]
     pub(crate) fn with(self, index: usize, item: B::Item) -> Stoppable<B> {
         // SAFETY: it is in bounds.
-        if index < self.lend().len() { unsafe { self.with_unchecked(index, item) } } else { self.into() }
+        if index < self.lend().len() {
+            unsafe { self.with_unchecked(index, item) }
+        } else {
+            self.into()
+        }
     }
 
     /// # Safety

@@ -28,7 +28,10 @@ type Step<N> = fn(Ref<'_, N>, Ref<'_, N>) -> Stoppable<N>;
 
 #[cold]
 #[inline(never)]
-fn in_steps<N: Number>([a, b, c, m]: [Ref<'_, N>; 4], [mul, add, rem]: [Step<N>; 3]) -> Stoppable<N> {
+fn in_steps<N: Number>(
+    [a, b, c, m]: [Ref<'_, N>; 4],
+    [mul, add, rem]: [Step<N>; 3],
+) -> Stoppable<N> {
     Stoppable::shield(|| {
         let sum = add(mul(a, b).unwind().lend(), c).unwind();
         rem(sum.lend(), m).unwind()
@@ -54,7 +57,7 @@ primitives! {
     #[inline] fn int(a: Ref<'_, Int>, b: Ref<'_, Int>, c: Ref<'_, Int>, m: Ref<'_, Int>) -> Stoppable<Int> {
         use super::int::binary::{add, emod, mul};
         match [a, b, c, m].map(Ref::small) {
-            [Some(a), Some(b), Some(c), Some(m @ (..0 | 1..))] => Own::from(on_integers(a, b, c, m)).into(),
+            [Some(a), Some(b), Some(c), Some(m)] if m != 0 => Own::from(on_integers(a, b, c, m)).into(),
             _ => in_steps([a, b, c, m], [mul, add, emod]),
         }
     }

@@ -39,7 +39,8 @@ impl Effects {
             let mut sum = Effects::default();
             for &index in members {
                 let function = &functions[FnId::new(index)];
-                sum = sum | Effects::of_body(function, &failing, |inst| Effects::of(&inst.op, &all));
+                sum =
+                    sum | Effects::of_body(function, &failing, |inst| Effects::of(&inst.op, &all));
                 sum = function.tail_callees().fold(sum, |sum, callee| sum | all[callee]);
             }
             members.iter().for_each(|&index| all[FnId::new(index)] = sum);
@@ -48,7 +49,11 @@ impl Effects {
     }
 
     /// The sum of those of its instructions. To put the message of a panic together does not count as an update.
-    pub fn of_body(function: &Function, failing: &Failing, of: impl Fn(&Inst) -> Effects) -> Effects {
+    pub fn of_body(
+        function: &Function,
+        failing: &Failing,
+        of: impl Fn(&Inst) -> Effects,
+    ) -> Effects {
         let (order, mut sum) = (function.order(), Effects::default());
         let failing = failing.blocks(function, &order);
         for label in order {

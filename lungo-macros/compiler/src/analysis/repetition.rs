@@ -5,7 +5,8 @@ use crate::ssa::{FnId, Function, Id, Table};
 
 /// Whether each function is called, at any depth, by a loop or a recursion. The turns of a loop are not calls.
 pub fn called_often(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Table<FnId, bool> {
-    let (cycles, mut often, mut pending) = (recursions(functions), functions.beside(false), Vec::new());
+    let (cycles, mut often, mut pending) =
+        (recursions(functions), functions.beside(false), Vec::new());
     for &id in reachable {
         let mut callees = functions[id].callees().chain(functions[id].tail_callees());
         if callees.any(|callee| cycles.of[callee.index()] == cycles.of[id.index()]) {

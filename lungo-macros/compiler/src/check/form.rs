@@ -20,7 +20,10 @@ fn require(holds: bool, reason: &'static str) -> Check {
 
 /// Whether one may stand for the other. An unboxed array is a word too, but not a value that Lean's code can read.
 fn agree(one: Type, other: Type) -> bool {
-    one == other || [one, other].iter().all(|ty| !ty.is_scalar() && !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
+    one == other
+        || [one, other]
+            .iter()
+            .all(|ty| !ty.is_scalar() && !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
 }
 
 /// Gives the function's order of blocks, and what is live in each.
@@ -73,7 +76,10 @@ fn signature(function: &Function) -> Check {
         "a guard is misplaced",
     )?;
     let plain = function.results.len() == 1
-        && !params.iter().chain(&function.results).any(|ty| matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
+        && !params
+            .iter()
+            .chain(&function.results)
+            .any(|ty| matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
         && function.param_guards.is_empty()
         && !function.modes.contains(&Mode::Chain);
     let fits_role = match function.role {
@@ -198,7 +204,9 @@ impl<'a> Checker<'a> {
             {
                 Vec::new()
             }
-            Op::Inc(1.., _) | Op::Dec(_) if matches!(self.only(args)?, Type::Unboxed(_)) => Vec::new(),
+            Op::Inc(1.., _) | Op::Dec(_) if matches!(self.only(args)?, Type::Unboxed(_)) => {
+                Vec::new()
+            }
             Op::Inc(1.., _) | Op::Dec(_) | Op::Del | Op::Uncounted | Op::SetTag(_) => {
                 words(1).map(|()| Vec::new())?
             }

@@ -149,11 +149,13 @@ impl Lowering<'_, '_> {
 
     /// The value of `var`, if that is an `Array.toList` which the same block passes to a function.
     fn walked_array(&mut self, at: Label, var: VarId, expr: &Expr) -> Option<Atom> {
-        let (&Expr::Fap { decl, ref args }, block) = (expr, &self.body.blocks[at.0 as usize]) else {
+        let (&Expr::Fap { decl, ref args }, block) = (expr, &self.body.blocks[at.0 as usize])
+        else {
             return None;
         };
         let passes = |stmt: &Stmt| matches!(stmt, Stmt::Let { expr: Expr::Fap { args, .. }, .. } if args.contains(&Arg::Var(var)));
-        (library::lists_elements(self.selection, decl) && block.stmts.iter().any(passes)).then_some(())?;
+        (library::lists_elements(self.selection, decl) && block.stmts.iter().any(passes))
+            .then_some(())?;
         let array = self.arg(*args.last()?, Type::Object);
         Some(library::elements(self.selection, &mut self.function, at, decl, array))
     }

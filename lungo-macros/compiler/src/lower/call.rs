@@ -26,7 +26,9 @@ pub fn call(
             None => (Op::Constant(selection.request(Source::Own(id))), args),
         },
         Def::Extern(external) => return call_extern(selection, function, at, id, external, args),
-        Def::Body(_) if let Some(list) = library::range(function, at, decl, &args) => return Ok(list),
+        Def::Body(_) if let Some(list) = library::range(function, at, decl, &args) => {
+            return Ok(list);
+        }
         Def::Body(_) => {
             (Op::Call(selection.request(Source::Own(id))), relevant(function, at, decl, args))
         }

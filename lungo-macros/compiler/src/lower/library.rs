@@ -119,7 +119,9 @@ pub fn replacement(selection: &mut Selection, id: DeclId, function: &Function) -
 /// Appends the primitive that does the work of a call of `decl`, if that makes a range.
 pub fn range(function: &mut Function, at: Label, decl: &Decl, args: &[Atom]) -> Option<Atom> {
     let is_range = matches!(decl.name.as_str(), "List.range" | "List.finRange");
-    let (true, [param], &[end]) = (is_range && decl.module.starts_with("Init.Data."), &decl.params[..], args) else {
+    let (true, [param], &[end]) =
+        (is_range && decl.module.starts_with("Init.Data."), &decl.params[..], args)
+    else {
         return None;
     };
     let op = Op::Primitive(Primitive::any("list.range")?);

@@ -63,7 +63,9 @@ fn complete(selection: &mut Selection) -> Result<(), Error> {
                 _ => wrappers::extern_constant(selection, id)?,
             },
             Source::Entry(id) => wrappers::entry(selection, id)?,
-            Source::Loop(id, it) => it.function(&selection.decl(id).name, selection.program.functions.next()),
+            Source::Loop(id, it) => {
+                it.function(&selection.decl(id).name, selection.program.functions.next())
+            }
             Source::Closure(id, captured) => wrappers::closure(selection, id, captured)?,
         };
         selection.program.functions.push(function);

@@ -51,8 +51,10 @@ impl<'a> Selection<'a> {
 
     /// The declaration that a function is made from.
     pub fn decl_of(&self, id: FnId) -> DeclId {
-        let (Source::Own(decl) | Source::Entry(decl) | Source::Closure(decl, _) | Source::Loop(decl, _)) =
-            self.sources[id].0;
+        let (Source::Own(decl)
+        | Source::Entry(decl)
+        | Source::Closure(decl, _)
+        | Source::Loop(decl, _)) = self.sources[id].0;
         decl
     }
 

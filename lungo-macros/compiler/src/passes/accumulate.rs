@@ -29,8 +29,15 @@ fn site(block: &Block, id: FnId) -> Option<(usize, &'static Primitive)> {
 }
 
 /// Appends the addition of `term` to `sum`, which it takes over.
-fn add(function: &mut Function, at: Label, addition: &'static Primitive, sum: Atom, term: Atom) -> Atom {
-    let result = function.compute(at, Op::Primitive(addition), vec![sum, term], function.results[0]);
+fn add(
+    function: &mut Function,
+    at: Label,
+    addition: &'static Primitive,
+    sum: Atom,
+    term: Atom,
+) -> Atom {
+    let result =
+        function.compute(at, Op::Primitive(addition), vec![sum, term], function.results[0]);
     function.run(at, Op::DEC, vec![sum]);
     result
 }
@@ -60,7 +67,9 @@ fn looping(source: &Function, id: FnId, addition: &'static Primitive) -> Functio
             partial.extend(inst.outs.into_iter().map(Atom::Var));
         }
         function.blocks[label].end = match (function.blocks[label].end.clone(), turn) {
-            (End::Become(_, args), _) | (_, Some(args)) => End::Become(id, [args, vec![sum]].concat()),
+            (End::Become(_, args), _) | (_, Some(args)) => {
+                End::Become(id, [args, vec![sum]].concat())
+            }
             (End::Return(last), _) => {
                 let sum = add(&mut function, label, addition, sum, last[0]);
                 function.run(label, Op::DEC, last);
@@ -74,7 +83,8 @@ fn looping(source: &Function, id: FnId, addition: &'static Primitive) -> Functio
 
 /// Makes each call of the loop `id`, which has these `modes`, start a sum from zero.
 fn start_sums(function: &mut Function, id: FnId, modes: &[Mode]) {
-    let taken = Vec::from_iter((0..function.modes.len()).filter(|&at| function.modes[at] != modes[at]));
+    let taken =
+        Vec::from_iter((0..function.modes.len()).filter(|&at| function.modes[at] != modes[at]));
     for label in function.order() {
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
             if inst.op == Op::Call(id) {

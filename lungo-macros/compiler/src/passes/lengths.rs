@@ -26,7 +26,8 @@ fn fold(inst: &Inst) -> Option<Fold> {
 /// Follows each array from where it is made, through updates and calls, but not through objects or pushes.
 fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
     let (mut flows, mut pending) = (HashMap::<Node, Vec<Node>>::new(), Vec::new());
-    let length = |data: &Data, atom| Some(data.short_array(atom, VECTOR)?.len()).filter(|&len| len > 0);
+    let length =
+        |data: &Data, atom| Some(data.short_array(atom, VECTOR)?.len()).filter(|&len| len > 0);
     for &id in reachable {
         let function = &program.functions[id];
         let mut made = Vec::new();
@@ -36,7 +37,9 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
             }
             _ => pending.extend(length(&program.data, from).map(|len| (to, Some(len)))),
         };
-        let params = |callee: FnId| program.functions[callee].params().iter().map(move |&it| (callee, Some(it)));
+        let params = |callee: FnId| {
+            program.functions[callee].params().iter().map(move |&it| (callee, Some(it)))
+        };
         let mut returns = Vec::new();
         for block in function.blocks.values() {
             for inst in &block.insts {
@@ -54,9 +57,9 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
             }
             let args = block.end.args().iter();
             match block.end {
-                End::Jump(target, _) => {
-                    args.zip(&function.blocks[target].params).for_each(|(&arg, &to)| flow(arg, (id, Some(to))))
-                }
+                End::Jump(target, _) => args
+                    .zip(&function.blocks[target].params)
+                    .for_each(|(&arg, &to)| flow(arg, (id, Some(to)))),
                 End::Become(callee, _) => {
                     args.zip(params(callee)).for_each(|(&arg, to)| flow(arg, to));
                     returns.push((callee, (id, None)));
@@ -66,7 +69,9 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
             }
         }
         pending.append(&mut made);
-        returns.into_iter().for_each(|(callee, to)| flows.entry((callee, None)).or_default().push(to));
+        returns
+            .into_iter()
+            .for_each(|(callee, to)| flows.entry((callee, None)).or_default().push(to));
     }
     // A node has no guess, then a length, then none for good. So it is visited twice at most.
     let mut guesses = HashMap::new();
@@ -83,13 +88,17 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
 /// Whether `function` is a loop over an array that only computes with numbers.
 fn is_numeric_loop(function: &Function) -> bool {
     let is_number = |inst: &Inst| match inst.op {
-        Op::Primitive(it) => it.arithmetic().is_some_and(|it| !matches!(it, Arithmetic::Extend | Arithmetic::Truncate)),
+        Op::Primitive(it) => it
+            .arithmetic()
+            .is_some_and(|it| !matches!(it, Arithmetic::Extend | Arithmetic::Truncate)),
         _ => matches!(inst.op, Op::Unbox(_)),
     };
     function.tail_callees().next().is_some()
         && function.insts().any(|inst| fold(inst) == Some(Fold::ArrayGet))
         && function.insts().any(is_number)
-        && function.insts().all(|inst| !matches!(inst.op, Op::Alloc(_) | Op::Reuse { .. } | Op::Apply))
+        && function
+            .insts()
+            .all(|inst| !matches!(inst.op, Op::Alloc(_) | Op::Reuse { .. } | Op::Apply))
 }
 
 /// The guess for each variable that is the size of an array.
@@ -99,7 +108,9 @@ fn sizes(function: &Function, id: FnId, guesses: &HashMap<Node, Guess>) -> Table
         if let (Op::Primitive(primitive), &[Atom::Var(operand)]) = (&inst.op, &inst.args[..]) {
             sizes[inst.outs[0]] = match primitive.fold() {
                 Some(Fold::ArraySize) => guesses.get(&(id, Some(operand))).copied().flatten(),
-                _ => sizes[operand].filter(|_| primitive.arithmetic() == Some(Arithmetic::Truncate)),
+                _ => {
+                    sizes[operand].filter(|_| primitive.arithmetic() == Some(Arithmetic::Truncate))
+                }
             };
         }
     }
@@ -124,8 +135,10 @@ fn split_calls(function: &mut Function, sizes: &Table<Var, Guess>, gains: &Table
             let arms = vec![(fieldless(length as u32), right)];
             function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
             let types = Vec::from_iter(inst.outs.iter().map(|&out| function.vars[out]));
-            for (at, size) in [(right, Atom::Num(function.type_of(on), length as u64)), (wrong, on)] {
-                let args = inst.args.iter().map(|&arg| if arg == on { size } else { arg }).collect();
+            for (at, size) in [(right, Atom::Num(function.type_of(on), length as u64)), (wrong, on)]
+            {
+                let args =
+                    inst.args.iter().map(|&arg| if arg == on { size } else { arg }).collect();
                 let results = function.compute_all(at, inst.op.clone(), args, &types);
                 function.blocks[at].end = End::Jump(after, results);
             }
@@ -143,7 +156,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let source = &program.functions[id];
         let repeats = often[id] || source.tail_callees().next().is_some();
         if repeats && source.callees().any(|it| gains[it]) && context.begin(id, source) {
-            let sizes = sizes(source, id, known.get_or_insert_with(|| guesses(program, &reachable)));
+            let sizes =
+                sizes(source, id, known.get_or_insert_with(|| guesses(program, &reachable)));
             split_calls(&mut program.functions[id], &sizes, &gains);
         }
     }

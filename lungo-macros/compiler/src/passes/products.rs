@@ -20,7 +20,9 @@ fn uses(function: &Function) -> Table<Var, usize> {
 /// Writes `remainder` after `earlier`, joined with the instructions there that make its dividend. Gives the numbers that
 /// are no longer made.
 fn join(earlier: &mut Vec<Inst>, remainder: &Inst, uses: &Table<Var, usize>) -> Option<Vec<Atom>> {
-    let (&Op::Primitive(reduces), &[dividend, modulus @ Atom::Var(_)]) = (&remainder.op, &remainder.args[..]) else {
+    let (&Op::Primitive(reduces), &[dividend, modulus @ Atom::Var(_)]) =
+        (&remainder.op, &remainder.args[..])
+    else {
         return None;
     };
     let (whole, [mul, add]) = reduces.of_product()?;
@@ -30,8 +32,7 @@ fn join(earlier: &mut Vec<Inst>, remainder: &Inst, uses: &Table<Var, usize>) -> 
         matches!(earlier[at].op, Op::Primitive(it) if it == primitive).then_some(at)
     };
     let (first, term, gone) = match maker(dividend, add).map(|at| &earlier[at].args[..]) {
-        Some(&[product, term] | &[term, product])
-            if let Some(at) = maker(product, mul) => {
+        Some(&[product, term] | &[term, product]) if let Some(at) = maker(product, mul) => {
             (at, term, vec![product, dividend])
         }
         _ => (maker(dividend, mul)?, Atom::Tagged(0), vec![dividend]),
@@ -61,20 +62,25 @@ pub fn run(program: &mut Program, context: &mut Context) {
 fn join_all(function: &mut Function) {
     let (mut known, mut is_gone) = (None, function.vars.beside(false));
     for label in function.blocks.ids() {
-        let is_remainder = |inst: &Inst| matches!(inst.op, Op::Primitive(it) if it.of_product().is_some());
+        let is_remainder =
+            |inst: &Inst| matches!(inst.op, Op::Primitive(it) if it.of_product().is_some());
         if !function.blocks[label].insts.iter().any(is_remainder) {
             continue;
         }
         let (uses, mut insts) = (known.get_or_insert_with(|| uses(function)), Vec::new());
         for inst in std::mem::take(&mut function.blocks[label].insts) {
             match join(&mut insts, &inst, uses) {
-                Some(gone) => gone.into_iter().filter_map(Atom::var).for_each(|var| is_gone[var] = true),
+                Some(gone) => {
+                    gone.into_iter().filter_map(Atom::var).for_each(|var| is_gone[var] = true)
+                }
                 None => insts.push(inst),
             }
         }
         function.blocks[label].insts = insts;
     }
     for block in function.blocks.values_mut().filter(|_| known.is_some()) {
-        block.insts.retain(|inst| !inst.args.first().and_then(|arg| arg.var()).is_some_and(|var| is_gone[var]));
+        block.insts.retain(|inst| {
+            !inst.args.first().and_then(|arg| arg.var()).is_some_and(|var| is_gone[var])
+        });
     }
 }

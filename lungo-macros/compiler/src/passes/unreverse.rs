@@ -6,8 +6,8 @@
 use super::Context;
 use crate::primitive::Fold;
 use crate::ssa::{
-    Atom, CONS, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Recipe, Role, Table, Type,
-    Var,
+    Atom, CONS, End, FnId, Function, Inst, Label, Mode, Op, Origin, Program, Recipe, Role, Table,
+    Type, Var,
 };
 
 /// The place of the tail among the arguments of `inst`, if that makes a cell.
@@ -106,10 +106,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 true => Recipe::Reversed(count - 1),
                 false => Recipe::Value(at - usize::from(at > place)),
             };
-            context.witness.origins.insert(
-                next,
-                Origin::new(id, (0..count).map(recipe).collect()),
-            );
+            context.witness.origins.insert(next, Origin::new(id, (0..count).map(recipe).collect()));
             copies[id] = Some((place, next));
             callers.push(program.functions.push(copy));
         }

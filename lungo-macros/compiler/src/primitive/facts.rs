@@ -261,7 +261,10 @@ impl Primitive {
 
     /// The types of its parameters, and of its result.
     pub(crate) fn types(&self) -> (Vec<Type>, Type) {
-        let item = self.facts.iter().find_map(|it| if let Fact::Unboxes(ty) = it { Some(*ty) } else { None });
+        let item = self
+            .facts
+            .iter()
+            .find_map(|it| if let Fact::Unboxes(ty) = it { Some(*ty) } else { None });
         let ty = |operand: &Operand, item: Option<Type>| {
             let array = item.filter(|_| operand.kind() == Some(Kind::Pointer)).map(Type::array_of);
             operand.scalar().or(array).unwrap_or(Type::TObject)

@@ -30,7 +30,12 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
         Type::U32 => "u32",
         Type::U64 => "u64",
         Type::USize => "usize",
-        Type::Object | Type::TObject | Type::Tagged | Type::Erased | Type::Void | Type::Unboxed(_) => "Obj",
+        Type::Object
+        | Type::TObject
+        | Type::Tagged
+        | Type::Erased
+        | Type::Void
+        | Type::Unboxed(_) => "Obj",
         Type::Limbs(count) => &WIDE[usize::from(count)][0],
         Type::Digits(count) => &WIDE[usize::from(count)][1],
     }
@@ -126,7 +131,10 @@ impl Primitive {
 
     /// Its twin for such arrays. That neither lends an item nor relies on a proof to exchange two.
     pub(crate) fn unboxed(&self, item: Type) -> Option<&'static Primitive> {
-        let symbol = self.facts.iter().find_map(|it| if let Fact::OnItems(it) = it { Some(it) } else { None });
+        let symbol = self
+            .facts
+            .iter()
+            .find_map(|it| if let Fact::OnItems(it) = it { Some(it) } else { None });
         Primitive::for_items(item, symbol?)
     }
 

@@ -36,12 +36,17 @@ impl Function {
     /// Also makes one block of each run of blocks that nothing else leads into. The blocks that are left over are empty.
     pub fn straightened(&self) -> Function {
         let (order, mut ways_in) = (self.order(), self.blocks.beside(0));
-        order.iter().flat_map(|&it| self.blocks[it].end.successors()).for_each(|it| ways_in[it] += 1);
-        let mut function = Function { blocks: self.blocks.beside(Block::default()), ..self.clone() };
+        order
+            .iter()
+            .flat_map(|&it| self.blocks[it].end.successors())
+            .for_each(|it| ways_in[it] += 1);
+        let mut function =
+            Function { blocks: self.blocks.beside(Block::default()), ..self.clone() };
         let mut values: Table<Var, Atom> = self.vars.ids().map(Atom::Var).collect();
         let mut homes: Table<Label, Label> = self.blocks.ids().collect();
         for label in order {
-            let (Block { params, mut insts, mut end }, home) = (self.blocks[label].clone(), homes[label]);
+            let (Block { params, mut insts, mut end }, home) =
+                (self.blocks[label].clone(), homes[label]);
             for arg in insts.iter_mut().flat_map(|inst| &mut inst.args).chain(end.args_mut()) {
                 *arg = arg.var().map_or(*arg, |var| values[var]);
             }

@@ -26,8 +26,10 @@ fn list<T>(word: &str, item: impl Fn(&str) -> T) -> Vec<T> {
 fn ty(word: &str) -> Type {
     use Type::*;
     let all = [F64, F32, U8, U16, U32, U64, USize, Object, TObject, Tagged, Erased, Void];
-    let mut all =
-        all.into_iter().chain(super::ITEMS.map(Type::array_of)).chain((1..=super::MAX_LIMBS).flat_map(|it| [Limbs(it), Digits(it)]));
+    let mut all = all
+        .into_iter()
+        .chain(super::ITEMS.map(Type::array_of))
+        .chain((1..=super::MAX_LIMBS).flat_map(|it| [Limbs(it), Digits(it)]));
     all.find(|ty| ty.to_string() == word).unwrap_or_else(|| panic!("`{word}` is not a type"))
 }
 

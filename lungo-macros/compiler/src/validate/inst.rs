@@ -128,7 +128,9 @@ impl<'a> Run<'a> {
         // An array is the same whether or not its items are boxed.
         match rules::on_boxed(primitive.symbol) {
             Some("boxed") => return args[0],
-            Some(symbol) if let Some(it) = Primitive::any(symbol) => return self.primitive(it, args, path),
+            Some(symbol) if let Some(it) = Primitive::any(symbol) => {
+                return self.primitive(it, args, path);
+            }
             _ => {}
         }
         if self.comparison.witness.reorders_sums
@@ -136,7 +138,8 @@ impl<'a> Run<'a> {
         {
             return sum;
         } else if self.comparison.witness.reorders_sums
-            && let (Some([mul, add, rem]), &[a, b, c, m]) = (rules::reduced(primitive.symbol), &args[..])
+            && let (Some([mul, add, rem]), &[a, b, c, m]) =
+                (rules::reduced(primitive.symbol), &args[..])
         {
             let product = self.ledger.perform(Action::Compute(mul), vec![a, b], path.when);
             let sum = self.ledger.terms.sum(add, &[product, c]).unwrap_or(JUNK);

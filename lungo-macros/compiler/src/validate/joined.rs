@@ -54,7 +54,9 @@ fn only_gathers(source: &Function, id: FnId, place: usize) -> bool {
         let is_right = |inst: &Inst| {
             let symbol = if let Op::Primitive(it) = inst.op { it.symbol } else { "" };
             match (&inst.op, symbol, &places(&gathered, &inst.args)[..]) {
-                _ if inst.op == Op::Call(id) || !places(&finished, &inst.args).is_empty() => return false,
+                _ if inst.op == Op::Call(id) || !places(&finished, &inst.args).is_empty() => {
+                    return false;
+                }
                 (_, _, []) => {}
                 (Op::Alloc(CONS), _, [1])
                 | (Op::Reuse { ctor: CONS, .. }, _, [2])
@@ -94,7 +96,8 @@ impl Run<'_> {
         let gathers = recipes.iter().position(|it| matches!(it, Recipe::Fixed(_)));
         if let Some(at) = gathers {
             let source = &self.comparison.before.functions[*producer];
-            if self.gathered(first[at]) != Some(Vec::new()) || !only_gathers(source, *producer, at) {
+            if self.gathered(first[at]) != Some(Vec::new()) || !only_gathers(source, *producer, at)
+            {
                 self.ledger.claim(TRUE, TRUE, "the producer does more than gather a list");
             }
         }

@@ -40,7 +40,8 @@ impl Terms<'_> {
     /// The sum of `terms` by the primitive `addition`, if that is an addition of integers.
     pub fn sum(&mut self, addition: &'static str, terms: &[Value]) -> Option<Value> {
         let ty = addition.strip_prefix("lean_")?.strip_suffix("_add")?;
-        matches!(ty.trim_end_matches(char::is_numeric), "nat" | "int" | "uint" | "usize" | "isize").then_some(())?;
+        matches!(ty.trim_end_matches(char::is_numeric), "nat" | "int" | "uint" | "usize" | "isize")
+            .then_some(())?;
         let (zero, mut all) = (self.number(0), Vec::new());
         for &term in terms.iter().filter(|&&term| term != zero) {
             all.extend(self.parts_as(term, Form::Sum(addition)).unwrap_or(vec![term]));
@@ -178,7 +179,13 @@ impl Run<'_> {
     }
 
     /// What a function with this `origin` returns on `path`, for these `args`, if its source returns `result`.
-    pub fn added(&mut self, origin: Option<&Origin>, args: &[Value], result: Value, path: &Path) -> Value {
+    pub fn added(
+        &mut self,
+        origin: Option<&Origin>,
+        args: &[Value],
+        result: Value,
+        path: &Path,
+    ) -> Value {
         let (Some(addition), Some(&sum)) = (origin.and_then(|it| it.adds), args.last()) else {
             return result;
         };

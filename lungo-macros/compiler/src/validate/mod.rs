@@ -189,7 +189,14 @@ impl<'a> Comparison<'a> {
                 *width = after.functions[id].results.len().max(*width);
             }
         }
-        Comparison { before, after, witness, widths, tail_cycles: OnceCell::new(), pure: OnceCell::new() }
+        Comparison {
+            before,
+            after,
+            witness,
+            widths,
+            tail_cycles: OnceCell::new(),
+            pure: OnceCell::new(),
+        }
     }
 
     /// Whether a call of the old function `id` counts as a computation, and not as an effect.
@@ -340,9 +347,9 @@ impl Run<'_> {
                     (Side::Before, _, Some(chain)) => {
                         results.iter_mut().for_each(|it| *it = self.fill(chain, *it))
                     }
-                    (Side::Before, ..) => {
-                        results.iter_mut().for_each(|it| *it = self.added(origin, &params, *it, &path))
-                    }
+                    (Side::Before, ..) => results
+                        .iter_mut()
+                        .for_each(|it| *it = self.added(origin, &params, *it, &path)),
                     (Side::After, Some(Returns::Never), _) => {
                         self.ledger.claim(path.when, TRUE, "it is said never to return")
                     }

@@ -83,7 +83,12 @@ const ALIKE: &[&[(&str, Bounds)]] = &[
         ("array.store", Tested),
     ],
     &[("lean_array_push", Any), ("array.push", Any)],
-    &[("lean_array_swap", Any), ("lean_array_fswap", Proved), ("array.swap", Any), ("array.fswap", Proved)],
+    &[
+        ("lean_array_swap", Any),
+        ("lean_array_fswap", Proved),
+        ("array.swap", Any),
+        ("array.fswap", Proved),
+    ],
     &[("byte_array.element", Reported)],
     &[("lean_byte_array_size", Any), ("bytes.size", Any)],
     &[("lean_byte_array_get", Any), ("bytes.get", Any)],

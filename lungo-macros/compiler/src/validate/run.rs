@@ -52,7 +52,12 @@ pub struct Run<'a> {
 
 impl<'a> Activation<'a> {
     pub fn new(function: &'a Function) -> Self {
-        Activation { function, values: function.vars.beside(FALSE), hole: None, is_outermost: false }
+        Activation {
+            function,
+            values: function.vars.beside(FALSE),
+            hole: None,
+            is_outermost: false,
+        }
     }
 
     pub fn value(&self, terms: &mut Terms, path: &Path, atom: Atom) -> Value {
@@ -68,8 +73,19 @@ impl<'a> Activation<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(comparison: &'a Comparison<'a>, ledger: Ledger<'a>) -> Self {
-        let (unfolded, previewed, constants, is_starter, tells_bounds, producing, depth) = Default::default();
-        Run { comparison, ledger, unfolded, previewed, is_starter, tells_bounds, constants, producing, depth }
+        let (unfolded, previewed, constants, is_starter, tells_bounds, producing, depth) =
+            Default::default();
+        Run {
+            comparison,
+            ledger,
+            unfolded,
+            previewed,
+            is_starter,
+            tells_bounds,
+            constants,
+            producing,
+            depth,
+        }
     }
 
     /// The program of the side that is being run.
@@ -107,8 +123,7 @@ impl<'a> Run<'a> {
         let cost = if self.depth < UNFOLDED { function.size() } else { usize::MAX };
         self.ledger.terms.diagrams.spend(cost);
         let hole = self.origin(id).and_then(Origin::chain);
-        let mut activation =
-            Activation { hole, is_outermost, ..Activation::new(function) };
+        let mut activation = Activation { hole, is_outermost, ..Activation::new(function) };
         let mut incoming: Table<Label, Vec<Edge>> = function.blocks.beside(Vec::new());
         incoming[Label::ENTRY].push((Path { written: Vec::new(), ..path }, args));
         self.depth += 1;

@@ -191,7 +191,11 @@ impl<'a> Terms<'a> {
     }
 
     pub fn boxed(&mut self, ty: Type, number: Value) -> Value {
-        if ty == Type::F64 && self.tells_boxes { self.make(Form::Float, vec![number]) } else { number }
+        if ty == Type::F64 && self.tells_boxes {
+            self.make(Form::Float, vec![number])
+        } else {
+            number
+        }
     }
 
     /// The value of an operand that is no variable.

@@ -19,7 +19,8 @@ fn writer(inst: &Inst) -> Option<&'static Primitive> {
 fn numbers(function: &Function) -> Table<Var, bool> {
     let mut numbers = function.vars.beside(false);
     for inst in function.insts() {
-        for (at, var) in inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?))) {
+        for (at, var) in inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?)))
+        {
             numbers[var] |= match inst.op {
                 Op::Primitive(it) => it.params()[at] == Operand::Ref(Kind::Number),
                 _ => matches!(inst.op, Op::Unbox(_)),
@@ -41,7 +42,9 @@ fn late_park(insts: &[Inst]) -> Option<usize> {
     let (mut parts, mut opens) = (vec![Atom::Var(*insts[0].outs.first()?)], false);
     for (distance, inst) in insts.iter().enumerate().skip(1).take(AHEAD) {
         match inst.op {
-            Op::Field(_) | Op::Scalar(_) | Op::Inc(..) | Op::Open { .. } if parts.contains(&inst.args[0]) => {
+            Op::Field(_) | Op::Scalar(_) | Op::Inc(..) | Op::Open { .. }
+                if parts.contains(&inst.args[0]) =>
+            {
                 parts.extend(inst.outs.iter().copied().map(Atom::Var));
                 opens |= matches!(inst.op, Op::Open { .. });
             }
@@ -52,7 +55,9 @@ fn late_park(insts: &[Inst]) -> Option<usize> {
 }
 
 pub fn hasten(function: &mut Function) {
-    if function.insts().filter_map(writer).count() < 2 || !function.insts().any(|it| matches!(it.op, Op::Open { .. })) {
+    if function.insts().filter_map(writer).count() < 2
+        || !function.insts().any(|it| matches!(it.op, Op::Open { .. }))
+    {
         return;
     }
     let (mut straight, mut has_moved) = (function.straightened(), false);
@@ -75,12 +80,10 @@ pub fn remove(function: &mut Function) {
     }
     let (uses, numbers, mut parked) = (uses(function), numbers(function), HashMap::new());
     for block in function.blocks.values() {
-        let insts = Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));
+        let insts =
+            Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));
         for &[read, park] in insts.array_windows() {
-            if parks(read, park)
-                && uses[park.outs[0]] == 1
-                && numbers[read.outs[0]]
-            {
+            if parks(read, park) && uses[park.outs[0]] == 1 && numbers[read.outs[0]] {
                 parked.insert(Atom::Var(park.outs[0]), park.clone());
             }
         }

@@ -68,7 +68,8 @@ pub fn join(producer: &Producer, source: &Function, id: FnId, place: usize) -> O
             &Exit::Rest(list) => {
                 let mut args = params[first..].to_vec();
                 args.insert(place, list);
-                let results = function.compute_all(*label, Op::Call(id), args.clone(), &source.results);
+                let results =
+                    function.compute_all(*label, Op::Call(id), args.clone(), &source.results);
                 for at in (0..args.len()).filter(|&at| source.modes[at] != consumer.modes[at]) {
                     function.run(*label, Op::DEC, vec![args[at]]);
                 }
@@ -81,7 +82,9 @@ pub fn join(producer: &Producer, source: &Function, id: FnId, place: usize) -> O
     let types = Vec::from_iter(params[..first].iter().map(|&param| function.type_of(param)));
     let rest = types.into_iter().map(|ty| function.new_block_param(label, ty)).collect();
     let mut joined = Joined { function, first, walks_all: true };
-    for (label, cell) in empty.map(|it| (it, None)).into_iter().chain([(label, Some(Cell { head, rest }))]) {
+    for (label, cell) in
+        empty.map(|it| (it, None)).into_iter().chain([(label, Some(Cell { head, rest }))])
+    {
         joined.function.unfolded.push(Unfolded { label, callee: id, args: Vec::new() });
         let (is_tail, blocks) = (consumer.vars.beside(false), consumer.blocks.beside(None));
         let (joined, values) = (&mut joined, values.clone());
@@ -175,7 +178,9 @@ impl Copy<'_> {
             (Op::Call(callee), _) if *callee == self.id => {
                 (Op::Call(ITSELF), self.turn(&inst.args, has_passed)?)
             }
-            (_, Some(cell)) if subject == Some(self.list()) => return self.on_cell(inst, at, cell.head),
+            (_, Some(cell)) if subject == Some(self.list()) => {
+                return self.on_cell(inst, at, cell.head);
+            }
             (Op::Inc(..) | Op::Dec(_), _) if self.is_tail(inst.args[0]) => return Some(()),
             // Only a path that is never taken takes the empty list apart.
             (Op::Field(_) | Op::Open { .. }, None) if subject == Some(self.list()) => return None,
@@ -224,7 +229,9 @@ impl Copy<'_> {
                 }
                 End::Switch(switch)
             }
-            End::Jump(target, args) => End::Jump(self.block(*target, has_passed)?, self.values(args)?),
+            End::Jump(target, args) => {
+                End::Jump(self.block(*target, has_passed)?, self.values(args)?)
+            }
             End::Become(_, args) => End::Become(ITSELF, self.turn(args, &mut has_passed)?),
             End::Return(_) | End::Unreachable => {
                 if let Some(Cell { rest, .. }) = self.cell.as_ref().filter(|_| !has_passed) {

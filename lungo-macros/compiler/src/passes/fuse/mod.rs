@@ -131,7 +131,11 @@ impl Site<'_> {
             })
         };
         let own = Effects::of_body(consumer, failing, |inst| {
-            let all = if inst.op == Op::Call(id) { Effects::default() } else { Effects::of(&inst.op, effects) };
+            let all = if inst.op == Op::Call(id) {
+                Effects::default()
+            } else {
+                Effects::of(&inst.op, effects)
+            };
             let is_apart = matches!(inst.op, Op::Primitive(it) if it.owns_only_first())
                 && is_private(&inst.args[0]);
             Effects { updates: all.updates && !is_apart, ..all }
@@ -265,8 +269,10 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 room = room.saturating_sub(functions[first].size() + functions[second].size());
                 joining::join(producer, &functions[second], second, place)
             });
-            let effects = effects.get_or_insert_with(|| (Effects::of_all(program), Failing::new(program)));
-            let Some(joined) = joined.as_ref().filter(|it| site.is_harmless(it, functions, effects))
+            let effects =
+                effects.get_or_insert_with(|| (Effects::of_all(program), Failing::new(program)));
+            let Some(joined) =
+                joined.as_ref().filter(|it| site.is_harmless(it, functions, effects))
             else {
                 continue;
             };

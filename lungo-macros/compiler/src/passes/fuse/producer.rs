@@ -141,7 +141,10 @@ impl Producer {
                                 drop_token(&mut function, label, &inst);
                             }
                             _ if is_movable(&inst.op)
-                                && !inst.args.iter().any(|&it| it == made || it.var() == Some(outs[0])) =>
+                                && !inst
+                                    .args
+                                    .iter()
+                                    .any(|&it| it == made || it.var() == Some(outs[0])) =>
                             {
                                 function.blocks[label].insts.push(inst);
                             }

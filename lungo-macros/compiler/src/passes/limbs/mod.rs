@@ -76,7 +76,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
             let recurs = source.callees().any(|it| order.of[it.index()] == order.of[id.index()]);
             let is_alone = groups.members[groups.of[id.index()]].len() == 1;
             let settled = (recurs && members.len() == 1).then(|| settled(program, id, &mut known));
-            let Some(plan) = settled.flatten().or_else(|| Plan::new(program, id, &known, is_alone, recurs)) else {
+            let Some(plan) =
+                settled.flatten().or_else(|| Plan::new(program, id, &known, is_alone, recurs))
+            else {
                 continue;
             };
             let twin = plan.twin(program.functions.next());

@@ -42,7 +42,8 @@ pub fn passed(
     known: &mut Known,
 ) -> Table<FnId, Vec<Option<u32>>> {
     let functions = &program.functions;
-    let mut passed: Table<FnId, _> = functions.values().map(|it| vec![None; it.modes.len()]).collect();
+    let mut passed: Table<FnId, _> =
+        functions.values().map(|it| vec![None; it.modes.len()]).collect();
     for id in order.members.iter().flatten().rev().map(|&index| FnId::new(index)) {
         let function = &functions[id];
         if nearby[id].is_none() || function.callees().next().is_none() {

@@ -144,7 +144,8 @@ impl Plan {
         let guess = |(at, &param): (usize, &Var)| {
             let is_free =
                 self.source.vars[param].is_counted() && parameter(&self.source, at).is_some();
-            let own = widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free);
+            let own =
+                widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free);
             own.and(own.max(known.passed[at]))
         };
         let mut params = Vec::from_iter(self.source.params().iter().enumerate().map(guess));

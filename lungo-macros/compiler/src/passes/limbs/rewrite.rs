@@ -111,7 +111,8 @@ impl Writer<'_> {
         }
         let mut results = Vec::new();
         if let Some(twin) = twin {
-            let types = Vec::from_iter(twin.params.iter().map(|bits| bits.map_or(Type::TObject, limbs)));
+            let types =
+                Vec::from_iter(twin.params.iter().map(|bits| bits.map_or(Type::TObject, limbs)));
             let references = |at| u32::from(mode(program, inst, at) == Some(Mode::Own));
             new.args = self.give(&new.args, &types, references, &needed);
             (new.op, results) = (Op::Call(twin.id), twin.results.clone());

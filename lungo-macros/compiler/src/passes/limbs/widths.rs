@@ -160,7 +160,9 @@ impl Widths {
                     expected[out] = expected[out].max(widest.unwrap_or(0));
                     // No one shifts all the bits out.
                     let distance = self.exact(inst.args[1]).and_then(|it| it.distance());
-                    if let Some(distance @ 64..MAX_BITS) = distance.filter(|&it| it >= expected[out]) {
+                    if let Some(distance @ 64..MAX_BITS) =
+                        distance.filter(|&it| it >= expected[out])
+                    {
                         expected[out] = (distance + 1).next_multiple_of(64);
                     }
                 }

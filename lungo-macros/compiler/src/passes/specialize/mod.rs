@@ -96,7 +96,11 @@ pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudg
 }
 
 /// Leaves an object loose only for the `wanted` facts about its uses.
-fn specialize(program: &mut Program, context: &mut Context, wanted: Facts) -> Result<(), OutOfBudget> {
+fn specialize(
+    program: &mut Program,
+    context: &mut Context,
+    wanted: Facts,
+) -> Result<(), OutOfBudget> {
     context.witness.evaluates = true;
     let reachable = program.reachable();
     let roots = reachable.iter().copied().filter(|&id| program.functions[id].role != Role::Inner);

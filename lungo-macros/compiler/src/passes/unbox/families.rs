@@ -58,7 +58,9 @@ impl Facts {
     fn unboxed(self) -> Option<Type> {
         // A literal must be what boxing the number gives, on every target.
         let fits = |ty: Type| match ty {
-            Type::U8 | Type::U16 => ty.fixed_size().is_some_and(|bytes| self.largest < Some(1 << (8 * bytes))),
+            Type::U8 | Type::U16 => {
+                ty.fixed_size().is_some_and(|bytes| self.largest < Some(1 << (8 * bytes)))
+            }
             Type::U32 | Type::U64 | Type::F32 => !self.lends,
             _ => ty == Type::F64 && !self.lends && self.largest.is_none(),
         };
@@ -66,7 +68,14 @@ impl Facts {
     }
 }
 
-const REFUSED: Facts = Facts { is_refused: true, item: None, largest: None, leaves: false, is_table: false, lends: false };
+const REFUSED: Facts = Facts {
+    is_refused: true,
+    item: None,
+    largest: None,
+    leaves: false,
+    is_table: false,
+    lends: false,
+};
 
 impl Families {
     pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Families {
@@ -79,7 +88,9 @@ impl Families {
         let (parents, facts) = ((0..nodes).collect(), vec![Facts::default(); nodes]);
         let mut families = Families { first, parents, facts, touched: functions.beside(false) };
         let often = called_often(functions, reachable);
-        let nodes = |families: &Families, id: FnId| families.first[id].0..families.first[id].1 + functions[id].results.len();
+        let nodes = |families: &Families, id: FnId| {
+            families.first[id].0..families.first[id].1 + functions[id].results.len()
+        };
         for &id in reachable {
             let function = &functions[id];
             if context.spares(function) {
@@ -89,7 +100,8 @@ impl Families {
                     nodes(&families, callee).for_each(|node| families.note(node, REFUSED));
                 }
             }
-            let (operands, other_uses) = (Operands::new(program, function), function.vars.beside(false));
+            let (operands, other_uses) =
+                (Operands::new(program, function), function.vars.beside(false));
             Survey { families: &mut families, operands, id, function, other_uses }.run(!often[id]);
         }
         (0..families.parents.len()).for_each(|node| families.parents[node] = families.root(node));
@@ -98,7 +110,8 @@ impl Families {
         }
         let has_own = families.touched.clone();
         for &id in reachable {
-            families.touched[id] |= functions[id].callees().chain(functions[id].tail_callees()).any(|it| has_own[it]);
+            families.touched[id] |=
+                functions[id].callees().chain(functions[id].tail_callees()).any(|it| has_own[it]);
         }
         families
     }
@@ -159,7 +172,10 @@ impl Survey<'_> {
     /// `atom` is used in a way that an unboxed array cannot be, unless it `may_leave`.
     fn foreign_use(&mut self, atom: Atom, may_leave: bool) {
         atom.var().into_iter().for_each(|var| self.other_uses[var] = true);
-        self.note(atom, if may_leave { Facts { leaves: true, ..Facts::default() } } else { REFUSED });
+        self.note(
+            atom,
+            if may_leave { Facts { leaves: true, ..Facts::default() } } else { REFUSED },
+        );
     }
 
     /// `atom` becomes `node`, which takes over a reference if it `is_given`.
@@ -203,7 +219,9 @@ impl Survey<'_> {
         for (at, &arg) in inst.args.iter().enumerate() {
             match node {
                 Some(node) if access.item == Some(at) => self.store(arg, node),
-                _ if access.array == Some(at) => arg.var().into_iter().for_each(|var| self.other_uses[var] = true),
+                _ if access.array == Some(at) => {
+                    arg.var().into_iter().for_each(|var| self.other_uses[var] = true)
+                }
                 _ => self.foreign_use(arg, false),
             }
         }
@@ -219,7 +237,10 @@ impl Survey<'_> {
             (&Op::Call(callee), _) => {
                 self.call(callee, &inst.args);
                 let results = self.families.first[callee].1..;
-                inst.outs.iter().zip(results).for_each(|(&out, result)| self.families.join(self.node(out), result));
+                inst.outs
+                    .iter()
+                    .zip(results)
+                    .for_each(|(&out, result)| self.families.join(self.node(out), result));
             }
             (&Op::Unbox(ty), _) => {
                 self.note(inst.args[0], REFUSED);
@@ -249,23 +270,27 @@ impl Survey<'_> {
             block.insts.iter().for_each(|inst| self.inst(inst, is_once));
             let args = block.end.args().iter().copied();
             match block.end {
-                End::Jump(target, _) => {
-                    args.zip(&function.blocks[target].params).for_each(|(arg, &to)| self.flow(arg, self.node(to), false))
-                }
+                End::Jump(target, _) => args
+                    .zip(&function.blocks[target].params)
+                    .for_each(|(arg, &to)| self.flow(arg, self.node(to), false)),
                 End::Become(callee, ref args) => {
                     self.call(callee, args);
                     let theirs = self.families.first[callee].1;
-                    (0..function.results.len()).for_each(|at| self.families.join(results + at, theirs + at));
+                    (0..function.results.len())
+                        .for_each(|at| self.families.join(results + at, theirs + at));
                 }
                 End::Return(_) if function.role == Role::Inner => {
                     args.zip(results..).for_each(|(arg, result)| self.flow(arg, result, true))
                 }
-                _ => args.for_each(|arg| self.foreign_use(arg, is_once && matches!(block.end, End::Return(_)))),
+                _ => args.for_each(|arg| {
+                    self.foreign_use(arg, is_once && matches!(block.end, End::Return(_)))
+                }),
             }
         }
         for inst in function.insts() {
             if let Some(Access { primitive, array: Some(at), .. }) = Access::of(inst) {
-                let lends = matches!(primitive.result, Operand::Ref(_)) && self.other_uses[inst.outs[0]];
+                let lends =
+                    matches!(primitive.result, Operand::Ref(_)) && self.other_uses[inst.outs[0]];
                 self.note(inst.args[at], Facts { lends, ..Facts::default() });
             }
         }

@@ -60,7 +60,9 @@ impl Literal {
 impl<'a> Operands<'a> {
     pub fn new(program: &'a Program, function: &'a Function) -> Self {
         let mut binders = function.vars.beside(None);
-        function.insts().for_each(|inst| inst.outs.iter().for_each(|&out| binders[out] = Some(inst)));
+        function
+            .insts()
+            .for_each(|inst| inst.outs.iter().for_each(|&out| binders[out] = Some(inst)));
         Operands { program, binders }
     }
 
@@ -76,7 +78,8 @@ impl<'a> Operands<'a> {
         let [Inst { op: Op::Primitive(primitive), args, outs, .. }] = &block.insts[..] else {
             return None;
         };
-        let is_it = primitive.fold() == Some(Fold::Replicate) && block.end == End::Return(vec![Atom::Var(outs[0])]);
+        let is_it = primitive.fold() == Some(Fold::Replicate)
+            && block.end == End::Return(vec![Atom::Var(outs[0])]);
         is_it.then(|| Literal::Repeated(args[0], args[1]))
     }
 

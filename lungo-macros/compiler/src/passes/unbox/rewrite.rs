@@ -3,7 +3,9 @@
 use super::families::Families;
 use super::operands::{Access, Literal, Operands, takes_over};
 use crate::primitive::Primitive;
-use crate::ssa::{Atom, End, FnId, Function, ITEMS, Inst, Label, Op, Program, Static, Table, Type, Var};
+use crate::ssa::{
+    Atom, End, FnId, Function, ITEMS, Inst, Label, Op, Program, Static, Table, Type, Var,
+};
 
 struct Rewrite<'a> {
     operands: Operands<'a>,
@@ -60,7 +62,8 @@ impl Rewrite<'_> {
     /// What `inst` does with an unboxed array, and the type of its items.
     fn access(&self, inst: &Inst) -> Option<(Access, Type)> {
         let access = Access::of(inst)?;
-        let array = if access.gives_array() { Atom::Var(inst.outs[0]) } else { inst.args[access.array?] };
+        let array =
+            if access.gives_array() { Atom::Var(inst.outs[0]) } else { inst.args[access.array?] };
         Some((access, self.item_type(array)?))
     }
 
@@ -72,10 +75,20 @@ impl Rewrite<'_> {
                     Op::Unbox(ty) => self.operands.boxed_type(arg).is_none_or(|boxed| boxed == ty),
                     _ => matches!(inst.op, Op::Inc(..) | Op::Dec(_)) || item == Some(at),
                 };
-                let others = Vec::from_iter(inst.args.iter().enumerate().filter(|it| !is_plain(it.0, *it.1)));
-                others.into_iter().filter_map(|it| it.1.var()).for_each(|var| self.is_needed[var] = true);
+                let others = Vec::from_iter(
+                    inst.args.iter().enumerate().filter(|it| !is_plain(it.0, *it.1)),
+                );
+                others
+                    .into_iter()
+                    .filter_map(|it| it.1.var())
+                    .for_each(|var| self.is_needed[var] = true);
             }
-            block.end.args().iter().filter_map(|arg| arg.var()).for_each(|var| self.is_needed[var] = true);
+            block
+                .end
+                .args()
+                .iter()
+                .filter_map(|arg| arg.var())
+                .for_each(|var| self.is_needed[var] = true);
         }
     }
 
@@ -84,14 +97,19 @@ impl Rewrite<'_> {
     }
 
     fn is_gone(&self, atom: Atom) -> bool {
-        atom.var().is_some_and(|var| self.is_needed.get(var) == Some(&false) && self.numbers[var].is_some())
+        atom.var().is_some_and(|var| {
+            self.is_needed.get(var) == Some(&false) && self.numbers[var].is_some()
+        })
     }
 
     fn number(&self, boxed: Atom, ty: Type) -> Atom {
         match (boxed, self.operands.program.data.of(boxed)) {
             (Atom::Tagged(number), _) => Atom::Num(ty, number.into()),
             (_, Some(&Static::Boxed(_, bits))) => Atom::Num(ty, bits),
-            _ => boxed.var().and_then(|var| self.numbers[var]).expect("each item has been seen to be a number"),
+            _ => boxed
+                .var()
+                .and_then(|var| self.numbers[var])
+                .expect("each item has been seen to be a number"),
         }
     }
 
@@ -103,8 +121,13 @@ impl Rewrite<'_> {
         match literal {
             Literal::Repeated(count, _) => make("lean_mk_array", vec![count, items[0]]),
             Literal::Items(_) => {
-                let empty = make("lean_mk_empty_array_with_capacity", vec![Atom::Tagged(items.len() as u32)]);
-                items.into_iter().fold(empty, |array, item| make("lean_array_push", vec![array, item]))
+                let empty = make(
+                    "lean_mk_empty_array_with_capacity",
+                    vec![Atom::Tagged(items.len() as u32)],
+                );
+                items
+                    .into_iter()
+                    .fold(empty, |array, item| make("lean_array_push", vec![array, item]))
             }
         }
     }
@@ -127,7 +150,8 @@ impl Rewrite<'_> {
             Op::Inc(..) | Op::Dec(_) if self.is_gone(inst.args[0]) => return,
             Op::Inc(..) | Op::Dec(_) => {}
             Op::Unbox(_) if self.is_gone(inst.args[0]) => {
-                return self.values[inst.outs[0]] = self.number(inst.args[0], self.out.vars[inst.outs[0]]);
+                return self.values[inst.outs[0]] =
+                    self.number(inst.args[0], self.out.vars[inst.outs[0]]);
             }
             Op::Box(_) => {
                 self.numbers[inst.outs[0]] = Some(inst.args[0]);
@@ -136,12 +160,18 @@ impl Rewrite<'_> {
                 }
             }
             Op::Call(callee) => self.pass(at, callee, &mut inst.args),
-            _ if let Some((access, ty)) = self.access(&inst) => return self.on_array(at, inst, access, ty),
+            _ if let Some((access, ty)) = self.access(&inst) => {
+                return self.on_array(at, inst, access, ty);
+            }
             _ => {
                 for place in 0..inst.args.len() {
                     let array = inst.args[place];
                     if let Some(boxed) = self.boxed(at, array) {
-                        released.push(if takes_over(&inst, place) == Some(true) { array } else { boxed });
+                        released.push(if takes_over(&inst, place) == Some(true) {
+                            array
+                        } else {
+                            boxed
+                        });
                         inst.args[place] = boxed;
                     }
                 }
@@ -162,7 +192,9 @@ impl Rewrite<'_> {
                 self.out.run(at, Op::DEC, vec![boxed]);
             }
         }
-        inst.op = Op::Primitive(access.primitive.unboxed(ty).expect("each type of item has the same twins"));
+        inst.op = Op::Primitive(
+            access.primitive.unboxed(ty).expect("each type of item has the same twins"),
+        );
         if !access.gives_item() {
             return self.out.blocks[at].insts.push(inst);
         }

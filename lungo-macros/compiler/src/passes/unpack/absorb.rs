@@ -94,7 +94,9 @@ fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Opt
     let (&array, others) = args[primitive.array_for(fold)?..].split_first()?;
     let made = match writer.node(array) {
         Node::Made(made) => made,
-        Node::Real(literal) if fold == Fold::ArraySet => return on_literal(writer, literal, others),
+        Node::Real(literal) if fold == Fold::ArraySet => {
+            return on_literal(writer, literal, others);
+        }
         _ => return None,
     };
     let Layout::Array(len) = made.layout else { return None };
