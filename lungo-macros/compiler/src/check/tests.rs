@@ -339,3 +339,16 @@ fn a_twin_comes_straight_after_its_test() {
     tested("+ x4: obj = array.set x0 0:usize #0 \n - x4: obj = array.set x0 1:usize #0");
     tested("- inc x0 \n x4: obj = array.set x0 0:usize #0 \n - dec x0");
 }
+
+#[test]
+fn an_unboxed_array_is_given_only_to_the_primitives_for_its_items() {
+    for faulty in ["u8.boxed x3", "lean_array_to_list x3", "alloc[0/1] x3", "u32.boxed x1"] {
+        in_body(
+            "an argument has the wrong type",
+            &format!(
+                "x3: u32s = u32.lean_mk_array x0 0:u32 \n dec x0
+                 + x4: obj = u32.boxed x3 \n - x4: obj = {faulty} \n dec x3 \n return x4"
+            ),
+        );
+    }
+}

@@ -52,6 +52,8 @@
 
 mod calls;
 mod diagrams;
+#[cfg(test)]
+mod forged;
 mod inst;
 mod joined;
 mod known;

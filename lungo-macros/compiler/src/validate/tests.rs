@@ -1,6 +1,6 @@
 //! Each case is three programs in one text. Lines with `<` are only in the old one, those with `+` only in a
 //! sound new one, those with `-` only in a faulty new one, and those with `>` in both new ones. The checker
-//! accepts all three. What needs a witness is tested on the passes' snapshots, and by the audit's mutants.
+//! accepts all three. What needs a witness is tested in `forged`, on the passes' snapshots, and by the audit's mutants.
 
 use super::Verdict;
 use crate::check;

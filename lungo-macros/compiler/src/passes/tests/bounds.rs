@@ -332,3 +332,75 @@ fn arrays_and_unreverse_sweep_a_long_function() {
         LONG
     );
 }
+
+/// A function that counts `x0` down into a list, and one that walks a list.
+const MAKE_AND_WALK: &str = "
+    f1 = inner \"make\" (own) -> (tobj) \n b0(x0: u8) \n switch x0 0/0:b1 else:b2 \n b1() \n return #0
+    b2() \n x1: u8 = lean_uint8_sub x0 1:u8 \n x2: tobj = call[f1] x1 \n x3: obj = alloc[1/2] #0 x2 \n return x3
+    f2 = inner \"walk\" (lent) -> (u8) \n b0(x0: tobj) \n switch x0 0/0:b1 1/2:b2
+    b1() \n return 0:u8 \n b2() \n x1: tobj = field[1] x0 \n become[f2] x1";
+
+#[test]
+fn fuse_looks_only_so_far_and_makes_one_loop_for_each_pair() {
+    use limits::fuse::DISTANCE;
+    let calls = |pairs: usize, distance: usize| {
+        let pairs = each(pairs, |at| {
+            let (list, between) = (2 * at, "rare\n".repeat(distance - 1));
+            format!("x{list}: tobj = call[f1] x0 \n {between} x{}: u8 = call[f2] x{list} \n dec x{list}", list + 1)
+        });
+        let text = format!("f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n {pairs} return x3 {MAKE_AND_WALK}");
+        let program = after("fuse", &text);
+        (program.functions[FnId(0)].callees().count(), program.functions.len())
+    };
+    assert_eq!([calls(1, DISTANCE), calls(1, DISTANCE + 1), calls(LONG, 1)], [(1, 4), (2, 3), (LONG, 4)]);
+}
+
+#[test]
+fn accumulate_stops_at_the_size_of_its_source() {
+    let functions = |size: usize| {
+        let text = format!(
+            "{BYTE} \n f1 = inner \"sum\" (own) -> (u8) \n b0(x0: u8) \n {}
+             x1: u8 = call[f1] x0 \n x2: u8 = lean_uint8_add x0 x1 \n return x2",
+            "rare\n".repeat(size - 3)
+        );
+        after("accumulate", &text).functions.len()
+    };
+    let limit = limits::accumulate::SOURCE.get(false);
+    assert_eq!([functions(limit), functions(limit + 1)], [3, 2]);
+}
+
+#[test]
+fn lengths_and_unbox_follow_an_array_through_a_long_chain_of_calls() {
+    let chain = each(LONG, |at| {
+        format!(
+            "f{at} = inner \"pass\" (lent) -> (u8) \n b0(x0: obj) \n x1: u8 = call[f{}] x0 \n return x1",
+            at + 1
+        )
+    });
+    let (last, fold) = (LONG + 1, LONG + 2);
+    let text = |start: &str| {
+        format!(
+            "f0 = entry \"main\" () -> (u8) \n b0() \n x0: obj = {start} \n x1: u8 = call[f1] x0 \n dec x0 \n return x1
+             {chain} f{last} = inner \"again\" (lent) -> (u8) \n b0(x0: obj) \n x1: usize = lean_array_size x0
+             x2: u8 = call[f{fold}] x0 x1 \n become[f{last}] x0
+             f{fold} = inner \"fold\" (lent, own) -> (u8) \n b0(x0: obj, x1: usize)
+             x2: tobj = lean_array_uget_borrowed x0 x1 \n x3: u8 = unbox[u8] x2 \n become[f{fold}] x0 x1"
+        )
+    };
+    assert_eq!(after("lengths", &text("array #0 #0 #0")).functions[FnId(last as u32)].callees().count(), 2);
+    let program = after("unbox", &text("lean_mk_array #100 #0"));
+    assert_eq!(count(&program.functions[FnId(fold as u32)], |op| matches!(op, Op::Unbox(_))), 0);
+}
+
+#[test]
+fn products_looks_only_so_far() {
+    let primitives = |distance: usize| {
+        let text = format!(
+            "f0 = entry \"main\" (lent) -> (tobj) \n b0(x0: tobj) \n x1: tobj = lean_nat_mul x0 x0 \n {}
+             x2: tobj = lean_nat_mod x1 x0 \n dec x1 \n return x2",
+            "rare\n".repeat(distance - 1)
+        );
+        count(&after("products", &text).functions[FnId(0)], |op| matches!(op, Op::Primitive(_)))
+    };
+    assert_eq!([limits::products::BEHIND, limits::products::BEHIND + 1].map(primitives), [1, 2]);
+}
