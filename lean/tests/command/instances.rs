@@ -111,3 +111,22 @@ fn a_fallback_whose_premises_grow_without_end_is_given_up() {
     );
     assert!(generic.iter().any(|it| matches!(it, Ty::List(_))), "{generic:?}");
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_search_without_end_is_given_up_with_a_short_reason() {
+    let source = "class Size (α : Type) where size : Nat\n\
+                  instance (priority := low) [Size (α × α)] : Size α := ⟨Size.size (α × α)⟩\n\
+                  instance : Size String := ⟨1⟩\n\
+                  def sizeHere (α : Type) [Size α] : Nat := Size.size α";
+    let krate = Scratch::with(&[("Cart", source)]);
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    let types = interface.instances.iter().map(|it| &interface.types[it.bound.args[0].index()]);
+    assert_eq!(Vec::from_iter(types), [&Ty::Builtin(Builtin::String)]);
+    for name in ["Size Nat", "Size (List α)"] {
+        let omitted = interface.omitted.iter().find(|it| it.name == name).unwrap();
+        assert_eq!(omitted.reason, "the search for an instance of `Size` does not end");
+    }
+    assert!(interface.omitted.iter().all(|it| it.reason.len() < 200));
+}

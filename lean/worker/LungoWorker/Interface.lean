@@ -145,7 +145,7 @@ private def build (infos : Array ConstantInfo) : BuildM Bridge.Interface := do
 
 /-- Describes the exports of the root, and compiles the checks and wrappers that they need. -/
 def plan (scope : Scope) : MetaM Plan := do
-  let context : Context := { scope, compiled := ← IO.mkRef {}, mentions := ← IO.mkRef none }
+  let context : Context := { scope, compiled := ← IO.mkRef {}, mentions := ← IO.mkRef none, endless := ← IO.mkRef {} }
   let (interface, state) ← (build (← candidates scope) context).run {}
   return {
     interface, context, state, roots := state.roots.toArray.reverse

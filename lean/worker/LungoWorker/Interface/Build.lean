@@ -140,6 +140,8 @@ structure Context where
   compiled : IO.Ref Compiled
   /-- The index of `instancesMentioning`, once it is needed. -/
   mentions : IO.Ref (Option (Std.HashMap Name (List (InstanceEntry × Nat))))
+  /-- The classes for which a search has used up Lean's budget. It is not in `State`, which a failure resets. -/
+  endless : IO.Ref NameSet
   /-- The variables that are Rust type parameters, in order. -/
   generics : Array Expr := #[]
   /-- The variables that Rust's trait bounds supply, in order. -/

@@ -164,7 +164,7 @@ partial def derive (pattern : Bound) (answering : Answering) : BuildM Verdict :=
     withPremises goal answering fun need => do
       if need matches .impossible then return .absent
       unless need matches .nothing do return unknown
-      let some found ← synthInstance? goal | return unknown
+      let some found ← budgeted goal synthInstance? | return unknown
       let found ← instantiateMVars found
       vet found
       return .rule (← ruleOf pattern goal found)
@@ -234,7 +234,7 @@ partial def withPremises {α : Type} (goal : Expr) (answering : Answering) (acti
 partial def synthesising {α : Type} (goal : Expr) (action : Expr → BuildM α) : BuildM α :=
   withPremises goal .anyhow fun need => do
     if need matches .ambiguous then failure
-    let some found ← synthInstance? goal | failure
+    let some found ← budgeted goal synthInstance? | failure
     let found ← instantiateMVars found
     vet found
     action found

@@ -45,15 +45,15 @@ def isConfirmed (rule : Rule) : BuildM Bool := inIsolation do
   let (params, _, goal) ← lambdaMetaTelescope rule.goal (rule.generics + rule.premises.size)
   if ← pure (rule.generics == 0) <||> hasOneInstance goal then return true
   let (generics, premises) := (params.take rule.generics, params.extract rule.generics)
-  let supply (premise : Expr) : MetaM Bool := do
-    let .some found ← trySynthInstance (← inferType premise) | return false
+  let supply (premise : Expr) : BuildM Bool := do
+    let .some found ← budgeted (← inferType premise) trySynthInstance | return false
     isDefEq premise found
   let hasCircle ← lambdaBoundedTelescope rule.goal params.size fun vars _ =>
     (vars.extract rule.generics).anyM fun premise => do isCircular (← inferType premise)
   if hasCircle then return false
   (← witnesses goal premises).allM fun witness => withoutModifyingMCtx do
     unless ← generics.allM (isDefEq · witness) <&&> premises.allM (supply ·) do return true
-    let some found ← synthInstance? goal | return false
+    let some found ← budgeted goal synthInstance? | return false
     isDefEq found (rule.value.beta params)
 
 end LungoWorker.Interface

@@ -27,6 +27,31 @@ def instancesForAnyType : BuildM (List InstanceEntry) := return (← instancesMe
 def hasOneInstance (goal : Expr) : MetaM Bool :=
   forallTelescopeReducing goal fun _ conclusion => pure (conclusion.isAppOf ``Decidable) <||> isProp conclusion
 
+private def classOf (goal : Expr) : Name := goal.headBeta.getForallBody.getAppFn.constName
+
+/-- It names only the class, since `goal` may have grown huge. -/
+def throwEndless {α : Type} (goal : Expr) : BuildM α :=
+  throwError "the search for an instance of `{privateToUserName (classOf goal)}` does not end"
+
+/-- The `synthInstance.maxHeartbeats` for a class on which Lean has given up before. It is a twentieth of the default. -/
+private def reducedBudget : Nat := 1000
+
+/--
+Runs Lean's `search` for `goal`. A class with one endless search tends to have one for each type, and each takes about a
+second. So after the first, the searches for that class get less. The budget counts allocations, not time.
+-/
+def budgeted {α : Type} (goal : Expr) (search : Expr → MetaM α) : BuildM α := do
+  let (endless, options) := ((← read).endless, ← getOptions)
+  let budget := if (← endless.get).contains (classOf goal) then reducedBudget else synthInstance.maxHeartbeats.get options
+  let start ← IO.getNumHeartbeats
+  try
+    withOptions (synthInstance.maxHeartbeats.set · budget) (search goal)
+  catch error =>
+    -- Lean reports the end of its budget as an ordinary error.
+    if (← IO.getNumHeartbeats) - start < budget * 1000 then throw error
+    endless.modify (·.insert (classOf goal))
+    throwEndless goal
+
 /-- The conclusion of the instance `candidate` and its parameters, with a metavariable for each. -/
 def openInstance (candidate : Expr) : MetaM (Array Expr × Expr) := do
   let (params, _, conclusion) ← forallMetaTelescopeReducing (← inferType candidate)

@@ -54,7 +54,7 @@ mutual
 private partial def needOfGoal (goal : Expr) : StateRefT Walk BuildM Need := do
   let { isGeneral, isPartial, closed, steps } ← get
   if closed.contains goal then return .impossible
-  if steps == 0 || isHuge goal then throwError "the search for an instance of `{← render goal}` does not end"
+  if steps == 0 || isHuge goal then throwEndless goal
   modify fun walk => { walk with isPartial := false, closed := walk.closed.insert goal, steps := steps - 1 }
   let anyWillDo := isGeneral || (← hasOneInstance goal)
   let loose ← loosened goal
@@ -96,7 +96,7 @@ private partial def needOfAll (subgoals : Array Expr) : StateRefT Walk BuildM Ne
     if need matches .impossible && hasChosen && (← hasGenerics type) then return .ambiguous
     hasChosen := hasChosen || type.hasExprMVar
     unless need matches .nothing do return need
-    if let .some found ← trySynthInstance type then discard <| isDefEq subgoal found
+    if let .some found ← budgeted type trySynthInstance then discard <| isDefEq subgoal found
   return .nothing
 
 /-- What `goal` needs if Rust may supply it. -/
@@ -104,7 +104,7 @@ private partial def needOfSubgoal (goal : Expr) : StateRefT Walk BuildM Need := 
   let goal := (← Core.betaReduce (← instantiateMVars goal)).cleanupAnnotations
   -- A family of types is one type parameter, so what is asked of each member is asked of that.
   if goal.isArrow then return ← needOfSubgoal goal.bindingBody!
-  unless ← hasGenerics goal do return if (← trySynthInstance goal) matches .some _ then .nothing else .impossible
+  unless ← hasGenerics goal do return if (← budgeted goal trySynthInstance) matches .some _ then .nothing else .impossible
   let isKnown := !goal.hasExprMVar && !(← isOpen goal)
   if ← pure isKnown <&&> (← readThe Context).instances.anyM fun (known, _) => do isDefEq (← inferType known) goal then return .nothing
   let need ← if ← isAboutGeneric goal then pure .ambiguous else needOfGoal goal
