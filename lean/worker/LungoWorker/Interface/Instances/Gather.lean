@@ -103,8 +103,9 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
   if cls.generics == 1 then
     for (ty, index) in (← get).types.toArray.zipIdx.take mentioned do
       if ← pure (!(partsOf ty).isEmpty) <&&> isClosed index then discard <| provide ⟨id, #[index]⟩
-    -- A type with several parameters has too many cases to try.
-    for head in varying do
+    -- A type with several parameters has too many cases to try. But a class that can be shared keeps the narrower rules:
+    -- an importer may name a type that needs the fallback, and its dump would then seem to override the general rule.
+    for head in if cls.description.module.isNone then varying else #[] do
       if (← genericsOf head) > 1 && (← sizeOfPattern head) == 1 then discard <| attempt? (inIsolation (generalise head))
   let (env, scope) := (← getEnv, (← read).scope)
   for (name, pattern?) in declared do
