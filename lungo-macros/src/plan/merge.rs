@@ -136,6 +136,8 @@ impl<'a> Merged<'a> {
             difference
                 .map_or(Ok(()), |it| Err(disagreement(source, dump, &class.name.text, it)))?;
             earlier.declared |= class.declared;
+            // A dump can have a reason of its own not to share the class.
+            earlier.module.take_if(|_| class.module.is_none());
         }
         for ty in &from.types {
             let id = self.intern(moved.expression(ty.clone()));

@@ -10,6 +10,7 @@ use lungo_ir::interface::{
 use lungo_ir::verify::MAX_TYPE_SIZE;
 
 use super::merge::Merged;
+use super::represent::underlying_classes;
 use crate::input::options::{Options, is_under};
 
 /// A position in `Options::with`.
@@ -28,6 +29,8 @@ pub struct Origins {
     functions: BTreeSet<usize>,
     /// The instances of shared classes that no invocation can have, since Rust's orphan rule forbids them here.
     pub orphans: Vec<usize>,
+    /// The instances of shared classes that are for every first type, and that the class's invocation does not declare.
+    pub blankets: Vec<usize>,
     /// For each function that takes or makes values, what those from other invocations are built on.
     reliances: HashMap<usize, Vec<Reliance>>,
     /// The same for each of the interface's externs.
@@ -81,11 +84,13 @@ impl Origins {
         let unportable =
             interface.instances.iter().filter(|it| !it.portable && !is_own(it.bound.args[0]));
         let unportable = BTreeSet::from_iter(unportable.map(|instance| instance.bound.class));
+        let is_portable =
+            |id: ClassId| underlying_classes(interface, [id]).is_disjoint(&unportable);
         let is_excepted =
             |name: &str| options.except.iter().any(|entry| is_under(name, &entry.value()));
         let classes = (0..).map(ClassId).zip(&interface.classes);
-        let classes = classes
-            .filter(|(id, class)| !unportable.contains(id) && !is_excepted(&class.name.text));
+        let classes =
+            classes.filter(|(id, class)| is_portable(*id) && !is_excepted(&class.name.text));
         this.classes =
             classes.filter_map(|(id, it)| Some((id, origin(it.module.as_deref()?)?))).collect();
         for &id in this.defs.keys() {
@@ -115,6 +120,15 @@ impl Origins {
             this.of_class(bound.class).is_some() && !is_own && declarer == Some(None)
         };
         this.orphans = (0..interface.instances.len()).filter(is_orphan).collect();
+        let is_blanket = |index: &usize| {
+            let Instance { bound, item, .. } = &interface.instances[*index];
+            let declarer =
+                item.as_ref().and_then(|item| declarer(merged.sources.instances[*index], item));
+            matches!(interface.types[bound.args[0].index()], Ty::Param(_))
+                && this.of_class(bound.class).is_some()
+                && declarer.is_some_and(|it| it != this.of_class(bound.class))
+        };
+        this.blankets = (0..interface.instances.len()).filter(is_blanket).collect();
         this.find_reliances(merged).ok_or_else(|| {
             options.error("a type under `with` is built on instances of types that are too large")
         })?;

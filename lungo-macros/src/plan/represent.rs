@@ -50,15 +50,26 @@ pub fn underlying_classes(
     found
 }
 
-/// The other classes on which an instance of `id` may rest, as a proof about their instances does.
+/// The classes on which an instance of `id` may rest through those that it takes, as a proof about their instances
+/// does. `id` is among them only if one of those instances needs it.
 pub fn grounds(interface: &Interface, id: ClassId) -> BTreeSet<ClassId> {
     let takes = &interface.classes[id.index()].takes;
-    let classes = (0..).map(ClassId).zip(&interface.classes);
+    let classes = (0..).map(ClassId).zip(&interface.classes).filter(|(other, _)| *other != id);
     let taken =
         classes.filter(|(_, it)| takes.as_ref().is_none_or(|all| all.contains(&it.identity)));
-    let mut all = underlying_classes(interface, taken.map(|it| it.0));
-    all.remove(&id);
-    all
+    underlying_classes(interface, taken.map(|it| it.0))
+}
+
+/// `id`, and all classes on which one of its instances may rest: through a premise, or through a class that is taken.
+pub fn supporting_classes(interface: &Interface, id: ClassId) -> BTreeSet<ClassId> {
+    let (mut pending, mut found) = (vec![id], BTreeSet::new());
+    while let Some(class) = pending.pop() {
+        if found.insert(class) {
+            pending.extend(underlying_classes(interface, [class]));
+            pending.extend(grounds(interface, class));
+        }
+    }
+    found
 }
 
 /// The types that are errors of an action or of an `Except`.

@@ -4,6 +4,9 @@
 //! `HashMap` is also built on instances, and all code that gets it must assume the same ones. So a
 //! description lists instances too, and a function that takes or makes such a value of another invocation
 //! compiles only for types on whose instances the two agree.
+//!
+//! An `impl` of a shared trait is used by invocations that did not make it. So the description that comes with it,
+//! that of the class or of the type that it is for, lists the instances of all classes on which it may rest.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +18,7 @@ use super::decide::Decisions;
 use super::identify::{Fingerprint, is_closed, rule, show};
 use super::markdown::docstring;
 use super::origins::{Origin, Reliance};
-use super::represent::{grounds, underlying_classes};
+use super::represent::{grounds, supporting_classes, underlying_classes};
 use crate::model::{
     Agreement, Bound, Description, Ground, Import, Imported, Need, Path, Rule, Sharing, Subject,
     Trait,
@@ -90,6 +93,13 @@ pub fn is_for_own_type(plan: &Decisions, bound: &interface::Bound) -> bool {
     plan.ty(bound.args[0]).def().is_some_and(|def| plan.is_own(def))
 }
 
+/// Whether the instance for `bound` is an `impl` of another invocation's trait.
+fn is_lent(plan: &Decisions, bound: &interface::Bound) -> bool {
+    is_for_own_type(plan, bound)
+        && (plan.origins.of_class(bound.class).is_some()
+            || !foreign_traits(plan, bound.class).is_empty())
+}
+
 /// The tables of a [`Sharing`] while it is made.
 struct Tables<'a> {
     interface: &'a Interface,
@@ -121,6 +131,9 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     let (interface, mut sharing) = (plan.interface, Sharing::default());
     let mut imports = Imports { positions: BTreeMap::new(), built_on: BTreeMap::new() };
     let mut tables = Tables { interface, all: Vec::new(), of_classes: BTreeMap::new() };
+    let supporting = BTreeMap::from_iter(
+        plan.classes().map(|class| (class, supporting_classes(interface, class))),
+    );
     let mut about = BTreeMap::<DefId, Vec<&Instance>>::new();
     for instance in &interface.instances {
         mentioned_defs(plan, &instance.bound)
@@ -129,7 +142,7 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     }
     for &id in plan.selection.defs.iter().filter(|id| !plan.def(**id).kind.is_number()) {
         let def = plan.def(id);
-        let classes = underlying_classes(interface, def.bounds.iter().map(|it| it.class));
+        let mut classes = underlying_classes(interface, def.bounds.iter().map(|it| it.class));
         if let Some(origin) = plan.origins.of(id) {
             imports.positions.insert(id, sharing.imports.len());
             classes
@@ -137,14 +150,18 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
                 .for_each(|it| imports.built_on.entry(it).or_default().push(sharing.imports.len()));
             sharing.imports.extend(import_type(plan, id, origin)?);
         } else if def.portable {
-            let mut known =
-                Vec::from_iter(about.remove(&id).map(|instances| tables.add(instances)));
+            let instances = about.remove(&id);
+            let lent = instances.iter().flatten().filter(|it| is_lent(plan, &it.bound));
+            classes.extend(lent.filter_map(|it| supporting.get(&it.bound.class)).flatten());
+            let mut known = Vec::from_iter(instances.map(|instances| tables.add(instances)));
             known.extend(classes.into_iter().map(|class| tables.of_class(class)));
             let describe = |face: Face| describe(plan, &face, def.own_instances, known.clone());
             sharing.descriptions.extend(faces(plan, id).into_iter().map(describe));
         }
     }
-    let mut compared = BTreeSet::new();
+    // The import of a shared class compares that class's own instances.
+    let mut compared =
+        BTreeSet::from_iter(plan.classes().filter(|id| plan.origins.of_class(*id).is_some()));
     for id in plan.classes() {
         let class = &interface.classes[id.index()];
         let fingerprint = Fingerprint::of_class(plan.merged.sources.classes[id.index()], class);
@@ -159,20 +176,18 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
         };
         match plan.origins.of_class(id) {
             Some(origin) => {
+                check_blankets(plan, id, origin)?;
                 let mut import = import_class(plan, id, origin, &face);
-                for ground in grounds(interface, id) {
-                    if plan.origins.of_class(ground).is_none() && compared.insert(ground) {
+                for &ground in &supporting[&id] {
+                    if compared.insert(ground) {
                         import.rules.extend(rested_on(plan, ground, &class.name));
                     }
                 }
                 sharing.imports.push(import);
             }
             None => {
-                let listed = class
-                    .module
-                    .iter()
-                    .flat_map(|_| [id].into_iter().chain(grounds(interface, id)));
-                let known = listed.map(|class| tables.of_class(class)).collect();
+                let listed = class.module.iter().flat_map(|_| &supporting[&id]);
+                let known = listed.map(|class| tables.of_class(*class)).collect();
                 sharing.descriptions.push(describe(plan, &face, None, known));
             }
         }
@@ -298,15 +313,39 @@ fn import_class(plan: &Decisions, id: ClassId, origin: Origin, face: &Face) -> I
     import
 }
 
-/// The instances of `class`, on which those of the shared class `mixin` may rest, each with its error.
-fn rested_on(plan: &Decisions, class: ClassId, mixin: &Name) -> Vec<(Rule, String)> {
+/// Any invocation can implement the shared class `id` for a type of its own, and this one never learns of that. So
+/// nothing here may rest on an instance for every type that the class's invocation lacks.
+fn check_blankets(plan: &Decisions, id: ClassId, origin: Origin) -> Result<()> {
+    let interface = plan.interface;
+    let mut blankets = plan.origins.blankets.iter().map(|index| &interface.instances[*index].bound);
+    let Some(bound) = blankets.find(|it| it.class == id) else { return Ok(()) };
+    let bounds = plan.selection.defs.iter().flat_map(|def| &plan.def(*def).bounds);
+    let is_relied_on = underlying_classes(interface, bounds.map(|it| it.class)).contains(&id)
+        || plan.classes().any(|other| grounds(interface, other).contains(&id));
+    if !is_relied_on {
+        return Ok(());
+    }
+    let key = &plan.options.with[origin].key;
+    let message = format!(
+        "this invocation and another that shares `{class}` may disagree about the instance `{}`\n\
+         note: it is for every type, and a type or a class here rests on it\n\
+         help: declare it in `{}`, or put `{class}` under `except`",
+        show(interface, bound),
+        key.value(),
+        class = interface.classes[id.index()].name.text
+    );
+    Err(Error::new(key.span(), message))
+}
+
+/// The instances of `class`, on which those of the shared class `shared` may rest, each with its error.
+fn rested_on(plan: &Decisions, class: ClassId, shared: &Name) -> Vec<(Rule, String)> {
     let describe = |instance: &Instance| {
         let message = format!(
             "this invocation and one under `with` disagree about the instance `{}`\n\
-             note: an instance of the shared class `{mixin}` may rest on it\n\
-             help: dump the modules again; if the instance is this module's own, put `{mixin}` under `except`",
+             note: an instance of the shared class `{shared}` may rest on it\n\
+             help: dump the modules again; if that does not help, put `{shared}` under `except`",
             show(plan.interface, &instance.bound),
-            mixin = mixin.text
+            shared = shared.text
         );
         (rule(plan.interface, instance), message)
     };
@@ -369,14 +408,19 @@ pub fn open_agreements(plan: &Decisions, index: usize) -> Vec<(Bound, String)> {
 }
 
 /// If the type of `bound` gets another invocation's trait, then that one's `impl`s for pairs, lists and so on apply
-/// to it. These are the instances of this module that must not say otherwise, each with its error.
+/// to it, and so do its `impl`s of the classes that this one takes. These are the instances of this module that must
+/// not say otherwise, each with its error.
 pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, String)> {
     let own = mentioned_defs(plan, bound);
-    let can_hold_it = |other: &&Instance| {
+    let taken = grounds(plan.interface, bound.class);
+    let can_hold_it = |other: &Instance| {
         other.bound.class == bound.class
-            && other.provenance != Provenance::Library
-            && !is_for_own_type(plan, &other.bound)
             && (other.generics > 0 || !mentioned_defs(plan, &other.bound).is_disjoint(&own))
+    };
+    let can_meet_it = |other: &&Instance| {
+        other.provenance != Provenance::Library
+            && !is_for_own_type(plan, &other.bound)
+            && (taken.contains(&other.bound.class) || can_hold_it(other))
     };
     let describe = |other: &Instance| {
         let message = format!(
@@ -387,7 +431,7 @@ pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, St
         );
         (rule(plan.interface, other), message)
     };
-    plan.interface.instances.iter().filter(can_hold_it).map(describe).collect()
+    plan.interface.instances.iter().filter(can_meet_it).map(describe).collect()
 }
 
 /// The traits of their own that other invocations have for `class`, since a type of theirs is built on it.

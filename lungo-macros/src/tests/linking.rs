@@ -1,6 +1,7 @@
-//! Dumps of one invocation that disagree.
+//! Dumps that disagree, and classes that cannot be shared.
 
-use lungo_ir::interface::{Ty, TyId};
+use lungo_ir::Dump;
+use lungo_ir::interface::{Bound, ClassId, Ty, TyId};
 use quote::quote;
 
 use super::{dump, model};
@@ -87,4 +88,83 @@ fn a_general_rule_over_an_imported_instance_is_refused_whichever_dump_has_that()
             "{error}"
         );
     }
+}
+
+#[test]
+fn an_override_of_what_a_proof_rests_on_through_a_premise_is_refused() {
+    assert_eq!(linked(&["Hashes", "Cases"]), Ok(()));
+    for (modules, ty) in [(["Hashes", "Rehashed"], "Float"), (["Cases", "Recased"], "Float32")] {
+        let error = linked(&modules).unwrap_err();
+        assert!(error.contains(&format!("about the instance `Hashable {ty}`")), "{error}");
+    }
+}
+
+fn class_id(dump: &Dump, name: &str) -> ClassId {
+    ClassId(dump.interface.classes.iter().position(|it| it.name.text == name).unwrap() as u32)
+}
+
+#[test]
+fn a_class_rests_on_itself_if_one_that_it_takes_needs_it() {
+    let mut dumps = [dump("lean-ir/Agreement/Base"), dump("lean-ir/Agreement/Refined")];
+    for dump in &mut dumps {
+        let (sized, taken) = (class_id(dump, "Sized"), class_id(dump, "Hashable"));
+        let interface = &mut dump.interface;
+        interface.defs.iter_mut().for_each(|def| def.bounds.clear());
+        let identity = interface.classes[taken.index()].identity.clone();
+        interface.classes[sized.index()].takes = Some(vec![identity]);
+        let mut instances = interface.instances.iter_mut();
+        let instance = instances.find(|it| it.bound.class == taken).unwrap();
+        instance.premises.push(Bound { class: sized, ..instance.bound.clone() });
+    }
+    let error = model(&mut dumps, &quote!()).map(drop).unwrap_err();
+    assert!(error.contains("an instance of `Sized` may rest on it"), "{error}");
+}
+
+/// Whether an invocation for `dumps` takes `class` from the one for `Agreement.Hashes`.
+fn is_shared(dumps: &mut [Dump], class: &str) -> bool {
+    let model = model(dumps, &quote!(with = { "Agreement.Hashes" => hashes })).unwrap();
+    model.sharing.imports.iter().flat_map(|it| &it.items).any(|it| it.path.name == class)
+}
+
+#[test]
+fn a_class_is_not_shared_if_a_premise_of_its_instances_may_differ_there() {
+    let mut dumps = [dump("lean-ir/Agreement/Recased")];
+    assert!(is_shared(&mut dumps.clone(), "Weight"));
+    let hashable = class_id(&dumps[0], "Hashable");
+    let instances = dumps[0].interface.instances.iter_mut();
+    instances.filter(|it| it.bound.class == hashable).for_each(|it| it.portable = false);
+    assert!(!is_shared(&mut dumps, "Weight"));
+}
+
+#[test]
+fn a_class_about_instances_of_other_types_is_shared_only_if_its_module_sees_them() {
+    let [hashes, recased] =
+        ["Hashes", "Recased"].map(|it| dump(&format!("lean-ir/Agreement/{it}")));
+    assert!(hashes.interface.classes[class_id(&hashes, "LowAt").index()].module.is_some());
+    assert!(is_shared(&mut [recased.clone()], "Low"));
+    assert!(!is_shared(&mut [recased.clone()], "LowAt"));
+
+    let mut seeing = recased.clone();
+    let id = class_id(&seeing, "LowAt");
+    seeing.interface.classes[id.index()].module = Some("Agreement.Hashes".to_owned());
+    assert!(is_shared(&mut [seeing.clone()], "LowAt"));
+    assert!(!is_shared(&mut [seeing, recased], "LowAt"));
+}
+
+#[test]
+fn nothing_rests_on_an_importers_instance_of_a_shared_class_for_every_type() {
+    let mut dump = dump("lean-ir/Agreement/Overriding");
+    let label = class_id(&dump, "Label");
+    let interface = &mut dump.interface;
+    let any = TyId(interface.types.iter().position(|it| *it == Ty::Param(0)).unwrap() as u32);
+    let instance = interface.instances.iter_mut().find(|it| it.bound.class == label).unwrap();
+    (instance.generics, instance.bound.args) = (1, vec![any]);
+    let shared = |except| {
+        let options =
+            quote!(only = ["said"], except = [#except], with = { "Agreement.Base" => base });
+        model(&mut [dump.clone()], &options).map(drop)
+    };
+    let error = shared(None).unwrap_err();
+    assert!(error.contains("`Label _`\nnote: it is for every type"), "{error}");
+    assert_eq!(shared(Some("Label")), Ok(()));
 }

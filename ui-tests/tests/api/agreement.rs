@@ -57,6 +57,18 @@ mod linked_parcels {
     lungo_rt::lean_module!("Agreement/Stamps", "Agreement/Parcels");
 }
 
+mod hashes {
+    lungo_rt::lean_module!("Agreement/Hashes");
+}
+
+mod cases {
+    lungo_rt::lean_module!("Agreement/Cases", with = { "Agreement.Hashes" => super::hashes });
+}
+
+mod linked_cases {
+    lungo_rt::lean_module!("Agreement/Hashes", "Agreement/Cases");
+}
+
 fn word(text: &str) -> user::Word {
     user::Word { text: text.into() }
 }
@@ -130,4 +142,19 @@ fn the_cures_for_the_orphan_rule_work() {
 #[test]
 fn a_premise_that_the_orphan_rule_forbids_costs_only_its_impl() {
     assert_eq!(crates::stamp_of::<crates::Crate<List<List<char>>>>(), crates::stamp_of_words());
+}
+
+#[test]
+fn a_proof_may_rest_on_an_instance_that_nothing_overrides() {
+    fn pick<A: hashes::Low + cases::classes::Inhabited + cases::classes::Hashable>() -> Nat {
+        cases::pick_low::<A>()
+    }
+    assert_eq!(pick::<cases::Case<f32>>(), 2);
+}
+
+#[test]
+fn a_fallback_that_only_the_importer_needs_is_no_disagreement() {
+    assert_eq!(cases::title_of::<(Nat, Nat)>(), "number");
+    assert_eq!(linked_cases::title_of::<(Nat, Nat)>(), "number");
+    assert_eq!(linked_cases::title_of::<linked_cases::Untitled>(), "pair");
 }

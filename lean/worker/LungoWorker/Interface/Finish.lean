@@ -23,10 +23,10 @@ private def hashOfOwnInstances (head : Name) : FingerprintM (Option Nat) := do
   let { hash, layout, .. } ← fingerprintOf terms
   return (mixHash hash layout).toNat
 
-/-- The instances that the project registers. It may give the attribute to a definition of Lean's library. -/
-private def registeredByProject : BuildM NameSet := do
+/-- The instances that these modules of the project register. They may give the attribute to a definition of Lean's library. -/
+private def registeredByProject (isWanted : Name → Bool := fun _ => true) : BuildM NameSet := do
   let (env, scope) := (← getEnv, (← read).scope)
-  let own := env.header.moduleNames.filter (!scope.isToolchain ·) |>.filterMap env.getModuleIdx?
+  let own := env.header.moduleNames.filter (fun it => !scope.isToolchain it && isWanted it) |>.filterMap env.getModuleIdx?
   return .ofArray <| own.flatMap (instanceExtension.ext.getModuleEntries env ·) |>.map fun
     | .global entry | .scoped _ entry => entry.val.constName
 
@@ -44,6 +44,31 @@ private def instanceOf (registered : NameSet) (rule : Rule) : FingerprintM Bridg
   if let some item := item then (document item *> restsOn item rule.value : BuildM Unit)
   return { rule with item, fingerprint := hash.toNat, portable, provenance := ← provenanceOf registered rule }
 
+/-- `found` with `start` and all that it imports. -/
+private partial def importsOf (env : Environment) (found : NameSet) (start : Name) : NameSet :=
+  if found.contains start then found else
+  let direct := (env.getModuleIdx? start).elim #[] (env.header.moduleData[·.toNat]!.imports)
+  direct.foldl (importsOf env · ·.module) (found.insert start)
+
+/-- `found` with the class `id` and those that its rules need. -/
+private partial def underlying (rules : Array Rule) (found : Array Bridge.ClassId) (id : Bridge.ClassId) : Array Bridge.ClassId :=
+  if found.contains id then found else
+  ((rules.filter (·.bound.class == id)).flatMap (·.premises)).foldl (underlying rules · ·.class) (found.push id)
+
+/--
+Whether an instance of `cls` could be about another instance in an invocation that is never compared with this one.
+
+Invocations compare what an instance for a type rests on when they share that type. But `Small α β [Hashable β]` can be
+used at an `α` of which this module knows nothing. Then only what the class's own module sees is common to both.
+-/
+private def restsOnUnseen (cls : Class) (home : Name) : BuildM Bool := do
+  let remote ← cls.bounds.filterM fun bound => return !((← bound.args.mapM tyAt) matches #[.Param 0])
+  if remote.isEmpty then return false
+  let (env, rules) := (← getEnv, (← get).rules.toArray)
+  let (seen, taken) := (importsOf env {} home, remote.foldl (underlying rules · ·.class) #[])
+  let unseen ← registeredByProject (!seen.contains ·)
+  rules.anyM fun rule => pure (taken.contains rule.bound.class) <&&> return (← provenanceOf unseen rule) matches .Elsewhere
+
 /-- The definitions, the classes and the instances. -/
 def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.Instance) := StateRefT'.run' (s := {}) (show FingerprintM _ from do
   let { defs, classes, rules, .. } ← getThe State
@@ -53,10 +78,11 @@ def finish : BuildM (Array Bridge.TypeDef × Array Bridge.Class × Array Bridge.
     let { hash, layout, portable } ← fingerprint function description.identity
     return { description with fingerprint := hash.toNat, layout := layout.toNat, portable }
   let defs ← defs.mapIdxM fun id description => return { description with own_instances := ← hashOfOwnInstances (← defAt id).head }
-  let classes ← classes.mapM fun { function, description, .. } => do
+  let classes ← classes.mapM fun cls@{ function, description, .. } => do
     let { hash, layout, portable } ← fingerprint function description.identity
     -- Without a module it is never shared, as it must not be if its meaning can differ from one invocation to the next.
-    return { description with fingerprint := hash.toNat, layout := layout.toNat, «module» := description.module.filter fun _ => portable }
+    let home ← description.module.filterM fun home => pure portable <&&> not <$> restsOnUnseen cls home
+    return { description with fingerprint := hash.toNat, layout := layout.toNat, «module» := home }
   return (defs, classes, ← rules.toArray.mapM (instanceOf (← registeredByProject))))
 
 end LungoWorker.Interface
