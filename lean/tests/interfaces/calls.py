@@ -1,6 +1,7 @@
 """The exports of one seed, and the calls of them that Lean and Rust must agree on."""
 
 import copy
+import itertools
 import random
 from collections import defaultdict
 from dataclasses import dataclass
@@ -48,8 +49,10 @@ class Interface:
         self.exports: dict[str, dict[str, str]] = defaultdict(dict)
         self.kept: dict[str, list[str]] = defaultdict(list)
         self.calls: list[Call] = []
-        # The classes of `Base` on which an export of `Top` builds a type, at a type that `Top` may not give an impl.
+        # The bounds on which an export of `Top` builds a type, if `Top` may not give the impl and `Base` need not.
         self.orphans: set[str] = set()
+        # The types that `Base` names in an `abbrev`.
+        self.named: list[Type] = []
         self.edit, self.edited = "", self.declared
         for data in self.catalogue.types.values():
             self.use_type(data)
@@ -209,6 +212,7 @@ class Interface:
         if self.rng.random() < 0.6:
             return False
         self.export(asked, f"Named{len(self.calls)}", f":= {ty}", "abbrev")
+        self.named += [ty] * (asked == "Base")
         if not self.is_shared or asked == "Base":
             return True
         # The orphan rule limits what `Top` can add to a trait of `Base`. Each has its own for the library's classes.
@@ -219,13 +223,34 @@ class Interface:
         binders = f"{{α : Type}} [{witness.of.name} α] (key : α)"
         return self.export(module, "witness", f"{binders} : {witness.name} α := ⟨key, _, rfl⟩")
 
+    def is_due(self, cls: Class, ty: Type) -> bool:
+        """Whether the manual promises that `Base` has an impl of `cls` for `ty`, which has no `abbrev` in it."""
+        declared = [it for it in self.catalogue.types.values() if it.name in ty.heads()]
+        if has_index(ty) or any(it.module != "Base" or it.body for it in declared):
+            return False
+        sure = [it for it in self.declared.instances if it.of is cls and it.module == "Base" and not it.premises]
+        patterns = [self.catalogue.unfold(it.args[0], []) for it in sure]
+        is_shallow = all(len(it.args) < 2 for it in ty.parts()) and len(ty.parts()) <= 3
+        is_tried = is_shallow or ty in patterns or ty in self.named
+        return is_tried and any(it.covers(ty) for it in patterns)
+
+    def spellings(self, ty: Type) -> list[str]:
+        """How lungo may write `ty`. A `def` may be unfolded, and a type at a closed index may have its own name."""
+        data = self.catalogue.types.get(ty.head)
+        found = [" ".join([ty.head, *args]) for args in itertools.product(*map(self.spellings, ty.args))]
+        if data and data.body:
+            found += self.spellings(self.catalogue.unfold(data.body, []).substitute(dict(zip(data.params, ty.args))))
+        if data and INDEX in data.params:
+            found += [ty.head] + [f"{namespace(it, self.seed)}.Exact{data.number}x{ty.args[0]}" for it in SEES["Top"]]
+        return found
+
     def witness_reader(self, witness: Witness, module: str, ty: Type, bound: Class | None) -> tuple[str, str]:
         """The export that checks a witness for `ty`, or for any type that has the class `bound`."""
         before = f"{{α : Type}} [{bound.name} α] " if bound else ""
         body = self.catalogue.unfold(ty, [])
         is_own = not body.args and body.head in self.catalogue.types and self.catalogue.types[body.head].module == "Top"
-        if module == "Top" and witness.of.module and not bound and not is_own:
-            self.orphans.add(names.unquote(witness.of.name))
+        if module == "Top" and witness.of.module and not bound and not is_own and not self.is_due(witness.of, body):
+            self.orphans |= {names.plain(f"{witness.of.name} {it}") for it in self.spellings(body)}
         name = f"check{self.declared.classes.index(bound)}" if bound else f"check_at{len(self.calls)}"
         return self.export(module, name, f"{before}(x : {witness.name} {ty}) : String := {witness.observe(ty, 'x')}")
 

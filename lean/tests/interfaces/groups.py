@@ -99,7 +99,7 @@ class Group:
     def share(self, name: str, interface: Interface) -> list[Error]:
         """Compiles `Top` under `with`. Where the orphan rule is in the way and lungo advises `except`, follows that."""
         errors = self.invoke(name, ["Top"], [interface], MODULES[:2])
-        lacking = [it for it in errors if any(map(it.lacks, interface.orphans))]
+        lacking = [it for it in errors if it.orphan in interface.orphans]
         cures = [re.search(r"put `(.+?)` under `except`", it.text) for it in lacking]
         if lacking and all(cures):
             self.counts["seeds take the cure for the orphan rule"] += 1

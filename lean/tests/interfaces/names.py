@@ -21,8 +21,9 @@ def quote(name: str) -> str:
     return f"«{name}»"
 
 
-def unquote(text: str) -> str:
-    return text.replace("«", "").replace("»", "")
+def plain(text: str) -> str:
+    """A type or a bound without parentheses and quoting, which lungo and Lean write differently."""
+    return "".join(it for it in text if it not in "«»()")
 
 
 def fresh(rng: random.Random, pool: list[str]) -> list[str]:

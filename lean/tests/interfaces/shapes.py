@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass
 
 
@@ -21,6 +22,11 @@ class Type:
 
     def heads(self) -> list[str]:
         return [part.head for part in self.parts()]
+
+    def covers(self, other: Type) -> bool:
+        """Whether `other` is this type, at some values of its variables."""
+        choices = itertools.product(other.parts(), repeat=len(free := variables([self])))
+        return any(self.substitute(dict(zip(free, values))) == other for values in choices)
 
     def substitute(self, values: dict[Type, Type]) -> Type:
         return values.get(self) or Type(self.head, tuple(arg.substitute(values) for arg in self.args))

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from names import unquote
+from names import plain
 
 HERE: Path = Path(__file__).resolve().parent
 # All but the first only save time.
@@ -55,9 +56,11 @@ class Error:
         """Whether lungo says why the dumps cannot be used together, as opposed to generating what rustc rejects."""
         return self.code in ("", "E0080") and "disagree about" in self.text
 
-    def lacks(self, cls: str) -> bool:
-        """Whether lungo says that a shared type needs an impl of this class that the orphan rule forbids."""
-        return self.code == "E0080" and "orphan rule" in self.text and f"the instance `{cls} " in unquote(self.text)
+    @property
+    def orphan(self) -> str | None:
+        """The bound, in `plain` form, if lungo says that a shared type needs an impl that the orphan rule forbids."""
+        found = re.search(r"the instance `(.+?)`, which Rust lacks", self.text)
+        return plain(found[1]) if found and self.code == "E0080" and "orphan rule" in self.text else None
 
 
 class Tools:
