@@ -52,3 +52,39 @@ mod targets_page {}
 /// ```
 #[cfg(doctest)]
 struct Overriding;
+
+/// A proof goes to another invocation's trait only if that one has the instances which the proof is about. Each
+/// refused call would read out of bounds. The first example shows that they have no error of types.
+///
+/// ```
+#[doc = include_str!("below.in")]
+/// fn _unbuilt() {
+///     pins::pick_below::<linking::Peg, f64>();
+///     pins::pick_below::<pinning::Peg, f64>();
+///     salted::pick_salted::<unsalted::Peg, lungo_rt::Nat>();
+/// }
+/// fn main() { assert_eq!(pins::pick_below::<pegs::Peg, lungo_rt::Nat>(), 1) }
+/// ```
+///
+/// The importer overrides the instance.
+///
+/// ```compile_fail
+#[doc = include_str!("below.in")]
+/// fn main() { pins::pick_below::<linking::Peg, f64>(); }
+/// ```
+///
+/// The same, where no shared type has that class as a parameter.
+///
+/// ```compile_fail
+#[doc = include_str!("below.in")]
+/// fn main() { pins::pick_below::<pinning::Peg, f64>(); }
+/// ```
+///
+/// The other invocation overrides it, and the importer has that of Lean's library.
+///
+/// ```compile_fail
+#[doc = include_str!("below.in")]
+/// fn main() { salted::pick_salted::<unsalted::Peg, lungo_rt::Nat>(); }
+/// ```
+#[cfg(doctest)]
+struct Below;

@@ -100,6 +100,11 @@ fn is_lent(plan: &Decisions, bound: &interface::Bound) -> bool {
             || !foreign_traits(plan, bound.class).is_empty())
 }
 
+/// In a migrated dump, a class counts as taking all others. To compare all of those would refuse programs that built.
+fn says_what_it_takes(plan: &Decisions, class: ClassId) -> bool {
+    plan.interface.classes[class.index()].takes.is_some()
+}
+
 /// The tables of a [`Sharing`] while it is made.
 struct Tables<'a> {
     interface: &'a Interface,
@@ -153,6 +158,10 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             let instances = about.remove(&id);
             let lent = instances.iter().flatten().filter(|it| is_lent(plan, &it.bound));
             classes.extend(lent.filter_map(|it| supporting.get(&it.bound.class)).flatten());
+            // An importer implements these for its types, with proofs about the classes that they take.
+            let built_on = def.bounds.iter().map(|it| it.class);
+            let known_to_take = built_on.filter(|it| says_what_it_takes(plan, *it));
+            classes.extend(known_to_take.flat_map(|it| grounds(interface, it)));
             let mut known = Vec::from_iter(instances.map(|instances| tables.add(instances)));
             known.extend(classes.into_iter().map(|class| tables.of_class(class)));
             let describe = |face: Face| describe(plan, &face, def.own_instances, known.clone());
@@ -418,9 +427,12 @@ pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, St
             && (other.generics > 0 || !mentioned_defs(plan, &other.bound).is_disjoint(&own))
     };
     let can_meet_it = |other: &&Instance| {
-        other.provenance != Provenance::Library
-            && !is_for_own_type(plan, &other.bound)
-            && (taken.contains(&other.bound.class) || can_hold_it(other))
+        let is_taken = taken.contains(&other.bound.class);
+        let may_override =
+            other.provenance != Provenance::Library && !is_for_own_type(plan, &other.bound);
+        // The override of a taken instance may also be the other invocation's.
+        (is_taken && says_what_it_takes(plan, bound.class))
+            || (may_override && (is_taken || can_hold_it(other)))
     };
     let describe = |other: &Instance| {
         let message = format!(
