@@ -62,6 +62,7 @@ struct Overriding;
 ///     pins::pick_below::<linking::Peg, f64>();
 ///     pins::pick_below::<pinning::Peg, f64>();
 ///     salted::pick_salted::<unsalted::Peg, lungo_rt::Nat>();
+///     digits::pick_under::<flat::Peg, _>(lungo_rt::Fin::<10>::new(9).unwrap());
 /// }
 /// fn main() { assert_eq!(pins::pick_below::<pegs::Peg, lungo_rt::Nat>(), 1) }
 /// ```
@@ -85,6 +86,13 @@ struct Overriding;
 /// ```compile_fail
 #[doc = include_str!("below.in")]
 /// fn main() { salted::pick_salted::<unsalted::Peg, lungo_rt::Nat>(); }
+/// ```
+///
+/// The other invocation has no such instance, but a third that shares its trait does.
+///
+/// ```compile_fail
+#[doc = include_str!("below.in")]
+/// fn main() { digits::pick_under::<flat::Peg, _>(lungo_rt::Fin::<10>::new(9).unwrap()); }
 /// ```
 #[cfg(doctest)]
 struct Below;

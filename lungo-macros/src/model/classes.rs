@@ -2,7 +2,7 @@
 
 use lungo_ir::code::DeclId;
 
-use super::sharing::{Agreement, Rule};
+use super::sharing::Agreement;
 use super::types::{Bound, Docs, Trait};
 
 #[derive(Debug)]
@@ -25,7 +25,7 @@ pub struct Instance {
     /// The traits of other invocations for the same class, which the type gets too.
     pub also: Vec<Trait>,
     /// What must hold for those to get it: the other invocations compose it as this one does.
-    pub composed: Vec<(Rule, String)>,
+    pub composed: Vec<(Agreement, String)>,
     pub spellings: Vec<Spelling>,
     /// Present if a type from another invocation can be built on it.
     pub agreement: Option<Agreement>,

@@ -68,7 +68,11 @@ pub fn instances(plan: &Decisions, imports: &Imports) -> Vec<Instance> {
                 .map(|it| share::required(plan, it))
                 .collect(),
             code: instance.code,
-            composed: if also.is_empty() { Vec::new() } else { share::compositions(plan, bound) },
+            composed: if also.is_empty() {
+                Vec::new()
+            } else {
+                share::compositions(plan, imports, bound)
+            },
             also,
             spellings,
             agreement: imports.agreement(plan, instance),

@@ -148,6 +148,9 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
     for &id in plan.selection.defs.iter().filter(|id| !plan.def(**id).kind.is_number()) {
         let def = plan.def(id);
         let mut classes = underlying_classes(interface, def.bounds.iter().map(|it| it.class));
+        // An importer implements those classes for its types, with proofs about the classes that they take.
+        let taking = def.bounds.iter().filter(|it| says_what_it_takes(plan, it.class));
+        classes.extend(taking.flat_map(|it| grounds(interface, it.class)));
         if let Some(origin) = plan.origins.of(id) {
             imports.positions.insert(id, sharing.imports.len());
             classes
@@ -158,10 +161,6 @@ pub fn sharing(plan: &Decisions) -> Result<(Sharing, Imports)> {
             let instances = about.remove(&id);
             let lent = instances.iter().flatten().filter(|it| is_lent(plan, &it.bound));
             classes.extend(lent.filter_map(|it| supporting.get(&it.bound.class)).flatten());
-            // An importer implements these for its types, with proofs about the classes that they take.
-            let built_on = def.bounds.iter().map(|it| it.class);
-            let known_to_take = built_on.filter(|it| says_what_it_takes(plan, *it));
-            classes.extend(known_to_take.flat_map(|it| grounds(interface, it)));
             let mut known = Vec::from_iter(instances.map(|instances| tables.add(instances)));
             known.extend(classes.into_iter().map(|class| tables.of_class(class)));
             let describe = |face: Face| describe(plan, &face, def.own_instances, known.clone());
@@ -419,7 +418,11 @@ pub fn open_agreements(plan: &Decisions, index: usize) -> Vec<(Bound, String)> {
 /// If the type of `bound` gets another invocation's trait, then that one's `impl`s for pairs, lists and so on apply
 /// to it, and so do its `impl`s of the classes that this one takes. These are the instances of this module that must
 /// not say otherwise, each with its error.
-pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, String)> {
+pub fn compositions(
+    plan: &Decisions,
+    imports: &Imports,
+    bound: &interface::Bound,
+) -> Vec<(Agreement, String)> {
     let own = mentioned_defs(plan, bound);
     let taken = grounds(plan.interface, bound.class);
     let can_hold_it = |other: &Instance| {
@@ -434,14 +437,26 @@ pub fn compositions(plan: &Decisions, bound: &interface::Bound) -> Vec<(Rule, St
         (is_taken && says_what_it_takes(plan, bound.class))
             || (may_override && (is_taken || can_hold_it(other)))
     };
+    // The dump may withhold a class of the project for an instance that its module does not see. A third invocation
+    // can still share the trait, and have another instance where the trait's own invocation has none.
+    let class = &plan.interface.classes[bound.class.index()];
+    let is_withheld = says_what_it_takes(plan, bound.class)
+        && class.module.is_none()
+        && class.name.namespace != ["classes"];
     let describe = |other: &Instance| {
+        let needs_grounds = is_withheld && taken.contains(&other.bound.class);
+        let grounded = needs_grounds.then(|| imports.agreement(plan, other)).flatten();
+        let agreement = grounded.unwrap_or_else(|| Agreement {
+            rule: rule(plan.interface, other),
+            grounds: vec![Ground::Evident],
+        });
         let message = format!(
-            "this invocation and one under `with` disagree about the instance `{}`, so that one cannot \
+            "this invocation and one under `with` may disagree about the instance `{}`, so that one cannot \
              use `{}`\nhelp: put both modules in one invocation",
             show(plan.interface, &other.bound),
             show(plan.interface, bound)
         );
-        (rule(plan.interface, other), message)
+        (agreement, message)
     };
     plan.interface.instances.iter().filter(can_meet_it).map(describe).collect()
 }

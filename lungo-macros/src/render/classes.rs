@@ -3,11 +3,11 @@
 //! An instance is an `impl` of the runtime's `Instance` for a hidden type that stands for the class. The
 //! trait that users see holds wherever there is one.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::scope::{Context, Scope, core_type, docs, ident, idents, local};
-use super::sharing::{is_agreed, require, require_allowed};
+use super::sharing::{is_agreed, require, require_agreed};
 use super::tree::Tree;
 use super::values::{self, Value};
 use crate::model::{Bound, Class, Instance, Path, Spelling, Trait};
@@ -66,8 +66,7 @@ pub fn instance(context: &Context, tree: &mut Tree, instance: &Instance) {
     for class in &instance.also {
         let (marker, seal, ours) = (scope.marker(class), seal(class), scope.instance(bound));
         let theirs = Bound { class: class.clone(), ..bound.clone() };
-        let tests =
-            instance.composed.iter().map(|it| require_allowed(scope, it, Span::call_site()));
+        let tests = instance.composed.iter().map(|it| require_agreed(scope, it));
         let (usable, body) =
             (quote!(const USABLE: () = { #(#tests;)* };), quote!(#ours::dictionary()));
         tree.implement(&[], implement(scope, generics, &theirs, needs, Some(usable), &body));

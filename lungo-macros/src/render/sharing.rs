@@ -61,9 +61,14 @@ fn require_closed(scope: Scope, Need { bound, if_lacking, if_disputed }: &Need) 
 }
 
 /// Stops the build if another invocation has an instance that contradicts `ours`.
-pub fn require_allowed(scope: Scope, (ours, message): &(Rule, String), span: Span) -> TokenStream {
+fn require_allowed(scope: Scope, (ours, message): &(Rule, String), span: Span) -> TokenStream {
     let ours = rule(scope, ours);
     assert(&quote!(#ours.is_allowed_by(__IMPORTS)), message, span)
+}
+
+/// Stops the build unless the condition of `agreement` holds.
+pub fn require_agreed(scope: Scope, (agreement, message): &(Agreement, String)) -> TokenStream {
+    assert(&is_agreed(scope, agreement, &[]), message, Span::call_site())
 }
 
 fn table(position: usize) -> Ident {

@@ -5,6 +5,12 @@ import Agreement.Pins
 structure Peg where
   id : Nat
 
+/-- `Agreement.Pins` does not see this way to a `Hashable`, so this module does not share `Below`. -/
+class Keyed (α : Type) extends Hashable α
+
+instance : Keyed Peg where
+  hash _ := 0
+
 instance : Below Peg Nat := ⟨by decide⟩
 
 def linked {β : Type} [Inhabited β] [Hashable β] [Below Peg β] (link : Link Peg β) : Nat := link.key.id

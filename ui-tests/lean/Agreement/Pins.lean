@@ -14,3 +14,9 @@ structure Pin (α : Type) [Below α Nat] where
 
 def pickBelow (α β : Type) [Inhabited β] [Hashable β] [Below α β] : Nat :=
   #[1, 2, 3][(hash (default : β)).toNat]'(UInt64.lt_iff_toNat_lt.mp (Below.fits α))
+
+class Under (α β : Type) [Hashable β] : Prop where
+  fits (value : β) : hash value < 3
+
+structure Hook (α β : Type) [Hashable β] [Under α β] where
+  key : α
