@@ -158,3 +158,16 @@ fn a_fallback_that_only_the_importer_needs_is_no_disagreement() {
     assert_eq!(linked_cases::title_of::<(Nat, Nat)>(), "number");
     assert_eq!(linked_cases::title_of::<linked_cases::Untitled>(), "pair");
 }
+
+mod blanks {
+    lungo_rt::lean_module!("Agreement/Blanks");
+}
+
+#[test]
+fn a_type_that_needs_a_fallback_is_no_override() {
+    mod blanked {
+        lungo_rt::lean_module!("Agreement/Blanked", with = { "Agreement.Blanks" => crate::agreement::blanks });
+    }
+    assert!(blanked::filled(Some(0u8.into())).is_err());
+    assert!(blanked::is_blank_too(Some(Nat::ZERO)) && !blanks::is_blank(Some(Nat::from(1u8))));
+}

@@ -75,9 +75,10 @@ private def leaveOut (pattern : Bound) (reason : String) : BuildM (Option Bridge
 
 /--
 Looks for an instance of the class `id` for each of `heads`, and for the first `mentioned` types of the interface.
-Gives those that Lean has and Rust lacks.
+Gives those that Lean has and Rust lacks, and the patterns for which Lean's answer varies.
 -/
-private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : Nat) : BuildM (Array Bridge.Omitted) := do
+private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : Nat) :
+    BuildM (Array Bridge.Omitted × Array Bound) := do
   let cls := (← get).classes[id]!
   let declared ← declaredFor id
   let mut (patterns, provided) := (#[], #[])
@@ -103,10 +104,6 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
   if cls.generics == 1 then
     for (ty, index) in (← get).types.toArray.zipIdx.take mentioned do
       if ← pure (!(partsOf ty).isEmpty) <&&> isClosed index then discard <| provide ⟨id, #[index]⟩
-    -- A type with several parameters has too many cases to try. But a class that can be shared keeps the narrower rules:
-    -- an importer may name a type that needs the fallback, and its dump would then seem to override the general rule.
-    for head in if cls.description.module.isNone then varying else #[] do
-      if (← genericsOf head) > 1 && (← sizeOfPattern head) == 1 then discard <| attempt? (inIsolation (generalise head))
   let (env, scope) := (← getEnv, (← read).scope)
   for (name, pattern?) in declared do
     if pattern?.isSome || isMarkedMeta env name || scope.inToolchain env name || !scope.samePackage (scope.moduleOf env name) then continue
@@ -116,7 +113,35 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
     let name ← forallTelescope type fun _ conclusion => render conclusion
     let reason := s!"it is for a type that no export mentions, or for one with a value as an argument; {toName}"
     omitted := omitted.push { kind := .Instance, name, reason }
-  return omitted
+  return (omitted, varying)
+
+private def premisesOf (id : Bridge.ClassId) : BuildM (List Bridge.ClassId) :=
+  return (← get).rules.toList.filter (·.bound.class == id) |>.flatMap (·.premises.toList.map (·.class))
+
+/-- The classes that an importer's dump may be compared on: those that can be shared, and all that a type or one of those rests on. -/
+private def comparedClasses : BuildM (Array Bridge.ClassId) := do
+  let { defs, classes, .. } ← get
+  let all := List.range classes.size
+  let mut pending := all.filter (classes[·]!.description.module.isSome) ++ defs.toList.flatMap (·.bounds.toList.map (·.class))
+  let mut found := #[]
+  while let id :: rest := pending do
+    pending := rest
+    if found.contains id then continue
+    found := found.push id
+    let takes := classes[id]!.description.takes
+    pending := (← premisesOf id) ++ all.filter (takes.contains classes[·]!.description.identity) ++ pending
+  return found
+
+/--
+Tries the general rule for each of `varying` that is one type with several parameters, since that has too many cases to
+try. A class that may be compared keeps its narrower rules: an importer may name a type that needs the fallback, and its
+dump would then seem to override the general rule. Gives the classes that it has tried.
+-/
+private def generaliseAll (varying : Array Bound) : BuildM (Array Bridge.ClassId) := do
+  let compared ← comparedClasses
+  let heads ← varying.filterM fun head =>
+    return !compared.contains head.class && head.args.size == 1 && (← genericsOf head) > 1 && (← sizeOfPattern head) == 1
+  heads.mapM fun head => attempt? (inIsolation (generalise head)) *> pure head.class
 
 /-- Finds the rules of each class that is declared, or that `functions`, a type or another rule needs. Gives what Rust lacks. -/
 def searchInstances (functions : Array Bridge.Function) : BuildM (Array Bridge.Omitted) := withoutNewTypes do
@@ -124,15 +149,20 @@ def searchInstances (functions : Array Bridge.Function) : BuildM (Array Bridge.O
   let bounds := functions.flatMap (·.signature.params.filterMap (·.instance)) ++ defs.toArray.flatMap (·.bounds)
   let shown := bounds.map (·.class) ++ (Array.range classes.size).filter (classes[·]!.description.declared)
   let mut pending := shown.toList
-  let mut (done, omitted) := (#[], #[])
+  let mut (done, omitted, varying) := (#[], #[], #[])
   while let id :: rest := pending do
     pending := rest
-    if done.contains id then continue
-    done := done.push id
-    match ← attempt (searchClass id (← heads) types.size) with
-    | .ok lacking => if shown.contains id then omitted := lacking.foldl (fun all it => if all.contains it then all else all.push it) omitted
-    | .error reason => omitted := omitted.push { kind := .Instance, name := (← get).classes[id]!.description.name.text, reason }
-    pending := pending ++ ((← get).rules.toArray.filter (·.bound.class == id) |>.flatMap (·.premises.map (·.class))).toList
+    unless done.contains id do
+      done := done.push id
+      match ← attempt (searchClass id (← heads) types.size) with
+      | .ok (lacking, patterns) =>
+        varying := varying ++ patterns
+        if shown.contains id then omitted := lacking.foldl (fun all it => if all.contains it then all else all.push it) omitted
+      | .error reason => omitted := omitted.push { kind := .Instance, name := (← get).classes[id]!.description.name.text, reason }
+      pending := pending ++ (← premisesOf id)
+    if pending.isEmpty then
+      pending ← (← generaliseAll varying).toList.flatMapM premisesOf
+      varying := #[]
   return omitted
 
 end LungoWorker.Interface
