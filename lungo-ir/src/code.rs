@@ -110,7 +110,8 @@ pub struct Decl {
     pub result: Type,
     /// How it is computed.
     pub def: Def,
-    /// The definition that it was compiled from. An extern has none, nor has code that the worker has made.
+    /// The definition that it was compiled from. An extern has none. Code that the worker has made has that of its
+    /// subject.
     pub place: Option<PlaceId>,
 }
 
@@ -118,6 +119,11 @@ impl Decl {
     /// Whether it is a copy that Lean has specialised for some caller, or a part of such a copy.
     pub fn is_specialized(&self) -> bool {
         self.name.contains("._at_.")
+    }
+
+    /// Whether it is part of a check that the worker has made, of a precondition or of a handle's index.
+    pub fn is_check(&self) -> bool {
+        self.name.contains(".check._lungo_")
     }
 }
 

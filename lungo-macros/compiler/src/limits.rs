@@ -73,6 +73,8 @@ pub mod lengths {
 pub mod unbox {
     /// The longest static array that an unboxed one may start from.
     pub const LITERAL: usize = 8;
+    /// The longest constant `Array.replicate` that is made afresh, once in each call from Rust, to be passed on.
+    pub const TABLE: usize = 4096;
 }
 
 pub mod products {

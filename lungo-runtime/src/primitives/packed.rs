@@ -11,7 +11,7 @@ macro_rules! packed {
         pub mod $name {
             use super::*;
 
-            /// Only the table of primitives evaluates a symbol.
+            /// Symbols are needed only by the test that writes the table of primitives.
             #[cfg(test)]
             macro_rules! symbol {
                 ($operation:ident) => { concat!("lean_", stringify!($name), "_", stringify!($operation)) };

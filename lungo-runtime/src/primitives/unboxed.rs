@@ -17,7 +17,7 @@ macro_rules! unboxed {
 
             type Items = Unboxed<$item>;
 
-            /// Only the table of primitives evaluates a symbol.
+            /// Symbols are needed only by the test that writes the table of primitives.
             #[cfg(test)]
             macro_rules! symbol {
                 ($boxed:literal) => { concat!(stringify!($item), ".", $boxed) };

@@ -76,7 +76,7 @@ impl Effects {
         }
     }
 
-    /// Whether only its result depends on when it runs.
+    /// Whether it may run at any time, or not at all, without anyone seeing that.
     pub fn is_pure(self) -> bool {
         !self.reports && !self.acts
     }

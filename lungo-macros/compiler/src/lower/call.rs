@@ -82,6 +82,8 @@ pub fn call_extern(
                 );
                 selection.program.needs_std = Some(selection.error(id, reason).to_string());
             }
+            selection.program.sees_addresses |=
+                primitive.sees_addresses() && !selection.is_in_check();
             let is_lent = |operand: &Operand| matches!(operand, Operand::Ref(_));
             let lends = is_lent(&primitive.result) && primitive.lender().is_none();
             (Op::Primitive(primitive), primitive.params().iter().map(is_lent).collect(), lends)

@@ -58,6 +58,11 @@ impl<'a> Selection<'a> {
         decl
     }
 
+    /// Whether the function being made is part of one of the worker's checks.
+    pub fn is_in_check(&self) -> bool {
+        self.current.is_some_and(|id| self.decl(self.decl_of(id)).is_check())
+    }
+
     /// The number of a function that [`Selection::next`] will ask to have made.
     pub fn request(&mut self, source: Source) -> FnId {
         *self.ids.entry(source).or_insert_with(|| self.sources.push((source, self.current)))

@@ -19,10 +19,7 @@ struct Site {
 
 fn site(id: FnId, block: &Block) -> Option<Site> {
     let End::Return(returned) = &block.end else { return None };
-    let builds = |inst: &Inst| {
-        matches!(inst.op, Op::Alloc(_) | Op::Reuse { .. } | Op::SetScalar(_) | Op::Box(_))
-    };
-    let call = block.insts.iter().rposition(|inst| !builds(inst))?;
+    let call = block.insts.iter().rposition(|inst| !inst.op.only_builds())?;
     let Inst { op, outs, .. } = &block.insts[call];
     let (true, &[result], &[Atom::Var(returned)]) = (*op == Op::Call(id), &outs[..], &returned[..])
     else {

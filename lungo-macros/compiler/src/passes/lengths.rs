@@ -73,7 +73,7 @@ fn guesses(program: &Program, reachable: &[FnId]) -> HashMap<Node, Guess> {
             .into_iter()
             .for_each(|(callee, to)| flows.entry((callee, None)).or_default().push(to));
     }
-    // A node has no guess, then a length, then none for good. So it is visited twice at most.
+    // A node gets its first length, and loses that if another arrives. So it changes twice at most.
     let mut guesses = HashMap::new();
     while let Some((node, length)) = pending.pop() {
         let known = guesses.get(&node).copied();

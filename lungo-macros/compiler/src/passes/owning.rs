@@ -1,5 +1,7 @@
-//! Prepares a function for a pass that makes a turn of a loop out of a call, or takes away what the turns borrow from.
-//! Nothing can be released after a turn, so the function must own what it passes on.
+//! Makes a recursive function own the parameters that change from call to call.
+//!
+//! Lean may lend such a value to the next call and release it afterwards, or borrow it from a list that the caller keeps
+//! alive. Neither works once that call is a turn of a loop, or once the list is no longer built.
 
 use crate::ssa::{Atom, End, FnId, Function, Mode, Op, Table, Var};
 
@@ -41,23 +43,34 @@ pub fn owning(source: &Function, id: FnId, forced: Option<usize>) -> Function {
         let give = |function: &mut Function, args: &[Atom]| {
             taken.iter().for_each(|&(at, _)| function.run(label, Op::INC, vec![args[at]]));
         };
-        for inst in std::mem::take(&mut function.blocks[label].insts) {
+        let release = |function: &mut Function| {
+            taken.iter().for_each(|it| function.run(label, Op::DEC, vec![Atom::Var(it.1)]));
+        };
+        let (insts, end) =
+            (std::mem::take(&mut function.blocks[label].insts), function.blocks[label].end.clone());
+        // A release after this call would keep `build_forward` from making it a turn.
+        let last_call = (insts.iter().rposition(|inst| !inst.op.only_builds()))
+            .filter(|&at| insts[at].op == Op::Call(id) && matches!(end, End::Return(_)));
+        for (at, inst) in insts.into_iter().enumerate() {
             if inst.op == Op::Call(id) {
                 give(&mut function, &inst.args);
             }
+            if last_call == Some(at) {
+                release(&mut function);
+            }
             function.blocks[label].insts.push(inst);
         }
-        match function.blocks[label].end.clone() {
-            End::Become(_, args) => give(&mut function, &args),
-            End::Return(_) => {}
-            _ => continue,
+        if let End::Become(_, args) = &end {
+            give(&mut function, args);
         }
-        taken.iter().for_each(|it| function.run(label, Op::DEC, vec![Atom::Var(it.1)]));
+        if last_call.is_none() && matches!(end, End::Become(..) | End::Return(_)) {
+            release(&mut function);
+        }
     }
     function
 }
 
-/// Whether `op` has no effect, and cannot tell whether the next turn has already run.
+/// Whether `op` only reads, counts or builds, and so may move from after a recursive call to before it.
 pub fn is_movable(op: &Op) -> bool {
     use Op::*;
     op.only_reads() || matches!(op, Dec(_) | Del | Alloc(_) | Reuse { .. } | SetScalar(_))

@@ -1,21 +1,11 @@
 //! Reduces a product in the step that makes it, as in `(a * b + c) % m`, so that it needs no object even if it is twice
-//! as wide as a word. This is for `Int`, and for a modulus that is known only at run time. `limbs` has taken the rest.
+//! as wide as a word. This is for `Int`, and for a modulus that is known only at run time. `limbs` and `words` deal with a
+//! `Nat` whose modulus is a constant.
 
 use super::Context;
 use crate::limits::products::BEHIND;
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, Function, Inst, Op, Program, Table, Var};
-
-/// How often each variable is used, other than to be released.
-fn uses(function: &Function) -> Table<Var, usize> {
-    let mut uses = function.vars.beside(0);
-    for block in function.blocks.values() {
-        let insts = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Dec(_)));
-        let args = insts.flat_map(|inst| &inst.args).chain(block.end.args());
-        args.filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
-    }
-    uses
-}
 
 /// Writes `remainder` after `earlier`, joined with the instructions there that make its dividend. Gives the numbers that
 /// are no longer made.
@@ -67,7 +57,10 @@ fn join_all(function: &mut Function) {
         if !function.blocks[label].insts.iter().any(is_remainder) {
             continue;
         }
-        let (uses, mut insts) = (known.get_or_insert_with(|| uses(function)), Vec::new());
+        let (uses, mut insts) = (
+            known.get_or_insert_with(|| function.uses(|op| !matches!(op, Op::Dec(_)))),
+            Vec::new(),
+        );
         for inst in std::mem::take(&mut function.blocks[label].insts) {
             match join(&mut insts, &inst, uses) {
                 Some(gone) => {

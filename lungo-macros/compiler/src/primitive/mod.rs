@@ -129,7 +129,7 @@ impl Primitive {
         Primitive::any(&format!("{}.{symbol}", rust_type(item)))
     }
 
-    /// Its twin for such arrays. That neither lends an item nor relies on a proof to exchange two.
+    /// Its twin for arrays that hold each `item` unboxed.
     pub(crate) fn unboxed(&self, item: Type) -> Option<&'static Primitive> {
         let symbol = self
             .facts

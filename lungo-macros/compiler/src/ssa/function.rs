@@ -190,6 +190,17 @@ impl Function {
         self.blocks.values().map(|block| 1 + block.insts.len()).sum()
     }
 
+    /// How often each variable is used by a terminator, or by an instruction that `counts`.
+    pub fn uses(&self, counts: impl Fn(&Op) -> bool) -> Table<Var, usize> {
+        let mut uses = self.vars.beside(0);
+        for block in self.blocks.values() {
+            let args =
+                block.insts.iter().filter(|inst| counts(&inst.op)).flat_map(|inst| &inst.args);
+            args.chain(block.end.args()).filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
+        }
+        uses
+    }
+
     pub fn type_of(&self, atom: Atom) -> Type {
         match atom {
             Atom::Var(var) => self.vars[var],

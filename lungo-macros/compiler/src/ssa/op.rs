@@ -149,6 +149,11 @@ impl Op {
     pub const INC: Op = Op::Inc(1, Kind::Any);
     pub const DEC: Op = Op::Dec(Kind::Any);
 
+    /// Whether it only makes or fills a new object, from values that it is given.
+    pub fn only_builds(&self) -> bool {
+        matches!(self, Op::Alloc(_) | Op::Reuse { .. } | Op::SetScalar(_) | Op::Box(_))
+    }
+
     /// Whether it neither releases a reference nor looks at a count.
     pub fn only_reads(&self) -> bool {
         match self {

@@ -231,5 +231,9 @@ pub fn program(text: &str) -> Program {
             },
         }
     }
-    program
+    let mut insts = program.functions.values().flat_map(Function::insts);
+    let sees_addresses =
+        insts.any(|inst| matches!(inst.op, Op::Primitive(it) if it.sees_addresses()));
+    drop(insts);
+    Program { sees_addresses, ..program }
 }

@@ -23,6 +23,9 @@ pub struct Program {
     pub release: u32,
     /// The error for a target without `std`, if there is one.
     pub needs_std: Option<String>,
+    /// Whether it can tell an object from a copy of it. The check of a handle's index does not count: it compares
+    /// addresses only as a shortcut, and then values.
+    pub sees_addresses: bool,
     pub roots: Roots,
     pub places: Rc<Places>,
 }
@@ -47,12 +50,6 @@ pub struct Main {
 }
 
 impl Program {
-    /// Whether its code can tell an object from a copy of it.
-    pub fn sees_addresses(&self) -> bool {
-        let mut insts = self.reachable().into_iter().flat_map(|id| self.functions[id].insts());
-        insts.any(|inst| matches!(inst.op, Op::Primitive(it) if it.sees_addresses()))
-    }
-
     /// The functions that the roots name, directly or not, in order.
     pub fn reachable(&self) -> Vec<FnId> {
         let Roots { entries, initialize, main, .. } = &self.roots;

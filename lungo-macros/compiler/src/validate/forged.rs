@@ -57,7 +57,11 @@ fn a_consumer_that_ends_early_may_not_skip_effects() {
 
 #[test]
 fn a_producer_must_return_what_it_has_gathered() {
-    assert!(!is_accepted("fuse.gathered", &[("list.reverse_onto", primitive("lean_nat_add"))], &[]));
+    assert!(!is_accepted(
+        "fuse.gathered",
+        &[("list.reverse_onto", primitive("lean_nat_add"))],
+        &[]
+    ));
     assert!(!is_accepted("fuse.gathered", &[], &[("lean_nat_land", primitive("lean_nat_lor"))]));
 }
 
@@ -70,6 +74,14 @@ fn only_the_terms_of_a_sum_may_be_reordered() {
 #[test]
 fn an_unboxed_array_and_a_reduced_product_have_the_old_values() {
     assert!(!is_accepted("unbox.table", &[], &[("lean_uint32_add", primitive("lean_uint32_sub"))]));
-    assert!(!is_accepted("unbox.table", &[], &[("u32.lean_array_set", primitive("u32.lean_array_fset"))]));
-    assert!(!is_accepted("products.horner", &[], &[("nat.mul_add_mod", primitive("int.mul_add_emod"))]));
+    assert!(!is_accepted(
+        "unbox.table",
+        &[],
+        &[("u32.lean_array_set", primitive("u32.lean_array_fset"))]
+    ));
+    assert!(!is_accepted(
+        "products.horner",
+        &[],
+        &[("nat.mul_add_mod", primitive("int.mul_add_emod"))]
+    ));
 }

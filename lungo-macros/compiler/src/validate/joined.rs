@@ -101,7 +101,7 @@ impl Run<'_> {
                 self.ledger.claim(TRUE, TRUE, "the producer does more than gather a list");
             }
         }
-        // To unfold the consumer is right on any input.
+        // The new code says on which inputs it has the consumer's body. To run that body is right on any input.
         let stated = std::mem::take(&mut self.unfolded).into_iter();
         let unfolds = stated.fold(FALSE, |all, it| self.ledger.terms.diagrams.or(all, it.2));
         let gathers = gathers.map(|at| (at, first[at]));

@@ -46,6 +46,11 @@ impl Terms<'_> {
         for &term in terms.iter().filter(|&&term| term != zero) {
             all.extend(self.parts_as(term, Form::Sum(addition)).unwrap_or(vec![term]));
         }
+        // A sum of sums may repeat its terms, and so double in each step.
+        self.diagrams.spend(all.len());
+        if self.diagrams.is_exhausted() {
+            return Some(JUNK);
+        }
         all.sort_unstable();
         Some(match all[..] {
             [] => zero,

@@ -36,6 +36,7 @@
 //!   runs.
 //! - **That a number which is released after a call is big.** Only a big number should keep the call from being a tail
 //!   call.
+//! - **That a value to which a pass adds zero is a number.**
 //! - **That a call without effects returns,** where a pass leaves it out.
 //! - **When a constant is first computed.** A new one must have no effect, and must not read itself.
 //! - **That reused memory has the right tag,** or an object is read through no second name while its scalars
@@ -111,8 +112,17 @@ impl fmt::Display for Verdict {
 
 /// What `after` has changed outside the functions, if anything. A pass may only add static values.
 pub fn surroundings(before: &Program, after: &Program) -> Option<&'static str> {
-    let Program { functions: _, data, foreign, initialized, release, needs_std, roots, places: _ } =
-        before;
+    let Program {
+        functions: _,
+        data,
+        foreign,
+        initialized,
+        release,
+        needs_std,
+        roots,
+        places: _,
+        sees_addresses: _,
+    } = before;
     if *roots != after.roots {
         Some("the entry points have changed")
     } else if !after.data.values.values().as_slice().starts_with(data.values.values().as_slice()) {

@@ -1,6 +1,6 @@
 //! Does `a ++ a.extract start stop` on a `ByteArray` in one step, as a decompressor does for each match.
 
-use super::{fold, uses};
+use super::fold;
 use crate::primitive::{Fold, Primitive};
 use crate::ssa::{Atom, Data, Function, Inst, Op, Static};
 
@@ -44,7 +44,7 @@ pub fn fuse(function: &mut Function, data: &Data) {
     if function.insts().filter(|inst| fold(inst) == Some(Fold::CopyBytes)).count() < 2 {
         return;
     }
-    let uses = uses(function);
+    let uses = function.uses(|_| true);
     for insts in function.blocks.values_mut().map(|block| &mut block.insts) {
         for at in (0..insts.len()).rev() {
             let Some(four) = appended(&insts[at..], data).map(|distance| at + distance) else {

@@ -1,6 +1,6 @@
 //! Makes a small array in one step, where the source pushes its elements one by one or repeats one.
 
-use super::{fold, uses};
+use super::fold;
 use crate::limits::VECTOR;
 use crate::primitive::{Fold, Kind};
 use crate::ssa::{Atom, Data, Function, Inst, Op, Var};
@@ -18,7 +18,7 @@ struct Chain {
 
 /// The chains that are complete, by their last variable.
 fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
-    let (uses, mut chains) = (uses(function), HashMap::<Var, Chain>::new());
+    let (uses, mut chains) = (function.uses(|_| true), HashMap::<Var, Chain>::new());
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
         let mut chain = match (fold(inst), &inst.args[..]) {
             (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) => {

@@ -12,20 +12,10 @@ mod parking;
 
 use super::Context;
 use crate::primitive::Fold;
-use crate::ssa::{Function, Inst, Op, Program, Table, Var};
+use crate::ssa::{Inst, Op, Program};
 
 fn fold(inst: &Inst) -> Option<Fold> {
     if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None }
-}
-
-/// How often each variable is used.
-fn uses(function: &Function) -> Table<Var, usize> {
-    let mut uses = function.vars.beside(0);
-    for block in function.blocks.values() {
-        let args = block.insts.iter().flat_map(|inst| &inst.args).chain(block.end.args());
-        args.filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
-    }
-    uses
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {

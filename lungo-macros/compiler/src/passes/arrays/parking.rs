@@ -4,7 +4,6 @@
 //!
 //! Lean may ask whether it can reuse a structure before it has parked it, and so never can. This pass parks it first.
 
-use super::uses;
 use crate::limits::counts::AHEAD;
 use crate::primitive::{Kind, Operand, Primitive};
 use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
@@ -78,7 +77,7 @@ pub fn remove(function: &mut Function) {
     if function.insts().filter_map(writer).count() < 2 {
         return;
     }
-    let (uses, numbers, mut parked) = (uses(function), numbers(function), HashMap::new());
+    let (uses, numbers, mut parked) = (function.uses(|_| true), numbers(function), HashMap::new());
     for block in function.blocks.values() {
         let insts =
             Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));

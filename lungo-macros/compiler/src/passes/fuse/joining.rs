@@ -182,7 +182,7 @@ impl Copy<'_> {
                 return self.on_cell(inst, at, cell.head);
             }
             (Op::Inc(..) | Op::Dec(_), _) if self.is_tail(inst.args[0]) => return Some(()),
-            // Only a path that is never taken takes the empty list apart.
+            // Lean reads a field without a test where it has a proof that there is one. That cannot be copied.
             (Op::Field(_) | Op::Open { .. }, None) if subject == Some(self.list()) => return None,
             (op, _) => (op.clone(), self.values(&inst.args)?),
         };
@@ -204,7 +204,7 @@ impl Copy<'_> {
             }
             Op::Field(1) => self.is_tail[inst.outs[0]] = true,
             Op::Inc(count, _) => out.run(at, Op::Inc(count, Kind::Any), vec![head]),
-            // Its token stays `box(0)`.
+            // There is no memory to reuse, and `values` has `box(0)` for the token.
             Op::Open { ref taken, .. } if taken.contains(&0) => {}
             Op::Open { .. } | Op::Dec(_) => out.run(at, Op::DEC, vec![head]),
             _ => return None,

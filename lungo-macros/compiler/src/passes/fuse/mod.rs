@@ -52,12 +52,7 @@ fn is_recursive(function: &Function, id: FnId) -> bool {
 }
 
 fn sites<'a>(caller: &'a Function, is_fit: &Table<FnId, bool>) -> Vec<Site<'a>> {
-    let (mut uses, mut sites) = (caller.vars.beside(0), Vec::new());
-    for block in caller.blocks.values() {
-        let kept = block.insts.iter().filter(|inst| !matches!(inst.op, Op::Dec(_)));
-        let args = kept.flat_map(|inst| &inst.args).chain(block.end.args());
-        args.filter_map(|arg| arg.var()).for_each(|var| uses[var] += 1);
-    }
+    let (uses, mut sites) = (caller.uses(|op| !matches!(op, Op::Dec(_))), Vec::new());
     for (label, block) in caller.blocks.iter() {
         let mut made = HashMap::new();
         for (second, inst) in block.insts.iter().enumerate() {
@@ -145,8 +140,8 @@ impl Site<'_> {
         between.fold(own, |sum, more| sum | more)
     }
 
-    /// Whether the producer is given only numbers and literals.
-    fn holds_nothing(&self, producer: &Function) -> bool {
+    /// Whether each turn of the producer is given only numbers and literals, beside what it `gathers`.
+    fn holds_nothing(&self, producer: &Function, gathers: Option<usize>) -> bool {
         let is_number = |param: Atom| {
             producer.insts().any(|inst| {
                 let Op::Primitive(primitive) = inst.op else { return false };
@@ -154,15 +149,21 @@ impl Site<'_> {
                 operands.any(|(it, &arg)| arg == param && it.kind() == Some(Kind::Number))
             })
         };
-        let mut args = self.inst(0).args.iter().zip(producer.params());
-        args.all(|(&arg, &param)| !self.caller.is_counted(arg) || is_number(Atom::Var(param)))
+        let stays_literal = |at: usize, param: Atom| {
+            let mut turns = owning::turns(producer, self.callees[0]);
+            !self.caller.is_counted(self.inst(0).args[at])
+                && turns.all(|args| args[at] == param || !producer.is_counted(args[at]))
+        };
+        let mut params = producer.params().iter().copied().map(Atom::Var).enumerate();
+        params
+            .all(|(at, param)| Some(at) == gathers || is_number(param) || stays_literal(at, param))
     }
 
     /// Panics must be reported in the order that they had. And what the producer now holds for longer must not make
     /// an update copy, or keep a file open or a promise alive while the consumer waits for that to end.
     fn is_harmless(
         &self,
-        joined: &Joined,
+        (producer, joined): (&Producer, &Joined),
         functions: &Table<FnId, Function>,
         effects: &Known,
     ) -> bool {
@@ -170,7 +171,8 @@ impl Site<'_> {
         let later = self.later_effects(&functions[self.callees[1]], effects);
         !first.acts
             && (first.is_pure() || (later.is_pure() && joined.walks_all))
-            && (!(later.acts || later.updates) || self.holds_nothing(&functions[self.callees[0]]))
+            && (!(later.acts || later.updates)
+                || self.holds_nothing(&functions[self.callees[0]], producer.gathers))
     }
 }
 
@@ -252,7 +254,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
             let producer = producers.entry(id).or_insert_with(|| Producer::new(&functions[id], id));
             producer.as_ref().is_some_and(|it| site.starts_empty(it, &program.data))
         });
-        // A loop that may skip cannot be joined to a second producer, so those come last.
+        // A turn that skips would pass on a second list without walking it, and so keep that one from being joined.
+        // So producers that skip come last.
         let skips = |id: FnId| producers[&id].as_ref().is_some_and(Producer::skips);
         sites.sort_by_key(|site| (site.label, skips(site.callees[0])));
         let mut chosen: Vec<(&Site, Callee)> = Vec::new();
@@ -272,7 +275,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
             let effects =
                 effects.get_or_insert_with(|| (Effects::of_all(program), Failing::new(program)));
             let Some(joined) =
-                joined.as_ref().filter(|it| site.is_harmless(it, functions, effects))
+                joined.as_ref().filter(|it| site.is_harmless((producer, it), functions, effects))
             else {
                 continue;
             };

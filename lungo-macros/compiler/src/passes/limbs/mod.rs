@@ -52,7 +52,7 @@ fn settled(program: &Program, id: FnId, known: &mut Known) -> Option<Plan> {
 pub fn run(program: &mut Program, context: &mut Context) {
     let reachable = program.reachable();
     // A number that comes out of limbs is a new object.
-    if program.sees_addresses() {
+    if program.sees_addresses {
         return;
     }
     let is_stressed = context.stress.is_some_and(|seed| seed % 2 == 1);

@@ -346,13 +346,21 @@ fn fuse_looks_only_so_far_and_makes_one_loop_for_each_pair() {
     let calls = |pairs: usize, distance: usize| {
         let pairs = each(pairs, |at| {
             let (list, between) = (2 * at, "rare\n".repeat(distance - 1));
-            format!("x{list}: tobj = call[f1] x0 \n {between} x{}: u8 = call[f2] x{list} \n dec x{list}", list + 1)
+            format!(
+                "x{list}: tobj = call[f1] x0 \n {between} x{}: u8 = call[f2] x{list} \n dec x{list}",
+                list + 1
+            )
         });
-        let text = format!("f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n {pairs} return x3 {MAKE_AND_WALK}");
+        let text = format!(
+            "f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n {pairs} return x3 {MAKE_AND_WALK}"
+        );
         let program = after("fuse", &text);
         (program.functions[FnId(0)].callees().count(), program.functions.len())
     };
-    assert_eq!([calls(1, DISTANCE), calls(1, DISTANCE + 1), calls(LONG, 1)], [(1, 4), (2, 3), (LONG, 4)]);
+    assert_eq!(
+        [calls(1, DISTANCE), calls(1, DISTANCE + 1), calls(LONG, 1)],
+        [(1, 4), (2, 3), (LONG, 4)]
+    );
 }
 
 #[test]
@@ -387,7 +395,10 @@ fn lengths_and_unbox_follow_an_array_through_a_long_chain_of_calls() {
              x2: tobj = lean_array_uget_borrowed x0 x1 \n x3: u8 = unbox[u8] x2 \n become[f{fold}] x0 x1"
         )
     };
-    assert_eq!(after("lengths", &text("array #0 #0 #0")).functions[FnId(last as u32)].callees().count(), 2);
+    assert_eq!(
+        after("lengths", &text("array #0 #0 #0")).functions[FnId(last as u32)].callees().count(),
+        2
+    );
     let program = after("unbox", &text("lean_mk_array #100 #0"));
     assert_eq!(count(&program.functions[FnId(fold as u32)], |op| matches!(op, Op::Unbox(_))), 0);
 }

@@ -6,6 +6,7 @@
 
 use super::operands::{Access, Operands, takes_over};
 use crate::analysis::called_often;
+use crate::limits::unbox as limits;
 use crate::passes::Context;
 use crate::primitive::{Fold, Kind, Operand};
 use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Mode, Op, Program, Role, Table, Type, Var};
@@ -18,7 +19,7 @@ struct Facts {
     largest: Option<u32>,
     /// Whether an array of it is boxed to leave the variables.
     leaves: bool,
-    /// Whether it is written at random, which is what can pay for that.
+    /// Whether it is written at `Nat` indices, as a table is. Only then is it likely to gain more than boxing costs.
     is_table: bool,
     /// Whether an item that is only borrowed is needed as an object. A new box would have no owner.
     lends: bool,
@@ -95,7 +96,7 @@ impl Families {
             let function = &functions[id];
             if context.spares(function) {
                 nodes(&families, id).for_each(|node| families.note(node, REFUSED));
-                // It would have to make the literals that it passes.
+                // A spared function cannot make the literals that it passes, so its callees stay as they are.
                 for callee in function.callees().chain(function.tail_callees()) {
                     nodes(&families, callee).for_each(|node| families.note(node, REFUSED));
                 }
@@ -178,10 +179,13 @@ impl Survey<'_> {
         );
     }
 
-    /// `atom` becomes `node`, which takes over a reference if it `is_given`.
-    fn flow(&mut self, atom: Atom, node: usize, is_given: bool) {
+    /// `atom` becomes `node`. A literal may be made afresh for that, if it has at most `most` items.
+    fn flow(&mut self, atom: Atom, node: usize, most: Option<usize>) {
         atom.var().into_iter().for_each(|var| self.other_uses[var] = true);
-        match (self.operands.literal(atom).filter(|_| is_given), atom) {
+        match (
+            self.operands.literal(atom).filter(|it| most.is_some_and(|most| it.len() <= most)),
+            atom,
+        ) {
             (Some(literal), _) => literal.items().iter().for_each(|&item| self.store(item, node)),
             (_, Atom::Var(var)) => self.families.join(self.node(var), node),
             _ => self.families.note(node, REFUSED),
@@ -200,10 +204,12 @@ impl Survey<'_> {
         self.families.note(node, facts);
     }
 
-    fn call(&mut self, callee: FnId, args: &[Atom]) {
+    /// The callee may never write to a literal, and then would not have copied it. So that must be short.
+    fn call(&mut self, callee: FnId, args: &[Atom], is_once: bool) {
+        let most = if is_once { limits::TABLE } else { limits::LITERAL };
         let function = &self.operands.program.functions[callee];
         for ((&arg, &param), &mode) in args.iter().zip(function.params()).zip(&function.modes) {
-            self.flow(arg, self.families.node(callee, param), mode == Mode::Own);
+            self.flow(arg, self.families.node(callee, param), (mode == Mode::Own).then_some(most));
         }
     }
 
@@ -212,7 +218,7 @@ impl Survey<'_> {
         let node = if access.gives_array() { Some(out) } else { array.and_then(Atom::var) };
         let node = node.map(|var| self.node(var));
         match (array, access.gives_array()) {
-            (Some(array), true) => self.flow(array, self.node(out), true),
+            (Some(array), true) => self.flow(array, self.node(out), Some(usize::MAX)),
             (_, true) => {}
             (_, false) => self.note(Atom::Var(out), REFUSED),
         }
@@ -235,7 +241,7 @@ impl Survey<'_> {
             (Op::Inc(..) | Op::Dec(_), _) => {}
             (_, Some(access)) => self.access(access, inst),
             (&Op::Call(callee), _) => {
-                self.call(callee, &inst.args);
+                self.call(callee, &inst.args, is_once);
                 let results = self.families.first[callee].1..;
                 inst.outs
                     .iter()
@@ -272,16 +278,16 @@ impl Survey<'_> {
             match block.end {
                 End::Jump(target, _) => args
                     .zip(&function.blocks[target].params)
-                    .for_each(|(arg, &to)| self.flow(arg, self.node(to), false)),
+                    .for_each(|(arg, &to)| self.flow(arg, self.node(to), None)),
                 End::Become(callee, ref args) => {
-                    self.call(callee, args);
+                    self.call(callee, args, false);
                     let theirs = self.families.first[callee].1;
                     (0..function.results.len())
                         .for_each(|at| self.families.join(results + at, theirs + at));
                 }
-                End::Return(_) if function.role == Role::Inner => {
-                    args.zip(results..).for_each(|(arg, result)| self.flow(arg, result, true))
-                }
+                End::Return(_) if function.role == Role::Inner => args
+                    .zip(results..)
+                    .for_each(|(arg, result)| self.flow(arg, result, Some(limits::LITERAL))),
                 _ => args.for_each(|arg| {
                     self.foreign_use(arg, is_once && matches!(block.end, End::Return(_)))
                 }),

@@ -22,7 +22,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     (context.witness.evaluates, context.witness.unboxes) = (true, true);
     let reachable = program.reachable();
     // An item that is boxed again is a new object.
-    if program.sees_addresses() {
+    if program.sees_addresses {
         return;
     }
     let families = Families::new(program, &reachable, context);

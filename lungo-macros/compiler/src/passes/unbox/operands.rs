@@ -49,6 +49,13 @@ impl Access {
 }
 
 impl Literal {
+    pub fn len(&self) -> usize {
+        match self {
+            Literal::Items(items) => items.len(),
+            Literal::Repeated(count, _) => count.index().unwrap_or(usize::MAX),
+        }
+    }
+
     pub fn items(&self) -> &[Atom] {
         match self {
             Literal::Items(items) => items,

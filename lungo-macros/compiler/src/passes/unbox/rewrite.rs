@@ -51,6 +51,7 @@ pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
         }
         rewrite.end(label);
     }
+    rewrite.drop_unread_literals();
     rewrite.out
 }
 
@@ -203,6 +204,17 @@ impl Rewrite<'_> {
         if self.is_needed[item] {
             self.out.blocks[at].insts.push(Inst { op: Op::Box(ty), args: vec![number], ..inst });
         }
+    }
+
+    /// Keeps a constant that is now made afresh from being computed too.
+    fn drop_unread_literals(&mut self) {
+        let uses = self.out.uses(|_| true);
+        let is_unread = |inst: &Inst| {
+            matches!(inst.op, Op::Constant(_))
+                && uses[inst.outs[0]] == 0
+                && self.operands.literal(Atom::Var(inst.outs[0])).is_some()
+        };
+        self.out.blocks.values_mut().for_each(|block| block.insts.retain(|inst| !is_unread(inst)));
     }
 
     fn end(&mut self, at: Label) {

@@ -98,7 +98,7 @@ impl<'a> Plan<'a> {
         }
         Plan {
             program,
-            copies: !program.sees_addresses(),
+            copies: !program.sees_addresses,
             demand: Demand::new(program, &reachable, |id| whole[group(id)]),
             current: &mut context.current,
             spared,
