@@ -4,7 +4,7 @@
 use std::{env, fs, io, path::Path};
 
 /// Each file, and where the macro looks for it.
-const FILES: [(&str, &str); 7] = [
+const FILES: [(&str, &str); 10] = [
     ("Format1/Frozen.bir", "Frozen.bir"),
     ("Format1/Holes.bir", "Format1/Holes.bir"),
     ("Format2/Editions.bir", "Format2/Editions.bir"),
@@ -12,6 +12,9 @@ const FILES: [(&str, &str); 7] = [
     ("Format2/Frozen.bir", "Format2/Frozen.bir"),
     ("Format2/Frozen.samples", "Format2/Frozen.samples"),
     ("Format2/Keys.bir", "Format2/Keys.bir"),
+    ("Format3/Frozen.bir", "Format3/Frozen.bir"),
+    ("Format3/Frozen.samples", "Format3/Frozen.samples"),
+    ("Format3/General.bir", "Format3/General.bir"),
 ];
 
 fn main() -> io::Result<()> {
