@@ -146,7 +146,7 @@ pub mod unpack {
     pub const VECTOR_VALUES: usize = super::VECTOR + 4;
     /// How many variants a shape has. With the rest, they must fit the bits of a `Guard`.
     pub const VARIANTS: usize = 4;
-    /// How many variants are kept track of, to choose those from.
+    /// How many variants are tracked, from which a shape's `VARIANTS` are chosen.
     pub const SUPPLY: usize = 16;
     /// How many parts of one value are looked at to find its shape.
     pub const PARTS: usize = 128;
@@ -190,9 +190,10 @@ pub mod words {
     pub const WIDE_SOURCE: Size = Size(8000);
     /// By how many instructions a loop may grow for each one that gets quicker. Other code may grow by half as many.
     pub const GROWTH: usize = 8;
-    /// The least gains for which a loop is copied, a function that recurses, and one that a loop calls.
+    /// How many instructions must get quicker before the pass copies a loop, a recursive function, and a function that
+    /// a loop calls.
     pub const GAINS: [usize; 3] = [2, 4, 12];
-    /// The most that is copied of what leads out of a loop and has no arithmetic.
+    /// The size of the longest path without arithmetic that the quick copy follows out of a loop.
     pub const TAIL: usize = 12;
     /// How many constants are read ahead of a loop.
     pub const CONSTANTS: usize = 6;

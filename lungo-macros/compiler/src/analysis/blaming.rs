@@ -3,9 +3,9 @@
 use super::{Components, Depth};
 use crate::ssa::{FnId, Id, Op, Program, Role, Table};
 
-/// Whether each function takes a place as its last argument, to name if it fails. One does if it can report a
-/// failure and has no [owner](crate::places), like `List.head!` when two definitions call it. One that recurses
-/// does not, since each of its frames would grow. `groups` are the functions that tail-call one another.
+/// Whether each function takes a place as its last argument, to name if it fails. A function does if it can report a
+/// failure and has no [owner](crate::places), like `List.head!` when two definitions call it. A recursive function does
+/// not, since each of its frames would grow. `groups` are the functions that tail-call one another.
 pub fn takes_site(program: &Program, groups: &Components, depth: &Depth) -> Table<FnId, bool> {
     let (mut callers, mut pending) = (program.functions.beside(Vec::new()), Vec::new());
     for id in program.reachable() {

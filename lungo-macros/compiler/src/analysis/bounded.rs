@@ -40,7 +40,7 @@ fn is_brief(op: &Op) -> bool {
         Op::OnDigits(_) | Op::Resize => true,
         Op::Inc(..) | Op::Dec(_) | Op::Release { .. } | Op::Uncounted => true,
         Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Untag | Op::Tag | Op::Chance(_) => true,
-        // It is computed once, and polls meanwhile.
+        // A constant is computed only once, and that computation has polls of its own.
         Op::Constant(_) => true,
         _ => false,
     }
@@ -88,7 +88,7 @@ fn short_bound(block: &Block, known: &Relations) -> Option<(Label, (usize, Relat
 /// Indices, each as the place of a parameter and its relation to that.
 type Indices = Vec<(usize, Relation)>;
 
-/// Whether the turn that ends each block needs no poll. `order` is the function's.
+/// Whether the turn that ends each block needs no poll. `order` is [`Function::order`].
 pub fn bounded_turns(function: &Function, id: FnId, order: &[Label]) -> Table<Label, bool> {
     let mut bounded = function.blocks.beside(false);
     if function.tail_callees().next().is_none() || function.tail_callees().any(|it| it != id) {

@@ -29,7 +29,7 @@ impl Depth {
         }
         let mut depth = Depth { cycles: Components::new(&edges), vars: Vec::new() };
         for members in &depth.cycles.members {
-            // A constant is no callee: it moves to the Lean stack itself when it is computed.
+            // A constant does not count as a callee, since it switches to the Lean stack itself when it is computed.
             let own = members.iter().map(|&index| FnId::new(index)).map(|id| {
                 let is_deep = |op: &Op| depth.recurs(id, op) || is_opaque(op);
                 let bounded = functions

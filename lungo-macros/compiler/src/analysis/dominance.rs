@@ -6,9 +6,9 @@ use std::cmp::Ordering;
 pub struct Dominance {
     /// The blocks that the entry reaches, each before all that it leads to.
     pub order: Vec<Label>,
-    /// The nearest dominator of each, other than itself.
+    /// The nearest dominator of each block, other than itself.
     pub parent: Table<Label, Option<Label>>,
-    /// Whether each has several ways in.
+    /// Whether each block has several predecessors.
     pub is_merge: Table<Label, bool>,
 }
 

@@ -12,7 +12,7 @@ pub struct Effects {
     pub reports: bool,
     /// It may do anything that can be seen from outside.
     pub acts: bool,
-    /// It may update an array or a string, which is a copy if something else holds that too.
+    /// It may update an array or a string, which makes a copy if something else refers to that object too.
     pub updates: bool,
 }
 
@@ -31,7 +31,7 @@ impl BitOr for Effects {
 impl Effects {
     const ALL: Effects = Effects { reports: true, acts: true, updates: true };
 
-    /// Those of each function. A constant that it reads is computed only once anyway, and does not count.
+    /// The effects of each function. Reading a constant does not count, since a constant is computed only once.
     pub fn of_all(program: &Program) -> Table<FnId, Effects> {
         let (functions, failing) = (&program.functions, Failing::new(program));
         let mut all = functions.beside(Effects::default());
@@ -48,7 +48,7 @@ impl Effects {
         all
     }
 
-    /// The sum of those of its instructions. To put the message of a panic together does not count as an update.
+    /// The effects of a function's instructions together. Building the message of a panic does not count as an update.
     pub fn of_body(
         function: &Function,
         failing: &Failing,

@@ -31,7 +31,7 @@ impl Failing {
         }
     }
 
-    /// Whether each block is sure to lead to a panic, or to have come after one. `order` is the function's.
+    /// Whether each block is sure to lead to a panic, or to have come after one. `order` is [`Function::order`].
     pub fn blocks(&self, function: &Function, order: &[Label]) -> Table<Label, bool> {
         let (mut leads, mut failing) =
             (function.blocks.beside(false), function.blocks.beside(true));

@@ -2,11 +2,11 @@
 
 use crate::ssa::{Atom, Function, Label, Table, Var};
 
-/// For each block, the variables from elsewhere that it or a later one uses.
+/// For each block, the variables that are live on entry: bound before it, and used in it or later.
 pub struct Liveness(Table<Label, Vec<Var>>);
 
 impl Liveness {
-    /// `order` is the function's.
+    /// `order` is [`Function::order`].
     pub fn new(function: &Function, order: &[Label]) -> Liveness {
         let mut live: Table<Label, Vec<Var>> = function.blocks.beside(Vec::new());
         // The last block in which each variable was seen to be bound or live.

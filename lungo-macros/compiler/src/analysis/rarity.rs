@@ -2,7 +2,7 @@
 
 use crate::ssa::{Function, Label, Op, Table};
 
-/// Whether every path to each block has said that it is rare.
+/// Whether every path to each block goes through an `Op::Rare`.
 pub fn rare_blocks(function: &Function, order: &[Label]) -> Table<Label, bool> {
     let mut rare = function.blocks.beside(true);
     rare[Label::ENTRY] = false;

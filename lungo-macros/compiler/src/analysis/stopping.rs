@@ -14,7 +14,7 @@ fn has_polled_turn(function: &Function, id: FnId) -> bool {
 }
 
 impl Stopping {
-    /// A function may if it loops without a bound, recurses, or has an instruction that may.
+    /// A function may return early if it loops without a bound, recurses, or has an instruction that may return early.
     pub fn new(program: &Program, depth: &Depth) -> Stopping {
         let mut stopping = Stopping(program.functions.beside(false));
         let (mut callers, mut pending) = (program.functions.beside(Vec::new()), Vec::new());
@@ -43,7 +43,7 @@ impl Stopping {
         self.0[id]
     }
 
-    /// Whether `op` may give no real results.
+    /// Whether `op` may return early, in which case its results must not be read.
     pub fn op(&self, op: &Op) -> bool {
         match op {
             Op::Call(callee) | Op::Constant(callee) => self.0[*callee],

@@ -19,7 +19,7 @@ pub struct Recorder<'a> {
     polls: &'a mut Polls,
     /// The variables of this block that may hold a reference, are bound so far, and may still be live.
     names: Vec<Var>,
-    /// For those, the place of the last instruction that uses each.
+    /// For each of `names`, the position of the last instruction that uses it.
     last_use: Table<Var, usize>,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Recorder<'a> {
                     exit.references.extend((0..account.held).map(|_| name))
                 }
                 Sort::Token => exit.tokens.push(name),
-                // The first object of its chain holds it.
+                // The reference belongs to the first object of the chain.
                 Sort::Last => {}
             }
         }

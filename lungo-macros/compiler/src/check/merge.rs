@@ -10,26 +10,26 @@ use super::state::{Account, Evidence, FUEL, Keeper, Life, Sort, State};
 use crate::ssa::{Atom, Type, Var};
 use std::cmp::Reverse;
 
-/// A condition: of each of these lists, one is alive. Without a list it is true.
+/// A condition that holds if each of these lists has an account that is alive. With no lists it is true.
 type Condition = Vec<Vec<usize>>;
 
 /// The state at the end of a block, reduced to what the names of its target can see.
 pub struct Edge {
     /// For each name, its place in `accounts` unless it is uncounted, and its evidence.
     names: Vec<(Option<usize>, Evidence)>,
-    /// The first of the names that are parameters.
+    /// The index in `names` at which the target's parameters start.
     parameters: usize,
-    /// Each with the condition, over these accounts, under which it lives.
+    /// Each account, with the condition on these accounts under which its value is alive.
     accounts: Vec<(Account, Condition)>,
     /// Whether each name is a small number.
     small: Vec<bool>,
     /// The names that are known bytes, with their values.
     constants: Vec<(usize, u64)>,
-    /// A name that is a byte, an account, and the values of the one for which the other is uncounted.
+    /// Each has a name that is a byte, an account, and the values of that byte for which the account is uncounted.
     guards: Vec<(usize, usize, u8)>,
 }
 
-/// `exits`: whether the target can return. Otherwise what is still held need not be given up.
+/// The edge that leaves `state`. `exits` says that the target can return; if it cannot, references may stay unreleased.
 pub fn leave(state: &State, live: &[Var], args: &[Atom], exits: bool) -> Result<Edge, Fault> {
     let atoms: Vec<_> =
         live.iter().map(|&var| Atom::Var(var)).chain(args.iter().copied()).collect();
@@ -270,8 +270,8 @@ fn uncounted_cases(edge: &Edge, byte: usize, word: usize) -> u8 {
     }
 }
 
-/// What each class holds, given how many `parameters` it has and what some lists of classes hold between them. Unless
-/// `exact`, a list may hold less. The error is a class in an equation that fails.
+/// Solves for how many references each class holds, given how many `parameters` each has and the totals of some lists
+/// of classes. Unless `exact`, a list may hold less than its total. The error is a class in an equation that fails.
 fn solve(
     parameters: &[u32],
     equations: &[(u32, &[usize])],

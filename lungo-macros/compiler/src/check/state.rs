@@ -14,9 +14,9 @@ pub const FUEL: u32 = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Life {
-    /// As long as a reference is held, or a keeper lives.
+    /// The value lives as long as a reference is held, or a keeper lives.
     Counted,
-    /// For the whole call.
+    /// The value lives for the whole call.
     Lent,
     /// It is tagged or immortal, so counting it does nothing.
     Uncounted,
@@ -36,7 +36,7 @@ pub struct Account {
     pub held: u32,
     pub life: Life,
     pub sort: Sort,
-    /// It was made here, and no reference to it has been added or given away.
+    /// The object was made in this function, and no reference to it has been added or given away.
     pub is_new: bool,
     /// The last of its keepers, in [`State::keepers`].
     pub keeper: Option<usize>,
@@ -56,7 +56,7 @@ pub enum Evidence {
     Nothing,
     Pointer,
     Layout(Ctor),
-    /// It has been found to have two layouts. So they are alike on this target, or the path is never taken.
+    /// Tests have shown two layouts for the word. Either they are the same on this target, or the path is never taken.
     Layouts,
 }
 
@@ -74,17 +74,17 @@ impl Evidence {
 /// A reason for a value to be alive.
 pub enum Keeper {
     One(Var),
-    /// Of each of these lists of accounts, one is alive.
+    /// The value is alive if each of these lists has an account that is alive.
     Each(Vec<Vec<Var>>),
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The variable whose `account` is this one's too.
+    /// The variable whose `account` this variable shares.
     owner: Var,
     account: Account,
     evidence: Evidence,
-    /// It is an odd word, or a `usize` that fits one.
+    /// The value is tagged, or is a `usize` that is small enough to be tagged.
     is_small: bool,
     /// For a byte, its place in [`State::guards`].
     guards: Option<usize>,
@@ -96,13 +96,13 @@ pub struct Mark(usize, u64);
 
 pub struct State {
     entries: Table<Var, Entry>,
-    /// Each change, as the entry was before it.
+    /// The undo log: each entry as it was before a change.
     trail: Vec<(Var, Entry)>,
-    /// The sum of all that is held.
+    /// How many references all the accounts hold together.
     total: u64,
     /// Linked lists: a keeper, and the one before it.
     keepers: Vec<(Keeper, Option<usize>)>,
-    /// Lists of accounts, each with the values of a byte for which it is uncounted.
+    /// For each byte that has guards: accounts, each with the values of the byte for which that account is uncounted.
     guards: Vec<Vec<(Var, u8)>>,
 }
 
@@ -250,7 +250,8 @@ impl State {
             || self.is_kept(self.owner(var), &mut Vec::new(), &mut { FUEL })
     }
 
-    /// `asking` has the accounts that wait for this answer, and so cannot be its reason.
+    /// `asking` has the accounts whose own queries led to this one. They cannot count as keepers, which would be
+    /// circular.
     fn is_kept(&self, owner: Var, asking: &mut Vec<Var>, fuel: &mut u32) -> bool {
         let account = self.entries[owner].account;
         if account.held > 0 || account.life != Life::Counted {
@@ -271,7 +272,7 @@ impl State {
         kept
     }
 
-    /// Requires that all that is held is in the accounts of `owners`, which are distinct.
+    /// Requires that only the accounts of `owners` hold references. `owners` has no duplicates.
     pub fn only_holds(&self, owners: &[Var]) -> Result<(), Fault> {
         if owners.iter().map(|&owner| u64::from(self.entries[owner].account.held)).sum::<u64>()
             == self.total

@@ -55,7 +55,7 @@ fn covers(slots: &[Slot], ctor: Ctor) -> bool {
     ctor.usizes == 0 && slots.iter().try_fold(0, next) == Some(ctor.scalar_bytes)
 }
 
-/// `atom` is looked at.
+/// Requires that `atom` can be read.
 fn read(state: &State, atom: Atom) -> Check {
     match atom {
         Atom::Var(_) if state.account(atom).sort != Sort::Value => Err(Fault::WrongSort(atom)),
@@ -112,7 +112,8 @@ fn store(state: &mut State, args: &[Atom], container: Var) -> Check {
     Ok(())
 }
 
-/// The callee may release what it is given before it looks at what it is lent. A chain only grows.
+/// Passes `args` to a call. The callee may release its owned arguments before it reads its borrowed ones. A chain only
+/// grows.
 fn pass(state: &mut State, args: &[Atom], param: impl Fn(usize) -> (Type, Mode)) -> Check {
     for (index, &arg) in args.iter().enumerate() {
         match param(index) {
@@ -176,7 +177,7 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// `var` is held by `parent`. `inherits`: it is immortal if that is.
+    /// Binds `var` as borrowed from `parent`. With `inherits`, `var` is immortal if `parent` is.
     fn bind_borrowed(&self, state: &mut State, var: Var, parent: Atom, inherits: bool) {
         let life =
             state.account(parent).life.min(if inherits { Life::Uncounted } else { Life::Lent });

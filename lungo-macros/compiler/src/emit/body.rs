@@ -10,7 +10,7 @@ pub struct Body<'a> {
     id: FnId,
     function: &'a Function,
     nesting: &'a Nesting,
-    /// The test at the start of its loop, if turns may skip that.
+    /// The test at the start of the function's loop, if some iterations may skip it.
     head: Option<&'a Head>,
     polls: &'a Polls,
     rare: Table<Label, bool>,
@@ -172,7 +172,8 @@ impl<'a> Body<'a> {
         None
     }
 
-    /// Reads no more of the subject than tells the arms apart. The last arm takes all other values.
+    /// Writes a branch that reads no more of its subject than is needed to tell the arms apart. The last arm takes all
+    /// other values.
     fn switch(&self, out: &mut Output, switch: &Switch, after: Option<Label>) {
         let on = self.atom(out, switch.on);
         let mut arms = switch.arms.clone();

@@ -11,7 +11,7 @@ pub const MAX_DIRECT_ARITY: usize = 12;
 /// The most fields or captures that the runtime takes one by one. An array takes room in a debug frame.
 const MAX_DIRECT_FIELDS: usize = 8;
 
-/// A call of the runtime's constructor `name`, or of its twin for just so many `fields`.
+/// A call of the runtime's constructor `name`, or of its variant for exactly this number of `fields`.
 fn build(name: &str, before: &str, fields: &[String], after: &str) -> String {
     match fields.len() {
         count @ 1..=MAX_DIRECT_FIELDS => {

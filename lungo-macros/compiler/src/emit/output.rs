@@ -25,8 +25,8 @@ pub enum Item {
     Apart(FnId),
     Group(usize),
     Static(StaticId),
-    /// A call would give a static or tagged operand a place of its own in a debug build's frame. So each
-    /// is a `const`.
+    /// An operand as a `const`. Written as a call, a static or tagged operand would take a slot of its own in a debug
+    /// build's frame.
     Word(StaticId),
     Tagged(u32),
     Site(Option<PlaceId>),
@@ -55,7 +55,7 @@ pub struct Output<'a> {
     pending: Vec<Item>,
 }
 
-/// So many items as one value.
+/// `items` as one value: a tuple, unless there is just one.
 pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
     if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) }
 }
@@ -101,7 +101,7 @@ impl<'a> Output<'a> {
         format!("{}__cold", self.symbols[id])
     }
 
-    /// The name of the loop of a group, which is after the member whose name comes first.
+    /// The name of the loop of a group. It is named after the member whose name comes first.
     pub fn group_name(&mut self, group: usize) -> String {
         self.need(Item::Group(group));
         let names = self.groups.members[group].iter().map(|&index| &self.symbols[FnId::new(index)]);
@@ -119,7 +119,7 @@ impl<'a> Output<'a> {
         own.or_else(|| self.program.places.owner(&self.program.functions[id].name))
     }
 
-    /// The place that such code names if it fails: the author's, or else the caller's, or else the library's.
+    /// The place to name if code of the function `id` fails: the author's, or else the caller's, or else the library's.
     pub fn blamed(&mut self, id: FnId, own: Option<PlaceId>) -> String {
         match self.owner(id, own) {
             None if self.takes_site[id] => "site".to_owned(),

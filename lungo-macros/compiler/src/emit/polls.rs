@@ -41,7 +41,7 @@ pub fn write(
         (Poll::Result, Some(object)) => put!(out, "if {}.is_stopped() {{ ", name(object)),
     }
     exit.tokens.iter().for_each(|token| put!(out, "free_token({}); ", name(token)));
-    // Library code that has no owner leaves it to its caller to note a place.
+    // Library code that has no owner records no place, so its caller's is reported.
     let owner = out.owner(id, place);
     let site = out.site(owner);
     let leave = |held: &[Var]| {
@@ -55,7 +55,7 @@ pub fn write(
     if calls.is_empty() && owner.is_some() {
         calls.push(leave(&[]));
     }
-    // Its callers test the first object. The others are never read.
+    // Callers test only the first result that is an object, and never read the others.
     let first = function.results.iter().find(|ty| !ty.is_scalar());
     let mut marker = first.map(|ty| match ty {
         Type::Limbs(_) => "Limbs::STOPPED".to_owned(),

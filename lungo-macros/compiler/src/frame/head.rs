@@ -4,14 +4,15 @@ use super::nesting::Nesting;
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Var};
 use std::collections::HashMap;
 
-/// An entry that only asks whether parameters are `Ready`, and an arm that only untags those and reads
-/// constants. What those two bind stays true until a turn changes a parameter.
+/// The start of a loop's quick copy: an entry block that only tests whether parameters are `Ready`, and an arm that
+/// only untags them and reads constants. The variables that these blocks bind stay valid until an iteration changes a
+/// parameter.
 pub struct Head {
     /// The block that follows.
     pub body: Label,
     /// What the arm binds.
     pub bound: Vec<Var>,
-    /// The blocks whose turn goes straight to the body, each with the words to set.
+    /// The blocks whose next iteration skips the test and goes straight to `body`, each with the words to set.
     pub shortcuts: HashMap<Label, Vec<(Var, Atom)>>,
 }
 

@@ -17,10 +17,10 @@ use std::collections::BTreeMap;
 
 pub struct Frame {
     pub nesting: Nesting,
-    /// The test at the start of its loop, if turns may skip that.
+    /// The test at the start of the function's loop, if some iterations may skip it.
     pub head: Option<Head>,
     pub registers: Registers,
-    /// The checker says what each must release.
+    /// The checker fills in what each poll's early return must release.
     pub polls: Polls,
 }
 

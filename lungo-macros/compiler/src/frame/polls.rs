@@ -11,8 +11,8 @@ pub enum Poll {
     Stack,
     /// After an instruction that may have returned early: its first object, or else the stop word.
     Result,
-    /// After an instruction that may recurse: the stop word, since the way back may be as long as the way down.
-    /// Its exit releases the results too, if they are real.
+    /// After an instruction that may recurse: the stop word, since returning from a deep recursion may take as long as
+    /// entering it. The exit also releases the results, unless the instruction returned early.
     Return,
     /// Before the tail call that ends a block, unless memory bounds the loop: the stop word.
     Turn,
@@ -26,10 +26,10 @@ pub struct Exit {
     pub tokens: Vec<Var>,
 }
 
-/// By block, and the place of the instruction in it. That of a tail call is past the last.
+/// The exit of each poll, by its block and the position of its instruction. A tail call's position is past the last.
 pub type Polls = BTreeMap<(Label, usize, Poll), Exit>;
 
-/// The polls of a function, with their exits left empty. `order` is the function's.
+/// The polls of a function, with their exits left empty. `order` is [`Function::order`].
 pub fn place(
     function: &Function,
     id: FnId,

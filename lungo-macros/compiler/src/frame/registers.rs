@@ -47,7 +47,7 @@ fn class(ty: Type) -> usize {
     }
 }
 
-/// The first so many registers of each type.
+/// A set of registers: for each type, how many of the first ones it has.
 #[derive(Clone, Copy)]
 pub struct Bank([usize; CLASSES]);
 
@@ -90,8 +90,8 @@ pub struct Registers {
 }
 
 impl Registers {
-    /// `order` is the function's. No result shares a register with an argument of its instruction.
-    /// Each of `pinned` has a register to itself.
+    /// `order` is [`Function::order`]. No result shares a register with an argument of its instruction. Each of
+    /// `pinned` has a register to itself.
     pub fn new(function: &Function, order: &[Label], pinned: &[Var]) -> Registers {
         let live = Liveness::new(function, order);
         let mut of = function.vars.beside(Register { class: 0, number: 0 });

@@ -27,7 +27,7 @@ pub struct Selection<'a> {
     pub code: &'a Code,
     /// The externs that the user implements in Rust.
     pub foreign: &'a BTreeSet<DeclId>,
-    /// It has the functions that are made. They are made in the order of their numbers.
+    /// The program, with the functions that are made so far. They are made in the order of their numbers.
     pub program: Program,
     /// The value of each constant that has been looked at, if it is known at compile time.
     pub folded: HashMap<DeclId, Option<Atom>>,

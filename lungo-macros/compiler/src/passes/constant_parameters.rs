@@ -34,7 +34,7 @@ fn solve(
         if function.role == Role::Inner && function.param_guards.is_empty() {
             function.params().iter().for_each(|&param| known[id][param] = Passed::Nothing);
         }
-        // What a test shows of a variable, it cannot show of a constant.
+        // A parameter that is tested stays a variable, since the checker learns from a test only about variables.
         let tested = function.insts().filter(|inst| matches!(inst.op, Op::Is { .. }));
         tested
             .filter_map(|inst| inst.args[0].var())

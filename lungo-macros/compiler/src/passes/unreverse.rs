@@ -23,8 +23,8 @@ fn reverses(inst: &Inst) -> bool {
     matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::ReverseOnto))
 }
 
-/// The copy of the loop `source`, which is to be the function `id`, unless the parameter at `place` has another use
-/// than to grow and then be reversed or dropped.
+/// The copy of the loop `source` that builds forwards, to become the function `id`. `None` if the list parameter at
+/// `place` is used for anything but to grow, and then be reversed or dropped.
 fn forwards(source: &Function, place: usize, id: FnId) -> Option<Function> {
     let mut out = source.clone();
     let list = out.blocks[Label::ENTRY].params.remove(place);

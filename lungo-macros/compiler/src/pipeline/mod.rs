@@ -57,7 +57,7 @@ fn check_whole(program: &Program) -> Result<(), String> {
     caught(|| check::program(program))?.map_err(|fault| fault.to_string())
 }
 
-/// Runs a pass. One that panics has failed like one whose output is wrong.
+/// Runs a pass. A panic in the pass counts as a failure, as wrong output does.
 pub fn run(pass: &Pass, program: &mut Program, mut context: Context) -> Result<Witness, Objection> {
     let reason = match caught(|| pass.run(program, &mut context)) {
         Ok(Ok(())) => return Ok(context.witness),
@@ -77,7 +77,7 @@ fn tidy(program: &mut Program) {
     }
 }
 
-/// What a pass makes of `before`, and all that is to be said against that.
+/// The output of a pass on `before`, and every objection to that output.
 pub fn attempt(pass: &Pass, before: &Program, context: Context) -> (Program, Vec<Objection>) {
     let mut after = before.clone();
     let witness = match run(pass, &mut after, context) {
@@ -150,7 +150,7 @@ impl<'a> Pipeline<'a> {
         check_whole(&program).ok().map(|()| program)
     }
 
-    /// The names on which `pass` would be a step too many.
+    /// The names of the functions that `pass` must leave unchanged, because they lie past the limit of a bisection.
     fn beyond_bisection(&mut self, pass: &Pass, program: &Program) -> BTreeSet<String> {
         let (Mode::Bisect(steps), false) = (self.mode, pass.required) else {
             return BTreeSet::new();

@@ -86,12 +86,12 @@ impl Primitive {
         twin(Fact::OnWords(self.symbol))
     }
 
-    /// A better one where the result is an index.
+    /// A quicker twin than `on_words`, for when the result is used as an index.
     pub(crate) fn on_indices(&self) -> Option<&'static Primitive> {
         twin(Fact::OnIndices(self.symbol))
     }
 
-    /// A better one where the last operand is a narrow number.
+    /// A quicker twin than `on_words`, for when the last operand is a narrow number.
     pub(crate) fn on_numbers(&self) -> Option<&'static Primitive> {
         twin(Fact::OnNumbers(self.symbol))
     }
@@ -129,7 +129,8 @@ impl Primitive {
         Primitive::any(&format!("{}.{symbol}", rust_type(item)))
     }
 
-    /// Its twin for such arrays. That neither lends an item nor relies on a proof to exchange two.
+    /// The twin for arrays that hold each `item` unboxed. It never returns a borrowed item, nor relies on a proof to
+    /// swap two.
     pub(crate) fn unboxed(&self, item: Type) -> Option<&'static Primitive> {
         let symbol = self
             .facts

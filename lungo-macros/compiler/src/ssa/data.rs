@@ -22,13 +22,13 @@ pub enum Static {
         arity: usize,
         captures: Vec<Atom>,
     },
-    /// An array, unless empty, is an earlier one and a last element: Lean builds literals so.
+    /// An array that is not empty is an earlier array and one more element, which is how Lean builds array literals.
     Array(Option<(StaticId, Atom)>),
     /// A boxed number. The target decides whether that is an object.
     Boxed(Type, u64),
     /// A `Nat` of at least [`PORTABLE`]. The target decides whether that is an object.
     Nat(Natural),
-    /// The `Int` that is minus this, which is tagged on every target.
+    /// The negation of this number, as an `Int` that is tagged on every target.
     Negative(u32),
 }
 

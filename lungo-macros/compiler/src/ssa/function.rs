@@ -74,8 +74,8 @@ impl Mode {
     }
 }
 
-/// Of some parameters or results, the one at `word` holds no reference while the byte at `tag` has one of
-/// these values.
+/// Says that, among some parameters or results, the value at `word` holds no reference while the byte at `tag` is one
+/// of `cases`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Guard {
     pub tag: usize,
@@ -143,7 +143,7 @@ impl End {
         }
     }
 
-    /// The function that this becomes.
+    /// The function that this terminator tail-calls, if it is a `Become`.
     pub fn callee(&self) -> Option<FnId> {
         if let End::Become(callee, _) = self { Some(*callee) } else { None }
     }
@@ -180,7 +180,7 @@ impl Function {
             .filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
     }
 
-    /// The functions that it becomes.
+    /// The functions that it tail-calls with `Become`.
     pub fn tail_callees(&self) -> impl Iterator<Item = FnId> {
         self.blocks.values().filter_map(|block| block.end.callee())
     }
@@ -220,7 +220,7 @@ impl Function {
         Atom::Var(var)
     }
 
-    /// Appends an instruction that has no result, unless it counts what needs no counting.
+    /// Appends an instruction that has no result. An increment or decrement of an uncounted value is dropped.
     pub fn run(&mut self, block: Label, op: Op, args: Vec<Atom>) {
         let counts = matches!(op, Op::Inc(..) | Op::Dec(_) | Op::Del | Op::Uncounted);
         if !counts || self.is_counted(args[0]) {

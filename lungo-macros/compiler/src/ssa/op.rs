@@ -100,11 +100,12 @@ pub enum Op {
     AllOdd,
     /// [`Op::AllOdd`], and whether the constants of these functions have been computed.
     Ready(Vec<FnId>),
-    /// An odd word without its tag, as a `usize` that is *small*: it fits a tagged word. Or such limbs as digits.
+    /// Removes the tag of an odd word, giving a *small* `usize`: one that fits a tagged word. Turns limbs that hold no
+    /// object into digits.
     Untag,
     /// The odd word for a small `usize`, or the limbs for digits.
     Tag,
-    /// Whether a `usize` is small, or digits are an answer. Then those count as small too.
+    /// Whether a `usize` is small, or digits hold a result. After this test the value counts as small.
     Fits,
     /// Does nothing. It tells rustc that this path is seldom taken.
     Rare,
@@ -131,7 +132,7 @@ pub enum Op {
     OnDigits(&'static Primitive),
     /// A `Nat` as digits, or digits or a literal as a `usize`. It may have no answer.
     Resize,
-    /// A new reference to the subject, as the type of the result holds it. One of the two is limbs.
+    /// A new reference to the subject, converted to the type of the result. One of the two types is limbs.
     Convert,
     /// Calls the Rust function that stands for an extern.
     Foreign(DeclId),

@@ -19,7 +19,7 @@ pub struct Program {
     pub foreign: BTreeMap<DeclId, (Vec<Param>, Type)>,
     /// The type of each result of an initialiser.
     pub initialized: BTreeMap<DeclId, Type>,
-    /// The minor version of its Lean.
+    /// The minor version of the Lean that compiled the program.
     pub release: u32,
     /// The error for a target without `std`, if there is one.
     pub needs_std: Option<String>,

@@ -12,20 +12,20 @@ use std::collections::HashMap;
 pub struct Witness {
     /// For each function that is new, or has other parameters than it had.
     pub origins: HashMap<FnId, Origin>,
-    /// For each function of the old program whose result is now passed otherwise. That holds for all that
-    /// have it as their origin.
+    /// For each function of the old program whose result is now passed differently. The entry also applies to every
+    /// function that has it as its origin.
     pub results: HashMap<FnId, Returns>,
     /// The functions that have handed their body to a new function, and only call that, with conversions.
     pub starters: Vec<FnId>,
-    /// Whether it has worked out what primitives give on literals and on views.
+    /// Whether the pass has evaluated primitives on literals and on views.
     pub evaluates: bool,
-    /// Whether it has also left out writes to arrays that are overwritten.
+    /// Whether the pass has also left out writes to arrays that are overwritten.
     pub merges_writes: bool,
-    /// Whether it has moved or left out calls that have no effect.
+    /// Whether the pass has moved or left out calls that have no effect.
     pub moves_calls: bool,
-    /// Whether it adds up the terms of a sum in another order.
+    /// Whether the pass has reordered the terms of a sum.
     pub reorders_sums: bool,
-    /// Whether it keeps the items of some arrays unboxed.
+    /// Whether the pass keeps the items of some arrays unboxed.
     pub unboxes: bool,
 }
 

@@ -94,7 +94,8 @@ impl<'a> Run<'a> {
         results
     }
 
-    /// The inputs on which the new code says that it has unfolded this call. To unfold is right on any.
+    /// The inputs on which the new code claims to have unfolded this call. The claim needs no trust, since unfolding a
+    /// call is right on any input.
     fn is_unfolded(&mut self, callee: FnId, args: &[Value], path: &Path) -> Value {
         let (terms, args, mut all) =
             (&mut self.ledger.terms, [&[path.world], args].concat(), FALSE);
@@ -108,7 +109,7 @@ impl<'a> Run<'a> {
         all
     }
 
-    /// A call is an effect of the old function that its callee stands for.
+    /// Records a call as an effect, without running it. The effect names the old function that `callee` stands for.
     pub fn opaque_call(&mut self, callee: FnId, given: &[Value], path: &mut Path) -> Vec<Value> {
         let (origin, count) = (self.origin(callee), self.program().functions[callee].results.len());
         let (source, mut args) = (origin.map_or(callee, |origin| origin.source), given.to_vec());
@@ -219,7 +220,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The whole that `chain` is with `value` in its hole.
+    /// The structure that results from putting `value` into the hole of `chain`.
     pub fn fill(&mut self, mut chain: Value, mut value: Value) -> Value {
         let terms = &mut self.ledger.terms;
         while let Some(made) = terms.made(chain)

@@ -33,7 +33,7 @@ struct Node {
     otherwise: Value,
 }
 
-/// A macro is built without optimisation, and there the standard hasher would take most of the time.
+/// A quick hasher. A macro is built without optimisation, where the standard one would take most of the time.
 #[derive(Default)]
 pub struct Multiplier(u64);
 

@@ -112,7 +112,7 @@ impl<'a> Run<'a> {
         self.ledger.terms.part(instance, Part::Result(0))
     }
 
-    /// Gives the closure that is the first of `args` the others, one by one.
+    /// Applies the closure `args[0]` to the other arguments, one by one.
     pub fn apply(&mut self, path: &mut Path, args: &[Value]) -> Value {
         args[1..]
             .iter()

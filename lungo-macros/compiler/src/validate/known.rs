@@ -14,7 +14,7 @@ const MAX_BUILT: usize = 64;
 const CONS: Form = Form::Ctor(crate::ssa::CONS, Vec::new());
 
 impl Terms<'_> {
-    /// The parts of `value`, if it has this form whatever the tests say.
+    /// The parts of `value`, if it has this form on every input.
     pub fn parts_as(&mut self, value: Value, form: Form) -> Option<Vec<Value>> {
         self.made(value).filter(|made| made.form == form).map(|made| made.parts.clone())
     }

@@ -19,12 +19,12 @@ pub enum Side {
 pub enum Action {
     /// A primitive that has no effect.
     Compute(&'static str),
-    /// A call that has no effect, where a pass moves those.
+    /// A call that has no effect, in a pass that moves such calls.
     Evaluate(FnId),
     Initialized(DeclId),
     Extend(u32),
     Finish(u32),
-    /// All from here on have effects.
+    /// A primitive that has an effect. So has each action below.
     Primitive(&'static str),
     /// The report of an index that is out of bounds.
     Report,
@@ -41,9 +41,9 @@ pub enum Action {
 /// How a path through the function that is compared ends.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
-    /// In a call that takes no stack, or that cannot be repeated without end.
+    /// In a call that takes no stack, as a loop's next iteration does, or that cannot be repeated without end.
     Turn,
-    /// In a tail call that could have been a turn, and takes stack.
+    /// In a tail call that could have been a `Turn`, but takes stack.
     Call,
     Other,
 }
@@ -54,28 +54,29 @@ pub type Place = (Label, usize);
 struct Instance {
     args: Vec<Value>,
     result: Value,
-    /// Where `result` is the name of what the action gives for `args`.
+    /// The inputs on which `result` stands for the result of the action on `args`.
     defined: Value,
-    /// Where each side does it.
+    /// For the old and the new function, the inputs on which it performs this instance.
     done: [Value; 2],
     place: Place,
 }
 
-/// A condition that is the conjunction of two. Most are never looked at, so they are not worked out.
+/// The conjunction of two conditions. It is left uncomputed, since most are never looked at.
 type Both = (Value, Value);
 
 pub struct Ledger<'a> {
     pub terms: Terms<'a>,
-    /// What is being run.
+    /// Which of the two functions is being run.
     pub side: Side,
     pub place: Place,
     instances: Vec<Instance>,
     by_action: Map<Action, Vec<usize>>,
-    /// The inputs that Lean's types or a signature rule out. Nothing need hold of those.
+    /// The inputs that Lean's types or a signature rule out. The two functions may differ on those inputs.
     excluded: Vec<Both>,
-    /// Conditions that must be ruled out, each with what would otherwise be wrong.
+    /// Conditions that no input may meet, each with the place and the error to report if one does.
     claims: Vec<(Both, Place, &'static str)>,
-    /// Where each side can end in each way. After a test that may come out either way, an input has several.
+    /// For each [`Ending`] and side, the inputs that can end that way. After a test that may come out either way, one
+    /// input can have several endings.
     endings: [[Value; 2]; 3],
 }
 
@@ -122,7 +123,8 @@ impl<'a> Ledger<'a> {
                 }
                 pairs = (a, b);
             }
-            // Values are mostly quicker to tell apart than paths. But to compare them by tests adds variables.
+            // Comparing values is mostly quicker than comparing paths. But for an effect, values are compared by tests,
+            // which adds variables, so the paths are compared first.
             if has_effect && terms.diagrams.and(rest, instance.defined) == FALSE {
                 continue;
             }
@@ -162,14 +164,14 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Records that it must be shown that no input meets both conditions.
+    /// Records a claim, which `difference` must prove, that no input meets both conditions.
     pub fn claim(&mut self, when: Value, condition: Value, otherwise: &'static str) {
         if condition != FALSE {
             self.claims.push(((when, condition), self.place, otherwise));
         }
     }
 
-    /// The code relies on `valid` where `when` holds. The old code is trusted in that, and the new is not.
+    /// The code relies on `valid` where `when` holds. This is assumed of the old code, and must be proved of the new.
     pub fn rely(&mut self, when: Value, valid: Value, otherwise: &'static str) {
         let invalid = self.terms.diagrams.without(TRUE, valid);
         match self.side {
@@ -178,7 +180,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Records that the present side can end so where `when` holds.
+    /// Records that the present side can have this `ending` where `when` holds.
     pub fn end(&mut self, ending: Ending, when: Value) {
         let known = &mut self.endings[ending as usize][self.side as usize];
         *known = self.terms.diagrams.or(*known, when);
@@ -209,7 +211,7 @@ impl<'a> Ledger<'a> {
             if open == FALSE {
                 continue;
             }
-            // What rules an input out is most likely about the last thing that was asked of it.
+            // Tries first the exclusions about the latest tests, which are the likeliest to rule these inputs out.
             let about = about.get_or_insert_with(|| {
                 let mut about: Map<u32, Vec<Both>> = Map::default();
                 for &both in &self.excluded {

@@ -8,19 +8,20 @@ use std::sync::LazyLock;
 /// How a primitive deals with an index that is out of bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bounds {
-    /// It has a result, and nothing else happens. So it is with those that take no index.
+    /// The primitive has a result, and nothing else happens. This also covers primitives that take no index.
     Any,
     /// It reports a panic, and has a result.
     Reported,
-    /// Lean has proved that there is none.
+    /// Lean has proved that the index is in bounds.
     Proved,
-    /// The checker shows that a test has ruled it out.
+    /// The checker shows that a guard has tested the index.
     Tested,
 }
 
 use Bounds::*;
 
-/// Each twin on machine words, with the primitive whose result it gives wherever it gives one.
+/// Each primitive on machine words (a *twin*), with the ordinary primitive that it agrees with whenever it has a
+/// result.
 pub const ARITHMETIC: &[(&str, &str)] = &[
     ("nat.add", "lean_nat_add"),
     ("nat.sub", "lean_nat_sub"),
@@ -140,7 +141,8 @@ pub fn reduced(symbol: &str) -> Option<[&'static str; 3]> {
     }
 }
 
-/// Where `symbol` takes an array, and the primitive that gives the same for the bytes that this was made from.
+/// The position of the array among the operands of `symbol`, and the primitive that does the same on the `ByteArray`
+/// from which that array was made.
 pub fn on_bytes(symbol: &str) -> Option<(usize, &'static str)> {
     match symbol {
         "lean_array_get_size" => Some((0, "lean_byte_array_size")),
@@ -152,7 +154,7 @@ pub fn on_bytes(symbol: &str) -> Option<(usize, &'static str)> {
     }
 }
 
-/// What `symbol` is for ordinary arrays, if it is for those with unboxed items.
+/// If `symbol` works on arrays with unboxed items, its counterpart for ordinary arrays.
 pub fn on_boxed(symbol: &'static str) -> Option<&'static str> {
     let (item, rest) = symbol.split_once('.')?;
     matches!(item, "u8" | "u16" | "u32" | "u64" | "f32" | "f64").then_some(rest)

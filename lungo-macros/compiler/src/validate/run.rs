@@ -11,7 +11,7 @@ use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Origin, Program, Sw
 /// All the paths that lead to one point.
 #[derive(Clone)]
 pub struct Path {
-    /// The inputs that can take them.
+    /// The inputs that can take one of these paths.
     pub when: Value,
     /// The last effect.
     pub world: Value,
@@ -26,7 +26,7 @@ pub type Edge = (Path, Vec<Value>);
 pub struct Activation<'a> {
     pub function: &'a Function,
     values: Table<Var, Value>,
-    /// The field at which its chain has its hole, if it is a loop that the pass has given one.
+    /// If the pass has made this function a loop that builds a chain, the field that is the chain's hole.
     pub hole: Option<u32>,
     /// Whether its result is that of the function that is compared.
     is_outermost: bool,
@@ -35,15 +35,15 @@ pub struct Activation<'a> {
 pub struct Run<'a> {
     pub comparison: &'a Comparison<'a>,
     pub ledger: Ledger<'a>,
-    /// The calls that the new code says it has unfolded: the callee, the last effect and the arguments,
-    /// and on which inputs.
+    /// The calls that the new code claims to have unfolded. Each has the callee, the last effect followed by the
+    /// arguments, and the inputs that reach it.
     pub unfolded: Vec<(FnId, Vec<Value>, Value)>,
-    /// The callees of those, even of any that no input reaches.
+    /// The callees in `unfolded`, and those of unfolded calls that no input reaches.
     pub previewed: Vec<FnId>,
-    /// Whether the new code only calls the function that has its body.
+    /// Whether the new function is a *starter*: it only calls another function, to which its body has moved.
     pub is_starter: bool,
-    /// Whether an index that is out of bounds is told from one that is not. That is dear, and needed only
-    /// where code tests for it.
+    /// Whether to distinguish an index that is out of bounds from one that is not. That is slow, and needed only where
+    /// the code tests the bounds.
     pub tells_bounds: bool,
     pub constants: Map<FnId, Value>,
     pub producing: Option<Producing>,
@@ -144,7 +144,7 @@ impl<'a> Run<'a> {
         returns
     }
 
-    /// Whoever calls `id` does what that starts with. So this runs it up to its first effect or branch.
+    /// Runs `id` up to its first effect or branch, since every call to `id` does that much.
     pub fn start_of(&mut self, id: FnId, args: &[Value], path: &Path) {
         let function = &self.program().functions[id];
         let (mut activation, entry) = (Activation::new(function), &function.blocks[Label::ENTRY]);
@@ -163,7 +163,8 @@ impl<'a> Run<'a> {
 
     /// One edge for all of `edges`, if any can be taken.
     ///
-    /// After a test that may come out either way, one input can take several. Those must pass the same.
+    /// After a test that may come out either way, one input can take several edges. Those edges must pass the same
+    /// values.
     pub fn merge(&mut self, activation: &Activation, mut edges: Vec<Edge>) -> Option<Edge> {
         edges.retain(|edge| edge.0.when != FALSE);
         if edges.len() <= 1 {

@@ -96,17 +96,17 @@ enum Aspect {
 /// How two functions are compared.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Manner {
-    /// Two computations are one only if their operands are the same diagrams, which is enough where a pass has
-    /// left the branches as they were. The newest test comes first, so that a longer path shares the diagram of
-    /// the shorter one.
+    /// Two computations count as the same only if their operands are the same diagrams, which is enough where a pass
+    /// has left the branches as they were. The newest test comes first, so that a longer path shares the diagram of the
+    /// shorter one.
     Literal,
-    /// Two computations are one wherever their operands are equal. The oldest test comes first.
+    /// Two computations count as the same on all inputs where their operands are equal. The oldest test comes first.
     Thorough,
 }
 
 pub struct Terms<'a> {
     pub manner: Manner,
-    /// Whether a boxed `Float` is told from its number.
+    /// Whether a boxed `Float` is distinguished from the number in it.
     pub tells_boxes: bool,
     pub diagrams: Diagrams,
     data: &'a Data,
@@ -173,7 +173,7 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// The number that `value` is, whatever the tests say.
+    /// The number that `value` is, if that does not depend on any test.
     pub fn natural(&self, value: Value) -> Option<Natural> {
         match &self.leaves[value.as_leaf()?] {
             Leaf::Number(number) => Some((*number).into()),
@@ -361,7 +361,7 @@ impl<'a> Terms<'a> {
         })
     }
 
-    /// Whether two values are never found equal. This is quick, and may miss that.
+    /// Whether two values are certainly never found equal. This is a quick test, so `false` says nothing.
     #[inline(always)]
     pub fn are_distinct(&self, one: Value, other: Value) -> bool {
         let (Some(one), Some(other)) = (one.as_leaf(), other.as_leaf()) else { return false };

@@ -42,7 +42,7 @@ fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
     chains
 }
 
-/// What becomes of `function`, unless it stays as it is.
+/// The new body of `function`, or `None` if it is unchanged.
 pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
     let repeats = |inst: &Inst| match (fold(inst), &inst.args[..]) {
         (Some(Fold::Replicate), &[Atom::Tagged(count @ 1..), _]) if count as usize <= VECTOR => {

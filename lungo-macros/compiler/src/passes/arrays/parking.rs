@@ -2,7 +2,8 @@
 //! reference and can be updated in place. A number gains nothing from that, so this pass leaves a number in the array
 //! until it is overwritten.
 //!
-//! Lean may ask whether it can reuse a structure before it has parked it, and so never can. This pass parks it first.
+//! Lean's code may test whether it can reuse a structure while the array still refers to it, so that the test always
+//! fails. This pass parks the element before the test.
 
 use super::uses;
 use crate::limits::counts::AHEAD;

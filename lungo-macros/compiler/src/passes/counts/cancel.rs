@@ -25,7 +25,7 @@ pub fn run(function: &mut Function) {
     }
 }
 
-/// A `Dec` that undoes the `Inc` at `at`. Between them may be reads, and after those other releases.
+/// The `Dec` that undoes the `Inc` at `at`. Only reads, followed by other releases, may lie between the two.
 fn release_of(
     insts: &[Inst],
     removed: &[bool],

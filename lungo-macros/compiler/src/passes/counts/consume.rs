@@ -4,7 +4,7 @@ use crate::ssa::{Function, Inst, Op};
 
 pub fn run(function: &mut Function) {
     for insts in function.blocks.values_mut().map(|block| &mut block.insts) {
-        // Those that follow the present one, the nearest last.
+        // The instructions that follow the present one, the nearest last.
         let mut later: Vec<Inst> = Vec::with_capacity(insts.len());
         while let Some(mut inst) = insts.pop() {
             let mut releases = later.iter().rev().take_while(|it| matches!(it.op, Op::Dec(_)));

@@ -16,9 +16,9 @@ use crate::ssa::{
 pub struct Budget {
     /// How many instructions may be tried.
     pub work: usize,
-    /// How many may stay.
+    /// How many of the tried instructions may be kept.
     pub room: usize,
-    /// The size up to which one function takes them in.
+    /// The size up to which one function may grow by unfolding.
     pub caller: usize,
 }
 
@@ -28,13 +28,13 @@ type Tries = u8;
 #[derive(Clone, Copy)]
 struct Value {
     atom: Atom,
-    /// The tries without which it would not be known.
+    /// The tries that made this value known.
     owed: Tries,
     /// Whether it is a constant that is computed at run time.
     is_constant: bool,
-    /// Its length, if it is a small array that has been made here.
+    /// The length, if the value is a small array that has been made here.
     len: Option<usize>,
-    /// The static array that it is, but for the elements that have a bit here.
+    /// The static array of which this value is a copy, and a bit for each element that has been overwritten since.
     copied: Option<(Atom, u32)>,
 }
 
@@ -55,7 +55,7 @@ struct Tally {
     gains: [usize; limits::DEPTH],
     /// The tries that have decided a branch in their present turn.
     decided: Tries,
-    /// Those that have reached into a large array.
+    /// The tries that have accessed a large array.
     refused: Tries,
     is_changed: bool,
 }
@@ -68,7 +68,7 @@ pub struct Walk<'a> {
     out: Function,
     /// How many calls are being tried.
     depth: usize,
-    /// Those of them that are loops.
+    /// The tries whose callee is a loop.
     loops: Tries,
     tally: Tally,
 }
@@ -95,7 +95,7 @@ fn overwritten(op: &Op, args: &[Value]) -> Option<(Atom, u32)> {
     Some((array, written | 1_u32.checked_shl(args[1].atom.index()? as u32)?))
 }
 
-/// The operands with which `op` reads the same element from the static array that its own is a copy of.
+/// If `op` reads an unchanged element of a copy of a static array, the operands that read it from the static array.
 fn as_copied(op: &Op, args: &[Value]) -> Option<Vec<Atom>> {
     let Op::Primitive(primitive) = op else { return None };
     let (at, mut operands) = (primitive.array_for(Fold::ArrayGet)?, atoms(args));
@@ -109,7 +109,7 @@ fn types(function: &Function, vars: &[Var]) -> Vec<Type> {
 }
 
 impl<'a> Walk<'a> {
-    /// What becomes of the function `id`, unless it stays as it is.
+    /// The new body of the function `id`, or `None` if it is unchanged.
     pub fn function(
         sources: &'a Table<FnId, Function>,
         data: &'a mut Data,
@@ -353,7 +353,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Writes every turn of `callee`, which is the try `this`.
+    /// Writes out every iteration of `callee`. `this` is the bit of that try.
     fn turns(&mut self, callee: FnId, (mut at, mut args): Edge, this: Tries) -> Option<Vec<Edge>> {
         let (source, mut returns) = (&self.sources[callee], Vec::new());
         for _ in 0..=VECTOR {

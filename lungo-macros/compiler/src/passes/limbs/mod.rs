@@ -27,7 +27,7 @@ use plan::Plan;
 use std::collections::HashMap;
 use widths::Known;
 
-/// The function that has the body of another. For each parameter and result that is limbs, it has the bits.
+/// The function to which a body has moved, with the width in bits of each parameter and result that is limbs.
 #[derive(PartialEq)]
 pub struct Twin {
     id: FnId,

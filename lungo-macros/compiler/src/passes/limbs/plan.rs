@@ -100,7 +100,7 @@ impl Plan {
         Some(plan)
     }
 
-    /// The twin that it needs, if any, as the function `id`.
+    /// The twin that this plan needs, if any. `id` is the number that the twin gets.
     pub fn twin(&self, id: FnId) -> Option<Twin> {
         let params = Vec::from_iter(self.source.params().iter().map(|&param| self.held[param]));
         let is_needed = params.iter().chain(&self.results).any(Option::is_some);
@@ -129,8 +129,8 @@ impl Plan {
             .filter(move |&arg| arg != Atom::Var(self.source.params()[at]))
     }
 
-    /// The bits of each parameter that is better as limbs: one that the loop computes so and that does not grow,
-    /// or one that is only used so. The widths then take these as known.
+    /// The width of each parameter that is better held in limbs: either the loop computes it in limbs and it does not
+    /// grow, or it is only used as limbs. `widths` then takes these as known.
     fn params(&mut self, known: &Known) -> Vec<Option<u32>> {
         let mut uses: Table<Var, Option<u32>> = self.source.vars.beside(Some(0));
         for inst in self.blocks().flat_map(|block| &block.insts).filter(|inst| !is_counting(inst)) {
@@ -157,7 +157,7 @@ impl Plan {
         params
     }
 
-    /// Holds in limbs each wide number that is made so, unless some use needs it to have one object.
+    /// Holds in limbs each wide number that is computed in limbs, unless some use needs it to be one object.
     fn choose(&mut self, program: &Program, known: &Known, params: &[Option<u32>]) {
         let source = &self.source;
         let (mut is_pinned, mut is_operand) =

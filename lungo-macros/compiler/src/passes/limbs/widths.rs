@@ -38,7 +38,7 @@ pub struct Widths {
     literals: HashMap<Atom, Natural>,
     /// By its result, each operation that is worth doing on limbs, with the bits of its operands.
     pub operands: HashMap<Var, Vec<u32>>,
-    /// Whether one of those brings a number back within a bound. Without that they may well grow.
+    /// Whether one of `operands` reduces a number to a bound. If none does, the numbers may well keep growing.
     pub is_bounded: bool,
 }
 

@@ -23,7 +23,7 @@ use loose::{Form, Known};
 use std::collections::HashMap;
 use uses::{ALL, Facts, NO_MODULUS, Uses, WALKED, can_copy};
 
-/// The variables of a function that are known.
+/// For each variable of a function, its value if that is known.
 type Bindings = Table<Var, Option<Known>>;
 
 /// What a copy knows of one parameter. It still takes each value that is not fixed here.
@@ -36,21 +36,21 @@ struct Given {
 
 struct Specializer<'a, 'b> {
     context: &'a mut Context<'b>,
-    /// As they were. Copies are made from these.
+    /// The functions as they were before this pass. Copies are made from these.
     sources: &'a Table<FnId, Function>,
     uses: Uses,
     wanted: Facts,
     data: &'a mut Data,
-    /// The function for a source with what is given; with nothing, the source's own number.
+    /// The copy of each function for what is known of its arguments. If nothing is known, it is the function itself.
     made: HashMap<(FnId, Vec<Given>), FnId>,
     sizes: Table<FnId, usize>,
-    /// For each static value that the program came with, how deep in it there is a closure.
+    /// For each static value of the original program, how deep inside it a closure lies.
     depths: Table<StaticId, Option<usize>>,
     /// How often each source has been copied without need.
     copies: Table<FnId, usize>,
     /// The number of the next copy.
     next: FnId,
-    /// By how much the program has grown, and up to where it starts anything new.
+    /// How much the program has grown. Past `room`, the pass starts no optional copy.
     growth: usize,
     room: usize,
     pending: Vec<(FnId, Function, Bindings)>,
@@ -67,7 +67,7 @@ fn constant_range(constant: &Function) -> Option<&Inst> {
     (is_range(inst) && *end == End::Return(vec![Atom::Var(inst.outs[0])])).then_some(inst)
 }
 
-/// [`run`] once more, and for ranges too, if one is passed on. That shows only when its wrappers are inlined.
+/// Repeats [`run`], now for ranges too, if some function passes a range on. That shows only once wrappers are inlined.
 pub fn ranges(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudget> {
     let (reachable, functions) = (program.reachable(), &program.functions);
     let makes_one = |inst: &Inst| match inst.op {
@@ -95,7 +95,7 @@ pub fn run(program: &mut Program, context: &mut Context) -> Result<(), OutOfBudg
     specialize(program, context, ALL & !WALKED)
 }
 
-/// Leaves an object loose only for the `wanted` facts about its uses.
+/// Runs the pass. An object is left loose only if its uses have one of the `wanted` facts.
 fn specialize(
     program: &mut Program,
     context: &mut Context,
@@ -128,7 +128,7 @@ fn specialize(
             true => this.propagate(source, &mut function, known),
             false => function.callees().for_each(|callee| this.reach(callee)),
         }
-        // What takes a loose object is always copied.
+        // A function that takes a loose object is always copied, so `growth` can exceed `room`.
         if this.growth > limits::OVERDRAFT * this.room {
             return Err(OutOfBudget);
         }
@@ -161,7 +161,7 @@ fn closure_depths(data: &Data) -> Table<StaticId, Option<usize>> {
     depths
 }
 
-/// Puts in each value that is known. Gives what they all stand for.
+/// Replaces each of `args` whose value is known. Returns what each argument stands for.
 fn substitute(args: &mut [Atom], bindings: &Bindings) -> Vec<Known> {
     let known = |arg: &mut Atom| {
         let known = arg.var().and_then(|var| bindings[var].clone()).unwrap_or(Known::Atom(*arg));
@@ -306,7 +306,7 @@ impl Specializer<'_, '_> {
         }
     }
 
-    /// Whether `atom` is a closure that this pass has made. There may be no end of those.
+    /// Whether `atom` is a closure that this pass has made. Specialising for those might never end.
     fn is_new(&self, atom: Atom) -> bool {
         matches!(atom, Atom::Static(id) if self.depths.get(id).is_none())
     }

@@ -53,7 +53,7 @@ pub fn can_copy(function: &Function, context: &Context) -> bool {
 pub fn find(program: &Program, reachable: &[FnId], context: &Context) -> Uses {
     let functions = &program.functions;
     let mut uses: Uses = functions.values().map(|function| function.vars.beside(ALL)).collect();
-    // For each variable, those that lose some facts when it does.
+    // For each variable, the variables that lose some facts when it does.
     let (mut dependents, mut pending) = (HashMap::<_, Vec<_>>::new(), Vec::new());
     for &id in reachable {
         let function = &functions[id];

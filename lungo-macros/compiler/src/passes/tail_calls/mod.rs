@@ -7,7 +7,7 @@ mod returns;
 use super::Context;
 use crate::ssa::Program;
 
-/// It is never told to spare a function, since a loop that is left out needs stack for each turn.
+/// This pass spares no function, since a loop that it skipped would use stack for each iteration.
 pub fn run(program: &mut Program, context: &mut Context) {
     for id in program.reachable() {
         returns::run(&mut program.functions[id]);

@@ -9,7 +9,8 @@ pub fn run(function: &mut Function) {
         let Block { params, insts, end: End::Return(results) } = &function.blocks[*target] else {
             continue;
         };
-        // A parameter that Lean types as tagged is what says that its argument needs no counting.
+        // A block's parameter of the type `tagged` must stay, since that type shows that its argument needs no
+        // counting.
         let retypes = params.iter().zip(args).any(|(&param, &arg)| {
             function.is_counted(arg)
                 && !function.is_counted(Atom::Var(param))

@@ -15,8 +15,8 @@ pub mod unroll;
 use crate::ssa::{Atom, Block, End, FnId, Function, Id, Label, Op, Table, Unfolded, Var};
 use std::borrow::Cow;
 
-/// Replaces each call for whose callee and arguments `body` gives a function, which is no loop. Calls
-/// within those stay, and so do all once the size is past `limit`.
+/// Replaces each call for which `body` returns a function, which must not be a loop. Calls within the copied code stay,
+/// and so do all calls once the size is past `limit`.
 fn replace_calls<'a>(
     function: &mut Function,
     limit: usize,

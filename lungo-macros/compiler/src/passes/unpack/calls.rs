@@ -9,8 +9,8 @@ use crate::limits::unpack as limits;
 use crate::ssa::{Atom, FnId, Mode};
 use std::rc::Rc;
 
-/// Which objects can be passed to or from a function in parts. One that is lent stays with its caller too,
-/// so the callee may make a copy of it, which is allowed only with `copies`.
+/// Which objects can be passed to or from a function in parts. The caller keeps a borrowed object, so the callee might
+/// allocate a second copy of it. That is allowed only with `copies`.
 fn movable(mode: Mode, copies: bool) -> impl Movable {
     move |_: ObjectId, object: &Object, _: usize| match mode {
         Mode::Lent => copies && matches!(object.node, Node::Made(_)),

@@ -13,7 +13,7 @@ pub struct Demand {
 }
 
 impl Demand {
-    /// The functions that `keep_result` keep their results whole.
+    /// A function for which `keep_result` is true keeps its result whole.
     pub fn new(
         program: &Program,
         reachable: &[FnId],

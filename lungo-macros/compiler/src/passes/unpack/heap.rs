@@ -24,12 +24,12 @@ pub struct Object {
 
 #[derive(Clone, PartialEq)]
 pub enum Node {
-    /// It has an address now.
+    /// The object has been allocated.
     Real(Atom),
-    /// A tagged scalar that only run time knows.
+    /// A tagged scalar whose value is known only at run time.
     Tagged(Atom),
     Made(Rc<Made>),
-    /// One of several cases.
+    /// An object that arrived in parts, and whose constructor is known only at run time.
     Packed(Rc<Shape>, Vec<Atom>),
     /// The memory that a virtual object would have had.
     Token(Memory),
@@ -41,16 +41,16 @@ pub struct Made {
     pub fields: Vec<Binding>,
     pub scalars: Vec<Atom>,
     pub memory: Memory,
-    /// A bound on how deep virtual objects nest in it, and so on our recursion.
+    /// A bound on how deep virtual objects nest in this one, and so on the depth of this pass's recursion.
     pub height: usize,
 }
 
 /// Where the memory of a virtual object would have come from.
 #[derive(Clone, Default, PartialEq)]
 pub struct Memory {
-    /// The real token that it would reuse, and whether that needs another tag.
+    /// The reuse token whose memory the object would take, and whether the tag in that memory must change.
     pub token: Option<(Atom, bool)>,
-    /// The places that passed it in parts, and so saved that memory.
+    /// The parameters and results that passed the object in parts, and so avoided allocating it.
     pub origins: Vec<Origin>,
 }
 

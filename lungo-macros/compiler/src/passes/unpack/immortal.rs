@@ -60,7 +60,7 @@ impl Immortal {
         self.parts_within(program, 2 * limits::DEPTH)
     }
 
-    /// `aliases`: through how many constants that only name another to look.
+    /// `aliases` is how many constants to follow that only name another constant.
     fn parts_within(self, program: &Program, aliases: usize) -> Option<Parts> {
         let function = match self {
             Immortal::Atom(atom) if let Some(elements) = program.data.short_array(atom, VECTOR) => {

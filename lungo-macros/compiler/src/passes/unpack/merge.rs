@@ -9,14 +9,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// One value that is used after the paths meet.
 pub struct Column {
-    /// What it is on each path.
+    /// The value on each path.
     pub bindings: Vec<Binding>,
     pub ty: Type,
-    /// The object as which it is known before the paths part, if it is. It keeps that name.
+    /// The id of the object, if the value was a known object before the paths parted. It keeps that id after they meet.
     pub name: Option<ObjectId>,
 }
 
-/// Ends each of `paths` with a jump to a new block, and continues there. Gives what each column is then.
+/// Ends each of `paths` with a jump to a new block, and continues there. Returns the binding of each column in that
+/// block.
 pub fn merge(writer: &mut Writer, mut paths: Vec<Path>, columns: &[Column]) -> Vec<Binding> {
     let shapes = settle(writer, columns, &mut paths);
     let (join, mut jumps) = (writer.out.new_block(), vec![Vec::new(); paths.len()]);
@@ -47,7 +48,8 @@ pub fn merge(writer: &mut Writer, mut paths: Vec<Path>, columns: &[Column]) -> V
     merged
 }
 
-/// Allocates what cannot stay virtual. Gives each column's shape and count, unless it is the same on all paths.
+/// Allocates the objects that cannot stay virtual. Returns each column's shape and reference count, or `None` for a
+/// column that is the same on all paths.
 fn settle(
     writer: &mut Writer,
     columns: &[Column],
@@ -97,7 +99,7 @@ fn settle(
     }
 }
 
-/// Counts the places that name each object.
+/// Counts how many columns and fields refer to each object.
 fn refer(binding: Binding, heap: &Heap, references: &mut BTreeMap<ObjectId, usize>) {
     if let Binding::Object(id) = binding
         && *references.entry(id).and_modify(|count| *count += 1).or_insert(1) == 1

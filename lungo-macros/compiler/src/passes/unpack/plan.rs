@@ -27,7 +27,7 @@ pub enum Place {
 #[derive(Default)]
 struct Entry {
     supply: Shape,
-    /// Nothing until something has been passed.
+    /// `None` until something has been passed.
     shape: Option<Rc<Shape>>,
     users: BTreeSet<FnId>,
 }
@@ -39,7 +39,7 @@ pub struct Version {
     pub unpacked: u64,
 }
 
-/// What every rewrite of one source needs to know of it.
+/// The analyses of a source function, which all its rewrites share.
 pub struct Outline {
     pub order: Vec<Label>,
     pub liveness: Liveness,
@@ -54,23 +54,24 @@ struct Work {
 
 pub struct Plan<'a> {
     pub program: &'a Program,
-    /// Whether a real object may be taken apart. Not in a program that can tell it from a copy.
+    /// Whether an allocated object may be taken apart. False if the program can read addresses, and so tell an object
+    /// from a copy.
     pub copies: bool,
     pub demand: Demand,
     /// The source that is being rewritten.
     pub current: &'a mut Option<FnId>,
-    /// Whether each of `groups` stays as it is.
+    /// For each of `groups`, whether the pass leaves it unchanged.
     spared: Vec<bool>,
     groups: Components,
     outlines: Table<FnId, Option<Rc<Outline>>>,
     places: HashMap<Place, Entry>,
     /// Each origin's place, and whether it is withdrawn.
     origins: Vec<(Place, bool)>,
-    /// The first are the sources themselves.
+    /// The state of every version. The first entries are the source functions themselves.
     work: Table<FnId, Work>,
     /// The other versions of each source.
     versions: Table<FnId, Vec<FnId>>,
-    /// Each with its source first.
+    /// The versions that must be rewritten, as pairs of a source function and its version.
     stale: BTreeSet<(FnId, FnId)>,
     nesting: usize,
     /// The work that is left for each source, in all its versions.
@@ -87,7 +88,8 @@ impl<'a> Plan<'a> {
             reached: false,
             output: None,
         };
-        // A loop shares one result. So it is spared as a whole, and gets whole results from all it calls.
+        // The functions of a loop share the shape of their result. So if one must stay unchanged, all do, and all that
+        // they call return whole results.
         let groups = loops(sources);
         let group = |id: FnId| groups.of[id.index()];
         let mut spared = vec![false; groups.members.len()];
@@ -135,7 +137,8 @@ impl<'a> Plan<'a> {
         self.exhausted.is_none()
     }
 
-    /// The functions to rewrite next. Callees come later in a program, and their results decide their callers.
+    /// The functions to rewrite next, last first: callees come later in a program, and their callers depend on the
+    /// shapes of their results.
     pub fn next_round(&self) -> Option<Vec<FnId>> {
         (!self.stale.is_empty() && self.exhausted.is_none())
             .then(|| self.stale.iter().rev().map(|stale| stale.1).collect())
@@ -162,7 +165,7 @@ impl<'a> Plan<'a> {
         (self.work[id].output, self.nesting) = (Some(output), self.nesting - 1);
     }
 
-    /// What the signatures have become.
+    /// Describes the new signatures to the validator.
     fn witness(&self) -> Witness {
         let mut witness = Witness::default();
         let shape = |place: Place| self.places.get(&place).and_then(|entry| entry.shape.as_deref());
@@ -192,7 +195,8 @@ impl<'a> Plan<'a> {
         witness
     }
 
-    /// The rewritten functions in order, unless that took too long. A version that nothing calls is its source.
+    /// The rewritten functions in order, or an error if a budget ran out. A version that nothing calls gets the body of
+    /// its source.
     pub fn finish(mut self) -> Result<(Vec<(FnId, Function)>, Witness), OutOfBudget> {
         let sources = &self.program.functions;
         if self.exhausted.is_some() {
@@ -208,7 +212,8 @@ impl<'a> Plan<'a> {
         Ok((outputs.collect(), witness))
     }
 
-    /// The version of `source` with these parameters in parts, if it may have one more.
+    /// The version of `source` that takes the `unpacked` parameters in parts. `None` if that would be one version too
+    /// many.
     pub fn version(&mut self, source: FnId, unpacked: u64) -> Option<FnId> {
         let others = &mut self.versions[source];
         if let Some(&id) =
@@ -281,7 +286,7 @@ impl<'a> Plan<'a> {
             |variant: &Variant| variant.origins.iter().all(|&origin| !self.origins[origin].1);
         let shape = match place {
             Place::Result(_) => entry.supply.pruned(self.copies, &allowed),
-            // What does not fit goes to another version, so there is no rest.
+            // An argument that fits no variant goes to another version, so the shape needs no case for it.
             Place::Param(..) => {
                 let variants =
                     entry.supply.variants.iter().filter(|variant| allowed(variant)).cloned();

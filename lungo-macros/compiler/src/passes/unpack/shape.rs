@@ -25,7 +25,7 @@ pub struct Variant {
     pub origins: Vec<Origin>,
 }
 
-/// What else a value can be. That is passed as it is.
+/// What a value can be apart from the variants of its shape. Such a value is passed whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rest {
     #[default]
@@ -262,7 +262,7 @@ impl Shape {
         self.rest = self.rest.max(other.rest);
         for theirs in &other.variants {
             let Some(case) = self.case_of(&theirs.layout) else {
-                // So many are of no use, and each would make the next one dearer to add.
+                // More variants than this are of no use, and each makes adding the next one slower.
                 match self.variants.len() < limits::SUPPLY {
                     true => self.variants.push(theirs.clone()),
                     false if self.rest == Rest::Any => continue,
@@ -297,7 +297,7 @@ impl Shape {
             && self.variants.iter().zip(&other.variants).all(same)
     }
 
-    /// This, with all below `depth` whole.
+    /// This shape, with everything below `depth` passed whole.
     pub fn limited(&self, depth: usize) -> Shape {
         let Some(depth) = depth.checked_sub(1) else { return Shape::WHOLE };
         let mut shape = self.clone();
@@ -314,7 +314,7 @@ impl Shape {
         }
     }
 
-    /// The most of this that is worth passing. `owned`: real objects can be taken apart.
+    /// The largest part of this shape that is worth passing. `owned` says that allocated objects can be taken apart.
     pub fn pruned(&self, owned: bool, allowed: &impl Fn(&Variant) -> bool) -> Shape {
         // Counting first keeps a wide structure from costing the square of its width.
         let is_wide = |variant: &Variant| {

@@ -63,12 +63,12 @@ pub fn rewrite(plan: &mut Plan, id: FnId) {
 }
 
 impl Walk<'_, '_> {
-    /// Pays for a step, and for the work since the last. False once a budget is used up.
+    /// Charges the budget for one step, and for the work since the last step. False once a budget is used up.
     fn spend(&mut self) -> bool {
         self.plan.spend(1 + self.writer.take_work())
     }
 
-    /// The shape of a place. One to which nothing has been passed yet is whole.
+    /// The shape of a parameter or a result. It is whole if nothing has been passed there yet.
     fn shape(&mut self, place: Option<Place>) -> Rc<Shape> {
         self.plan.shape(place, self.id).unwrap_or_else(|| Rc::new(Shape::WHOLE))
     }

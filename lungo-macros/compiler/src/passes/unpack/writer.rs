@@ -126,7 +126,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// It grows whenever what is virtual changes by an allocation.
+    /// How many virtual objects have been allocated. Callers compare it to notice that objects are no longer virtual.
     pub fn allocations(&self) -> usize {
         self.allocations
     }

@@ -4,7 +4,8 @@ use super::survey::{Position, Survey};
 use crate::ssa::{Atom, End, Function, Label, Table, Var};
 use std::collections::HashMap;
 
-/// A block of the output that has no terminator yet, and its values for what is live where it goes on.
+/// A way into the general copy: a block that has no terminator yet, and its values for the variables that are live
+/// there.
 pub type Way = (Label, Vec<Atom>);
 
 /// Appends the general copy to `out`. `ways` are the exits of the quick copy, by where they lead.
@@ -60,7 +61,8 @@ pub fn write(
     }
 }
 
-/// The block in which `ways` go on. It has a parameter for each of `params`, and for what differs.
+/// The block in which `ways` meet. It has a parameter for each of `params`, and for each live variable on whose value
+/// the ways differ.
 fn meet(
     source: &Function,
     out: &mut Function,

@@ -18,24 +18,24 @@ use std::collections::HashMap;
 enum Value {
     Plain(Atom),
     Word(Atom),
-    /// As it was bound, and as a word.
+    /// Both in its original form and as a word.
     Both(Atom, Atom),
 }
 
 struct Checkpoint {
     position: Position,
-    /// The first variable of the output that is bound after it.
+    /// The first variable of the output that is bound after the checkpoint.
     later: Var,
     exit: Option<Label>,
 }
 
-/// The end of a path: a block of the output that has no terminator yet, and what it owes.
+/// The end of a path: a block of the output that has no terminator yet, and the increments that it has put off.
 #[derive(Clone)]
 struct Path {
     at: Label,
-    /// A place in [`Quick::checkpoints`].
+    /// The index of the latest checkpoint in [`Quick::checkpoints`].
     checkpoint: usize,
-    /// One for each reference that has been added since, but not yet in the output.
+    /// One entry for each increment of a reference count since the checkpoint that is not yet in the output.
     waiting: Vec<Atom>,
 }
 
@@ -43,17 +43,17 @@ struct Quick<'a> {
     data: &'a Data,
     source: &'a Function,
     survey: &'a Survey,
-    /// The seed by which tests fail at random.
+    /// In the stress mode, the seed that makes tests fail at random.
     stress: Option<u32>,
     out: Function,
     values: Table<Var, Value>,
-    /// The constants that have been read ahead.
+    /// The constants that are read once, at the start of the function.
     constants: HashMap<FnId, Atom>,
     checkpoints: Vec<Checkpoint>,
     path: Path,
 }
 
-/// A function with the head and the quick copy, and the ways from those into the general copy.
+/// Writes the entry test and the quick copy. Returns that function, and its exits by where the general copy resumes.
 pub fn write(
     program: &Program,
     id: FnId,
@@ -92,7 +92,7 @@ pub fn write(
     for Checkpoint { position, later, exit } in std::mem::take(&mut quick.checkpoints) {
         let Some(exit) = exit else { continue };
         quick.path.at = exit;
-        // A word that was made after the checkpoint may not be there.
+        // A word that was computed after the checkpoint may not exist yet when the exit is taken.
         let atoms = survey.live(source, position).into_iter().map(|var| match quick.values[var] {
             Value::Both(atom, Atom::Var(made)) if made >= later => atom,
             value => quick.leaving(value),
@@ -112,7 +112,7 @@ impl Value {
     }
 }
 
-/// Whether the general copy may do it again, and nothing is to be undone if it does not.
+/// Whether the general copy may repeat `op` after an exit, and nothing needs undoing if it does not.
 fn is_repeatable(op: &Op, result: Option<Type>) -> bool {
     match op {
         Op::Field(_)
@@ -131,7 +131,8 @@ fn is_repeatable(op: &Op, result: Option<Type>) -> bool {
 }
 
 impl Quick<'_> {
-    /// Tests the parameters, reads the constants, and continues after that. Gives the way on if the test fails.
+    /// Writes the entry test, which checks the parameters and constants, and then reads the constants. Returns the exit
+    /// that is taken if the test fails.
     fn head(&mut self, program: &Program) -> Way {
         let (source, survey) = (self.source, self.survey);
         for (&param, &mode) in source.params().iter().zip(&source.modes) {
@@ -185,8 +186,9 @@ impl Quick<'_> {
         }
     }
 
-    /// A value for an exit or the next turn. Tagging the word again frees a register, and shows that the
-    /// turn need not test it. But a parameter that never changes must be seen not to.
+    /// The form in which `value` goes to an exit or to the next iteration. Tagging the word again frees a register, and
+    /// shows that the next iteration need not test it. A parameter is passed on as it came, so that it visibly does not
+    /// change.
     fn leaving(&mut self, value: Value) -> Atom {
         match value {
             Value::Both(Atom::Var(var), word) if !self.out.params().contains(&var) => {
@@ -205,7 +207,7 @@ impl Quick<'_> {
         self.checkpoints.push(Checkpoint { position, later: self.out.vars.next(), exit: None });
     }
 
-    /// Adds the references that are waiting. That is an effect.
+    /// Emits the increments that were put off. This counts as an effect.
     fn pay(&mut self) {
         for atom in std::mem::take(&mut self.path.waiting) {
             self.out.run(self.path.at, Op::INC, vec![atom]);
@@ -366,7 +368,7 @@ impl Quick<'_> {
         }
     }
 
-    /// Appends an operation that may have no answer, and goes on if it has one.
+    /// Appends an operation whose result may not fit, and an exit for that case.
     fn attempt(&mut self, op: Op, args: Vec<Atom>, ty: Type) -> Atom {
         let is_sure = always_fits(&self.out, self.data, &op, &args, ty);
         let result = self.compute(op, args, ty);
@@ -376,7 +378,7 @@ impl Quick<'_> {
         result
     }
 
-    /// The result of an instruction on limbs, if it can be had from their digits.
+    /// The result of an instruction on limbs, if it can be computed on bare digits.
     fn on_digits(&mut self, inst: &Inst) -> Option<Value> {
         let (out, ty) = (inst.outs[0], self.source.vars[inst.outs[0]]);
         let operand = |&arg: &Atom| match self.value(arg) {
@@ -411,7 +413,8 @@ impl Quick<'_> {
         on_indices.or(on_numbers).or_else(|| primitive.on_words())
     }
 
-    /// The arguments for `twin`, unless a number among them is not a word.
+    /// The arguments for `twin`, the variant of a primitive on machine words. `None` if a number among them is not a
+    /// word.
     fn operands(&mut self, twin: &Primitive, args: &[Atom]) -> Option<Vec<Atom>> {
         let operand = |(param, &arg): (&Operand, _)| match param {
             Operand::Small if let Some(Static::Negative(_)) = self.data.of(arg) => {
@@ -435,7 +438,7 @@ impl Quick<'_> {
         after: Position,
     ) {
         if let Some(condition) = twin.condition() {
-            // The test may look at a count.
+            // The guard may read a reference count, so the counts must be up to date.
             if !twin.only_reads() && !self.path.waiting.is_empty() {
                 self.pay();
                 self.checkpoint((after.0, after.1 - 1));
@@ -452,7 +455,7 @@ impl Quick<'_> {
             Operand::Small | Operand::Wide => self.values[out] = Value::Word(result),
             _ => self.narrow(out),
         }
-        // The twin may lend what the primitive gave.
+        // The twin may return a borrowed result where the primitive returned an owned one.
         if let (Operand::Own(_), Operand::Ref(_), Value::Plain(_)) =
             (primitive.result, twin.result, self.values[out])
         {

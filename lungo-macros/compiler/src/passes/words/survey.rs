@@ -1,4 +1,4 @@
-//! What is found out about a function before it is copied.
+//! The analysis of a function that decides whether it gets a quick copy, and what that copy holds in words.
 
 use crate::analysis::{Dominance, Failing, Liveness};
 use crate::limits::words as limits;
@@ -12,9 +12,9 @@ pub type Position = (Label, usize);
 #[derive(Clone, Copy, PartialEq)]
 pub enum Treatment {
     Copy,
-    /// It is seldom reached, so the quick copy exits.
+    /// The block leads to a panic or follows one, so the quick copy exits instead of running it.
     Rare,
-    /// It has nothing to gain, so the two copies share it.
+    /// No arithmetic is left to speed up from this block on, so the quick copy exits to the general copy's block.
     Share,
 }
 
@@ -22,17 +22,18 @@ pub struct Survey {
     pub order: Vec<Label>,
     liveness: Liveness,
     pub treatment: Table<Label, Treatment>,
-    /// The variables that are sooner or later used as a `Nat` or an `Int`, and those of limbs.
+    /// The variables that are sooner or later used as a `Nat` or an `Int`, and the variables that hold limbs.
     pub numbers: Table<Var, bool>,
-    /// Those that some path takes for an object. What a test shows of one must hold of the name that is then read.
+    /// The variables that some path inspects as an object. Such a variable is never held only as a word: tagging the
+    /// word again would make a new variable, to which an earlier test of the layout does not apply.
     pub examined: Table<Var, bool>,
-    /// Those that are used as an index.
+    /// The variables that are used as an index.
     pub indices: Table<Var, bool>,
-    /// The boxes of numbers of up to 32 bits.
+    /// The variables that hold a boxed `UInt8`, `UInt16` or `UInt32`.
     pub narrow: Table<Var, bool>,
-    /// The parameters that some turn of the loop changes.
+    /// The parameters that some iteration of the loop changes.
     pub changing: Table<Var, bool>,
-    /// Constants that every turn of the loop reads.
+    /// The constants that every iteration of the loop reads.
     pub constants: Vec<FnId>,
 }
 
@@ -62,7 +63,8 @@ fn examined(function: &Function) -> Table<Var, bool> {
     examined
 }
 
-/// The constants that are read in blocks through which every turn goes.
+/// The constants that are read in blocks through which every iteration goes. `turns` are the blocks that end an
+/// iteration.
 fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec<FnId> {
     let mut passes = function.blocks.beside(0);
     for &turn in turns {
@@ -84,8 +86,8 @@ fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec
 }
 
 impl Survey {
-    /// Nothing if a quick copy is not worth its size. `in_loop` says that a loop calls the function. With
-    /// `stressed`, any gain is enough.
+    /// `None` if a quick copy is not worth its size. `in_loop` says that a loop calls the function. With `stressed`,
+    /// any gain is enough.
     pub fn new(
         function: &Function,
         id: FnId,
@@ -97,7 +99,7 @@ impl Survey {
         let is_wide = function.insts().filter(|inst| matches!(inst.op, Op::OnLimbs(_))).count() > 1;
         let repeats =
             is_wide || recurs || in_loop || function.tail_callees().any(|callee| callee == id);
-        // A field that is taken must be known by the name that it was read into.
+        // An `Open` that takes over fields needs the very variables that they were read into, which a copy may replace.
         let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
         if function.role != Role::Inner
             || !(repeats || stressed)
@@ -126,8 +128,8 @@ impl Survey {
                 survey.changing[param] |= arg != Atom::Var(param);
             }
         }
-        // A narrow number is boxed as a `Nat` is, so the state of a loop can hold that in a word too. And
-        // an element that is known to be a word needs no counting.
+        // A number of up to 32 bits is boxed as a `Nat` is, so a loop's parameter can hold it in a word too. An array
+        // element that is known to be a word also needs no reference counting.
         let (mut unboxed, mut is_element) = (0, function.vars.beside(false));
         for inst in function.insts() {
             if matches!(inst.op, Op::Primitive(it) if matches!(it.result, Operand::Own(_))) {
@@ -171,7 +173,8 @@ impl Survey {
 
     fn choose_treatments(&mut self, function: &Function, id: FnId, failing: &Failing) {
         let failing = failing.blocks(function, &self.order);
-        // The size of the longest path from each block, unless one has something to gain.
+        // The size of the longest path from each block, or `None` if some path from it has something to gain or starts
+        // another iteration.
         let mut tails: Table<Label, Option<usize>> = function.blocks.beside(None);
         for &label in self.order.iter().rev() {
             let block = &function.blocks[label];
@@ -203,7 +206,7 @@ impl Survey {
         copied
     }
 
-    /// True if it has found more.
+    /// Marks in `numbers` the variables that are used as numbers, or passed on to one. Returns whether it marked any.
     fn find_numbers(&mut self, function: &Function, id: FnId) -> bool {
         let mut grew = false;
         for &label in self.order.iter().rev().filter(|&&it| self.treatment[it] == Treatment::Copy) {
@@ -234,7 +237,8 @@ impl Survey {
         block.end.successors().into_iter().for_each(|next| used.extend(self.liveness.at(next)));
         let mut live = [self.liveness.at(label), &block.params].concat();
         live.extend(before.iter().flat_map(|inst| &inst.outs));
-        // A parameter stays, since its type may be what says that its argument needs no counting.
+        // A block's parameter stays even if unused, since its type may be what shows that its argument needs no
+        // reference counting.
         live.retain(|var| used.contains(var) || (done == 0 && block.params.contains(var)));
         live
     }
