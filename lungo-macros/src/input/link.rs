@@ -75,7 +75,8 @@ impl Program {
     }
 }
 
-/// Each dump compiles its own copy of an extern's Lean body, so those may differ. So may the places.
+/// Whether two dumps define a declaration alike. Its places may differ, and so may an extern's Lean body, of which each
+/// dump compiles its own copy.
 fn same(first: &Decl, second: &Decl) -> bool {
     let same_code = match (&first.def, &second.def) {
         (Def::Extern(one), Def::Extern(other)) => one.symbol == other.symbol,

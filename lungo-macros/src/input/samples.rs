@@ -33,7 +33,7 @@ pub fn read(name: &str, dump: &DumpFile, watched: &mut Vec<String>) -> Result<Sa
         return Err(unusable("its dump has changed since it was made".into()));
     }
     watched.push(load::includable(path)?);
-    // A published crate need not carry this one.
+    // A published crate need not carry the `.inputs` file.
     if let Ok(text) = fs::read(&inputs) {
         if Source::hash_of(&text) != samples.inputs {
             return Err(unusable(format!(

@@ -20,11 +20,12 @@ pub struct Instance {
     pub premises: Vec<Bound>,
     /// As [`Function::agreements`](super::Function::agreements), for the types of `bound`.
     pub agreements: Vec<(Bound, String)>,
-    /// A proof has none.
+    /// The code that makes the instance. A proof has none.
     pub code: Option<DeclId>,
     /// The traits of other invocations for the same class, which the type gets too.
     pub also: Vec<Trait>,
-    /// What must hold for those to get it: the other invocations compose it as this one does.
+    /// The rules that must hold for the type to get the traits in `also`, each with the error if it fails. They say
+    /// that the other invocations build the instance as this one does.
     pub composed: Vec<(Rule, String)>,
     pub spellings: Vec<Spelling>,
     /// Present if a type from another invocation can be built on it.

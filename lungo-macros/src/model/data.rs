@@ -11,7 +11,7 @@ use super::types::{Bound, Docs, Path, Subject, Type};
 pub struct Data {
     pub subject: Subject,
     pub docs: Docs,
-    /// The user's derives that it has.
+    /// The derives that the type gets, as positions in the option `derive`.
     pub derives: Vec<usize>,
     pub attributes: Attributes,
     /// A struct has one variant, without a name.
@@ -49,9 +49,9 @@ pub struct Field {
 #[derive(Clone, Debug)]
 pub enum Source {
     Stored(Place),
-    /// This member of the handle gives it.
+    /// The field is the result of this member of the handle.
     Member(FunctionId),
-    /// This method of a sealed struct lends it.
+    /// This getter of a sealed struct returns a reference to the field.
     Getter(String),
 }
 
@@ -70,14 +70,14 @@ pub struct Plain {
     pub sealed: Option<Sealed>,
 }
 
-/// The user's derives that a recursive type has as `impl`s which make room on the stack.
+/// The user's derives that a recursive type gets as generated `impl`s, which make room on the stack as they recurse.
 #[derive(Debug)]
 pub struct Deep {
     pub is_partially_ordered: bool,
     pub is_ordered: bool,
     /// The entry of `derive` that is serde's `Serialize`.
     pub writes: Option<usize>,
-    /// The one that is its `Deserialize`.
+    /// The entry of `derive` that is serde's `Deserialize`.
     pub reads: Option<usize>,
 }
 
@@ -85,7 +85,7 @@ pub struct Deep {
 #[derive(Debug)]
 pub struct Sealed {
     pub getters: Vec<String>,
-    /// For the destructors of the types that hold it.
+    /// The small value that the destructor of a containing type leaves in place of this struct.
     pub placeholder: Option<Placeholder>,
 }
 
@@ -96,7 +96,7 @@ pub struct Handle {
     pub docs: Docs,
     /// How many indices are paired with the value.
     pub indices: u32,
-    /// What reading its fields needs of its type parameters.
+    /// The bounds that reading the fields puts on the type parameters.
     pub bounds: Vec<Bound>,
     pub access: Access,
     pub plain: Option<PlainForm>,
@@ -150,7 +150,7 @@ pub struct GenericMap {
 pub struct KeyedMap {
     pub key: Type,
     pub operations: MapOperations,
-    /// Whether those that read the map hold on to nothing of it, but in their results.
+    /// Whether the operations that read the map keep no reference into it, except in their results.
     pub reads_are_transient: bool,
 }
 

@@ -46,11 +46,11 @@ pub enum Step {
     Error,
 }
 
-/// How a child is made shallow.
+/// How a destructor makes a child shallow, so that dropping the child does not recurse deeply.
 #[derive(Debug)]
 pub enum Release {
     Exchange(Placeholder),
-    /// Where it is, by the code of the level at this position.
+    /// In place, by the code of the entry `level` of [`Nest::levels`].
     Shorten {
         level: usize,
         is_boxed: bool,
@@ -59,14 +59,14 @@ pub enum Release {
     },
 }
 
-/// A small value, whose destructor ends.
+/// A small value that a destructor leaves in place of a child. Dropping it does not recurse without end.
 #[derive(Debug)]
 pub enum Placeholder {
     Default,
     Tuple(Vec<Placeholder>),
     Error(Box<Placeholder>),
     Boxed(Box<Placeholder>),
-    /// That of this sealed struct.
+    /// The placeholder of this sealed struct.
     Sealed(Path),
     Variant {
         path: Path,
@@ -76,7 +76,7 @@ pub enum Placeholder {
 }
 
 impl Child {
-    /// The level that shortens it, unless it is exchanged.
+    /// The level that shortens this child, or `None` if the child is exchanged for a placeholder.
     pub fn level(&self) -> Option<usize> {
         match self.release {
             Release::Exchange(_) => None,

@@ -14,15 +14,15 @@ pub struct Function {
     /// Its Lean name.
     pub lean: String,
     pub path: Path,
-    /// The type among whose associated functions it is, and the parameters of that `impl` block.
+    /// The type whose `impl` block holds the function, and the type parameters of that block.
     pub owner: Option<(Type, Vec<String>)>,
     /// A function without documentation is private.
     pub docs: Option<Docs>,
     pub is_unsafe: bool,
     pub generics: Vec<String>,
     pub bounds: Vec<Bound>,
-    /// Those of `bounds` on which a type from another invocation is built, each with the error if the
-    /// two invocations could mean different instances by it.
+    /// The `bounds` on which a type from another invocation is built, each with the error to report if the two
+    /// invocations could have different instances for it.
     pub agreements: Vec<(Bound, String)>,
     /// In Lean's order.
     pub params: Vec<Param>,
@@ -30,7 +30,7 @@ pub struct Function {
     pub target: Target,
     /// Whether it may free objects, which the heap can then return.
     pub settles: bool,
-    /// Whether a `Kept` of its receiver has it too.
+    /// Whether the function is also a method of `Kept<Self>`.
     pub is_kept_method: bool,
     /// Whether a sample's test may hold on to its arguments.
     pub is_sampled: bool,
@@ -54,7 +54,7 @@ pub enum Supply {
 
 #[derive(Debug)]
 pub struct Argument {
-    /// The receiver has none.
+    /// The parameter's name. The receiver has none.
     pub name: Option<String>,
     /// The arguments of a Rust function are sorted by this.
     pub rank: (bool, u32),
@@ -80,7 +80,7 @@ pub type Uncounted = Option<Vec<Condition>>;
 pub enum Condition {
     /// The result is only data, and Rust gets a copy.
     PlainResult,
-    /// So is a value of this type.
+    /// A value of this type is only data.
     Plain(Type),
     /// The handle that is the parameter at this position is only data.
     Inert(usize),
@@ -106,7 +106,7 @@ pub struct Layout {
     pub ctor: Ctor,
     /// One for each field, erased ones included.
     pub places: Vec<Place>,
-    /// The code that builds it instead, if it has computed fields.
+    /// The Lean code that builds the value instead, if the type has computed fields.
     pub make: Option<DeclId>,
 }
 

@@ -79,7 +79,7 @@ pub enum Debugging {
 pub enum Displaying {
     /// By Lean's `ToString`.
     Text(FunctionId),
-    /// A plain form, as its handle does.
+    /// A plain form is displayed as its handle is.
     AsHandle {
         handle: Subject,
         from_plain: String,
@@ -100,7 +100,7 @@ pub struct Serde {
     pub through: Through,
 }
 
-/// What serde sees in the place of a type.
+/// What is serialised in place of a type.
 #[derive(Debug)]
 pub enum Through {
     Plain(PlainForm),
@@ -125,7 +125,7 @@ pub struct Builder {
     pub refusal: Refusal,
 }
 
-/// How a builder refuses, apart from its checks.
+/// How a builder reports that it refuses its arguments, apart from its checks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     Never,

@@ -16,9 +16,9 @@ pub struct Sharing {
 #[derive(Debug, PartialEq)]
 pub struct Need {
     pub bound: Bound,
-    /// The error if no invocation has an `impl` of it.
+    /// The error if no invocation has an `impl` for `bound`.
     pub if_lacking: String,
-    /// The error if the invocations may not mean the same by it.
+    /// The error if the invocations may have different instances for `bound`.
     pub if_disputed: String,
 }
 
@@ -36,7 +36,8 @@ pub struct Description {
     pub subject: Subject,
     pub fingerprint: Vec<u64>,
     pub own_instances: u64,
-    /// The tables of the instances that mention it, and of those on which it can be built.
+    /// Positions in [`Sharing::tables`]: the instances that mention the subject, and the instances that it can be built
+    /// on.
     pub tables: Vec<usize>,
 }
 
@@ -46,9 +47,9 @@ pub struct Import {
     /// Its entry of `with`.
     pub origin: usize,
     pub subject: Subject,
-    /// Each part of its fingerprint, with the error if that differs there.
+    /// Each part of the fingerprint, with the error to report if the other invocation's part differs.
     pub fingerprint: Vec<(u64, String)>,
-    /// It and the items that come with it, such as the view of a handle or the trait of a class.
+    /// The subject and the items that come with it, such as the view of a handle or the trait of a class.
     pub items: Vec<Imported>,
     /// The instances that no import may contradict, each with the error if one does.
     pub rules: Vec<(Rule, String)>,
@@ -62,8 +63,8 @@ pub struct Imported {
     pub docs: Docs,
 }
 
-/// When every invocation that shares a type means the same by an instance: if no import contradicts it,
-/// the same holds of its premises, and it has one of the `grounds`.
+/// The conditions under which all invocations that share a type agree on an instance: no import contradicts `rule`,
+/// they agree on its premises, and one of the `grounds` holds.
 #[derive(Debug)]
 pub struct Agreement {
     pub rule: Rule,
@@ -72,9 +73,9 @@ pub struct Agreement {
 
 #[derive(Debug)]
 pub enum Ground {
-    /// It is Lean's own, or it is for a type of this invocation.
+    /// The instance is from Lean's library, or is for a type of this invocation.
     Evident,
-    /// The imports at all these positions know it.
+    /// The imports at all these positions have the instance too.
     Confirmed(Vec<usize>),
     /// The imports at these positions have these `own_instances`.
     Beside(Vec<(usize, u64)>),

@@ -94,7 +94,7 @@ pub struct Trait {
     pub identity: u64,
 }
 
-/// That a type has a trait.
+/// A trait bound: that a type has a trait.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bound {
     pub ty: Type,

@@ -237,7 +237,7 @@ pub fn map(plan: &Decisions, id: DefId) -> Option<Map> {
     let describe = |&KeyedOperations { key, operations, .. }: &KeyedOperations| KeyedMap {
         key: plan.types().exact().of(key),
         operations,
-        // The only other argument of a read is the key, which the runtime sees to.
+        // The only other argument of a read is the key, which the runtime deals with.
         reads_are_transient: plan.retention([operations.get, operations.size, operations.entries])
             < Retention::Anything,
     };

@@ -99,8 +99,8 @@ impl<'a> Decisions<'a> {
         self.origins.is_own(self.interface, id)
     }
 
-    /// The classes that have a trait here. One that the module declares has it even where nothing here needs
-    /// it, since an invocation that takes from this one may.
+    /// The classes that have a trait here. A class that the module declares gets one even if nothing here needs it,
+    /// since another invocation may take it through `with`.
     pub fn classes(&self) -> impl Iterator<Item = ClassId> {
         let all = (0..).map(ClassId).zip(&self.interface.classes);
         all.filter_map(|(id, class)| {
@@ -120,7 +120,7 @@ impl<'a> Decisions<'a> {
         passing::retention(function, &self.retention)
     }
 
-    /// The most that any of `decls` may hold on to of an argument.
+    /// The most that any of `decls` may keep of an argument.
     pub fn retention(&self, decls: impl IntoIterator<Item = DeclId>) -> Retention {
         decls.into_iter().map(|decl| self.retention[decl.index()]).max().unwrap_or(Retention::Never)
     }

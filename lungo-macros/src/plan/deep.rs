@@ -4,10 +4,10 @@ use super::attributes::says;
 use super::decide::Decisions;
 use crate::model::{Data, Deep};
 
-/// With these, serde's derive may ask more of a type parameter than that it has the same trait.
+/// With these attributes, serde's derive may put other bounds on a type parameter than the trait that is derived.
 const CHANGES_BOUNDS: [&str; 4] = ["bound", "default", "skip", "skip_deserializing"];
 
-/// It takes those traits out of the derives of `data`.
+/// The traits of `data` that must be written out. This removes them from its derives.
 pub fn deep(plan: &Decisions, data: &mut Data) -> Deep {
     let options = plan.options;
     let is_derived_as_usual = data.subject.generics.is_empty()

@@ -16,8 +16,8 @@ use super::placeholders::Placeholders;
 use crate::model::Sequence::{Array, List};
 use crate::model::{Branch, Child, Level, Nest, Release, Step, Type};
 
-/// The most levels of a nest, and the most types that are written in that of one level. Lean's own types
-/// have finitely many levels, but those of a damaged dump may grow without end.
+/// The most levels that a nest may have, and the most parts in the type of one level. Lean's own types have finitely
+/// many levels, but those of a damaged dump may grow without end.
 const MAX_SIZE: usize = 1024;
 
 /// The recursive plain types of this invocation, with those that can hold each other together.

@@ -31,7 +31,7 @@ pub struct Fingerprint<'a> {
 }
 
 impl<'a> Fingerprint<'a> {
-    /// That of the type `id` of `dump`.
+    /// The fingerprint of the type `id` of `dump`.
     pub fn of_type(dump: &'a Dump, id: DefId) -> Self {
         let interface = &dump.interface;
         let def = &interface.defs[id.index()];
@@ -82,8 +82,8 @@ impl<'a> Fingerprint<'a> {
         Fingerprint { form: hash(&format!("{} {form:?}", self.form)), ..self }
     }
 
-    /// What two that agree have in common, each with the words for a difference in it. A part
-    /// that a dump does not record is zero.
+    /// The hashes that must be equal for two fingerprints to agree, each with the words that describe a difference in
+    /// it. A part that a dump does not record is zero.
     pub fn parts(&self) -> [(u64, &'static str); 5] {
         [
             (self.lean, "the version of Lean"),
@@ -97,7 +97,7 @@ impl<'a> Fingerprint<'a> {
         ]
     }
 
-    /// The first thing in which the two differ.
+    /// Describes the first part in which the two fingerprints differ.
     pub fn difference(mut self, mut other: Self) -> Option<&'static str> {
         if self.definition.is_none() || other.definition.is_none() {
             (self.definition, other.definition) = (None, None);
@@ -171,7 +171,7 @@ pub fn subsumes(interface: &Interface, general: &Bound, special: &Bound) -> bool
     general.class == special.class
 }
 
-/// Whether some types have both bounds.
+/// Whether some choice of types matches both bounds.
 pub fn overlap(interface: &Interface, first: &Bound, second: &Bound) -> bool {
     let mut unifier = Unifier { interface, values: HashMap::new() };
     let mut pairs = first.args.iter().zip(&second.args);

@@ -40,7 +40,7 @@ use crate::input::{link::Program, options::Options};
 use crate::model::{FunctionId, Model, Suite};
 use decide::Decisions;
 
-/// The items of an invocation, and the tests for `samples`, which is empty or has those of each dump.
+/// Returns the items of an invocation, and the tests for `samples`. `samples` is empty, or has an entry for each dump.
 pub fn plan(
     options: &Options,
     dumps: &[Dump],

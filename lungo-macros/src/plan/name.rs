@@ -23,7 +23,7 @@ pub struct Names {
     theirs: HashMap<(Origin, Item), String>,
     /// The Rust modules for each Lean namespace.
     modules: HashMap<Vec<String>, Vec<String>>,
-    /// What a type parameter must not be called, since it would hide that.
+    /// The names that a type parameter must not have, since it would hide the item of that name.
     reserved: HashSet<String>,
 }
 

@@ -14,15 +14,15 @@ const ERROR_WORDS: [&str; 5] = ["Error", "Err", "Exception", "Failure", "Fault"]
 pub struct Nesting<'a> {
     interface: &'a Interface,
     floats: BTreeSet<DefId>,
-    /// The same number for types whose values can hold each other.
+    /// A number for each type. Types whose values can hold each other have the same number.
     nests: Vec<usize>,
-    /// The same, where no `Vec` is in between.
+    /// As `nests`, but counting only values that are held with no `Vec` in between.
     embeds: Vec<usize>,
     embedded: Params,
     thrown: BTreeSet<DefId>,
 }
 
-/// Type parameters, each with its type.
+/// Type parameters, each as the type that declares it and its position.
 type Params = BTreeSet<(DefId, u32)>;
 
 /// Whether `function` may refuse its arguments.
@@ -50,8 +50,9 @@ pub fn underlying_classes(
     found
 }
 
-/// The classes on which an instance of `id` may rest through those that it takes, as a proof about their instances
-/// does. `id` is among them only if one of those instances needs it.
+/// The classes that an instance of `id` may rest on because `id` takes instances, as `LawfulBEq α` takes a `BEq α`: the
+/// classes that it takes, and all that their instances need. `id` is among them only if one of those instances needs
+/// it.
 pub fn grounds(interface: &Interface, id: ClassId) -> BTreeSet<ClassId> {
     let takes = &interface.classes[id.index()].takes;
     let classes = (0..).map(ClassId).zip(&interface.classes).filter(|(other, _)| *other != id);
@@ -83,8 +84,8 @@ fn thrown(interface: &Interface) -> BTreeSet<DefId> {
     inner.chain(outer).filter_map(|ty| interface.types[ty.index()].def()).collect()
 }
 
-/// `from` and the types in it, where a generic type shows only the arguments for `params`, and a sequence
-/// shows its items only if `in_sequences`.
+/// The types `from` and all types inside them. Of a generic type, only the arguments for `params` are visited, and the
+/// items of a sequence only if `in_sequences`.
 fn shown<'a>(
     interface: &'a Interface,
     from: impl IntoIterator<Item = TyId>,
@@ -125,7 +126,7 @@ fn embedded_params(interface: &Interface) -> Params {
     }
 }
 
-/// For each type, those that its fields show.
+/// For each type, the types that [`shown`] finds in its fields.
 fn mentions(interface: &Interface, params: &Params, in_sequences: bool) -> Vec<Vec<usize>> {
     let named = |ty: &Ty| ty.def().map(DefId::index);
     let mentioned = |def: &TypeDef| {
@@ -154,7 +155,7 @@ impl<'a> Nesting<'a> {
         self.floats.contains(&def)
     }
 
-    /// The same number for types whose values can hold each other.
+    /// A number that `def` shares with each type whose values can both hold it and be held by it.
     pub fn nest(&self, def: DefId) -> usize {
         self.nests[def.index()]
     }

@@ -20,7 +20,7 @@ use crate::input::options::{Options, is_under, suggestion};
 #[derive(Default)]
 pub struct Selection {
     pub functions: BTreeSet<usize>,
-    /// Those of `functions` that come with a type.
+    /// The selected members: the `functions` that come with a type.
     pub members: HashMap<(DefId, Role), usize>,
     pub defs: BTreeSet<DefId>,
     /// The keys with which a selected item uses each map.

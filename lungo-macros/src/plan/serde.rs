@@ -145,7 +145,8 @@ fn entries(plan: &Decisions, id: DefId, ctor: &Constructor) -> Option<Vec<(TyId,
     arguments(plan, builder.function.0).into_iter().map(argument).collect()
 }
 
-/// The types that `id` is written as, unless something else keeps it from being written, or if `reads` read.
+/// The types of the parts as which `id` is serialised. `None` if, whatever those types are, `id` cannot be serialised,
+/// or with `reads` deserialised.
 fn parts(plan: &Decisions, id: DefId, reads: bool) -> Option<Vec<TyId>> {
     let (def, is_foreign) = (plan.def(id), plan.origins.of(id).is_some());
     match def.kind {
@@ -169,7 +170,7 @@ fn parts(plan: &Decisions, id: DefId, reads: bool) -> Option<Vec<TyId>> {
     }
 }
 
-/// Whether the invocation that has the handle `id` can show all its fields, and if `reads` build it.
+/// Whether the invocation that has the handle `id` can read all its fields and, with `reads`, also build it.
 fn is_open_to(plan: &Decisions, id: DefId, reads: bool) -> bool {
     let safe = plan.interface.functions.iter().filter(|function| {
         matches!(function.role, Role::Constructor(_))

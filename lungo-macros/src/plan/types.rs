@@ -20,13 +20,13 @@ pub struct Types<'a> {
     is_exact: bool,
     /// In the definition of this plain form.
     within: Option<DefId>,
-    /// What stands for the type parameters, if not they themselves.
+    /// The types to substitute for the type parameters, if any.
     args: &'a [Type],
     /// Behind a `Vec` or a `Box`, so that recursion needs no further `Box`.
     is_indirect: bool,
     /// In the signature of an extern, where bytes and floats stay in Lean's memory.
     is_lending: bool,
-    /// Whether a tuple among `args` goes on the tuple that it ends, as it would if Lean's type had it there.
+    /// Whether a tuple among `args` is flattened into a tuple that it ends, giving `(A, B, C)` and not `(A, (B, C))`.
     is_flat: bool,
 }
 

@@ -120,7 +120,8 @@ fn implement(
         (scope.marker(&bound.class), scope.rust(&bound.ty), scope.other_args(bound));
     let (types, traits) =
         (premises.iter().map(|it| scope.rust(&it.ty)), premises.iter().map(|it| scope.has(it)));
-    // A closed premise that does not hold is an error without the binder. With it, the `impl` just does not apply.
+    // Without the `for<>` binder, a closed premise that does not hold is an error. With the binder, the `impl` just
+    // does not apply.
     quote! {
         unsafe impl<#generics> #private::boundary::Instance<#ty, #others> for #marker where #(for<'__any> #types: #traits,)* {
             #constants

@@ -12,11 +12,11 @@ use crate::model::{Attributes, Data, Field, Source, Variant};
 pub struct Declaration<'a> {
     /// The derives of the standard library, each with its comma.
     pub derives: TokenStream,
-    /// An attribute of serde's, if this is a copy that takes only serde's of the user's attributes.
+    /// An attribute for serde, if this is the copy that serde sees. That copy keeps only the user's serde attributes.
     pub for_serde: Option<TokenStream>,
     /// What follows the name, a `where` clause included.
     pub generics: TokenStream,
-    /// Whether the fields of a struct are.
+    /// Whether the fields of a struct are public.
     pub is_public: bool,
     pub field_type: &'a dyn Fn(&Field) -> TokenStream,
 }

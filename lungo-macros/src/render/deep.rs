@@ -14,13 +14,13 @@ pub fn roomy(scope: Scope, body: &TokenStream) -> TokenStream {
     quote!(#private::boundary::roomy(|| { #body }))
 }
 
-/// The same for `body` in `Deserialize`, which fails past a depth. `serde` is the path of that crate.
+/// Like [`roomy`], for a `body` in `Deserialize`, which fails past a depth. `serde` is the path of that crate.
 pub fn limited(scope: Scope, serde: &TokenStream, body: &TokenStream) -> TokenStream {
     let private = scope.private;
     quote!(#private::boundary::nested(<__Format::Error as #serde::de::Error>::custom, || { #body }))
 }
 
-/// Those of the standard library.
+/// The `impl`s of the standard library's traits.
 pub fn standard(scope: Scope, plain: &Plain, deep: &Deep) -> TokenStream {
     let (data, path) = (&plain.data, scope.path(&plain.data.subject.path));
     let (params, ty, bool) =
@@ -140,7 +140,7 @@ fn pairwise(
     quote!(match (self, #other) { #(#arms)* #rest })
 }
 
-/// Serde's, which are derived for a copy of the declaration that stands for the type.
+/// The `impl`s of serde's traits. They are derived for a copy of the declaration that stands for the type.
 pub fn serde(scope: Scope, data: &Data, deep: &Deep) -> TokenStream {
     let (subject, format) = (&data.subject, local("format"));
     let (name, params, ty) =

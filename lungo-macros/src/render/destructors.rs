@@ -174,7 +174,7 @@ fn release(scope: Scope, child: &Child) -> TokenStream {
     visit(child, &statement)
 }
 
-/// The children that can hold a value of their parent's level, each with its own and whether it is boxed.
+/// The children that can hold a value of their parent's level, each with its own level and whether it is boxed.
 fn heirs(branch: &Branch) -> impl Iterator<Item = (&Child, usize, bool)> {
     branch.children.iter().filter_map(|child| match child.release {
         Release::Shorten { level, is_boxed, leads_back: true } => Some((child, level, is_boxed)),

@@ -108,7 +108,7 @@ fn caller(scope: Scope, external: &Extern, arguments: &[Argument]) -> TokenStrea
             wrapped_result(&external.wrapping, &quote!(#function(#(#args),*)))
         }
     };
-    // `LeanType` is `'static`, with which a function could store a value for a call at another type.
+    // `LeanType` implies `'static`, which would let a function store a value and return it from a call at another type.
     let bound = entry.promise.map(|_| quote!(+ #rt::LeanType));
     let (params, types) =
         (idents(&external.generics), arguments.iter().map(|argument| &argument.ty));

@@ -15,7 +15,7 @@ use crate::model::{Supply, Target, Type, Uncounted};
 
 /// An argument for a generated function.
 pub enum Operand {
-    /// A reference to it.
+    /// A reference to the value.
     Lent(TokenStream),
     /// The value.
     Given(TokenStream),
@@ -59,7 +59,7 @@ fn invocation(
     quote!(#path(#(#args),*))
 }
 
-/// [`invoke`] where every check holds, as that of a handle against its own indices does.
+/// [`invoke`], for a call whose checks cannot fail, such as the check of a handle against its own indices.
 pub fn invoke_surely(scope: Scope, id: FunctionId, operands: &[Operand]) -> TokenStream {
     let call = invoke(scope, id, operands);
     if scope.context.model.functions[&id].is_checked() { quote!(#call.unwrap()) } else { call }

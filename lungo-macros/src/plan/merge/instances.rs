@@ -48,7 +48,8 @@ fn may_override(
         || imports(of_general, of_special)
 }
 
-/// `sources` has the dump of each instance, before and after.
+/// Removes each general rule that overlaps a special instance, or fails. `sources` has the dump of each instance, and
+/// is kept in step.
 pub fn reconcile(interface: &mut Interface, sources: &mut Vec<&Dump>) -> Result<(), String> {
     let all = &interface.instances;
     let bounds = interface.defs.iter().flat_map(|def| &def.bounds);

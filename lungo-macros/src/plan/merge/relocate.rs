@@ -4,7 +4,7 @@ use lungo_ir::code::DeclId;
 use lungo_ir::interface::{Alias, Bound, ClassId, DefId, Effect, Extern, Function, Instance, Kind};
 use lungo_ir::interface::{MapOperations, Signature, Target, Ty, TyId, TypeDef};
 
-/// Where the indices of one dump went.
+/// For each index of one dump, the index in the merged interface.
 pub struct Relocation<'a> {
     pub types: Vec<TyId>,
     pub defs: Vec<DefId>,

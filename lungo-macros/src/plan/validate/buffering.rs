@@ -61,7 +61,7 @@ pub fn check(plan: &Decisions, model: &Model) -> Result<()> {
 /// The attributes with which a field or a variant is read in another way, or not at all.
 const OWN_READERS: [&str; 4] = ["with", "deserialize_with", "skip", "skip_deserializing"];
 
-/// The Lean name of a field in `root`, or of that itself, that serde reads as a `u128`.
+/// The Lean name of `root`, or of a field inside it, that serde reads as a `u128`.
 fn wide_field<'a>(
     plan: &Decisions,
     by_path: &HashMap<String, &'a Data>,
