@@ -20,7 +20,7 @@ pub struct Instance {
     pub premises: Vec<Bound>,
     /// As [`Function::agreements`](super::Function::agreements), for the types of `bound`.
     pub agreements: Vec<(Bound, String)>,
-    /// A proof has none.
+    /// The code that makes the instance. A proof has none.
     pub code: Option<DeclId>,
     /// The traits of other invocations for the same class, which the type gets too.
     pub also: Vec<Trait>,
