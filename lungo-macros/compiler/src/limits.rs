@@ -82,6 +82,13 @@ pub mod products {
     pub const BEHIND: usize = 12;
 }
 
+pub mod vectors {
+    /// How often a function that is no loop must use each element, on average.
+    pub const ACCESSES: usize = 4;
+    /// How many parameters of a function are looked at.
+    pub const PARAMS: usize = 4;
+}
+
 pub mod specialize {
     use super::Size;
 

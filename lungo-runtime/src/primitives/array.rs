@@ -103,6 +103,11 @@ primitives! {
         unsafe { uget(array, proved(index)) }
     }
 
+    /// The element, or `box(0)` if there is none.
+    "array.peek" [Internal, Brief, Folds(ArrayGet)] => #[inline] fn peek(array: Ref<'_, Array>, index: usize) -> Own {
+        array.elements().get(index).map_or(Own::UNIT, |element| element.to_own())
+    }
+
     "lean_array_get_borrowed" [Acts, Lends(1), Folds(ArrayGet), OnBytes("byte_array.element"), OnItems("lean_array_get")] => #[inline] fn get_borrowed<'a>(site: Site, default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         match below(index, array.len()) {
             Some(index) => array.elements()[index],

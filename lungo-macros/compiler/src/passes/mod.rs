@@ -26,6 +26,7 @@ mod unbox;
 mod unfold;
 mod unpack;
 mod unreverse;
+mod vectors;
 mod words;
 
 use crate::ssa::{Function, Program};
@@ -73,6 +74,7 @@ pub const PASSES: &[Pass] = &[
     optional("lengths", Run::Whole(lengths::run)),
     optional("evaluate", Run::Whole(evaluate::run)),
     optional("arrays", Run::Whole(arrays::run)),
+    optional("vectors", Run::Whole(vectors::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("constant_parts", Run::Whole(constant_parameters::run)),

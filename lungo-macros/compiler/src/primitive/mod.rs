@@ -129,12 +129,7 @@ impl Primitive {
         Primitive::any(&format!("{}.{symbol}", rust_type(item)))
     }
 
-<<<<<<< HEAD
     /// Its twin for arrays that hold each `item` unboxed.
-=======
-    /// The twin for arrays that hold each `item` unboxed. It never returns a borrowed item, nor relies on a proof to
-    /// swap two.
->>>>>>> prose
     pub(crate) fn unboxed(&self, item: Type) -> Option<&'static Primitive> {
         let symbol = self
             .facts

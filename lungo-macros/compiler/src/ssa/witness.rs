@@ -27,6 +27,8 @@ pub struct Witness {
     pub reorders_sums: bool,
     /// Whether the pass keeps the items of some arrays unboxed.
     pub unboxes: bool,
+    /// Whether it measures arrays, and makes some again from their elements.
+    pub remakes_arrays: bool,
 }
 
 /// The function of the old program that a function stands for.

@@ -3,7 +3,7 @@
 //! A *view* is an object that a pass does not make: the `data` of a `ByteArray`, or a range of numbers as a list.
 
 use super::diagrams::{FALSE, TRUE, Value};
-use super::ledger::Action;
+use super::ledger::{Action, Side};
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Question, Terms};
 use crate::primitive::Primitive;
@@ -70,7 +70,7 @@ impl Terms<'_> {
         let (array, index, stored) = match (meaning, args) {
             ("lean_array_get", &[_, array, index])
             | (
-                "lean_array_fget" | "lean_array_uget" | "lean_array_uget_borrowed",
+                "lean_array_fget" | "lean_array_uget" | "array.peek",
                 &[array, index],
             ) => (array, index, None),
             ("lean_array_set" | "lean_array_uset", &[array, index, value]) => {
@@ -181,6 +181,29 @@ impl Run<'_> {
             }
         };
         Some(terms.make(Form::Array, elements))
+    }
+
+    /// The result of a primitive that is defined for every array, and so may be computed where the old code does not.
+    pub fn harmless(&mut self, symbol: &'static str, args: Vec<Value>, path: &Path) -> Value {
+        let side = std::mem::replace(&mut self.ledger.side, Side::Before);
+        let result = self.ledger.perform(Action::Compute(symbol), args.clone(), path.when);
+        self.ledger.side = side;
+        if symbol == "array.peek" {
+            self.peeked.insert(result, (args[0], args[1]));
+        }
+        result
+    }
+
+    /// The array that has just these `elements`, if they have been read from one in order.
+    pub fn remade(&mut self, elements: &[Value], path: &Path) -> Option<Value> {
+        let array = self.peeked.get(elements.first()?)?.0;
+        for (index, element) in (0..).zip(elements) {
+            (self.peeked.get(element) == Some(&(array, self.ledger.terms.number(index)))).then_some(())?;
+        }
+        let size = self.harmless("lean_array_size", vec![array], path);
+        let is_whole = self.ledger.terms.ask(size, Question::Is(elements.len() as u64));
+        self.ledger.rely(path.when, is_whole, "the array may have another length");
+        Some(array)
     }
 
     /// What a function with this `origin` returns on `path`, for these `args`, if its source returns `result`.

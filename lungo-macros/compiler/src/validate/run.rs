@@ -46,6 +46,8 @@ pub struct Run<'a> {
     /// the code tests the bounds.
     pub tells_bounds: bool,
     pub constants: Map<FnId, Value>,
+    /// The array and the index of each element that the pass has read to make an array again.
+    pub peeked: Map<Value, (Value, Value)>,
     pub producing: Option<Producing>,
     depth: usize,
 }
@@ -73,7 +75,7 @@ impl<'a> Activation<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(comparison: &'a Comparison<'a>, ledger: Ledger<'a>) -> Self {
-        let (unfolded, previewed, constants, is_starter, tells_bounds, producing, depth) =
+        let (unfolded, previewed, constants, is_starter, tells_bounds, peeked, producing, depth) =
             Default::default();
         Run {
             comparison,
@@ -83,6 +85,7 @@ impl<'a> Run<'a> {
             is_starter,
             tells_bounds,
             constants,
+            peeked,
             producing,
             depth,
         }

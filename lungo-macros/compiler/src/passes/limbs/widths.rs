@@ -166,6 +166,10 @@ impl Widths {
                         expected[out] = (distance + 1).next_multiple_of(64);
                     }
                 }
+                if matches!(operation, Eq | Lt | Le) && !has_literal {
+                    let operands = inst.args.iter().filter_map(|arg| arg.var());
+                    expected[out] = operands.map(|var| expected[var]).max().unwrap_or(0);
+                }
                 let (bits, reached) = (
                     expected[out],
                     match operation {

@@ -1,0 +1,102 @@
+//! Takes a small array apart before a call that uses each element many times, always at literal indices.
+//!
+//! `unpack` holds an array in variables only if it sees the array made. So the caller makes it again from its elements,
+//! and that copy is never allocated. Its length is guessed from the indices, and tested.
+
+use super::Context;
+use crate::limits::{VECTOR, vectors as limits};
+use crate::primitive::{Fold, Primitive};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Switch, Table, Type, fieldless};
+
+fn primitive(symbol: &str) -> Op {
+    Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
+}
+
+/// The likely length of the parameter at `place`, if that is an array which is worth holding in variables.
+fn length(function: &Function, place: usize) -> Option<usize> {
+    // The parameter, and what its updates give.
+    let (mut is_it, mut sizes) = (function.vars.beside(false), Vec::new());
+    is_it[function.params()[place]] = true;
+    let (mut length, mut accesses) = (0, 0);
+    for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+        for inst in &block.insts {
+            let Some(at) = inst.args.iter().position(|arg| arg.var().is_some_and(|var| is_it[var])) else {
+                continue;
+            };
+            let fold = if let Op::Primitive(it) = inst.op { it.fold() } else { None };
+            match (&inst.op, fold) {
+                (Op::Inc(..) | Op::Dec(_), _) => {}
+                (_, Some(Fold::ArraySize)) => sizes.push(Atom::Var(inst.outs[0])),
+                (_, Some(Fold::ArrayGet | Fold::ArraySet)) => {
+                    length = length.max(inst.args.get(at + 1)?.index()? + 1);
+                    (accesses, is_it[inst.outs[0]]) = (accesses + 1, fold == Some(Fold::ArraySet));
+                }
+                // `lengths` has left this call for a wrong guess.
+                (Op::Call(_), _) if inst.args.iter().any(|arg| sizes.contains(arg)) => {}
+                _ => return None,
+            }
+        }
+        if let End::Jump(target, args) = &block.end {
+            for (&param, arg) in function.blocks[*target].params.iter().zip(args) {
+                is_it[param] |= arg.var().is_some_and(|var| is_it[var]);
+            }
+        }
+    }
+    let each = if function.tail_callees().next().is_some() { 1 } else { limits::ACCESSES };
+    ((2..=VECTOR).contains(&length) && accesses >= each * length).then_some(length)
+}
+
+/// The first parameter of `function` that is such an array, and its length.
+fn vector(function: &Function) -> Option<(usize, usize)> {
+    let writes = |inst: &Inst| matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::ArraySet) && inst.args[1].index().is_some());
+    (function.role == Role::Inner && function.insts().any(writes)).then_some(())?;
+    let is_array = |&at: &usize| function.modes[at] == Mode::Own && function.vars[function.params()[at]] == Type::Object;
+    (0..function.modes.len()).filter(is_array).take(limits::PARAMS).find_map(|at| Some((at, length(function, at)?)))
+}
+
+fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usize)>>) {
+    for mut label in function.order() {
+        let end = std::mem::take(&mut function.blocks[label].end);
+        for inst in std::mem::take(&mut function.blocks[label].insts) {
+            let vector = if let Op::Call(callee) = inst.op { vectors[callee] } else { None };
+            let Some((place, length)) = vector.filter(|it| inst.args[it.0].var().is_some() && inst.args.iter().filter(|&&arg| arg == inst.args[it.0]).count() == 1) else {
+                function.blocks[label].insts.push(inst);
+                continue;
+            };
+            function.place = inst.place;
+            let (array, [right, wrong, after]) = (inst.args[place], [(); 3].map(|()| function.new_block()));
+            let on = function.compute(label, primitive("lean_array_size"), vec![array], Type::USize);
+            let arms = vec![(fieldless(length as u32), right)];
+            function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
+            let element = |index| {
+                function.compute(right, primitive("array.peek"), vec![array, Atom::Num(Type::USize, index)], Type::TObject)
+            };
+            let elements = (0..length as u64).map(element).collect();
+            function.run(right, Op::DEC, vec![array]);
+            let copy = function.compute(right, Op::Array, elements, Type::Object);
+            let types = Vec::from_iter(inst.outs.iter().map(|&out| function.vars[out]));
+            for (at, array) in [(right, copy), (wrong, array)] {
+                let mut args = inst.args.clone();
+                args[place] = array;
+                let results = function.compute_all(at, inst.op.clone(), args, &types);
+                function.blocks[at].end = End::Jump(after, results);
+            }
+            (function.blocks[after].params, label) = (inst.outs, after);
+        }
+        function.blocks[label].end = end;
+    }
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    context.witness.remakes_arrays = true;
+    if program.sees_addresses {
+        return;
+    }
+    let vectors: Table<FnId, _> = program.functions.values().map(vector).collect();
+    for id in program.reachable() {
+        let function = &mut program.functions[id];
+        if function.callees().any(|it| vectors[it].is_some()) && context.begin(id, function) {
+            split_calls(function, &vectors);
+        }
+    }
+}
