@@ -6,7 +6,9 @@
 use super::Context;
 use crate::limits::{VECTOR, vectors as limits};
 use crate::primitive::{Fold, Primitive};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Switch, Table, Type, fieldless};
+use crate::ssa::{
+    Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Switch, Table, Type, fieldless,
+};
 
 fn primitive(symbol: &str) -> Op {
     Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
@@ -20,7 +22,8 @@ fn length(function: &Function, place: usize) -> Option<usize> {
     let (mut length, mut accesses) = (0, 0);
     for block in function.order().into_iter().map(|label| &function.blocks[label]) {
         for inst in &block.insts {
-            let Some(at) = inst.args.iter().position(|arg| arg.var().is_some_and(|var| is_it[var])) else {
+            let Some(at) = inst.args.iter().position(|arg| arg.var().is_some_and(|var| is_it[var]))
+            else {
                 continue;
             };
             let fold = if let Op::Primitive(it) = inst.op { it.fold() } else { None };
@@ -50,8 +53,13 @@ fn length(function: &Function, place: usize) -> Option<usize> {
 fn vector(function: &Function) -> Option<(usize, usize)> {
     let writes = |inst: &Inst| matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::ArraySet) && inst.args[1].index().is_some());
     (function.role == Role::Inner && function.insts().any(writes)).then_some(())?;
-    let is_array = |&at: &usize| function.modes[at] == Mode::Own && function.vars[function.params()[at]] == Type::Object;
-    (0..function.modes.len()).filter(is_array).take(limits::PARAMS).find_map(|at| Some((at, length(function, at)?)))
+    let is_array = |&at: &usize| {
+        function.modes[at] == Mode::Own && function.vars[function.params()[at]] == Type::Object
+    };
+    (0..function.modes.len())
+        .filter(is_array)
+        .take(limits::PARAMS)
+        .find_map(|at| Some((at, length(function, at)?)))
 }
 
 fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usize)>>) {
@@ -59,17 +67,27 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usi
         let end = std::mem::take(&mut function.blocks[label].end);
         for inst in std::mem::take(&mut function.blocks[label].insts) {
             let vector = if let Op::Call(callee) = inst.op { vectors[callee] } else { None };
-            let Some((place, length)) = vector.filter(|it| inst.args[it.0].var().is_some() && inst.args.iter().filter(|&&arg| arg == inst.args[it.0]).count() == 1) else {
+            let Some((place, length)) = vector.filter(|it| {
+                inst.args[it.0].var().is_some()
+                    && inst.args.iter().filter(|&&arg| arg == inst.args[it.0]).count() == 1
+            }) else {
                 function.blocks[label].insts.push(inst);
                 continue;
             };
             function.place = inst.place;
-            let (array, [right, wrong, after]) = (inst.args[place], [(); 3].map(|()| function.new_block()));
-            let on = function.compute(label, primitive("lean_array_size"), vec![array], Type::USize);
+            let (array, [right, wrong, after]) =
+                (inst.args[place], [(); 3].map(|()| function.new_block()));
+            let on =
+                function.compute(label, primitive("lean_array_size"), vec![array], Type::USize);
             let arms = vec![(fieldless(length as u32), right)];
             function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
             let element = |index| {
-                function.compute(right, primitive("array.peek"), vec![array, Atom::Num(Type::USize, index)], Type::TObject)
+                function.compute(
+                    right,
+                    primitive("array.peek"),
+                    vec![array, Atom::Num(Type::USize, index)],
+                    Type::TObject,
+                )
             };
             let elements = (0..length as u64).map(element).collect();
             function.run(right, Op::DEC, vec![array]);

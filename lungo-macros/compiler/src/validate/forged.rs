@@ -85,3 +85,13 @@ fn an_unboxed_array_and_a_reduced_product_have_the_old_values() {
         &[("nat.mul_add_mod", primitive("int.mul_add_emod"))]
     ));
 }
+
+#[test]
+fn an_array_is_made_again_only_where_its_length_has_been_tested() {
+    assert!(in_both("vectors.rounds", &[]));
+    assert!(!is_accepted(
+        "vectors.rounds",
+        &[],
+        &[("lean_array_size", Op::Unbox(crate::ssa::Type::USize))]
+    ));
+}

@@ -79,7 +79,8 @@ impl<'a> Run<'a> {
             Op::Alloc(ctor) => terms.make(Form::Ctor(ctor, Vec::new()), args),
             Op::Reuse { ctor, .. } => terms.make(Form::Ctor(ctor, Vec::new()), args[1..].to_vec()),
             Op::Closure { code, arity } => terms.make(Form::Closure(code, arity), args),
-            Op::Array => (self.remade(&args, path)).unwrap_or_else(|| self.ledger.terms.make(Form::Array, args)),
+            Op::Array => (self.remade(&args, path))
+                .unwrap_or_else(|| self.ledger.terms.make(Form::Array, args)),
             Op::Field(index) => (self.field_of_range(args[0], index, path))
                 .unwrap_or_else(|| self.ledger.terms.part(args[0], Part::Field(index))),
             Op::Scalar(slot) => terms.part(args[0], Part::Scalar(slot)),
@@ -149,7 +150,9 @@ impl<'a> Run<'a> {
         {
             return result;
         }
-        if self.comparison.witness.remakes_arrays && matches!(primitive.symbol, "lean_array_size" | "array.peek") {
+        if self.comparison.witness.remakes_arrays
+            && matches!(primitive.symbol, "lean_array_size" | "array.peek")
+        {
             return self.harmless(primitive.symbol, args, path);
         }
         let meaning = rules::meaning(primitive.symbol).map_or(primitive.symbol, |rule| rule.0);

@@ -69,10 +69,9 @@ impl Terms<'_> {
     pub fn on_array(&mut self, meaning: &str, args: &[Value]) -> (Value, Value) {
         let (array, index, stored) = match (meaning, args) {
             ("lean_array_get", &[_, array, index])
-            | (
-                "lean_array_fget" | "lean_array_uget" | "array.peek",
-                &[array, index],
-            ) => (array, index, None),
+            | ("lean_array_fget" | "lean_array_uget" | "array.peek", &[array, index]) => {
+                (array, index, None)
+            }
             ("lean_array_set" | "lean_array_uset", &[array, index, value]) => {
                 (array, index, Some(value))
             }
@@ -198,7 +197,8 @@ impl Run<'_> {
     pub fn remade(&mut self, elements: &[Value], path: &Path) -> Option<Value> {
         let array = self.peeked.get(elements.first()?)?.0;
         for (index, element) in (0..).zip(elements) {
-            (self.peeked.get(element) == Some(&(array, self.ledger.terms.number(index)))).then_some(())?;
+            (self.peeked.get(element) == Some(&(array, self.ledger.terms.number(index))))
+                .then_some(())?;
         }
         let size = self.harmless("lean_array_size", vec![array], path);
         let is_whole = self.ledger.terms.ask(size, Question::Is(elements.len() as u64));

@@ -415,3 +415,18 @@ fn products_looks_only_so_far() {
     };
     assert_eq!([limits::products::BEHIND, limits::products::BEHIND + 1].map(primitives), [1, 2]);
 }
+
+#[test]
+fn vectors_takes_apart_only_a_short_array() {
+    let peeks = |length: usize| {
+        let writes =
+            each(length, |at| format!("x{at}: obj = lean_array_fset x{0} #{0} #0", at - 1));
+        let text = format!(
+            "f0 = entry \"main\" (own) -> (u8) \n b0(x0: obj) \n x1: u8 = call[f1] x0 \n return x1
+             f1 = inner \"fill\" (own) -> (u8) \n b0(x0: obj) \n {writes} become[f1] x{length}"
+        );
+        let is_peek = |op: &Op| matches!(op, Op::Primitive(it) if it.symbol == "array.peek");
+        count(&after("vectors", &text).functions[FnId(0)], is_peek)
+    };
+    assert_eq!([limits::VECTOR, limits::VECTOR + 1].map(peeks), [limits::VECTOR, 0]);
+}
