@@ -1,7 +1,10 @@
 -- tags: os
 import Language.Basic
 
-/-! The files of a structure that is dropped close in one order, whether or not the structure is allocated. -/
+/-!
+The files of a structure that is dropped close in one order, whether or not the structure is allocated.
+A file that is lent to a call stays open until that returns.
+-/
 
 open IO.FS
 
@@ -27,6 +30,13 @@ structure Logged where
 
 @[noinline] def noteOf (it : Logged) : String := it.note.push '.'
 
+/-- Recursion under a sum, which as a loop would close the outer files first. -/
+@[noinline] def nested (outer : @& Option Handle) : Nat → BaseIO Nat
+  | 0 => return outer.isSome.toNat
+  | n + 1 => do
+    let handle ← (pending (toString n)).toBaseIO
+    return (← nested handle.toOption n) + n
+
 def showLog (label : String) : IO Unit := do
   report label (← readFile "log")
   removeFile "log"
@@ -40,3 +50,5 @@ def main : IO Unit := do
   showLog "nested, in parts"
   IO.println (noteOf (hide (← logged)))
   showLog "nested, allocated"
+  IO.println (← nested none (hide 4))
+  showLog "under a sum"

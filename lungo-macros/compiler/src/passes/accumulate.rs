@@ -2,9 +2,13 @@
 //!
 //! The loop is a copy of the function, and is entered only from such a call. That shows its result to be a number: a
 //! function with a dependent type may return something else to its other callers.
+//!
+//! What a call released after its callee returned, a turn releases before the next. So a function that acts is left
+//! alone: it could see that a file has been closed or a promise dropped.
 
 use super::Context;
 use super::owning::{is_movable, owning};
+use crate::analysis::Effects;
 use crate::limits::accumulate::SOURCE;
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, Block, End, FnId, Function, Label, Mode, Op, Origin, Program, Role, Type};
@@ -97,6 +101,7 @@ fn start_sums(function: &mut Function, id: FnId, modes: &[Mode]) {
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
+    let mut effects = None;
     for id in program.reachable() {
         let (source, next) = (&program.functions[id], program.functions.next());
         if source.role != Role::Inner
@@ -117,6 +122,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
         let Some(addition) = addition else { continue };
+        if effects.get_or_insert_with(|| Effects::of_all(program))[id].acts {
+            continue;
+        }
         let looping = looping(&function, next, addition);
         start_sums(&mut function, next, &looping.modes);
         let origin = Origin::with_fixed(id, function.params().iter().map(|_| None));
