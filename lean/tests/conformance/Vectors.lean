@@ -92,6 +92,43 @@ partial def halve (again : Bool) (n : Nat) : Nat := if n % 2 == 0 then resume ag
 partial def resume (again : Bool) (n : Nat) : Nat := if again && n > 0 then halve again (n - 1) else n
 end
 
+/-- Its `map` and its fold are unrolled for four elements, which is a wrong guess for some of its callers. -/
+@[noinline] def guessed (turns : Nat) (items : Array UInt32) : UInt32 := Id.run do
+  let mut a := items
+  for turn in [:turns] do
+    a := a.map (· * 0x9E3779B8 + a.foldl (· * 3 + ·) (.ofNat turn))
+    if turn == 1 then a := a.pop
+    if turn == 3 then a := (a.push 1).push 2
+  return a.foldl (· * 5 + ·) 0
+
+/-- Each turn writes to a copy of a static array, and reads what it has written and what it has not. -/
+@[noinline] def patched (turns big : Nat) : List Nat := Id.run do
+  let mut (sum, last) := (0, #[])
+  for turn in [:turns] do
+    let copy := (#[1, 2 ^ 64, 3, 4].set! 1 (big + turn)).set! 3 sum
+    let other := if turn % 2 == 0 then copy.set! 0 turn else if turn == 1 then copy.set! 4 0 else copy.set! (turn % 3) 9
+    sum := (other.map (· + copy[0]!)).foldl (· * 3 + ·) (other[0]! + other[2]! + copy[1]!)
+    if turn == 2 then last := other
+  return sum :: last.toList
+
+structure Row where
+  items : Array Nat
+  count : Nat
+
+/-- Each row is taken out of the array before it is opened. That must not change a row that is shared. -/
+@[noinline] def bumped (rows : Array Row) (n : Nat) : Array Row :=
+  (rows.modify (n % 3) fun row => { row with items := grow row.items n }).map fun row => { row with count := row.count + 2 ^ 62 }
+
+abbrev Cell : Bool → Type
+  | true => Nat
+  | false => Array Nat
+
+/-- An element is a number on one path. On the other it is an array, which must be taken out to be updated in place. -/
+@[noinline] def bumpCell (isNumber : Bool) (cells : Array (Cell isNumber)) (n : Nat) : Array (Cell isNumber) :=
+  cells.map fun cell => match isNumber, cell with
+    | true, count => Nat.add count n
+    | false, items => grow items n
+
 def main : IO Unit := do
   for n in hide [0, 1, 2, 5] do
     IO.println (stir (fun (a b : UInt64) => a * (0x9E3779B97F4A7C15 : UInt64) + (b <<< (63 : UInt64))) n fun i => .ofNat (4 * (i + n)))
@@ -104,6 +141,10 @@ def main : IO Unit := do
     IO.println (continued (· + n) id n, halve false n)
     let bytes := (toString (7 ^ n)).toUTF8
     IO.println ([(0, 1), (1, 9), (3, 2), (9, 12), (0, 2 ^ 62), (2 ^ 62, 2 ^ 62 + 1)].map fun (a, b) => (repeated (repeated bytes a b) 0 n).toList)
+    IO.println (guessed n #[1, 2, .ofNat n, 4], guessed n (hide (.replicate n 7)), patched n (2 ^ 63 - 2))
+    let rows := hide (Array.ofFn (n := n) fun i => Row.mk (.range i) n)
+    IO.println ((bumped (bumped rows 1) n ++ rows).map fun row => (row.items, row.count))
+    IO.println (bumpCell true (hide #[n]) n |>.map Nat.repr, bumpCell false (hide #[Array.range n]) n |>.map Array.size)
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)

@@ -15,19 +15,32 @@ fn writer(inst: &Inst) -> Option<&'static Primitive> {
     if let Op::Primitive(it) = inst.op { Some(it).filter(|it| it.overwrites()) } else { None }
 }
 
-/// Whether each variable is taken for a number somewhere.
-fn numbers(function: &Function) -> Table<Var, bool> {
-    let mut numbers = function.vars.beside(false);
-    for inst in function.insts() {
-        for (at, var) in inst.args.iter().enumerate().filter_map(|(at, arg)| Some((at, arg.var()?)))
-        {
-            numbers[var] |= match inst.op {
-                Op::Primitive(it) => it.params()[at] == Operand::Ref(Kind::Number),
-                _ => matches!(inst.op, Op::Unbox(_)),
-            };
-        }
+/// Whether `inst` takes its operand at `at` for a number.
+fn shows_number(inst: &Inst, at: usize) -> bool {
+    match inst.op {
+        Op::Primitive(it) => it.params()[at] == Operand::Ref(Kind::Number),
+        _ => matches!(inst.op, Op::Unbox(_)),
     }
-    numbers
+}
+
+/// Whether each variable is taken for a number in the block that makes it, or else is taken for nothing but a number.
+/// One path alone shows nothing: with a dependent type, the variable may be an array on another.
+fn numbers(function: &Function) -> Table<Var, bool> {
+    let mut homes = function.vars.beside(None);
+    let [mut at_home, mut somewhere, mut otherwise] = [(); 3].map(|()| function.vars.beside(false));
+    for (label, block) in function.blocks.iter() {
+        for inst in block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..) | Op::Dec(_))) {
+            for (at, arg) in inst.args.iter().enumerate() {
+                let (Some(var), is_number) = (arg.var(), shows_number(inst, at)) else { continue };
+                at_home[var] |= is_number && homes[var] == Some(label);
+                somewhere[var] |= is_number;
+                otherwise[var] |= !is_number;
+            }
+            inst.outs.iter().for_each(|&out| homes[out] = Some(label));
+        }
+        block.end.args().iter().filter_map(|arg| arg.var()).for_each(|var| otherwise[var] = true);
+    }
+    function.vars.ids().map(|var| at_home[var] || (somewhere[var] && !otherwise[var])).collect()
 }
 
 /// Whether `read` takes a reference to an element, and `park` puts `box(0)` in its place.
