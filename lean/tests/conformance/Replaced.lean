@@ -1,6 +1,6 @@
 /-!
-The definitions of Lean's library that the compiler gives another body, in `lower/library.rs`. Each formula is proved
-here, and `main` runs the definitions, which under lungo are those bodies.
+The definitions of Lean's library that the compiler gives another body, in `lower/library.rs` and `lower/loops.rs`.
+Each is proved here, and `main` runs the definitions, which under lungo are those bodies.
 -/
 
 @[noinline, never_extract] def hide (a : α) : α := (Thunk.pure a).get
@@ -67,6 +67,25 @@ theorem signExtend_eq (x : BitVec w) (v : Nat) :
 theorem finRange_eq (n : Nat) : (List.finRange n).map (·.val) = List.range n :=
   List.ext_getElem (by simp) (by simp)
 
+def elements (array : Array α) (index : Nat) (done : List α) : List α :=
+  if h : index < array.size then elements array (index + 1) (array[index] :: done) else done.reverseAux []
+
+def numbered : List α → Nat → List (α × Nat) → List (α × Nat)
+  | [], _, done => done.reverseAux []
+  | head :: rest, index, done => numbered rest (index + 1) ((head, index) :: done)
+
+theorem toList_eq (array : Array α) : array.toList = elements array 0 [] := by
+  have turns (index done) : elements array index done = done.reverse ++ array.toList.drop index := by
+    fun_induction elements array index done with
+    | case1 index done h next => simp [next, List.drop_eq_getElem_cons (l := array.toList) h]
+    | case2 index done h => simp [List.drop_eq_nil_of_le (as := array.toList) (Nat.le_of_not_lt h)]
+  simp [turns]
+
+theorem zipIdx_eq (list : List α) (first : Nat) : list.zipIdx first = numbered list first [] := by
+  have turns (done) : numbered list first done = done.reverse ++ list.zipIdx first := by
+    induction list generalizing first done <;> simp [numbered, *]
+  simp [turns]
+
 @[inline] def signed (w : Nat) (a b : Nat) : List Nat :=
   let (x, y) := (BitVec.ofNat w a, BitVec.ofNat w b)
   [(x.slt y).toNat, (x.sle y).toNat, (x.sshiftRight (b % 300)).toNat, (x.sshiftRight 1).toNat,
@@ -84,3 +103,8 @@ def main : IO Unit := do
     let list := hide ((List.range (hide n)).map toString)
     -- The cells of a shared list, of one that is not, and of one whose end is.
     IO.println (hide (List.finRange n), list.reverse, (hide (list.map (· ++ "!"))).reverseAux list, (hide ("a" :: toString n :: list)).reverse, list)
+    -- An array that is shared and one that is not, and indices that outgrow a word.
+    let array := hide list.toArray
+    IO.println (array.toList, (hide (array.map (· ++ "!"))).toList, hide Array.toList array, elements array 0 [], array)
+    for first in hide [0, 2 ^ 31 - 2, 2 ^ 63 - 2, 2 ^ 64 - 2] do
+      IO.println (list.zipIdx first, (hide (toString first :: list)).zipIdx first, hide (@List.zipIdx String) list first, numbered list first [], list)
