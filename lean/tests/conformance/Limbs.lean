@@ -94,6 +94,25 @@ def pong : Nat → Nat → Nat
   | n + 1, x => ping n ((x + 2 ^ 80) % (2 ^ 89 - 1))
 end
 
+/-- The result of each call stays in limbs, unless it is the start, which may be of any size. -/
+@[noinline] def horner (start key : Nat) : Nat → Nat
+  | 0 => start
+  | n + 1 => (horner (start + n) key n * key + horner key (start % 2 ^ 128) (n / 2)) % (2 ^ 127 - 1)
+
+/-- Only its callers, and the length of its shift, say how wide its operands are. -/
+@[noinline] def folded (wide other : Nat) : Nat → Nat
+  | 0 => wide ^^^ other
+  | turns + 1 => folded (wide >>> 130 ^^^ other) ((wide ||| other) >>> 3) turns
+
+/-- A formula that is too large for a helper, and is inlined into a loop all the same. -/
+def scramble (a b : Nat) : Nat :=
+  let round (x y : Nat) : Nat := ((x * 33 + y) % 2 ^ 32 ^^^ x >>> 7) + (y &&& 0xFFFF) / (x % 5) - (x ||| 9) % 1000
+  round (round (round a b) (round b 1)) (round (round a 2) (round b a))
+
+@[noinline] def scrambled (key : Nat) : Nat → Nat → Nat
+  | 0, state => state
+  | turns + 1, state => scrambled key turns (scramble state key)
+
 def main : IO Unit := do
   onPairs "32" (bitVectors 32)
   onPairs "64" (bitVectors 64)
@@ -109,6 +128,7 @@ def main : IO Unit := do
   onPairs "unreduced" unreduced
   onPairs "calls" fun a b => [wander 7 a b, (both a b).1, (both a b).2, power a (b % 50), ping (b % 5) a]
   onPairs "objects" fun a b => shared a b ++ (search a b).toList ++ [mixedState true 3 a]
+  onPairs "recursion" fun a b => [horner a b (b % 5), folded (a * b % 2 ^ 256) (b % 2 ^ 192) 2, folded a b (b % 3), scrambled a 3 b]
   IO.println (mixedState false 3 (-2 ^ 63, "as it was"))
   for turns in [20, 80] do
     let state := turns.fold (fun n _ => feedOnce n) (feed turns (.inl (Array.range (turns % 7))))
