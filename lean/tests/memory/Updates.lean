@@ -16,12 +16,26 @@ inductive Pair where
   if shared then mixHash (hash (rounds.repeat update value)) (hash value)
   else hash (rounds.repeat update value)
 
+/-- The list of indices is joined with the loop that updates the array. -/
+@[noinline] def joined (values : Array Nat) : Array Nat :=
+  ((List.range values.size).map (· * 7 % 1000)).foldl (fun values i => values.modify i (· + 1)) values
+
+/-- Like `exercise`, on an array whose items stay unboxed. Boxed, each would be an allocation. -/
+@[noinline] def unboxed (size : Nat) (shared : Bool) (rounds : Nat) : UInt64 :=
+  let digest (items : Array UInt64) : UInt64 := items.foldl mixHash 7
+  let first := Array.replicate size (8 * size.toUInt64)
+  let updated (start : Array UInt64) : Array UInt64 :=
+    rounds.fold (init := start) fun i _ items => (items.set! i (items[7]! + 8)).swapIfInBounds i 7
+  if shared then mixHash (digest (updated first)) (digest first) else digest (updated first)
+
 def main (args : List String) : IO UInt32 := do
   let [operation, sharing, rounds] := args | return 255
   let (shared, rounds, size) := (sharing == "shared", rounds.toNat!, 997 + args.length)
   let digest : UInt64 := match operation with
     | "map" => exercise (·.map (· + 1)) (List.range size) shared rounds
     | "set" => exercise (fun a => a.set! 7 (a[7]! + 1)) (Array.range size) shared rounds
+    | "joined" => exercise joined (Array.range size) shared rounds
+    | "unboxed" => unboxed size shared rounds
     | _ => exercise Pair.flip (.plain operation sharing) shared rounds
   -- Printing would allocate, and by an amount that depends on the digits.
   return (digest % 251).toUInt32
