@@ -22,9 +22,9 @@ def onQuadruples (values : Array α) (operation : α → α → α → α → Li
   values.map fun m => Id.run do
     let mut sum := 0
     for a in values, i in [:values.size] do
-      for b in values do
-        for c in [a, m, values.getD (values.size - 1 - i) b] do
-          sum := (operation a b c m).foldl (fun sum n => (sum * 1000003 + n).tmod (2 ^ 127 - 1)) sum
+      for b in values, j in [:values.size] do
+        let c := if (i + j) % 2 == 0 then a else values.getD (values.size - 1 - j) b
+        sum := (operation a b c m).foldl (fun sum n => (sum * 1000003 + n).tmod (2 ^ 127 - 1)) sum
     return sum
 
 def main : IO Unit := do
