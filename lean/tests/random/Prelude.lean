@@ -1,3 +1,4 @@
+-- tags: places
 set_option linter.unusedVariables false
 
 structure Point where

@@ -1,8 +1,13 @@
-"""Random programs: recursive functions, some of them generic or mutual, then loops and actions that call those."""
+"""
+Random programs: recursive functions, some of them generic or mutual, then loops and actions that call those.
+Functions in the `forms` of single passes come before and after them.
+"""
 
 import random
 from pathlib import Path
+from typing import Callable
 
+from forms import Form, Forms
 from shapes import BYTES, LEAVES, NAT, VARIABLE, Type, draw, parts, spell, substitute
 from terms import Scope, Signature, Terms
 
@@ -11,6 +16,8 @@ FUNCTIONS: int = 14
 CALLEES: int = 7
 LOOPS: int = 6
 ACTIONS: int = 5
+# So many forms come first, and are called by the others.
+CALLED_FORMS: int = 3
 
 
 class Program:
@@ -60,12 +67,12 @@ class Program:
             if depth > 0 and roll < 0.2:
                 # A range may start just below a border, and so cross it.
                 start, length = terms.fresh(NAT)[0], f"{terms.number(scope)} % 6"
-                lines += [f"let {start} := {terms.number(scope)}"]
+                lines += [f"let {start} : Nat := {terms.number(scope)}"]
                 span = rng.choice([f"[{start}:{start} + {length}]", f"[:{length}]", f"{start}...({start} + {length})", f"List.range ({length})", "[:3]"])
                 lines += nested(f"for {index[0]} in {span} do", [index], True)
             elif depth > 0 and roll < 0.3:
                 limit = terms.fresh(NAT)[0]
-                lines += [f"let mut {index[0]} := {terms.number(scope)}", f"let {limit} := {index[0]} + 4"]
+                lines += [f"let mut {index[0]} : Nat := {terms.number(scope)}", f"let {limit} : Nat := {index[0]} + 4"]
                 head, *body = nested(f"while {index[0]} < {limit} do", [index], True)
                 lines += [head, f"  {index[0]} := {index[0]} + {rng.randint(1, 3)}", *body]
             elif depth > 0 and roll < 0.4 and ty[0] in ("Array", "ByteArray"):
@@ -117,6 +124,11 @@ class Program:
         start = f": IO {spell(result)} := do" if acts else f": {spell(result)} := Id.run do"
         return signature, f"{head} {start}\n" + "".join(f"  {line}\n" for line in lines)
 
+    def formed(self, name: str, form: Callable[[str, Scope], Form]) -> tuple[Signature, str]:
+        signature, scope, head = self.head(name, self.types)
+        helpers, body = form(name, scope + [("fuel", NAT)])
+        return signature, f"{helpers}{head} : {spell(signature[2])} :=\n  make <| {body}\n"
+
     def trial(self, signature: Signature, acts: bool) -> str:
         """An action that calls a function on arguments made from a seed, and looks at the result."""
         (name, params, result), terms = signature, self.terms
@@ -132,6 +144,17 @@ class Program:
 
     def text(self) -> str:
         text, names = (Path(__file__).parent / "Prelude.lean").read_text(encoding="utf-8"), []
+        forms = Forms(self.terms).all()
+        self.rng.shuffle(forms)
+
+        def add_forms(indices: range) -> list[Signature]:
+            nonlocal text
+            made = [self.formed(f"g{index}", forms[index]) for index in indices]
+            text += "".join(definition + self.trial(signature, False) for signature, definition in made)
+            names.extend(f"try_g{index}" for index in indices)
+            return [signature for signature, _ in made]
+
+        self.terms.callees += add_forms(range(CALLED_FORMS))
         for index in range(FUNCTIONS + LOOPS + ACTIONS):
             name, acts = f"f{index}", index >= FUNCTIONS + LOOPS
             signature, definition = self.function(name) if index < FUNCTIONS else self.procedure(name, acts)
@@ -139,6 +162,7 @@ class Program:
             self.terms.callees += [signature] * (index < CALLEES)
             self.actions += [signature] * acts
             names.append(f"try_{name}")
+        add_forms(range(CALLED_FORMS, len(forms)))
         return text + (
             "def report (seeds : UInt32) : IO String := do\n"
             '  let mut text := hostJoin hostName s!"{hostMix 1} {← hostLength (make 3)}"\n'

@@ -47,6 +47,8 @@ class Terms:
                 f"({one} {rng.choice(['+', '+', '-', '/', '%', '&&&', '|||', '^^^'])} {other})",
                 f"({one} {rng.choice(['+', '-', '/', '%', '*'])} {self.literal()})",
                 f"({one} * {other} % {self.literal() + 1})",
+                f"(({one} * {other}{rng.choice(['', f' + {self.number(scope, 0)}'])}) % {self.number(scope, 0)} % {modulus})",
+                f"(((Int.negSucc {one} * Int.ofNat {other} + make {one}) % make {self.number(scope, 0)} : Int).natAbs % {modulus})",
                 f"({one} {rng.choice(['<<<', '>>>'])} {rng.choice([1, 7, 30, 33, 64])})",
                 f"({rng.choice(['min', 'max'])} {one} {other})",
                 f"({word}.ofNat {one}).toNat",
@@ -94,7 +96,7 @@ class Terms:
                 lambda: f"{part(ty)}.push {part(('UInt8',))}",
                 lambda: f"{part(ty)}.set! {number()} {part(('UInt8',))}",
             ],
-            "Dependent": [lambda: f"let c := {part(('Colour',))}; ⟨c, pass {part(('Narrow',))} {part(('Halves',))} c⟩"],
+            "Dependent": [lambda: f"have c := {part(('Colour',))}; ⟨c, pass {part(('Narrow',))} {part(('Halves',))} c⟩"],
             "Thunk": [lambda: f"Thunk.mk fun _ => {part(ty[1])}", lambda: f"Thunk.pure {part(ty[1])}"],
             "Fn": [lambda: function(NAT)] * 2,
             "List": [lambda: self.literal_list(ty[1], scope, depth - 1)] * 3 + [
