@@ -94,6 +94,11 @@ impl<'a> Operands<'a> {
     pub fn boxed_type(&self, atom: Atom) -> Option<Type> {
         match (self.binder(atom), self.program.data.of(atom)) {
             (Some(&Inst { op: Op::Box(ty), .. }), _) | (_, Some(&Static::Boxed(ty, _))) => Some(ty),
+            (Some(&Inst { op: Op::Constant(id), .. }), _) => {
+                let block = &self.program.functions[id].blocks[Label::ENTRY];
+                let Inst { op: Op::Box(ty), outs, .. } = block.insts.last()? else { return None };
+                (block.end == End::Return(vec![Atom::Var(outs[0])])).then_some(*ty)
+            }
             _ => None,
         }
     }

@@ -103,21 +103,19 @@ impl Rewrite<'_> {
         })
     }
 
-    fn number(&self, boxed: Atom, ty: Type) -> Atom {
+    fn number(&mut self, at: Label, boxed: Atom, ty: Type) -> Atom {
+        let known = boxed.var().and_then(|var| self.numbers[var]);
         match (boxed, self.operands.program.data.of(boxed)) {
             (Atom::Tagged(number), _) => Atom::Num(ty, number.into()),
             (_, Some(&Static::Boxed(_, bits))) => Atom::Num(ty, bits),
-            _ => boxed
-                .var()
-                .and_then(|var| self.numbers[var])
-                .expect("each item has been seen to be a number"),
+            _ => known.unwrap_or_else(|| self.out.compute(at, Op::Unbox(ty), vec![boxed], ty)),
         }
     }
 
     /// `atom`, for a place that takes over an array of `item`s, if it does. A literal is made now.
     fn given(&mut self, at: Label, atom: Atom, item: Option<Type>) -> Atom {
         let (Some(ty), Some(literal)) = (item, self.operands.literal(atom)) else { return atom };
-        let items = Vec::from_iter(literal.items().iter().map(|&it| self.number(it, ty)));
+        let items = Vec::from_iter(literal.items().iter().map(|&it| self.number(at, it, ty)));
         let mut make = |symbol, args| self.out.compute(at, twin(symbol, ty), args, ty.array_of());
         match literal {
             Literal::Repeated(count, _) => make("lean_mk_array", vec![count, items[0]]),
@@ -152,7 +150,7 @@ impl Rewrite<'_> {
             Op::Inc(..) | Op::Dec(_) => {}
             Op::Unbox(_) if self.is_gone(inst.args[0]) => {
                 return self.values[inst.outs[0]] =
-                    self.number(inst.args[0], self.out.vars[inst.outs[0]]);
+                    self.number(at, inst.args[0], self.out.vars[inst.outs[0]]);
             }
             Op::Box(_) => {
                 self.numbers[inst.outs[0]] = Some(inst.args[0]);
@@ -188,7 +186,7 @@ impl Rewrite<'_> {
         }
         if let Some(place) = access.item {
             let boxed = inst.args[place];
-            inst.args[place] = self.number(boxed, ty);
+            inst.args[place] = self.number(at, boxed, ty);
             if access.owns(place) && !self.is_gone(boxed) {
                 self.out.run(at, Op::DEC, vec![boxed]);
             }
