@@ -45,14 +45,12 @@ impl Obj {
         }
     }
 
-    /// Whether this object is a `ByteArray`, a `FloatArray` or a `String`.
+    /// Whether this object is a `ByteArray`, a `FloatArray`, a `String` or an unboxed `Array`.
     #[inline]
     unsafe fn is_plain_buffer(self) -> bool {
         // SAFETY: the object has a header until its memory is freed.
-        matches!(
-            unsafe { self.object_tag() },
-            tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED
-        )
+        let tag = unsafe { self.object_tag() };
+        matches!(tag, tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED)
     }
 
     /// The slots that hold this object's references, unless it is an external.

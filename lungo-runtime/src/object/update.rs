@@ -319,8 +319,8 @@ impl<B: Plain> Own<B> {
     /// The buffer with `item` at `index`, if it has that.
     #[inline]
     pub(crate) fn with(self, index: usize, item: B::Item) -> Stoppable<B> {
-        // SAFETY: it is in bounds.
         if index < self.lend().len() {
+            // SAFETY: it is in bounds.
             unsafe { self.with_unchecked(index, item) }
         } else {
             self.into()
