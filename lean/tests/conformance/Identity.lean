@@ -41,9 +41,18 @@ def origin : Point := ⟨0, 0⟩
   let others := hide #[Point.mk (n + 2) n]
   first == isAt point others 3 && others.size == (hide others).size
 
+/-- The first point is freed before the address of the second is read. -/
+@[noinline] def isSame (m n : Nat) : Bool :=
+  withPtrEq (Point.mk m 1) (Point.mk n 1) (fun _ => m == n) (by intro h; cases h; simp)
+
+@[noinline] unsafe def address (point : @& Point) : USize := ptrAddrUnsafe point
+
+@[noinline] unsafe def isSameFar (m n : Nat) : Bool := address ⟨m, 1⟩ == address ⟨n, 1⟩
+
 unsafe def main : IO Unit := do
   let term := Term.negated (.literal (hide 0))
   report "literal" (isLiteral term)
   report "rounds" (settle [step] term 1000)
   report "origin" (isOrigin (hide true) (hide 0), isOrigin (hide false) (hide 0))
   report "lent" (staysPut (hide 5))
+  report "late" (isSame (hide 1) (hide 2), isSameFar (hide 1) (hide 2))

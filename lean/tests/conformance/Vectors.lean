@@ -129,6 +129,22 @@ abbrev Cell : Bool → Type
     | true, count => Nat.add count n
     | false, items => grow items n
 
+inductive Holds : Type → Type 1 where
+  | numbers : Holds (Array Nat)
+  | other {α : Type} : Holds α
+
+@[inline] def churn (cells : Array Nat) : Array Nat :=
+  let cells := cells.set! 0 (cells[1]! + cells[2]!)
+  let cells := cells.set! 1 (cells[0]! * cells[2]!)
+  cells.set! 2 (cells[0]! + cells[1]!)
+
+@[inline] def churnIfArray {α : Type} : Holds α → α → α
+  | .numbers, cells => churn (churn (churn cells))
+  | .other, value => value
+
+/-- One path treats the pair as an array, and no call takes that path. -/
+@[noinline] def churnPair (holds : Holds (Nat × Nat)) (pair : Nat × Nat) : Nat × Nat := churnIfArray holds pair
+
 def main : IO Unit := do
   for n in hide [0, 1, 2, 5] do
     IO.println (stir (fun (a b : UInt64) => a * (0x9E3779B97F4A7C15 : UInt64) + (b <<< (63 : UInt64))) n fun i => .ofNat (4 * (i + n)))
@@ -145,6 +161,7 @@ def main : IO Unit := do
     let rows := hide (Array.ofFn (n := n) fun i => Row.mk (.range i) n)
     IO.println ((bumped (bumped rows 1) n ++ rows).map fun row => (row.items, row.count))
     IO.println (bumpCell true (hide #[n]) n |>.map Nat.repr, bumpCell false (hide #[Array.range n]) n |>.map Array.size)
+    IO.println (churnPair (hide .other) (hide (n, 7)))
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)

@@ -3,7 +3,7 @@
 use super::panic::out_of_bounds;
 use super::{nat, primitives};
 use crate::object::kind::List;
-use crate::object::{Array, Buffer, Nat, Own, Ref, Stoppable};
+use crate::object::{Array, Buffer, Nat, Own, Ref, Stoppable, tag};
 use crate::platform::Site;
 
 /// A capacity is only a hint. One above this is left for the buffer to grow to.
@@ -101,6 +101,15 @@ primitives! {
     "lean_array_fget" [Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget")] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget(array, proved(index)) }
+    }
+
+    /// The length of `value`, or 0 if it is not an array.
+    "array.measure" [Internal, Brief, Folds(ArraySize)] => #[inline] fn measure(value: Ref<'_>) -> usize {
+        let object = value.raw();
+        // SAFETY: what is not tagged has a header, and its tag says what the body is.
+        unsafe {
+            if object.is_tagged() || object.object_tag() != tag::ARRAY { 0 } else { value.cast::<Array>().len() }
+        }
     }
 
     /// The element, or `box(0)` if there is none.

@@ -1,5 +1,6 @@
 //! What can be learnt of a function or a program without changing it.
 
+mod addresses;
 mod arms;
 mod blaming;
 mod bounded;
@@ -17,6 +18,7 @@ mod rarity;
 mod repetition;
 mod stopping;
 
+pub use addresses::reads_addresses;
 pub use arms::Arms;
 pub use blaming::takes_site;
 pub use bounded::bounded_turns;

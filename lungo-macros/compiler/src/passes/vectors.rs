@@ -1,7 +1,8 @@
 //! Takes a small array apart before a call that uses each element many times, always at literal indices.
 //!
 //! `unpack` holds an array in variables only if it sees the array made. So the caller makes it again from its elements,
-//! and that copy is never allocated. Its length is guessed from the indices, and tested.
+//! and that copy is never allocated. Its length is guessed from the indices, and tested. So is that it is an array at all,
+//! since a parameter of a dependent type may be one on only some paths.
 
 use super::Context;
 use crate::limits::{VECTOR, vectors as limits};
@@ -77,8 +78,7 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usi
             function.place = inst.place;
             let (array, [right, wrong, after]) =
                 (inst.args[place], [(); 3].map(|()| function.new_block()));
-            let on =
-                function.compute(label, primitive("lean_array_size"), vec![array], Type::USize);
+            let on = function.compute(label, primitive("array.measure"), vec![array], Type::USize);
             let arms = vec![(fieldless(length as u32), right)];
             function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
             let element = |index| {

@@ -18,6 +18,7 @@ pub(super) static TABLE: &[Primitive] = &[
     Primitive { symbol: "array.fswap", path: "words::raw::fswap", result: Own(Pointer), inputs: &[Own(Pointer), Small, Small], facts: &[Computes,Internal,Brief, OnWords("lean_array_fswap"), Stops,Flags] },
     Primitive { symbol: "array.get", path: "words::raw::get", result: Ref(Any), inputs: &[Ref(Any), Ref(Pointer), Small], facts: &[Computes,Internal,Brief, OnWords("lean_array_get"),OnWords("lean_array_get_borrowed"),If("array.has"),Lends(1),Reaches(2)] },
     Primitive { symbol: "array.has", path: "words::raw::has", result: Scalar(U8), inputs: &[Ref(Any), Ref(Pointer), Small], facts: &[Computes,Internal,Brief] },
+    Primitive { symbol: "array.measure", path: "array::raw::measure", result: Scalar(USize), inputs: &[Ref(Any)], facts: &[Computes, Internal,Brief,Folds(ArraySize)] },
     Primitive { symbol: "array.peek", path: "array::raw::peek", result: Own(Any), inputs: &[Ref(Pointer), Scalar(USize)], facts: &[Computes, Internal,Brief,Folds(ArrayGet)] },
     Primitive { symbol: "array.push", path: "words::raw::push", result: Own(Pointer), inputs: &[Own(Pointer), Own(Any)], facts: &[Computes,Internal,Brief, OnNumbers("lean_array_push"),If("array.can_push")] },
     Primitive { symbol: "array.set", path: "words::raw::set", result: Own(Pointer), inputs: &[Own(Pointer), Small, Own(Any)], facts: &[Computes,Internal,Brief, OnWords("lean_array_set"),If("array.can_set"),Releases,Reaches(1)] },

@@ -54,7 +54,9 @@ impl Primitive {
     /// The place of the array among its operands, if it is this operation. An index follows that.
     pub(crate) fn array_for(&self, fold: Fold) -> Option<usize> {
         let is_array = |param: &Operand| param.kind() == Some(crate::primitive::Kind::Pointer);
-        self.params().iter().position(is_array).filter(|_| self.fold() == Some(fold))
+        let place =
+            if fold == Fold::ArraySize { Some(0) } else { self.params().iter().position(is_array) };
+        place.filter(|_| self.fold() == Some(fold))
     }
 }
 

@@ -89,9 +89,7 @@ fn an_unboxed_array_and_a_reduced_product_have_the_old_values() {
 #[test]
 fn an_array_is_made_again_only_where_its_length_has_been_tested() {
     assert!(in_both("vectors.rounds", &[]));
-    assert!(!is_accepted(
-        "vectors.rounds",
-        &[],
-        &[("lean_array_size", Op::Unbox(crate::ssa::Type::USize))]
-    ));
+    for test in [Op::Unbox(crate::ssa::Type::USize), primitive("lean_array_size")] {
+        assert!(!is_accepted("vectors.rounds", &[], &[("array.measure", test)]));
+    }
 }

@@ -151,7 +151,7 @@ impl<'a> Run<'a> {
             return result;
         }
         if self.comparison.witness.remakes_arrays
-            && matches!(primitive.symbol, "lean_array_size" | "array.peek")
+            && matches!(primitive.symbol, "array.measure" | "array.peek")
         {
             return self.harmless(primitive.symbol, args, path);
         }

@@ -75,7 +75,9 @@ impl Terms<'_> {
             ("lean_array_set" | "lean_array_uset", &[array, index, value]) => {
                 (array, index, Some(value))
             }
-            ("lean_array_get_size" | "lean_array_size", &[array]) => (array, self.number(0), None),
+            ("lean_array_get_size" | "lean_array_size" | "array.measure", &[array]) => {
+                (array, self.number(0), None)
+            }
             _ => return (FALSE, JUNK),
         };
         if self.ask(index, Question::IsNumber) == FALSE
@@ -200,7 +202,7 @@ impl Run<'_> {
             (self.peeked.get(element) == Some(&(array, self.ledger.terms.number(index))))
                 .then_some(())?;
         }
-        let size = self.harmless("lean_array_size", vec![array], path);
+        let size = self.harmless("array.measure", vec![array], path);
         let is_whole = self.ledger.terms.ask(size, Question::Is(elements.len() as u64));
         self.ledger.rely(path.when, is_whole, "the array may have another length");
         Some(array)

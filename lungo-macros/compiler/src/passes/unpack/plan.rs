@@ -10,7 +10,7 @@
 use super::OutOfBudget;
 use super::demand::Demand;
 use super::shape::{Origin, Rest, Shape, Variant};
-use crate::analysis::{Components, Liveness, loops};
+use crate::analysis::{Components, Liveness, loops, reads_addresses};
 use crate::limits::unpack as limits;
 use crate::passes::Context;
 use crate::ssa::{self, FnId, Function, Id, Label, Program, Returns, Role, Table, Witness};
@@ -93,7 +93,11 @@ impl<'a> Plan<'a> {
         let groups = loops(sources);
         let group = |id: FnId| groups.of[id.index()];
         let mut spared = vec![false; groups.members.len()];
-        reachable.iter().for_each(|&id| spared[group(id)] |= context.spares(&sources[id]));
+        // An object that is allocated late could get the address of one that has just been read and freed.
+        let reads = reads_addresses(sources, &reachable);
+        for &id in &reachable {
+            spared[group(id)] |= reads[id] || context.spares(&sources[id]);
+        }
         let mut whole = spared.clone();
         for &id in reachable.iter().filter(|&&id| spared[group(id)]) {
             sources[id].callees().for_each(|callee| whole[group(callee)] = true);
