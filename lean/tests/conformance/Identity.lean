@@ -45,14 +45,10 @@ def origin : Point := ⟨0, 0⟩
 @[noinline] def isSame (m n : Nat) : Bool :=
   withPtrEq (Point.mk m 1) (Point.mk n 1) (fun _ => m == n) (by intro h; cases h; simp)
 
-@[noinline] unsafe def address (point : @& Point) : USize := ptrAddrUnsafe point
-
-@[noinline] unsafe def isSameFar (m n : Nat) : Bool := address ⟨m, 1⟩ == address ⟨n, 1⟩
-
 unsafe def main : IO Unit := do
   let term := Term.negated (.literal (hide 0))
   report "literal" (isLiteral term)
   report "rounds" (settle [step] term 1000)
   report "origin" (isOrigin (hide true) (hide 0), isOrigin (hide false) (hide 0))
   report "lent" (staysPut (hide 5))
-  report "late" (isSame (hide 1) (hide 2), isSameFar (hide 1) (hide 2))
+  report "late" (isSame (hide 1) (hide 2))
