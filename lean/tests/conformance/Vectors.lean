@@ -146,6 +146,8 @@ inductive Holds : Type → Type 1 where
 @[noinline] def churnPair (holds : Holds (Nat × Nat)) (pair : Nat × Nat) : Nat × Nat := churnIfArray holds pair
 
 def main : IO Unit := do
+  -- The word of the number 1 is 3, and lies where an array has its length.
+  IO.println (churnPair (hide .other) (hide (1, 7)))
   for n in hide [0, 1, 2, 5] do
     IO.println (stir (fun (a b : UInt64) => a * (0x9E3779B97F4A7C15 : UInt64) + (b <<< (63 : UInt64))) n fun i => .ofNat (4 * (i + n)))
     IO.println ((stir (fun (a b : BitVec 64) => (a + 2 ^ 63).rotateLeft 1 ^^^ b) n fun i => .ofNat 64 (2 ^ 62 + i * n)).map (·.toNat))
@@ -161,7 +163,6 @@ def main : IO Unit := do
     let rows := hide (Array.ofFn (n := n) fun i => Row.mk (.range i) n)
     IO.println ((bumped (bumped rows 1) n ++ rows).map fun row => (row.items, row.count))
     IO.println (bumpCell true (hide #[n]) n |>.map Nat.repr, bumpCell false (hide #[Array.range n]) n |>.map Array.size)
-    IO.println (churnPair (hide .other) (hide (n, 7)))
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)
