@@ -85,9 +85,8 @@ class Group:
             else:
                 errors = self.invoke(name, MODULES[first:] + MODULES[:first], part)
             # A seed can be refused for an override in another that shares its module.
-            blamed = [
-                it for it in interfaces if any(f"{namespace('Base', it.seed)}." in error.text for error in errors)
-            ]
+            text = "".join(error.text for error in errors)
+            blamed = [it for it in interfaces if any(f"{namespace(module, it.seed)}." in text for module in MODULES)]
             if self.is_refused(errors, part, name, any(it.declared.overrides for it in part + blamed)):
                 self.counts["seeds are refused for an override"] += len(part)
         for it in (it for it in interfaces if it.edit):
