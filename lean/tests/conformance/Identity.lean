@@ -45,6 +45,15 @@ def origin : Point := ⟨0, 0⟩
 @[noinline] def isSame (m n : Nat) : Bool :=
   withPtrEq (Point.mk m 1) (Point.mk n 1) (fun _ => m == n) (by intro h; cases h; simp)
 
+@[noinline] def points : Nat → List Point
+  | 0 => []
+  | n + 1 => ⟨n, n⟩ :: points n
+
+/-- All the points exist at once, so no two have one address. -/
+@[noinline] unsafe def changes : List Point → USize → Nat → Nat
+  | [], _, count => count
+  | point :: rest, last, count => changes rest (ptrAddrUnsafe point) (if ptrAddrUnsafe point == last then count else count + 1)
+
 unsafe def main : IO Unit := do
   let term := Term.negated (.literal (hide 0))
   report "literal" (isLiteral term)
@@ -52,3 +61,4 @@ unsafe def main : IO Unit := do
   report "origin" (isOrigin (hide true) (hide 0), isOrigin (hide false) (hide 0))
   report "lent" (staysPut (hide 5))
   report "late" (isSame (hide 1) (hide 2))
+  report "all at once" (changes (points (hide 5)) 0 0)

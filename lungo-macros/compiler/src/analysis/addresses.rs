@@ -3,7 +3,7 @@
 use crate::ssa::{FnId, Function, Op, Role, Table};
 
 /// Whether each function may read an address, itself or through what it calls. If the code of a closure may, so may
-/// every function that applies a closure.
+/// every function that can run a closure.
 pub fn reads_addresses(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Table<FnId, bool> {
     let (mut callers, mut appliers) = (functions.beside(Vec::new()), Vec::new());
     let mut pending = Vec::new();
@@ -13,7 +13,8 @@ pub fn reads_addresses(functions: &Table<FnId, Function>, reachable: &[FnId]) ->
         for inst in function.insts() {
             match inst.op {
                 Op::Primitive(it) if it.sees_addresses() => pending.push(id),
-                Op::Apply => appliers.push(id),
+                Op::Primitive(it) if it.runs_closures() => appliers.push(id),
+                Op::Apply | Op::Foreign(_) => appliers.push(id),
                 _ => {}
             }
         }

@@ -24,7 +24,8 @@ fn shows_number(inst: &Inst, at: usize) -> bool {
 }
 
 /// Whether each variable is taken for a number in the block that makes it, or else is taken for nothing but a number.
-/// One path alone shows nothing: with a dependent type, the variable may be an array on another.
+/// One path alone shows nothing: with a dependent type, the variable may be an array on another. It may also be a
+/// promise that is only dropped there, which matters if the function can wait.
 fn numbers(function: &Function) -> Table<Var, bool> {
     let mut homes = function.vars.beside(None);
     let [mut at_home, mut somewhere, mut otherwise] = [(); 3].map(|()| function.vars.beside(false));
@@ -40,7 +41,12 @@ fn numbers(function: &Function) -> Table<Var, bool> {
         }
         block.end.args().iter().filter_map(|arg| arg.var()).for_each(|var| otherwise[var] = true);
     }
-    function.vars.ids().map(|var| at_home[var] || (somewhere[var] && !otherwise[var])).collect()
+    let may_wait = function.insts().any(|inst| match inst.op {
+        Op::Primitive(it) => !it.is_function() && !it.needs_site() || it.runs_closures(),
+        _ => matches!(inst.op, Op::Call(_) | Op::Apply | Op::Foreign(_)),
+    });
+    let is_number = |var| at_home[var] || (somewhere[var] && !otherwise[var] && !may_wait);
+    function.vars.ids().map(is_number).collect()
 }
 
 /// Whether `read` takes a reference to an element, and `park` puts `box(0)` in its place.

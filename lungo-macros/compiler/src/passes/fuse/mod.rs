@@ -17,7 +17,9 @@ use super::{Context, owning};
 use crate::analysis::{Effects, Failing};
 use crate::limits::fuse as limits;
 use crate::primitive::{Fold, Kind};
-use crate::ssa::{Atom, Data, FnId, Function, Inst, Label, Mode, Op, Program, Role, Table};
+use crate::ssa::{
+    Atom, Block, Data, End, FnId, Function, Inst, Label, Mode, Op, Program, Role, Table,
+};
 use joining::Joined;
 use producer::Producer;
 use std::collections::HashMap;
@@ -93,6 +95,26 @@ fn updated_params(function: &Function) -> HashMap<Atom, usize> {
     roots
 }
 
+/// Whether every way to a block that is a `goal` takes `param` for a number. One way alone shows nothing: with a
+/// dependent type, it may be a file on another.
+fn is_number_before(function: &Function, param: Atom, goal: impl Fn(&Block) -> bool) -> bool {
+    let shows = |inst: &Inst| {
+        let Op::Primitive(primitive) = inst.op else { return false };
+        let mut operands = primitive.params().iter().zip(&inst.args);
+        operands.any(|(it, &arg)| arg == param && it.kind() == Some(Kind::Number))
+    };
+    let mut is_unshown = function.blocks.beside(false);
+    is_unshown[Label::ENTRY] = true;
+    function.order().into_iter().all(|label| {
+        let block = &function.blocks[label];
+        if !is_unshown[label] || block.insts.iter().any(shows) {
+            return true;
+        }
+        block.end.successors().into_iter().for_each(|next| is_unshown[next] = true);
+        !goal(block)
+    })
+}
+
 impl Site<'_> {
     fn inst(&self, call: usize) -> &Inst {
         &self.caller.blocks[self.label].insts[self.calls[call]]
@@ -135,20 +157,25 @@ impl Site<'_> {
                 && is_private(&inst.args[0]);
             Effects { updates: all.updates && !is_apart, ..all }
         });
+        own | self.effects_between(effects)
+    }
+
+    /// The effects of what the caller does between the two calls.
+    fn effects_between(&self, effects: &Table<FnId, Effects>) -> Effects {
         let between = &self.caller.blocks[self.label].insts[self.calls[0] + 1..self.calls[1]];
-        let between = between.iter().map(|inst| Effects::of(&inst.op, effects));
-        between.fold(own, |sum, more| sum | more)
+        between.iter().fold(Effects::default(), |sum, inst| sum | Effects::of(&inst.op, effects))
     }
 
     /// Whether each turn of the producer is given only numbers and literals, beside what it `gathers`.
-    fn holds_nothing(&self, producer: &Function, gathers: Option<usize>) -> bool {
-        let is_number = |param: Atom| {
-            producer.insts().any(|inst| {
-                let Op::Primitive(primitive) = inst.op else { return false };
-                let mut operands = primitive.params().iter().zip(&inst.args);
-                operands.any(|(it, &arg)| arg == param && it.kind() == Some(Kind::Number))
-            })
+    fn holds_nothing(&self, producer: &Function, gathers: Option<usize>, between: Effects) -> bool {
+        // The last turn releases its arguments before the consumer goes on, but after what lies between the calls.
+        let holds = |block: &Block| {
+            let id = self.callees[0];
+            block.end.callee() == Some(id)
+                || block.insts.iter().any(|inst| inst.op == Op::Call(id))
+                || ((between.acts || between.updates) && matches!(block.end, End::Return(_)))
         };
+        let is_number = |param: Atom| is_number_before(producer, param, holds);
         let stays_literal = |at: usize, param: Atom| {
             let mut turns = owning::turns(producer, self.callees[0]);
             !self.caller.is_counted(self.inst(0).args[at])
@@ -172,7 +199,11 @@ impl Site<'_> {
         !first.acts
             && (first.is_pure() || (later.is_pure() && joined.walks_all))
             && (!(later.acts || later.updates)
-                || self.holds_nothing(&functions[self.callees[0]], producer.gathers))
+                || self.holds_nothing(
+                    &functions[self.callees[0]],
+                    producer.gathers,
+                    self.effects_between(&effects.0),
+                ))
     }
 }
 
@@ -232,6 +263,10 @@ fn rewritten(
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
+    // An element that is made late could get the address of an earlier one.
+    if program.sees_addresses {
+        return;
+    }
     let (functions, largest) = (&program.functions, context.limit(limits::SOURCE));
     let is_fit: Table<FnId, bool> = (functions.iter())
         .map(|(id, it)| is_recursive(it, id) && it.size() <= largest && !context.spares(it))
