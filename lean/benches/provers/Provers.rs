@@ -234,9 +234,8 @@ fn lagged(n: u64) -> u64 {
 }
 
 fn pipeline(n: u64) -> u64 {
-    let mapped = Vec::from_iter(Vec::from_iter(0..n).iter().map(|i| i * i % 1009));
-    let kept = Vec::from_iter(mapped.iter().copied().filter(|value| value % 3 != 0));
-    Vec::from_iter(kept.iter().copied().zip(0..)).iter().fold(0, |sum, (value, i)| sum + value * i)
+    let kept = (0..n).map(|i| i * i % 1009).filter(|value| value % 3 != 0);
+    kept.zip(0..).fold(0, |sum, (value, i)| sum + value * i)
 }
 
 fn main() {

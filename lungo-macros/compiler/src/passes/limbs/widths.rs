@@ -8,7 +8,7 @@ use crate::primitive::Arithmetic::{self, *};
 use crate::ssa::{
     Atom, Data, End, FnId, Function, Inst, Label, MAX_LIMBS, Natural, Op, Table, Var,
 };
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const MAX_BITS: u32 = 64 * MAX_LIMBS as u32;
 
@@ -133,6 +133,10 @@ impl Widths {
             .max()
             .filter(|&bits| bits > self.narrow)
             .or(known.nearby);
+        let is_shift_by_zero =
+            |inst: &&Inst| arithmetic(inst) == Some(Shl) && inst.args[1] == Atom::Tagged(0);
+        let rotated_by_zero: HashSet<_> =
+            function.insts().filter(is_shift_by_zero).map(|inst| inst.args[0]).collect();
         let mut expected = function.vars.beside(0);
         let expect = |expected: &mut Table<Var, u32>, atom: &Atom, bits: u32| {
             atom.var().into_iter().for_each(|var| expected[var] = bits.max(expected[var]));
@@ -158,10 +162,11 @@ impl Widths {
                 } else if operation == Shr || matches!(operation, And | Or | Xor) && !has_literal {
                     // Lean's code for these has no width in it.
                     expected[out] = expected[out].max(widest.unwrap_or(0));
-                    // No one shifts all the bits out.
+                    // Only a rotation by zero shifts all the bits out.
                     let distance = self.exact(inst.args[1]).and_then(|it| it.distance());
                     if let Some(distance @ 64..MAX_BITS) =
                         distance.filter(|&it| it >= expected[out])
+                        && !rotated_by_zero.contains(&inst.args[0])
                     {
                         expected[out] = (distance + 1).next_multiple_of(64);
                     }
