@@ -28,6 +28,10 @@ inductive Pair where
     rounds.fold (init := start) fun i _ items => (items.set! i (items[7]! + 8)).swapIfInBounds i 7
   if shared then mixHash (digest (updated first)) (digest first) else digest (updated first)
 
+/-- It becomes an ordinary array, in which all items but one share a box. Each round makes it longer. -/
+@[noinline] def sparse (rounds : Nat) : Array UInt64 :=
+  (Array.replicate (1000 + rounds) (8 * (rounds + 1).toUInt64)).set! rounds 1
+
 def main (args : List String) : IO UInt32 := do
   let [operation, sharing, rounds] := args | return 255
   let (shared, rounds, size) := (sharing == "shared", rounds.toNat!, 997 + args.length)
@@ -36,6 +40,7 @@ def main (args : List String) : IO UInt32 := do
     | "set" => exercise (fun a => a.set! 7 (a[7]! + 1)) (Array.range size) shared rounds
     | "joined" => exercise joined (Array.range size) shared rounds
     | "unboxed" => unboxed size shared rounds
+    | "sparse" => (Thunk.pure (sparse rounds)).get.foldl mixHash 7
     | _ => exercise Pair.flip (.plain operation sharing) shared rounds
   -- Printing would allocate, and by an amount that depends on the digits.
   return (digest % 251).toUInt32

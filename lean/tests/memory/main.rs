@@ -38,6 +38,7 @@ fn updates_copy_only_what_is_shared() -> Result<()> {
             }
         }
     }
+    assert_eq!(allocations("sparse", "unique", "8")?, allocations("sparse", "unique", "1")?);
     Ok(())
 }
 

@@ -33,7 +33,18 @@ macro_rules! unboxed {
                     Own::<Items>::repeated(item, len.index())
                 }
                 (symbol!("boxed")) [Stops, Boxes] => #[inline] fn boxed(array: Ref<'_, Items>) -> Own<Array> {
-                    Own::<Array>::collected(array.items().iter().map(|item| item.to_own()))
+                    // Equal items share a box, as those of `Array.replicate` do.
+                    let mut last: Option<($item, Own)> = None;
+                    Own::<Array>::collected(array.items().iter().map(|item| match &last {
+                        Some((known, object)) if known.to_ne_bytes() == item.to_ne_bytes() => object.clone(),
+                        _ => {
+                            let object = item.to_own();
+                            if !object.raw().is_tagged() {
+                                last = Some((*item, object.clone()));
+                            }
+                            object
+                        }
+                    }))
                 }
                 (symbol!("lean_array_get_size")) => #[inline] fn size(array: Ref<'_, Items>) -> Own<Nat> {
                     size_of(array)

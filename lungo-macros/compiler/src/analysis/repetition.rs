@@ -1,9 +1,9 @@
 //! The functions that may run many times in one call from Rust.
 
 use super::loops::recursions;
-use crate::ssa::{FnId, Function, Id, Table};
+use crate::ssa::{FnId, Function, Id, Role, Table};
 
-/// Whether each function is called, at any depth, by a loop or a recursion. The turns of a loop are not calls.
+/// Whether each function is called, at any depth, by a loop, a recursion or a closure. The turns of a loop are not calls.
 pub fn called_often(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Table<FnId, bool> {
     let (cycles, mut often, mut pending) =
         (recursions(functions), functions.beside(false), Vec::new());
@@ -12,6 +12,7 @@ pub fn called_often(functions: &Table<FnId, Function>, reachable: &[FnId]) -> Ta
         if callees.any(|callee| cycles.of[callee.index()] == cycles.of[id.index()]) {
             pending.extend(functions[id].callees());
         }
+        pending.extend((functions[id].role == Role::Closure).then_some(id));
     }
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut often[id], true) {
