@@ -118,13 +118,24 @@ abbrev Slot : Bool → Type
   | 0 => []
   | n + 1 => (match isNumber, slot with | true, start => Nat.add start n | false, _ => n) :: offsets isNumber slot n
 
-def main : IO Unit := do
+/-- Here the first turn is also the last, and never looks at the file. -/
+@[noinline] def offsetsOnce (isNumber : Bool) (slot : Slot isNumber) (n : Nat) : List Nat :=
+  match isNumber, slot, n with
+  | false, _, n => [n]
+  | true, _, 0 => []
+  | true, start, n + 1 => Nat.add start n :: offsetsOnce true start n
+
+@[always_inline, inline] def readAfter (make : (isNumber : Bool) → Slot isNumber → Nat → List Nat) : IO Unit := do
   let (file, path) ← IO.FS.createTempFile
   file.putStr "written"
   let isNumber := hide false
   if h : isNumber = false then
-    for offset in offsets isNumber (h ▸ file : Slot isNumber) (hide 2) do report "file" (offset, ← IO.FS.readFile path)
+    for offset in make isNumber (h ▸ file : Slot isNumber) (hide 2) do report "file" (offset, ← IO.FS.readFile path)
   IO.FS.removeFile path
+
+def main : IO Unit := do
+  readAfter offsets
+  readAfter offsetsOnce
   for n in hide [0, 1, 2, 5] do
     for step in hide [0, 1, 2 ^ 62, 2 ^ 64 + 1] do report "numbers" (numbers n step)
     let items := hide ((List.range n).map fun i => toString (30 ^ i))

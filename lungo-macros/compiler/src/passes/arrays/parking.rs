@@ -23,30 +23,20 @@ fn shows_number(inst: &Inst, at: usize) -> bool {
     }
 }
 
-/// Whether each variable is taken for a number in the block that makes it, or else is taken for nothing but a number.
-/// One path alone shows nothing: with a dependent type, the variable may be an array on another. It may also be a
-/// promise that is only dropped there, which matters if the function can wait.
+/// Whether each variable is taken for a number in the block that makes it. A later block shows nothing: with a dependent
+/// type, the variable may be an array or a promise on another path.
 fn numbers(function: &Function) -> Table<Var, bool> {
-    let mut homes = function.vars.beside(None);
-    let [mut at_home, mut somewhere, mut otherwise] = [(); 3].map(|()| function.vars.beside(false));
+    let (mut homes, mut numbers) = (function.vars.beside(None), function.vars.beside(false));
     for (label, block) in function.blocks.iter() {
-        for inst in block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..) | Op::Dec(_))) {
+        for inst in &block.insts {
             for (at, arg) in inst.args.iter().enumerate() {
-                let (Some(var), is_number) = (arg.var(), shows_number(inst, at)) else { continue };
-                at_home[var] |= is_number && homes[var] == Some(label);
-                somewhere[var] |= is_number;
-                otherwise[var] |= !is_number;
+                let Some(var) = arg.var() else { continue };
+                numbers[var] |= shows_number(inst, at) && homes[var] == Some(label);
             }
             inst.outs.iter().for_each(|&out| homes[out] = Some(label));
         }
-        block.end.args().iter().filter_map(|arg| arg.var()).for_each(|var| otherwise[var] = true);
     }
-    let may_wait = function.insts().any(|inst| match inst.op {
-        Op::Primitive(it) => !it.is_function() && !it.needs_site() || it.runs_closures(),
-        _ => matches!(inst.op, Op::Call(_) | Op::Apply | Op::Foreign(_)),
-    });
-    let is_number = |var| at_home[var] || (somewhere[var] && !otherwise[var] && !may_wait);
-    function.vars.ids().map(is_number).collect()
+    numbers
 }
 
 /// Whether `read` takes a reference to an element, and `park` puts `box(0)` in its place.

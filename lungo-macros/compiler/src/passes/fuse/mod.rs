@@ -166,24 +166,34 @@ impl Site<'_> {
         between.iter().fold(Effects::default(), |sum, inst| sum | Effects::of(&inst.op, effects))
     }
 
-    /// Whether each turn of the producer is given only numbers and literals, beside what it `gathers`.
-    fn holds_nothing(&self, producer: &Function, gathers: Option<usize>, between: Effects) -> bool {
-        // The last turn releases its arguments before the consumer goes on, but after what lies between the calls.
-        let holds = |block: &Block| {
-            let id = self.callees[0];
-            block.end.callee() == Some(id)
-                || block.insts.iter().any(|inst| inst.op == Op::Call(id))
-                || ((between.acts || between.updates) && matches!(block.end, End::Return(_)))
+    /// Whether each turn of the producer is given only numbers and literals, beside what it `gathers`. `modes` are
+    /// those of the joined loop.
+    fn holds_nothing(
+        &self,
+        producer: &Function,
+        gathers: Option<usize>,
+        modes: &[Mode],
+        between: Effects,
+    ) -> bool {
+        let is_number = |at: usize, param: Atom| {
+            // The last turn releases what it owns before the consumer goes on, but after what lies between the calls.
+            let is_lent = modes[at - usize::from(gathers.is_some_and(|it| it < at))] == Mode::Lent;
+            let (id, lasts) = (self.callees[0], is_lent || between.acts || between.updates);
+            is_number_before(producer, param, |block| {
+                block.end.callee() == Some(id)
+                    || block.insts.iter().any(|inst| inst.op == Op::Call(id))
+                    || (lasts && matches!(block.end, End::Return(_)))
+            })
         };
-        let is_number = |param: Atom| is_number_before(producer, param, holds);
         let stays_literal = |at: usize, param: Atom| {
             let mut turns = owning::turns(producer, self.callees[0]);
             !self.caller.is_counted(self.inst(0).args[at])
                 && turns.all(|args| args[at] == param || !producer.is_counted(args[at]))
         };
         let mut params = producer.params().iter().copied().map(Atom::Var).enumerate();
-        params
-            .all(|(at, param)| Some(at) == gathers || is_number(param) || stays_literal(at, param))
+        params.all(|(at, param)| {
+            Some(at) == gathers || is_number(at, param) || stays_literal(at, param)
+        })
     }
 
     /// Panics must be reported in the order that they had. And what the producer now holds for longer must not make
@@ -202,6 +212,7 @@ impl Site<'_> {
                 || self.holds_nothing(
                     &functions[self.callees[0]],
                     producer.gathers,
+                    &joined.function.modes,
                     self.effects_between(&effects.0),
                 ))
     }
