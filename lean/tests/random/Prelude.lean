@@ -41,6 +41,9 @@ abbrev Fn (α : Type) : Type := Nat → α
 @[noinline] def times (turns : Nat) (step : α → α) (a : α) : α :=
   if turns = 0 then a else times (turns - 1) step (step a)
 
+/-- `Vector.set` with a plain proof. The one that Lean finds makes the kernel evaluate the index, which may exhaust it. -/
+@[inline] def put (v : Vector α 3) (index : Fin 3) (a : α) : Vector α 3 := v.set index a index.isLt
+
 /-- Values that can be made from a number, and summed up in a small one. -/
 class Sample (α : Type) where
   make : Nat → α

@@ -154,7 +154,7 @@ class Terms:
         var, spelled = self.fresh(ty), f"Vector {spell(ty)} 3"
         first, second = (self.term(ty, scope, depth - 2) for _ in range(2))
         read, written, last = (self.rng.choice(["0", "1", "2", "2", f"Fin.ofNat 3 {self.number(scope, 0)}"]) for _ in range(3))
-        step = f"let {var[0]} := v[({read} : Fin 3)]; v.set ({written} : Fin 3) {self.term(ty, scope + [var], depth - 1)}"
+        step = f"let {var[0]} := v[({read} : Fin 3)]; put v ({written} : Fin 3) {self.term(ty, scope + [var], depth - 1)}"
         start = f"(#v[{first}, {second}, {first}] : {spelled})"
         return f"(Nat.repeat (fun (v : {spelled}) => {step}) ({self.number(scope)} % 3) {start})[({last} : Fin 3)]"
 
