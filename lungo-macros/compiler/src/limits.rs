@@ -66,8 +66,15 @@ pub mod accumulate {
 }
 
 pub mod lengths {
+    use super::Size;
+
     /// The shortest array whose length is guessed.
     pub const SHORTEST: usize = 3;
+    /// How many arrays are followed in one variable, and how deep in its fields.
+    pub const FOLLOWED: usize = 4;
+    pub const DEPTH: usize = 4;
+    /// How much of a function may be copied.
+    pub const COPY: Size = Size(1500);
 }
 
 pub mod unbox {
@@ -167,6 +174,8 @@ pub mod unpack {
     pub const VERSIONS: usize = 5;
     /// The most variables in a function that gets more than one version.
     pub const VERSIONED_VARS: usize = 1500;
+    /// The same for a version that takes an array in parts. The function is large because its loops are unrolled.
+    pub const VECTOR_VARS: usize = 4000;
     /// How many rewrites may be in progress at once.
     pub const NESTING: usize = 16;
     /// The work that may be done for each instruction of a function. A unit is an instruction that is

@@ -212,6 +212,16 @@ pub(crate) fn note_freed(blocks: usize) {
     }
 }
 
+/// Counts one freed block. False if [`note_freed`] is due to sort the lists. It calls nothing, so that its caller needs no
+/// stack frame.
+#[inline]
+pub(crate) fn note_freed_quietly() -> bool {
+    LOCAL.with(|local| {
+        local.freed.update(|freed| freed + 1);
+        local.freed.get() < SORT_AFTER
+    })
+}
+
 #[inline(never)]
 fn sort() {
     LOCAL.with(|local| if local.taken.get() > CACHED { flush() } else { local.freed.set(0) });

@@ -28,7 +28,7 @@ core::cfg_select! {
 #[cfg(not(target_os = "none"))]
 pub(crate) use small::leave_task;
 pub use small::settle;
-pub(crate) use small::{note_adopted, note_freed};
+pub(crate) use small::{note_adopted, note_freed, note_freed_quietly};
 
 use core::ptr::NonNull;
 

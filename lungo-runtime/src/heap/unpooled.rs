@@ -37,3 +37,8 @@ pub(crate) fn note_freed(_blocks: usize) {}
 
 /// Nothing is pooled, so there is nothing to hand back.
 pub fn settle() {}
+
+#[inline]
+pub(crate) fn note_freed_quietly() -> bool {
+    true
+}

@@ -22,9 +22,7 @@ impl Obj {
         unsafe {
             if self.count() != 1 {
                 self.dec_shared_and_free();
-            } else if self.is_plain_buffer()
-                || self.object_tag() <= tag::CELL && self.field_count() == 0
-            {
+            } else if self.is_plain_buffer() || self.is_flat() && heap::note_freed_quietly() {
                 self.dealloc();
             } else if self.object_tag() == tag::BIG {
                 big::free(self);
@@ -51,6 +49,18 @@ impl Obj {
         // SAFETY: the object has a header until its memory is freed.
         let tag = unsafe { self.object_tag() };
         matches!(tag, tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED)
+    }
+
+    /// Whether this object is a constructor with a few fields, none of them an object. Such are the usual elements of a table.
+    #[inline]
+    unsafe fn is_flat(self) -> bool {
+        // SAFETY: the object has a header, and a constructor has so many fields.
+        unsafe {
+            let count = self.field_count();
+            self.object_tag() <= tag::CELL
+                && count <= 4
+                && (0..count).all(|at| self.field(at).is_tagged())
+        }
     }
 
     /// The slots that hold this object's references, unless it is an external.

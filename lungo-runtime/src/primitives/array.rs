@@ -154,12 +154,12 @@ primitives! {
 
     /// # Safety
     /// Lean has proved both indices in bounds.
-    "lean_array_fswap" [OnItems("lean_array_swap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
+    "lean_array_fswap" [Folds(ArraySwap), OnItems("lean_array_swap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.swapped_unchecked(proved(first), proved(second)) }
     }
 
-    "lean_array_swap" [OnItems("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
+    "lean_array_swap" [Folds(ArraySwap), OnItems("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         array.swapped(position(first), position(second))
     }
 

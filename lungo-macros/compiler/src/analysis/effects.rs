@@ -32,15 +32,14 @@ impl Effects {
     const ALL: Effects = Effects { reports: true, acts: true, updates: true };
 
     /// The effects of each function. Reading a constant does not count, since a constant is computed only once.
-    pub fn of_all(program: &Program) -> Table<FnId, Effects> {
-        let (functions, failing) = (&program.functions, Failing::new(program));
+    pub fn of_all(program: &Program, failing: &Failing) -> Table<FnId, Effects> {
+        let functions = &program.functions;
         let mut all = functions.beside(Effects::default());
         for members in &recursions(functions).members {
             let mut sum = Effects::default();
             for &index in members {
                 let function = &functions[FnId::new(index)];
-                sum =
-                    sum | Effects::of_body(function, &failing, |inst| Effects::of(&inst.op, &all));
+                sum = sum | Effects::of_body(function, failing, |inst| Effects::of(&inst.op, &all));
                 sum = function.tail_callees().fold(sum, |sum, callee| sum | all[callee]);
             }
             members.iter().for_each(|&index| all[FnId::new(index)] = sum);

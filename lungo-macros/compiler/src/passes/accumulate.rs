@@ -8,7 +8,7 @@
 
 use super::Context;
 use super::owning::{is_movable, owning};
-use crate::analysis::Effects;
+use crate::analysis::{Effects, Failing};
 use crate::limits::accumulate::SOURCE;
 use crate::primitive::Primitive;
 use crate::ssa::{Atom, Block, End, FnId, Function, Label, Mode, Op, Origin, Program, Role, Type};
@@ -122,7 +122,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
         let Some(addition) = addition else { continue };
-        if effects.get_or_insert_with(|| Effects::of_all(program))[id].acts {
+        if effects.get_or_insert_with(|| Effects::of_all(program, &Failing::new(program)))[id].acts
+        {
             continue;
         }
         let looping = looping(&function, next, addition);

@@ -5,7 +5,7 @@
 //! the arm of a branch on that variable.
 
 use super::Context;
-use crate::analysis::{Arms, Components, Effects};
+use crate::analysis::{Arms, Components, Effects, Failing};
 use crate::ssa::{Atom, End, FnId, Function, Id, Label, Op, Program, Role};
 use std::collections::HashMap;
 
@@ -47,7 +47,7 @@ fn closed_calls(
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    let (effects, mut made) = (Effects::of_all(program), HashMap::new());
+    let (effects, mut made) = (Effects::of_all(program, &Failing::new(program)), HashMap::new());
     let cycles = Components::new(&Vec::from_iter(program.functions.values().map(needed)));
     for id in program.reachable() {
         let functions = &mut program.functions;

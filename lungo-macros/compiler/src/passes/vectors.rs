@@ -5,38 +5,39 @@
 //! since a parameter of a dependent type may be one on only some paths.
 
 use super::Context;
+use crate::analysis::rare_blocks;
 use crate::limits::{VECTOR, vectors as limits};
-use crate::primitive::{Fold, Primitive};
+use crate::primitive::Fold;
 use crate::ssa::{
     Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Switch, Table, Type, fieldless,
 };
 
-fn primitive(symbol: &str) -> Op {
-    Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
-}
-
 /// The likely length of the parameter at `place`, if that is an array which is worth holding in variables.
 fn length(function: &Function, place: usize) -> Option<usize> {
     // The parameter, and what its updates give.
-    let (mut is_it, mut sizes) = (function.vars.beside(false), Vec::new());
+    let mut is_it = function.vars.beside(false);
     is_it[function.params()[place]] = true;
     let (mut length, mut accesses) = (0, 0);
-    for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+    // The rare blocks are those that `lengths` has left for a wrong guess.
+    let order = function.order();
+    let rare = rare_blocks(function, &order);
+    for block in
+        order.into_iter().filter(|&label| !rare[label]).map(|label| &function.blocks[label])
+    {
         for inst in &block.insts {
             let Some(at) = inst.args.iter().position(|arg| arg.var().is_some_and(|var| is_it[var]))
             else {
                 continue;
             };
-            let fold = if let Op::Primitive(it) = inst.op { it.fold() } else { None };
-            match (&inst.op, fold) {
-                (Op::Inc(..) | Op::Dec(_), _) => {}
-                (_, Some(Fold::ArraySize)) => sizes.push(Atom::Var(inst.outs[0])),
-                (_, Some(Fold::ArrayGet | Fold::ArraySet)) => {
-                    length = length.max(inst.args.get(at + 1)?.index()? + 1);
-                    (accesses, is_it[inst.outs[0]]) = (accesses + 1, fold == Some(Fold::ArraySet));
+            match inst.op.indexing() {
+                Some((array, places)) if array == at => {
+                    for index in &inst.args[places] {
+                        (length, accesses) = (length.max(index.index()? + 1), accesses + 1);
+                    }
+                    is_it[inst.outs[0]] = inst.op.fold() != Some(Fold::ArrayGet);
                 }
-                // `lengths` has left this call for a wrong guess.
-                (Op::Call(_), _) if inst.args.iter().any(|arg| sizes.contains(arg)) => {}
+                _ if matches!(inst.op, Op::Inc(..) | Op::Dec(_))
+                    || inst.op.fold() == Some(Fold::ArraySize) => {}
                 _ => return None,
             }
         }
@@ -52,7 +53,8 @@ fn length(function: &Function, place: usize) -> Option<usize> {
 
 /// The first parameter of `function` that is such an array, and its length.
 fn vector(function: &Function) -> Option<(usize, usize)> {
-    let writes = |inst: &Inst| matches!(inst.op, Op::Primitive(it) if it.fold() == Some(Fold::ArraySet) && inst.args[1].index().is_some());
+    let writes =
+        |inst: &Inst| inst.op.fold() == Some(Fold::ArraySet) && inst.args[1].index().is_some();
     (function.role == Role::Inner && function.insts().any(writes)).then_some(())?;
     let is_array = |&at: &usize| {
         function.modes[at] == Mode::Own && function.vars[function.params()[at]] == Type::Object
@@ -78,13 +80,14 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usi
             function.place = inst.place;
             let (array, [right, wrong, after]) =
                 (inst.args[place], [(); 3].map(|()| function.new_block()));
-            let on = function.compute(label, primitive("array.measure"), vec![array], Type::USize);
+            let on =
+                function.compute(label, Op::primitive("array.measure"), vec![array], Type::USize);
             let arms = vec![(fieldless(length as u32), right)];
             function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
             let element = |index| {
                 function.compute(
                     right,
-                    primitive("array.peek"),
+                    Op::primitive("array.peek"),
                     vec![array, Atom::Num(Type::USize, index)],
                     Type::TObject,
                 )

@@ -162,6 +162,8 @@ pub(crate) enum Fold {
     /// The index follows the array, which is the first operand that is a pointer.
     ArrayGet,
     ArraySet,
+    /// Two indices follow the array.
+    ArraySwap,
     ArraySize,
     Replicate,
     ArrayOfList,

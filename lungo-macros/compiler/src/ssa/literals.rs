@@ -5,6 +5,7 @@ use super::natural::Natural;
 use super::op::{Atom, Op, PORTABLE};
 use super::types::Type;
 use crate::primitive::{Arithmetic, Fact, Fold, Operand, Primitive};
+use std::ops::Range;
 
 impl Primitive {
     /// Its result, if it is arithmetic, and gives the same on every target.
@@ -57,6 +58,20 @@ impl Primitive {
         let place =
             if fold == Fold::ArraySize { Some(0) } else { self.params().iter().position(is_array) };
         place.filter(|_| self.fold() == Some(fold))
+    }
+}
+
+impl Op {
+    /// If it reads, writes or swaps elements, the place of the array among its operands, and the places of the indices.
+    pub fn indexing(&self) -> Option<(usize, Range<usize>)> {
+        let Op::Primitive(primitive) = self else { return None };
+        let (fold, indices) = match primitive.fold()? {
+            fold @ (Fold::ArrayGet | Fold::ArraySet) => (fold, 1),
+            fold @ Fold::ArraySwap => (fold, 2),
+            _ => return None,
+        };
+        let at = primitive.array_for(fold)?;
+        Some((at, at + 1..at + 1 + indices))
     }
 }
 

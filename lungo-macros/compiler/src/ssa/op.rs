@@ -2,7 +2,7 @@
 
 use super::ids::{FnId, StaticId, Var};
 use super::types::Type;
-use crate::primitive::{Kind, Primitive};
+use crate::primitive::{Fold, Kind, Primitive};
 use lungo_ir::code::{Ctor, DeclId};
 
 /// Tagged scalars below this are tagged on every target.
@@ -149,6 +149,24 @@ pub enum Op {
 impl Op {
     pub const INC: Op = Op::Inc(1, Kind::Any);
     pub const DEC: Op = Op::Dec(Kind::Any);
+
+    /// The call of a primitive that the runtime is known to declare.
+    pub fn primitive(symbol: &str) -> Op {
+        Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
+    }
+
+    /// What it does, if it is a primitive that the compiler can evaluate.
+    pub fn fold(&self) -> Option<Fold> {
+        if let Op::Primitive(primitive) = self { primitive.fold() } else { None }
+    }
+
+    /// Whether its operand at `at` must be a number, of any type.
+    pub fn takes_number(&self, at: usize) -> bool {
+        match self {
+            Op::Primitive(primitive) => primitive.params()[at].kind() == Some(Kind::Number),
+            _ => matches!(self, Op::Unbox(_)),
+        }
+    }
 
     /// Whether it only makes or fills a new object, from values that it is given.
     pub fn only_builds(&self) -> bool {

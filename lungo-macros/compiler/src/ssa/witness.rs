@@ -29,6 +29,8 @@ pub struct Witness {
     pub unboxes: bool,
     /// Whether it measures arrays, and makes some again from their elements.
     pub remakes_arrays: bool,
+    /// Whether it relies on the length of an array that the code has measured and tested.
+    pub follows_lengths: bool,
 }
 
 /// The function of the old program that a function stands for.

@@ -3,7 +3,6 @@
 
 use crate::passes::{Context, PASSES};
 use crate::pipeline;
-use crate::primitive::Primitive;
 use crate::ssa::{Op, Program, parse};
 use lungo_ir::code::DeclId;
 use std::collections::BTreeSet;
@@ -11,14 +10,10 @@ use std::collections::BTreeSet;
 /// An operation that has an effect.
 const ACTION: Op = Op::Foreign(DeclId(0));
 
-fn primitive(symbol: &str) -> Op {
-    Op::Primitive(Primitive::any(symbol).unwrap())
-}
-
 fn exchange(program: &mut Program, exchanges: &[(&str, Op)]) {
     let blocks = program.functions.values_mut().flat_map(|it| it.blocks.values_mut());
     for inst in blocks.flat_map(|block| &mut block.insts) {
-        if let Some((_, op)) = exchanges.iter().find(|it| primitive(it.0) == inst.op) {
+        if let Some((_, op)) = exchanges.iter().find(|it| Op::primitive(it.0) == inst.op) {
             inst.op = op.clone();
         }
     }
@@ -59,37 +54,45 @@ fn a_consumer_that_ends_early_may_not_skip_effects() {
 fn a_producer_must_return_what_it_has_gathered() {
     assert!(!is_accepted(
         "fuse.gathered",
-        &[("list.reverse_onto", primitive("lean_nat_add"))],
+        &[("list.reverse_onto", Op::primitive("lean_nat_add"))],
         &[]
     ));
-    assert!(!is_accepted("fuse.gathered", &[], &[("lean_nat_land", primitive("lean_nat_lor"))]));
+    assert!(!is_accepted(
+        "fuse.gathered",
+        &[],
+        &[("lean_nat_land", Op::primitive("lean_nat_lor"))]
+    ));
 }
 
 #[test]
 fn only_the_terms_of_a_sum_may_be_reordered() {
     assert!(in_both("accumulate.tree", &[]));
-    assert!(!in_both("accumulate.tree", &[("lean_nat_add", primitive("lean_nat_sub"))]));
+    assert!(!in_both("accumulate.tree", &[("lean_nat_add", Op::primitive("lean_nat_sub"))]));
 }
 
 #[test]
 fn an_unboxed_array_and_a_reduced_product_have_the_old_values() {
-    assert!(!is_accepted("unbox.table", &[], &[("lean_uint32_add", primitive("lean_uint32_sub"))]));
     assert!(!is_accepted(
         "unbox.table",
         &[],
-        &[("u32.lean_array_set", primitive("u32.lean_array_fset"))]
+        &[("lean_uint32_add", Op::primitive("lean_uint32_sub"))]
+    ));
+    assert!(!is_accepted(
+        "unbox.table",
+        &[],
+        &[("u32.lean_array_set", Op::primitive("u32.lean_array_fset"))]
     ));
     assert!(!is_accepted(
         "products.horner",
         &[],
-        &[("nat.mul_add_mod", primitive("int.mul_add_emod"))]
+        &[("nat.mul_add_mod", Op::primitive("int.mul_add_emod"))]
     ));
 }
 
 #[test]
 fn an_array_is_made_again_only_where_its_length_has_been_tested() {
     assert!(in_both("vectors.rounds", &[]));
-    for test in [Op::Unbox(crate::ssa::Type::USize), primitive("lean_array_size")] {
+    for test in [Op::Unbox(crate::ssa::Type::USize), Op::primitive("lean_array_size")] {
         assert!(!is_accepted("vectors.rounds", &[], &[("array.measure", test)]));
     }
 }

@@ -123,9 +123,10 @@ impl<'a> Run<'a> {
     pub fn primitive(
         &mut self,
         primitive: &'static Primitive,
-        args: Vec<Value>,
+        mut args: Vec<Value>,
         path: &mut Path,
     ) -> Value {
+        self.spell_out(primitive, &mut args, path);
         // An array is the same whether or not its items are boxed.
         match rules::on_boxed(primitive.symbol) {
             Some("boxed") => return args[0],
@@ -157,7 +158,7 @@ impl<'a> Run<'a> {
         }
         let meaning = rules::meaning(primitive.symbol).map_or(primitive.symbol, |rule| rule.0);
         let terms = &mut self.ledger.terms;
-        let (known, result) = terms.on_array(meaning, &args);
+        let (known, result) = terms.on_array(meaning, &args, self.comparison.witness.evaluates);
         let (here, others) =
             (terms.diagrams.and(path.when, known), terms.diagrams.without(path.when, known));
         if here == FALSE {
@@ -190,7 +191,9 @@ impl<'a> Run<'a> {
             None if primitive.is_function() => (primitive.symbol, Bounds::Any),
             None => return self.effect(path, Action::Primitive(primitive.symbol), &args),
         };
+        let array = (meaning == "array.measure").then(|| args[0]);
         let result = self.ledger.perform(Action::Compute(meaning), args, path.when);
+        self.measured.extend(array.map(|array| (result, array)));
         if bounds == Bounds::Any {
             return result;
         }

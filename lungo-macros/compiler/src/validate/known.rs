@@ -1,16 +1,15 @@
-//! What primitives give on operands that are known: literals, arrays with known elements, and views.
+//! What primitives give on operands that are known: literals and views.
 //!
 //! A *view* is an object that a pass does not make: the `data` of a `ByteArray`, or a range of numbers as a list.
 
-use super::diagrams::{FALSE, TRUE, Value};
-use super::ledger::{Action, Side};
+use super::arrays::MAX_BUILT;
+use super::diagrams::Value;
+use super::ledger::Action;
 use super::run::{Path, Run};
-use super::terms::{Form, JUNK, Question, Terms};
+use super::terms::{Form, JUNK, Terms};
 use crate::primitive::Primitive;
 use crate::ssa::Origin;
 
-/// The longest array that is followed as it is built.
-const MAX_BUILT: usize = 64;
 const CONS: Form = Form::Ctor(crate::ssa::CONS, Vec::new());
 
 impl Terms<'_> {
@@ -58,47 +57,6 @@ impl Terms<'_> {
             _ => self.make(Form::Sum(addition), all),
         })
     }
-
-    /// The elements of `array`, and the place among them that `index` is.
-    fn place(&mut self, array: Value, index: Value) -> Option<(Vec<Value>, usize)> {
-        let index = usize::try_from(self.natural(index)?.to_u64()?).ok()?;
-        self.parts_as(array, Form::Array).filter(|all| index < all.len()).map(|all| (all, index))
-    }
-
-    /// The inputs on which the primitive `meaning` reads or changes a known array, and its result there.
-    pub fn on_array(&mut self, meaning: &str, args: &[Value]) -> (Value, Value) {
-        let (array, index, stored) = match (meaning, args) {
-            ("lean_array_get", &[_, array, index])
-            | ("lean_array_fget" | "lean_array_uget" | "array.peek", &[array, index]) => {
-                (array, index, None)
-            }
-            ("lean_array_set" | "lean_array_uset", &[array, index, value]) => {
-                (array, index, Some(value))
-            }
-            ("lean_array_get_size" | "lean_array_size" | "array.measure", &[array]) => {
-                (array, self.number(0), None)
-            }
-            _ => return (FALSE, JUNK),
-        };
-        if self.ask(index, Question::IsNumber) == FALSE
-            || self.ask(array, Question::IsArray) == FALSE
-        {
-            return (FALSE, JUNK);
-        }
-        let result = |terms: &mut Terms, array, index| {
-            if args.len() == 1 {
-                let len = terms.parts_as(array, Form::Array)?.len();
-                return Some(terms.number(len as u64));
-            }
-            let (mut elements, index) = terms.place(array, index)?;
-            let Some(value) = stored else { return Some(elements[index]) };
-            elements[index] = value;
-            Some(terms.make(Form::Array, elements))
-        };
-        let known = self
-            .on_leaves(array, index, &|terms, a, b| result(terms, a, b).map_or(FALSE, |_| TRUE));
-        (known, self.on_leaves(array, index, &|terms, a, b| result(terms, a, b).unwrap_or(JUNK)))
-    }
 }
 
 impl Run<'_> {
@@ -118,11 +76,6 @@ impl Run<'_> {
         }
         let elements = match (primitive.symbol, args) {
             ("lean_mk_empty_array_with_capacity", _) => Vec::new(),
-            ("lean_array_push", &[array, last]) => [
-                terms.parts_as(array, Form::Array).filter(|all| all.len() < MAX_BUILT)?,
-                vec![last],
-            ]
-            .concat(),
             ("lean_mk_array", &[count, value]) => {
                 vec![
                     value;
@@ -182,30 +135,6 @@ impl Run<'_> {
             }
         };
         Some(terms.make(Form::Array, elements))
-    }
-
-    /// The result of a primitive that is defined for every array, and so may be computed where the old code does not.
-    pub fn harmless(&mut self, symbol: &'static str, args: Vec<Value>, path: &Path) -> Value {
-        let side = std::mem::replace(&mut self.ledger.side, Side::Before);
-        let result = self.ledger.perform(Action::Compute(symbol), args.clone(), path.when);
-        self.ledger.side = side;
-        if symbol == "array.peek" {
-            self.peeked.insert(result, (args[0], args[1]));
-        }
-        result
-    }
-
-    /// The array that has just these `elements`, if they have been read from one in order.
-    pub fn remade(&mut self, elements: &[Value], path: &Path) -> Option<Value> {
-        let array = self.peeked.get(elements.first()?)?.0;
-        for (index, element) in (0..).zip(elements) {
-            (self.peeked.get(element) == Some(&(array, self.ledger.terms.number(index))))
-                .then_some(())?;
-        }
-        let size = self.harmless("array.measure", vec![array], path);
-        let is_whole = self.ledger.terms.ask(size, Question::Is(elements.len() as u64));
-        self.ledger.rely(path.when, is_whole, "the array may have another length");
-        Some(array)
     }
 
     /// What a function with this `origin` returns on `path`, for these `args`, if its source returns `result`.

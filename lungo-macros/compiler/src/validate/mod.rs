@@ -16,8 +16,8 @@
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
 //! - A number is the same whether it is tagged, boxed, in a word or in limbs. An array is the same whether or not
 //!   its items are boxed; the checker shows that neither is taken for the other.
-//! - A primitive on literals is the literal that `Primitive::evaluate` says. `known` has the rules for arrays whose
-//!   elements are known, and for views.
+//! - A primitive on literals is the literal that `Primitive::evaluate` says. `arrays` has the rules for arrays whose
+//!   elements or lengths are known, and `known` those for views.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
 //!   right. The checker, not the validator, shows that a primitive's twin on machine words is used only where its test
 //!   has passed.
@@ -51,6 +51,7 @@
 //! exponentially, so there is a budget, and a function that exceeds it is [undecided](Verdict::Undecided).
 //! A cheap [manner](Manner) of comparing is tried first. What it accepts is right, but it rejects too much.
 
+mod arrays;
 mod calls;
 mod diagrams;
 #[cfg(test)]

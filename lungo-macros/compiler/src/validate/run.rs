@@ -48,6 +48,10 @@ pub struct Run<'a> {
     pub constants: Map<FnId, Value>,
     /// The array and the index of each element that the pass has read to make an array again.
     pub peeked: Map<Value, (Value, Value)>,
+    /// The array that each result of `array.measure` is the length of.
+    pub measured: Map<Value, Value>,
+    /// Each array whose length has been tested, the inputs on which it has passed, and an array of so many unknowns.
+    pub spelt: Vec<[Value; 3]>,
     pub producing: Option<Producing>,
     depth: usize,
 }
@@ -86,6 +90,8 @@ impl<'a> Run<'a> {
             tells_bounds,
             constants,
             peeked,
+            measured: Map::default(),
+            spelt: Vec::new(),
             producing,
             depth,
         }
@@ -198,8 +204,7 @@ impl<'a> Run<'a> {
                 let equal = if both == FALSE { TRUE } else { terms.equal(old, new, false) };
                 let (differs, is_known) =
                     (terms.diagrams.without(TRUE, equal), terms.diagrams.simplify(*when, either));
-                *known = terms.diagrams.choose(is_known, *known, value);
-                *known = terms.diagrams.simplify(*known, either);
+                *known = terms.either(is_known, [*known, value], either);
                 self.ledger.claim(both, differs, "paths that one input can take disagree");
             }
             *when = either;
@@ -287,6 +292,7 @@ impl<'a> Run<'a> {
     ) -> Vec<(Label, Value)> {
         let (on, when) = (activation.value(&mut self.ledger.terms, path, switch.on), path.when);
         let tag = self.tag_of_range(on, path);
+        switch.arms.iter().for_each(|arm| self.note_length(on, arm.0.tag, when));
         let (on, is_number) = (
             tag.unwrap_or(on),
             tag.is_some() || activation.function.type_of(switch.on).is_scalar(),

@@ -71,6 +71,10 @@ primitives! {
         // SAFETY: each is less than half of the range.
         Wide(unsafe { a.0.unchecked_add(b.0) })
     }
+    /// Whether the sum with any other such number is small.
+    "nat.can_grow" => #[inline] fn can_grow(a: Small) -> bool {
+        a.0 <= MAX_SMALL_NAT / 2
+    }
     /// A signed product overflows just where it stops being small.
     "nat.can_mul" => #[inline] fn can_mul(a: Small, b: Small) -> bool {
         a.0.cast_signed().checked_mul(b.0.cast_signed()).is_some()

@@ -1,6 +1,5 @@
 //! Does `a ++ a.extract start stop` on a `ByteArray` in one step, as a decompressor does for each match.
 
-use super::fold;
 use crate::primitive::{Fold, Primitive};
 use crate::ssa::{Atom, Data, Function, Inst, Op, Static};
 
@@ -15,7 +14,7 @@ fn measures(inst: &Inst, bytes: Atom, size: Atom) -> bool {
 fn appended(insts: &[Inst], data: &Data) -> Option<usize> {
     let [extract, rest @ ..] = insts else { return None };
     let (Some(Fold::CopyBytes), &[whole, _, empty, Atom::UNIT, ..]) =
-        (fold(extract), &extract.args[..])
+        (extract.op.fold(), &extract.args[..])
     else {
         return None;
     };
@@ -26,7 +25,7 @@ fn appended(insts: &[Inst], data: &Data) -> Option<usize> {
         .count();
     let [first, second, append, release, ..] = &rest[between..] else { return None };
     let (Some(Fold::CopyBytes), &[from, Atom::UNIT, to, end, len, _]) =
-        (fold(append), &append.args[..])
+        (append.op.fold(), &append.args[..])
     else {
         return None;
     };
@@ -41,7 +40,7 @@ fn appended(insts: &[Inst], data: &Data) -> Option<usize> {
 
 pub fn fuse(function: &mut Function, data: &Data) {
     let Some(both) = Primitive::any("byte_array.append_own") else { return };
-    if function.insts().filter(|inst| fold(inst) == Some(Fold::CopyBytes)).count() < 2 {
+    if function.insts().filter(|inst| inst.op.fold() == Some(Fold::CopyBytes)).count() < 2 {
         return;
     }
     let uses = function.uses(|_| true);

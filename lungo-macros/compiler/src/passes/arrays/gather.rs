@@ -1,6 +1,5 @@
 //! Makes a small array in one step, where the source pushes its elements one by one or repeats one.
 
-use super::fold;
 use crate::limits::VECTOR;
 use crate::primitive::{Fold, Kind};
 use crate::ssa::{Atom, Data, Function, Inst, Op, Var};
@@ -20,7 +19,7 @@ struct Chain {
 fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
     let (uses, mut chains) = (function.uses(|_| true), HashMap::<Var, Chain>::new());
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
-        let mut chain = match (fold(inst), &inst.args[..]) {
+        let mut chain = match (inst.op.fold(), &inst.args[..]) {
             (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) => {
                 Some(Chain { capacity: capacity as usize, ..Chain::default() })
             }
@@ -44,13 +43,13 @@ fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
 
 /// The new body of `function`, or `None` if it is unchanged.
 pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
-    let repeats = |inst: &Inst| match (fold(inst), &inst.args[..]) {
+    let repeats = |inst: &Inst| match (inst.op.fold(), &inst.args[..]) {
         (Some(Fold::Replicate), &[Atom::Tagged(count @ 1..), _]) if count as usize <= VECTOR => {
             Some(count)
         }
         _ => None,
     };
-    let pushes = function.insts().any(|inst| fold(inst) == Some(Fold::ArrayPush));
+    let pushes = function.insts().any(|inst| inst.op.fold() == Some(Fold::ArrayPush));
     let mut chains = if pushes { chains(function, data) } else { HashMap::new() };
     (!chains.is_empty() || function.insts().any(|inst| repeats(inst).is_some())).then_some(())?;
     let stages: HashSet<Var> =

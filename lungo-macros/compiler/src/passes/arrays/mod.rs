@@ -11,12 +11,7 @@ mod gather;
 mod parking;
 
 use super::Context;
-use crate::primitive::Fold;
-use crate::ssa::{Inst, Op, Program};
-
-fn fold(inst: &Inst) -> Option<Fold> {
-    if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None }
-}
+use crate::ssa::Program;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     (context.witness.evaluates, context.witness.merges_writes) = (true, true);

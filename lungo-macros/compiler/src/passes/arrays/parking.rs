@@ -6,21 +6,13 @@
 //! fails. This pass parks the element before the test.
 
 use crate::limits::counts::AHEAD;
-use crate::primitive::{Kind, Operand, Primitive};
+use crate::primitive::{Operand, Primitive};
 use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 use std::collections::HashMap;
 
 /// The primitive of `inst`, if that writes at an index which is known to be in bounds.
 fn writer(inst: &Inst) -> Option<&'static Primitive> {
     if let Op::Primitive(it) = inst.op { Some(it).filter(|it| it.overwrites()) } else { None }
-}
-
-/// Whether `inst` takes its operand at `at` for a number.
-fn shows_number(inst: &Inst, at: usize) -> bool {
-    match inst.op {
-        Op::Primitive(it) => it.params()[at] == Operand::Ref(Kind::Number),
-        _ => matches!(inst.op, Op::Unbox(_)),
-    }
 }
 
 /// Whether each variable is taken for a number in the block that makes it. A later block shows nothing: with a dependent
@@ -31,7 +23,7 @@ fn numbers(function: &Function) -> Table<Var, bool> {
         for inst in &block.insts {
             for (at, arg) in inst.args.iter().enumerate() {
                 let Some(var) = arg.var() else { continue };
-                numbers[var] |= shows_number(inst, at) && homes[var] == Some(label);
+                numbers[var] |= inst.op.takes_number(at) && homes[var] == Some(label);
             }
             inst.outs.iter().for_each(|&out| homes[out] = Some(label));
         }

@@ -4,6 +4,7 @@ mod cancel;
 mod consume;
 mod forms;
 mod fuse;
+mod shared;
 mod sink;
 mod stores;
 mod tokens;
@@ -12,6 +13,7 @@ use crate::ssa::Function;
 
 /// Brings each `Inc` to the `Dec` that undoes it, and removes both.
 pub fn cancel(function: &mut Function) {
+    shared::run(function);
     tokens::run(function);
     sink::run(function);
     cancel::run(function);

@@ -11,7 +11,7 @@ use crate::ssa::{Atom, End, FnId, Function, Id, Op, Program, Role, Table};
 use walk::{Budget, Walk};
 
 fn uses_array(op: &Op) -> bool {
-    matches!(op, Op::Primitive(it) if matches!(it.fold(), Some(Fold::ArrayGet | Fold::ArraySet | Fold::ArrayPush)))
+    op.indexing().is_some() || op.fold() == Some(Fold::ArrayPush)
 }
 
 /// Whether each function can be unfolded, and might gain from that.
@@ -39,6 +39,8 @@ fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
         .any(|it| matches!(it.end, End::Switch(_) | End::Jump(..)) && has_one(it.end.args()))
         || function.insts().any(|inst| match inst.op {
             Op::Call(callee) => candidates[callee] && has_one(&inst.args),
+            // `Rare` marks a test of a length.
+            Op::Array | Op::Rare => true,
             Op::Primitive(_) | Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) => {
                 inst.args.iter().rev().take(2).all(|arg| arg.var().is_none())
             }
@@ -46,23 +48,45 @@ fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
         })
 }
 
+/// Evaluates functions one by one, within one budget.
+pub struct Evaluator {
+    candidates: Table<FnId, bool>,
+    budget: Budget,
+}
+
+impl Evaluator {
+    pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Evaluator {
+        let size: usize = reachable.iter().map(|&id| program.functions[id].size()).sum();
+        let budget = Budget {
+            work: context.limit(limits::WORK) + size,
+            room: context.limit(limits::ROOM),
+            caller: context.limit(limits::CALLER),
+        };
+        Evaluator { candidates: candidates(&program.functions, context), budget }
+    }
+
+    /// The new body of the function `id`, or `None` if it is unchanged.
+    pub fn function(&mut self, program: &mut Program, id: FnId) -> Option<Function> {
+        has_literals(&program.functions[id], &self.candidates).then_some(())?;
+        Walk::function(
+            &program.functions,
+            &mut program.data,
+            &self.candidates,
+            &mut self.budget,
+            id,
+        )
+    }
+}
+
 pub fn run(program: &mut Program, context: &mut Context) {
-    context.witness.evaluates = true;
-    let (reachable, candidates) = (program.reachable(), candidates(&program.functions, context));
-    let size: usize = reachable.iter().map(|&id| program.functions[id].size()).sum();
-    let mut budget = Budget {
-        work: context.limit(limits::WORK) + size,
-        room: context.limit(limits::ROOM),
-        caller: context.limit(limits::CALLER),
-    };
+    (context.witness.evaluates, context.witness.follows_lengths) = (true, true);
+    let reachable = program.reachable();
+    let mut evaluator = Evaluator::new(program, &reachable, context);
     // Calls are unfolded as their callees were, so nothing changes before the end.
     let mut changed = Vec::new();
     for id in reachable {
-        let source = &program.functions[id];
-        if context.begin(id, source) && has_literals(source, &candidates) {
-            let walked =
-                Walk::function(&program.functions, &mut program.data, &candidates, &mut budget, id);
-            changed.extend(walked.map(|function| (id, function)));
+        if context.begin(id, &program.functions[id]) {
+            changed.extend(evaluator.function(program, id).map(|function| (id, function)));
         }
     }
     changed.into_iter().for_each(|(id, function)| program.functions[id] = function);

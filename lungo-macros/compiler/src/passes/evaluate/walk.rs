@@ -6,10 +6,10 @@
 
 use crate::limits::VECTOR;
 use crate::limits::evaluate as limits;
-use crate::primitive::{Fold, Primitive};
+use crate::primitive::Fold;
 use crate::ssa::{
-    Atom, Data, End, FnId, Function, Inst, Label, Op, Role, Static, Switch, Table, Type, Unfolded,
-    Var,
+    Atom, Block, Data, End, FnId, Function, Inst, Label, Op, Role, Static, Switch, Table, Type,
+    Unfolded, Var,
 };
 
 /// What is left for the whole program.
@@ -32,7 +32,7 @@ struct Value {
     owed: Tries,
     /// Whether it is a constant that is computed at run time.
     is_constant: bool,
-    /// The length, if the value is a small array that has been made here.
+    /// The length, if the value is a small array that has been made or measured here.
     len: Option<usize>,
     /// The static array of which this value is a copy, and a bit for each element that has been overwritten since.
     copied: Option<(Atom, u32)>,
@@ -89,7 +89,7 @@ fn unknown(atom: Atom) -> Value {
 
 /// What `op` makes of a static array, if it writes an element at a literal index.
 fn overwritten(op: &Op, args: &[Value]) -> Option<(Atom, u32)> {
-    matches!(op, Op::Primitive(it) if it.fold() == Some(Fold::ArraySet)).then_some(())?;
+    (op.fold() == Some(Fold::ArraySet)).then_some(())?;
     let whole = Some((args[0].atom, 0)).filter(|it| it.0.var().is_none());
     let (array, written) = whole.or(args[0].copied)?;
     Some((array, written | 1_u32.checked_shl(args[1].atom.index()? as u32)?))
@@ -102,6 +102,28 @@ fn as_copied(op: &Op, args: &[Value]) -> Option<Vec<Atom>> {
     let (array, written) = args[at].copied?;
     operands[at] = array;
     (written.checked_shr(operands[at + 1].index()? as u32)? & 1 == 0).then_some(operands)
+}
+
+/// The arrays whose lengths every path to a block has tested.
+type Measured = Vec<(Var, usize)>;
+
+/// Hands what is `known` in `block` to its successors, and what its test of a length shows to the arms.
+fn pass_on(block: &Block, known: Measured, measured: &mut Table<Label, Option<Measured>>) {
+    for next in block.end.successors() {
+        measured[next].get_or_insert_with(|| known.clone()).retain(|it| known.contains(it));
+    }
+    if let (Some(last), End::Switch(switch)) = (block.insts.last(), &block.end)
+        && let (true, &[Atom::Var(array)]) =
+            (last.op.fold() == Some(Fold::ArraySize), &last.args[..])
+        && last.op == Op::primitive("array.measure")
+        && switch.on == Atom::Var(last.outs[0])
+    {
+        for &(length, arm) in
+            switch.arms.iter().filter(|arm| (1..=VECTOR).contains(&(arm.0.tag as usize)))
+        {
+            measured[arm].get_or_insert_default().push((array, length.tag as usize));
+        }
+    }
 }
 
 fn types(function: &Function, vars: &[Var]) -> Vec<Type> {
@@ -163,6 +185,8 @@ impl<'a> Walk<'a> {
                 *value = unknown(self.out.new_block_param(join, types[place]));
                 differing.push(place);
             }
+            let agreed = |len: &usize| edges.iter().all(|edge| edge.1[place].len == Some(*len));
+            value.len = edges[0].1[place].len.filter(agreed);
         }
         for (from, args) in edges {
             self.out.blocks[from].end =
@@ -176,7 +200,8 @@ impl<'a> Walk<'a> {
         let (mut values, mut exits) = (source.vars.beside(unknown(Atom::UNIT)), Exits::default());
         let mut incoming: Table<Label, Vec<Edge>> = source.blocks.beside(Vec::new());
         incoming[Label::ENTRY].push(entry);
-        let around = self.out.place;
+        let (around, mut measured, mut lent) =
+            (self.out.place, source.blocks.beside(None), Vec::new());
         let all = |values: &Table<Var, Value>, args: &[Atom]| -> Vec<Value> {
             args.iter().map(|&arg| arg.var().map_or(unknown(arg), |var| values[var])).collect()
         };
@@ -187,6 +212,11 @@ impl<'a> Walk<'a> {
                 continue;
             };
             block.params.iter().zip(args).for_each(|(&param, arg)| values[param] = arg);
+            // A test shows a length only in the blocks behind it.
+            lent.drain(..).rev().for_each(|(array, len): (Var, _)| values[array].len = len);
+            let known: Measured = measured[label].take().unwrap_or_default();
+            lent.extend(known.iter().map(|&(array, len)| (array, values[array].len.replace(len))));
+            pass_on(block, known, &mut measured);
             if self.depth > 0 {
                 self.budget.work = self.budget.work.checked_sub(1 + block.insts.len())?;
             }
@@ -234,14 +264,14 @@ impl<'a> Walk<'a> {
             Op::Call(callee) if let Some(returns) = self.attempt(callee, at, &args) => {
                 return self.meet(returns, types);
             }
-            Op::Primitive(primitive) => self.note_gain(primitive, &args),
+            Op::Primitive(_) => self.note_gain(&inst.op, &args),
             _ => {}
         }
         let before = self.out.blocks[at].insts.len();
         let results = self.out.compute_all(at, inst.op.clone(), operands, types);
         self.tally.size += self.out.blocks[at].insts.len() - before;
         let (is_constant, len) = (matches!(inst.op, Op::Constant(_)), self.length(&inst.op, &args));
-        let owed = len.map_or(0, |_| args[0].owed);
+        let owed = len.and(args.first()).map_or(0, |it| it.owed);
         let copied = len.and_then(|_| overwritten(&inst.op, &args));
         let value = |atom| Value { atom, owed, is_constant, len, copied };
         Some((at, results.into_iter().map(value).collect()))
@@ -249,24 +279,28 @@ impl<'a> Walk<'a> {
 
     /// The length of the array that `op` gives, if each of its elements is known by name.
     fn length(&self, op: &Op, args: &[Value]) -> Option<usize> {
-        let Op::Primitive(primitive) = op else { return None };
+        if *op == Op::Array {
+            return Some(args.len());
+        }
         let earlier =
             || args[0].len.or_else(|| Some(self.data.short_array(args[0].atom, VECTOR)?.len()));
-        let len = match primitive.fold()? {
+        let len = match op.fold()? {
             Fold::EmptyArray => 0,
             Fold::Replicate => args[0].atom.index()?,
             Fold::ArrayPush => earlier()? + 1,
-            Fold::ArraySet => {
-                earlier().filter(|&len| args[1].atom.index().is_some_and(|index| index < len))?
+            Fold::ArraySet | Fold::ArraySwap => {
+                let indices = &args[op.indexing()?.1];
+                earlier().filter(|&len| {
+                    indices.iter().all(|it| it.atom.index().is_some_and(|index| index < len))
+                })?
             }
             _ => return None,
         };
         (len <= VECTOR).then_some(len)
     }
 
-    fn note_gain(&mut self, primitive: &Primitive, args: &[Value]) {
-        let array = primitive.array_for(Fold::ArrayGet).or(primitive.array_for(Fold::ArraySet));
-        let gainers = match array.map(|at| (args[at], args[at + 1])) {
+    fn note_gain(&mut self, op: &Op, args: &[Value]) {
+        let gainers = match op.indexing().map(|(at, places)| (args[at], args[places.end - 1])) {
             Some((
                 Value { atom: Atom::Var(_), is_constant: false, .. },
                 Value { atom, owed, .. },
@@ -275,7 +309,7 @@ impl<'a> Walk<'a> {
                 owed
             }
             // The innermost loop fills the array.
-            _ if primitive.fold() == Some(Fold::ArrayPush) => {
+            _ if op.fold() == Some(Fold::ArrayPush) => {
                 self.loops.checked_ilog2().map_or(0, |it| 1 << it)
             }
             _ => 0,
@@ -340,6 +374,12 @@ impl<'a> Walk<'a> {
                     .iter_mut()
                     .flat_map(|edge| &mut edge.1)
                     .for_each(|value| value.owed &= !this);
+                // The tries that made its arguments known have made these gains possible.
+                let owed = args.iter().fold(0, |all, arg| all | arg.owed);
+                for outer in (0..depth).filter(|outer| owed >> outer & 1 == 1) {
+                    self.tally.gains[outer] =
+                        self.tally.gains[outer].max(before.gains[outer] + gains);
+                }
                 self.tally.is_changed = true;
                 Some(returns)
             }
@@ -356,6 +396,7 @@ impl<'a> Walk<'a> {
     /// Writes out every iteration of `callee`. `this` is the bit of that try.
     fn turns(&mut self, callee: FnId, (mut at, mut args): Edge, this: Tries) -> Option<Vec<Edge>> {
         let (source, mut returns) = (&self.sources[callee], Vec::new());
+        let pushes = source.insts().any(|inst| inst.op.fold() == Some(Fold::ArrayPush));
         for _ in 0..=VECTOR {
             let label = self.out.new_block();
             self.out.blocks[at].end = End::Jump(label, Vec::new());
@@ -369,7 +410,8 @@ impl<'a> Walk<'a> {
             let Some(next) = self.meet(exits.turns, &types(source, source.params())) else {
                 return Some(returns);
             };
-            (self.tally.decided & this != 0).then_some(())?;
+            // An array that may end at any iteration cannot be held in variables.
+            (self.tally.decided & this != 0 && (returns.is_empty() || !pushes)).then_some(())?;
             (at, args) = next;
         }
         None

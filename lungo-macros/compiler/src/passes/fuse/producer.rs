@@ -53,8 +53,7 @@ fn drop_token(function: &mut Function, label: Label, inst: &Inst) {
 
 /// The stage that `inst` leads to, if its operand at `at` is what has been gathered before this turn.
 fn next_stage(inst: &Inst, at: usize) -> Option<Stage> {
-    let fold = if let Op::Primitive(primitive) = inst.op { primitive.fold() } else { None };
-    match (fold, at) {
+    match (inst.op.fold(), at) {
         (Some(Fold::ArrayPush), 0) => Some(Stage::Added(inst.args[1])),
         (Some(Fold::ReverseOnto), 0) => Some(Stage::Finished(inst.args[1])),
         (Some(Fold::ListOfArray), 0) => Some(Stage::Finished(Atom::UNIT)),

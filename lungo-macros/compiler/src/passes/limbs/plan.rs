@@ -81,7 +81,8 @@ impl Plan {
         }
         let order = function.order();
         let source = function.without_copies(&order);
-        let widths = Widths::new(&source, &order, known, &[]);
+        let wide = Vec::from_iter(known.passed.iter().map(|it| it.widest.filter(|_| !it.is_mixed)));
+        let widths = Widths::new(&source, &order, known, &wide);
         if !widths.is_bounded {
             return None;
         }
@@ -146,7 +147,7 @@ impl Plan {
                 self.source.vars[param].is_counted() && parameter(&self.source, at).is_some();
             let own =
                 widest(self, at).max(uses[param]).filter(|&bits| bits > known.narrow && is_free);
-            own.and(own.max(known.passed[at]))
+            own.and(own.max(known.passed[at].widest))
         };
         let mut params = Vec::from_iter(self.source.params().iter().enumerate().map(guess));
         self.widths = Widths::new(&self.source, &self.order, known, &params);

@@ -19,9 +19,17 @@ pub struct Known {
     pub data: Data,
     /// The width of the numbers around the present function.
     pub nearby: Option<u32>,
-    /// The widest number that its callers are likely to pass for each of its parameters.
-    pub passed: Vec<Option<u32>>,
+    /// What its callers pass for each of its parameters.
+    pub passed: Vec<Passed>,
     pub twins: HashMap<FnId, Twin>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Passed {
+    /// The bits of the widest number that a caller computes, if that is wide.
+    pub widest: Option<u32>,
+    /// Whether some caller passes what is not known to be wide.
+    pub is_mixed: bool,
 }
 
 #[derive(Clone)]

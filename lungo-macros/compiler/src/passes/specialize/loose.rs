@@ -4,7 +4,7 @@
 //! it would have been, and what Lean updates in place is still updated in place.
 
 use super::uses::{APPLIED, Facts, READ, WALKED};
-use crate::primitive::{Fold, Primitive};
+use crate::primitive::Fold;
 use crate::ssa::{Atom, FnId, Function, Inst, Label, Op, Recipe, Switch, Type, fieldless};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -22,10 +22,6 @@ pub enum Form {
 pub enum Known {
     Atom(Atom),
     Loose(Form, Vec<Atom>),
-}
-
-fn primitive(symbol: &str) -> Op {
-    Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
 }
 
 impl Form {
@@ -64,7 +60,7 @@ impl Form {
             Form::Range => {
                 let end = function.compute(
                     at,
-                    primitive("list.range_length"),
+                    Op::primitive("list.range_length"),
                     vec![args[0]],
                     Type::Tagged,
                 );
@@ -95,7 +91,7 @@ impl Form {
             Op::Field(_) => {
                 let next = function.compute(
                     at,
-                    primitive("lean_nat_add"),
+                    Op::primitive("lean_nat_add"),
                     vec![parts[0], Atom::Tagged(1)],
                     Type::Tagged,
                 );
@@ -122,6 +118,6 @@ impl Form {
 
 /// Makes `switch` a branch on whether the range with these `parts` has an element.
 pub fn branch(function: &mut Function, at: Label, switch: &mut Switch, parts: &[Atom]) {
-    switch.on = function.compute(at, primitive("lean_nat_dec_lt"), parts.to_vec(), Type::U8);
+    switch.on = function.compute(at, Op::primitive("lean_nat_dec_lt"), parts.to_vec(), Type::U8);
     switch.arms.iter_mut().for_each(|arm| arm.0 = fieldless(arm.0.tag));
 }

@@ -11,7 +11,7 @@ use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
-use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
+use crate::ssa::{End, FnId, Function, Id, Inst, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
 pub fn run(program: &mut Program, context: &mut Context) {
@@ -106,8 +106,12 @@ fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool 
     let counts = ops
         .clone()
         .any(|op| matches!(op, Op::Primitive(primitive) if primitive.on_words().is_some()));
+    let is_work = |inst: &&Inst| !matches!(inst.op, Op::Box(_) | Op::Unbox(_) | Op::Uncounted);
     let size: usize = usual()
-        .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
+        .map(|block| {
+            block.insts.iter().filter(is_work).count()
+                + usize::from(!matches!(block.end, End::Jump(..)))
+        })
         .sum();
     function.size() <= context.limit(limits::WHOLE_HELPER)
         && size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })

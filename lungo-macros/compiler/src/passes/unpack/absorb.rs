@@ -86,51 +86,57 @@ pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Bind
     Some(vec![result])
 }
 
-/// The result of a primitive that measures a virtual array, or reads or writes it at a literal index.
-fn on_array(writer: &mut Writer, primitive: &Primitive, args: &[Binding]) -> Option<Binding> {
-    let fold = primitive
-        .fold()
-        .filter(|it| matches!(it, Fold::ArrayGet | Fold::ArraySet | Fold::ArraySize))?;
-    let (&array, others) = args[primitive.array_for(fold)?..].split_first()?;
-    let made = match writer.node(array) {
-        Node::Made(made) => made,
-        Node::Real(literal) if fold == Fold::ArraySet => {
-            return on_literal(writer, literal, others);
+/// The result of a primitive that measures a virtual array, or reads, writes or swaps at literal indices.
+fn on_array(
+    writer: &mut Writer,
+    primitive: &'static Primitive,
+    args: &[Binding],
+) -> Option<Binding> {
+    let (fold, indexing) = (primitive.fold()?, Op::Primitive(primitive).indexing());
+    let (at, places) = indexing.or((fold == Fold::ArraySize).then_some((0, 0..0)))?;
+    let (array, node) = (args[at], writer.node(args[at]));
+    let mut elements = match &node {
+        Node::Made(made) if matches!(made.layout, Layout::Array(_)) => made.fields.clone(),
+        // An update makes a copy of a static array.
+        &Node::Real(literal) if primitive.updates_first() => {
+            let elements = writer.program.data.short_array(literal, VECTOR)?;
+            elements.into_iter().map(Binding::Plain).collect()
         }
         _ => return None,
     };
-    let Layout::Array(len) = made.layout else { return None };
-    let index = match others.first() {
-        None => return Some(Binding::Plain(primitive.length(len))),
-        Some(Binding::Plain(index)) => index.index().filter(|&index| index < len)?,
-        Some(Binding::Object(_)) => return None,
+    let len = elements.len();
+    let literal = |index: &Binding| match index {
+        Binding::Plain(index) => index.index().filter(|&index| index < len),
+        Binding::Object(_) => None,
     };
-    if fold == Fold::ArrayGet {
-        if matches!(primitive.result, Operand::Own(_)) {
-            retain(writer, made.fields[index]);
+    let indices = args[places].iter().map(literal).collect::<Option<Vec<_>>>()?;
+    let mut written = None;
+    match (fold, &indices[..]) {
+        (Fold::ArraySwap, &[one, other]) => elements.swap(one, other),
+        (Fold::ArraySet, &[index]) => {
+            written = Some((index, std::mem::replace(&mut elements[index], args[at + 2])));
         }
-        return Some(made.fields[index]);
+        (_, &[index]) => {
+            if matches!(primitive.result, Operand::Own(_)) {
+                retain(writer, elements[index]);
+            }
+            return Some(elements[index]);
+        }
+        _ => return Some(Binding::Plain(primitive.length(len))),
     }
-    let (mut elements, mut memory) = (made.fields.clone(), Memory::default());
-    let old = std::mem::replace(&mut elements[index], others[1]);
-    if writer.path.heap.virtual_object(array)?.count == 1 {
-        writer.path.heap.remove(array);
-        writer.release(old);
-        memory.clone_from(&made.memory);
-    } else {
-        (0..len).filter(|&at| at != index).for_each(|at| retain(writer, elements[at]));
-        writer.release(array);
+    let mut memory = Memory::default();
+    if let Node::Made(made) = node {
+        if writer.path.heap.virtual_object(array)?.count == 1 {
+            writer.path.heap.remove(array);
+            written.into_iter().for_each(|(_, old)| writer.release(old));
+            memory.clone_from(&made.memory);
+        } else {
+            let kept = (0..len).filter(|&at| written.is_none_or(|(index, _)| at != index));
+            kept.for_each(|at| retain(writer, elements[at]));
+            writer.release(array);
+        }
     }
     Some(construct(writer, Layout::Array(len), &elements, memory))
-}
-
-/// The copy of a short static array that a write with these `operands` makes.
-fn on_literal(writer: &mut Writer, array: Atom, operands: &[Binding]) -> Option<Binding> {
-    let &[Binding::Plain(index), value] = operands else { return None };
-    let elements = writer.program.data.short_array(array, VECTOR)?;
-    let mut elements = Vec::from_iter(elements.into_iter().map(Binding::Plain));
-    *elements.get_mut(index.index()?)? = value;
-    Some(construct(writer, Layout::Array(elements.len()), &elements, Memory::default()))
 }
 
 fn construct(writer: &mut Writer, layout: Layout, fields: &[Binding], memory: Memory) -> Binding {

@@ -88,11 +88,12 @@ fn parameter(
 ) -> Option<Rc<Shape>> {
     let function = &plan.program.functions[callee];
     let (wanted, mode) = (plan.demand.var(callee, function.params()[index]), function.modes[index]);
-    if !wanted || plan.spares(callee) || index >= 64 || function.vars.len() > limits::VERSIONED_VARS
-    {
+    if !wanted || plan.spares(callee) || index >= 64 {
         return None;
     }
     let offered = observe(writer, arg, &movable(mode, plan.copies));
+    let most = if offered.has_array() { limits::VECTOR_VARS } else { limits::VERSIONED_VARS };
+    (function.vars.len() <= most).then_some(())?;
     let worthwhile = |layout: &Layout| match writer.node(arg) {
         // A constant is worth a version as the first state of a loop.
         Node::Real(_) => {

@@ -58,20 +58,18 @@ impl Demand {
                             sources[of(id, inst.outs[0]) + 1]
                                 .extend(inst.args.iter().copied().filter_map(node));
                         }
-                        Op::Primitive(primitive) => {
-                            let at_literal = |fold| {
-                                primitive
-                                    .array_for(fold)
-                                    .filter(|at| inst.args[at + 1].var().is_none())
-                            };
-                            if let Some(array) =
-                                at_literal(Fold::ArrayGet).and_then(|at| node(inst.args[at]))
-                            {
-                                pending.push(array);
-                                sources[of(id, inst.outs[0])].push(array + 1);
-                            } else if let Some(at) = at_literal(Fold::ArraySet) {
-                                flow(&mut sources, node(inst.args[at]), of(id, inst.outs[0]));
-                                sources[of(id, inst.outs[0]) + 1].extend(node(inst.args[at + 2]));
+                        Op::Primitive(_) => {
+                            let Some((at, places)) = inst.op.indexing() else { continue };
+                            let (array, out) = (node(inst.args[at]), of(id, inst.outs[0]));
+                            if inst.args[places.clone()].iter().any(|index| index.var().is_some()) {
+                                continue;
+                            } else if inst.op.fold() == Some(Fold::ArrayGet) {
+                                pending.extend(array);
+                                sources[out].extend(array.map(|array| array + 1));
+                            } else {
+                                flow(&mut sources, array, out);
+                                sources[out + 1]
+                                    .extend(inst.args.get(places.end).and_then(|&it| node(it)));
                             }
                         }
                         Op::Call(callee) => {

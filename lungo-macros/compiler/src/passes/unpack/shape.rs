@@ -331,7 +331,7 @@ impl Shape {
         tries.find(|shape| shape.types().len() <= most(shape)).unwrap_or(Shape::WHOLE)
     }
 
-    fn has_array(&self) -> bool {
+    pub fn has_array(&self) -> bool {
         self.variants.iter().any(|it| {
             matches!(it.layout, Layout::Array(_)) || it.fields.iter().any(Shape::has_array)
         })

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Dominance, Failing, Liveness};
 use crate::limits::words as limits;
-use crate::primitive::{Kind, Operand};
+use crate::primitive::{Arithmetic, Kind, Operand};
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Type, Var};
 
 /// A place between instructions: a block, and how many of its instructions come before.
@@ -33,6 +33,8 @@ pub struct Survey {
     pub narrow: Table<Var, bool>,
     /// The parameters that some iteration of the loop changes.
     pub changing: Table<Var, bool>,
+    /// The parameters that only some iterations add to, such as a count of the elements that pass a test.
+    pub counters: Vec<Var>,
     /// The constants that every iteration of the loop reads.
     pub constants: Vec<FnId>,
 }
@@ -63,26 +65,45 @@ fn examined(function: &Function) -> Table<Var, bool> {
     examined
 }
 
-/// The constants that are read in blocks through which every iteration goes. `turns` are the blocks that end an
-/// iteration.
-fn constants(function: &Function, dominance: &Dominance, turns: &[Label]) -> Vec<FnId> {
+/// Whether every iteration goes through each block. `turns` are the blocks that end an iteration.
+fn unavoidable(function: &Function, dominance: &Dominance, turns: &[Label]) -> Table<Label, bool> {
     let mut passes = function.blocks.beside(0);
     for &turn in turns {
         std::iter::successors(Some(turn), |&it| dominance.parent[it])
             .for_each(|it| passes[it] += 1);
     }
+    passes.values().map(|&count| count == turns.len().max(1)).collect()
+}
+
+/// The first few constants that `insts` read.
+fn constants<'a>(insts: impl Iterator<Item = &'a Inst>) -> Vec<FnId> {
     let mut constants = Vec::new();
-    for &label in dominance.order.iter().filter(|&&it| passes[it] == turns.len().max(1)) {
-        for inst in &function.blocks[label].insts {
-            if let Op::Constant(id) = inst.op
-                && !constants.contains(&id)
-                && constants.len() < limits::CONSTANTS
-            {
-                constants.push(id);
-            }
+    for inst in insts {
+        if let Op::Constant(id) = inst.op
+            && !constants.contains(&id)
+            && constants.len() < limits::CONSTANTS
+        {
+            constants.push(id);
         }
     }
     constants
+}
+
+/// The parameters that one of `insts` adds a `Nat` to, and that some iteration passes on as they are.
+fn counters<'a>(function: &Function, insts: impl Iterator<Item = &'a Inst>) -> Vec<Var> {
+    let mut is_passed = function.vars.beside(false);
+    for end in function
+        .blocks
+        .values()
+        .map(|block| &block.end)
+        .filter(|end| matches!(end, End::Jump(..) | End::Become(..)))
+    {
+        end.args().iter().filter_map(|arg| arg.var()).for_each(|var| is_passed[var] = true);
+    }
+    let adds = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if it.arithmetic() == Some(Arithmetic::Add));
+    let terms = Vec::from_iter(insts.filter(adds).flat_map(|inst| &inst.args));
+    let is_counter = |param: &Var| is_passed[*param] && terms.contains(&&Atom::Var(*param));
+    function.params().iter().copied().filter(is_counter).collect()
 }
 
 impl Survey {
@@ -112,6 +133,11 @@ impl Survey {
         let dominance = Dominance::new(function);
         let is_turn = |label: &Label| function.blocks[*label].end.callee() == Some(id);
         let turns: Vec<_> = dominance.order.iter().copied().filter(is_turn).collect();
+        let unavoidable = unavoidable(function, &dominance, &turns);
+        let insts = |are_unavoidable: bool| {
+            let blocks = dominance.order.iter().filter(|&&it| unavoidable[it] == are_unavoidable);
+            Vec::from_iter(blocks.flat_map(|&it| &function.blocks[it].insts)).into_iter()
+        };
         let mut survey = Survey {
             liveness: Liveness::new(function, &dominance.order),
             treatment: function.blocks.beside(Treatment::Copy),
@@ -120,7 +146,8 @@ impl Survey {
             indices: function.vars.beside(false),
             narrow: function.vars.beside(false),
             changing: function.vars.beside(false),
-            constants: constants(function, &dominance, &turns),
+            counters: counters(function, insts(false)),
+            constants: constants(insts(true)),
             order: dominance.order,
         };
         for &turn in &turns {

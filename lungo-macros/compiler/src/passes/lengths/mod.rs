@@ -1,0 +1,126 @@
+//! Guesses the length of small arrays, so that `evaluate` can unroll a `map`, a fold, an `extract` or a `reverse` of a
+//! `Vector`.
+//!
+//! The IR has lost the length. So before a function passes such an array to a loop, it tests the guess, and goes on in one
+//! of two copies of the rest of its body. No result rests on a guess. The copy is kept only if `evaluate` then unfolds a
+//! call in it. Once `unpack` holds the array in variables, the test is decided and the other copy goes.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `guesses` | The likely length of each array |
+//! | `split` | Writes the test and the copy |
+
+mod guesses;
+mod split;
+
+use super::Context;
+use super::evaluate::Evaluator;
+use crate::analysis::{Components, Liveness, rare_blocks, recursions};
+use crate::limits::lengths as limits;
+use crate::primitive::{Arithmetic, Fold};
+use crate::ssa::{Atom, FnId, Function, Id, Inst, Label, Op, Program, Role, Table};
+use guesses::Guesses;
+
+/// Whether `function` is a loop over an array that only computes with numbers.
+fn is_numeric_loop(function: &Function) -> bool {
+    let is_number = |inst: &Inst| match inst.op {
+        Op::Primitive(it) => it
+            .arithmetic()
+            .is_some_and(|it| !matches!(it, Arithmetic::Extend | Arithmetic::Truncate)),
+        _ => matches!(inst.op, Op::Unbox(_)),
+    };
+    function.tail_callees().next().is_some()
+        && function.insts().any(|inst| inst.op.indexing().is_some())
+        && function.insts().any(is_number)
+        && function.insts().all(|inst| inst.op != Op::Apply)
+}
+
+/// Whether each function is such a loop, or calls one at any depth.
+fn numeric_loops(functions: &Table<FnId, Function>, order: &Components) -> Table<FnId, bool> {
+    let mut found = functions.beside(false);
+    for id in order.members.iter().flatten().map(|&index| FnId::new(index)) {
+        found[id] = is_numeric_loop(&functions[id]) || functions[id].callees().any(|it| found[it]);
+    }
+    found
+}
+
+/// `function` with a test before the first instruction that needs the length of a small array, if it has one.
+fn tested(
+    function: &Function,
+    loops: &Table<FnId, bool>,
+    guess: impl Fn(Atom) -> Option<usize>,
+) -> Option<Function> {
+    let needs = |inst: &Inst| match inst.op {
+        Op::Call(callee) => loops[callee],
+        _ => inst.op.fold() == Some(Fold::ArraySize),
+    };
+    let order = function.order();
+    let (label, at): (Label, _) = order.iter().find_map(|&label| {
+        let is_first =
+            |inst: &Inst| needs(inst) && inst.args.iter().any(|&arg| guess(arg).is_some());
+        Some((label, function.blocks[label].insts.iter().position(is_first)?))
+    })?;
+    let (mut function, rest) = split::before(function, label, at);
+    // An array that is read later is alive now.
+    let live = Liveness::new(&function, &function.order());
+    let reads = function.uses(|op| matches!(op, Op::Call(_) | Op::Primitive(_)));
+    let arrays = live.at(rest).iter().filter(|&&var| reads[var] > 0).map(|&var| Atom::Var(var));
+    let lengths =
+        Vec::from_iter(arrays.filter_map(|it| Some((it, guess(it)?))).take(limits::FOLLOWED));
+    split::test(&mut function, label, rest, &lengths);
+    Some(function)
+}
+
+/// The functions that `function` calls where its guesses are right.
+fn usual_callees(function: &Function) -> Vec<FnId> {
+    let order = function.order();
+    let rare = rare_blocks(function, &order);
+    let usual = order
+        .into_iter()
+        .filter(|&label| !rare[label])
+        .flat_map(|label| &function.blocks[label].insts);
+    usual
+        .filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
+        .collect()
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    context.witness.remakes_arrays = true;
+    let (reachable, order) = (program.reachable(), recursions(&program.functions));
+    let (loops, mut often) =
+        (numeric_loops(&program.functions, &order), program.functions.beside(false));
+    let (mut guesses, mut evaluator) = (None, None);
+    // Callers come first. A function that they all unfold needs no test of its own.
+    for members in order.members.iter().rev() {
+        for id in members
+            .iter()
+            .map(|&index| FnId::new(index))
+            .filter(|id| reachable.binary_search(id).is_ok())
+        {
+            let source = &program.functions[id];
+            let recurs = source
+                .callees()
+                .chain(source.tail_callees())
+                .any(|it| order.of[it.index()] == order.of[id.index()]);
+            if !(often[id] || recurs || source.role == Role::Closure) {
+                continue;
+            }
+            let mut callees = Vec::from_iter(source.callees());
+            if callees.iter().any(|&callee| loops[callee])
+                && context.begin(id, source)
+                && let guesses = guesses.get_or_insert_with(|| Guesses::new(program, &reachable))
+                && let Some(tested) = tested(source, &loops, |atom| guesses.length(id, atom))
+                && tested.size() - source.size() <= context.limit(limits::COPY)
+            {
+                let evaluator =
+                    evaluator.get_or_insert_with(|| Evaluator::new(program, &reachable, context));
+                let source = std::mem::replace(&mut program.functions[id], tested);
+                match evaluator.function(program, id).filter(|tried| !tried.unfolded.is_empty()) {
+                    Some(tried) => callees = usual_callees(&tried),
+                    None => program.functions[id] = source,
+                }
+            }
+            callees.into_iter().for_each(|callee| often[callee] = true);
+        }
+    }
+}
