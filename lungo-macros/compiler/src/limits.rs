@@ -78,6 +78,10 @@ pub mod lengths {
 }
 
 pub mod unbox {
+    use super::Size;
+
+    /// The size of all the copies that `separate` tries.
+    pub const ROOM: Size = Size(8000);
     /// The longest static array that an unboxed one may start from.
     pub const LITERAL: usize = 8;
     /// The longest constant `Array.replicate` that is made afresh, once in each call from Rust, to be passed on.
@@ -122,7 +126,7 @@ pub mod inline {
     pub const MODULAR_CALLER: Size = Size(600);
     /// The largest helper, without the blocks in which it panics.
     pub const HELPER: Size = Size(80);
-    /// The largest helper that does no arithmetic, measured as for `HELPER`.
+    /// The largest helper that does no arithmetic and has several calls, measured as for `HELPER`.
     pub const OTHER_HELPER: Size = Size(16);
     /// The largest helper, with all its blocks.
     pub const WHOLE_HELPER: Size = Size(800);
@@ -225,6 +229,8 @@ pub mod counts {
     pub const BEHIND: usize = 48;
     /// The most arms into which an `Inc` is copied.
     pub const ARMS: usize = 8;
+    /// How many elements that have been read from arrays are kept in mind.
+    pub const ELEMENTS: usize = 4;
 }
 
 /// For the loops that rustc is told to inline.

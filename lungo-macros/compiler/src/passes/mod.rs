@@ -81,6 +81,7 @@ pub const PASSES: &[Pass] = &[
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),
+    optional("separate", Run::Whole(unbox::separate::run)),
     optional("unbox", Run::Whole(unbox::run)),
     optional("unreverse", Run::Whole(unreverse::run)),
     optional("build_forward", Run::Whole(build_forward::run)),

@@ -79,28 +79,34 @@ pub fn remove(function: &mut Function) {
     if function.insts().filter_map(writer).count() < 2 {
         return;
     }
-    let (uses, numbers, mut parked) = (function.uses(|_| true), numbers(function), HashMap::new());
+    let (mut uses, numbers, mut parked) = (function.uses(|_| true), numbers(function), HashMap::new());
     for block in function.blocks.values() {
         let insts =
             Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));
         for &[read, park] in insts.array_windows() {
-            if parks(read, park) && uses[park.outs[0]] == 1 && numbers[read.outs[0]] {
-                parked.insert(Atom::Var(park.outs[0]), park.clone());
+            if parks(read, park) && numbers[read.outs[0]] {
+                parked.insert(park.outs[0], park.clone());
             }
         }
     }
-    let mut idle = Vec::new();
-    for inst in function.blocks.values_mut().flat_map(|block| &mut block.insts) {
-        let park = inst.args.first().and_then(|array| parked.get(array));
-        if let Some(park) = park.filter(|park| {
-            park.op == inst.op && park.args[1] == inst.args[1] && inst.args[2] != Atom::UNIT
-        }) {
-            inst.args[0] = park.args[0];
-            idle.push(&park.outs);
+    // A park is idle if all that is done with its array is to overwrite that element.
+    let park_of = |inst: &Inst| parked.get(&inst.args.first()?.var()?);
+    for inst in function.insts() {
+        if let Some(park) = park_of(inst)
+            && park.op == inst.op
+&& park.args[1] == inst.args[1]
+            && !parked.contains_key(&inst.outs[0])
+        {
+            uses[park.outs[0]] -= 1;
         }
     }
-    function
-        .blocks
-        .values_mut()
-        .for_each(|block| block.insts.retain(|inst| !idle.contains(&&inst.outs)));
+    let is_idle = |park: &&Inst| uses[park.outs[0]] == 0;
+    for block in function.blocks.values_mut() {
+        block.insts.retain(|inst| inst.outs.first().and_then(|out| parked.get(out)).filter(is_idle).is_none());
+        for inst in &mut block.insts {
+            if let Some(park) = park_of(inst).filter(is_idle) {
+                inst.args[0] = park.args[0];
+            }
+        }
+    }
 }

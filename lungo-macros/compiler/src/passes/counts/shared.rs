@@ -1,11 +1,9 @@
 //! Gives up the memory of an element that its array is sure to hold still. Lean's code for `a.set! i { a[i]! with .. }`
 //! tries to reuse the element, which always fails.
 
+use crate::limits::counts::ELEMENTS;
 use crate::primitive::{Fold, Kind};
-use crate::ssa::{Atom, End, Function, Inst, Op, Table, Var};
-
-/// How many elements are kept in mind.
-const ELEMENTS: usize = 4;
+use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 
 pub fn run(function: &mut Function) {
     if !function.insts().any(|inst| inst.op.fold() == Some(Fold::ArrayGet))
@@ -13,16 +11,16 @@ pub fn run(function: &mut Function) {
     {
         return;
     }
-    // For each block, the elements that have been read with nothing released since.
-    let mut held = function.blocks.beside(Vec::new());
+    // For each block, the elements that have been read, each with its array, if that has not changed since.
+    let mut held = function.blocks.beside(None::<Vec<_>>);
     let mut is_null: Table<Var, bool> = function.vars.beside(false);
     for label in function.order() {
-        let mut elements = std::mem::take(&mut held[label]);
+        let mut elements = held[label].take().unwrap_or_default();
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
             function.place = inst.place;
             let has_null = inst.args.first().and_then(|it| it.var()).is_some_and(|it| is_null[it]);
             match &inst.op {
-                Op::Open { .. } if elements.contains(&inst.args[0]) => {
+                Op::Open { .. } if elements.iter().any(|it: &[Atom; 2]| it[0] == inst.args[0]) => {
                     inst.args[1..]
                         .iter()
                         .for_each(|&field| function.run(label, Op::INC, vec![field]));
@@ -34,10 +32,11 @@ pub fn run(function: &mut Function) {
                 &Op::Reuse { ctor, .. } if has_null => {
                     inst = Inst { op: Op::Alloc(ctor), args: inst.args[1..].to_vec(), ..inst };
                 }
-                op if op.fold() == Some(Fold::ArrayGet) => {
-                    elements.insert(0, Atom::Var(inst.outs[0]));
+                Op::Primitive(it) if let Some(array) = it.array_for(Fold::ArrayGet) => {
+                    elements.insert(0, [Atom::Var(inst.outs[0]), inst.args[array]]);
                     elements.truncate(ELEMENTS);
                 }
+                Op::Dec(_) => elements.retain(|it| it[1] != inst.args[0]),
                 op if op.only_reads() || op.only_builds() || *op == Op::Del => {}
                 _ => elements.clear(),
             }
@@ -47,8 +46,8 @@ pub fn run(function: &mut Function) {
         for arg in end.args_mut().iter_mut().filter(|it| it.var().is_some_and(|it| is_null[it])) {
             *arg = Atom::UNIT;
         }
-        if matches!(end, End::Switch(_)) {
-            end.successors().into_iter().for_each(|arm| held[arm].clone_from(&elements));
+        for next in end.successors() {
+            held[next].get_or_insert_with(|| elements.clone()).retain(|it| elements.contains(it));
         }
     }
 }

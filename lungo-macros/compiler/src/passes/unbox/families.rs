@@ -15,6 +15,8 @@ use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Mode, Op, Program, Role, T
 struct Facts {
     is_refused: bool,
     item: Option<Type>,
+    /// Whether we see one of its arrays being made.
+    is_made: bool,
     /// The largest tagged literal among its items.
     largest: Option<u32>,
     /// Whether an array of it is boxed to leave the variables.
@@ -49,6 +51,7 @@ impl Facts {
         Facts {
             is_refused: self.is_refused || other.is_refused || differ,
             item: self.item.or(other.item),
+            is_made: self.is_made || other.is_made,
             largest: self.largest.max(other.largest),
             leaves: self.leaves || other.leaves,
             is_table: self.is_table || other.is_table,
@@ -72,6 +75,7 @@ impl Facts {
 const REFUSED: Facts = Facts {
     is_refused: true,
     item: None,
+    is_made: false,
     largest: None,
     leaves: false,
     is_table: false,
@@ -144,6 +148,23 @@ impl Families {
         self.facts[self.parents[node]].unboxed()
     }
 
+    /// The nodes of the parameters and results of `function`.
+    fn interface(&self, id: FnId, function: &Function) -> impl Iterator<Item = usize> {
+        let params = function.params().iter().map(move |&param| self.node(id, param));
+        params.chain((self.first[id].1..).take(function.results.len()))
+    }
+
+    /// The type of the items of each parameter and result that is an unboxed array.
+    pub fn signature(&self, id: FnId, function: &Function) -> Vec<Option<Type>> {
+        self.interface(id, function).map(|node| self.item(node)).collect()
+    }
+
+    /// Whether a parameter or a result may be an array of machine numbers that we see being made, and yet is boxed.
+    pub fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
+        let mut facts = self.interface(id, function).map(|node| self.facts[self.parents[node]]);
+        facts.any(|it| it.is_refused && it.is_made && it.item.is_some())
+    }
+
     /// Whether the function `id` may have to change.
     pub fn touches(&self, id: FnId) -> bool {
         self.touched[id]
@@ -186,7 +207,10 @@ impl Survey<'_> {
             self.operands.literal(atom).filter(|it| most.is_some_and(|most| it.len() <= most)),
             atom,
         ) {
-            (Some(literal), _) => literal.items().iter().for_each(|&item| self.store(item, node)),
+            (Some(literal), _) => {
+                self.families.note(node, Facts { is_made: true, ..Facts::default() });
+                literal.items().iter().for_each(|&item| self.store(item, node));
+            }
             (_, Atom::Var(var)) => self.families.join(self.node(var), node),
             _ => self.families.note(node, REFUSED),
         }
@@ -233,7 +257,7 @@ impl Survey<'_> {
         }
         let is_table = access.primitive.fold() == Some(Fold::ArraySet)
             && access.primitive.params().contains(&Operand::Ref(Kind::Number));
-        self.note(Atom::Var(out), Facts { is_table, ..Facts::default() });
+        self.note(Atom::Var(out), Facts { is_table, is_made: array.is_none(), ..Facts::default() });
     }
 
     fn inst(&mut self, inst: &Inst, is_once: bool) {

@@ -8,11 +8,13 @@
 //! |---|---|
 //! | `operands` | What an instruction does with an array, and what is known of the values that go into one |
 //! | `families` | Which variables may hold the same array, and whether that can be unboxed |
+//! | `separate` | The pass before this one, which keeps one family from spoiling another |
 //! | `rewrite` | The new body of a function |
 
 mod families;
 mod operands;
 mod rewrite;
+pub mod separate;
 
 use super::Context;
 use crate::ssa::Program;

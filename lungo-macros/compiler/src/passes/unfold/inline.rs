@@ -11,12 +11,16 @@ use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
-use crate::ssa::{End, FnId, Function, Id, Inst, Label, Op, Program, Role, Table};
+use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     let largest = context.limit(limits::CALLER);
     let failing = Failing::new(program);
+    let mut calls = program.functions.beside(0);
+    for id in program.reachable() {
+        program.functions[id].callees().for_each(|callee| calls[callee] += 1);
+    }
     let functions = &mut program.functions;
     let order = recursions(functions);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
@@ -56,7 +60,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 inline_all(&mut whole, &helpers, largest);
                 inline_all(&mut whole, &formulas, widest);
                 note_unfolded(&mut whole, Label::ENTRY, id);
-                if is_helper(&whole, &failing, context) {
+                if is_helper(&whole, calls[id] == 1, &failing, context) {
                     helpers[id] = Some(whole);
                 } else if whole.size() <= context.limit(limits::FORMULA) && is_formula(&whole) {
                     formulas[id] = Some(whole);
@@ -97,7 +101,8 @@ fn is_formula(function: &Function) -> bool {
     arithmetic > others
 }
 
-fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {
+/// A function that `has_one_call` does not make the program larger by being inlined.
+fn is_helper(function: &Function, has_one_call: bool, failing: &Failing, context: &Context) -> bool {
     let order = function.order();
     let failing = failing.blocks(function, &order);
     let usual =
@@ -106,15 +111,11 @@ fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool 
     let counts = ops
         .clone()
         .any(|op| matches!(op, Op::Primitive(primitive) if primitive.on_words().is_some()));
-    let is_work = |inst: &&Inst| !matches!(inst.op, Op::Box(_) | Op::Unbox(_) | Op::Uncounted);
     let size: usize = usual()
-        .map(|block| {
-            block.insts.iter().filter(is_work).count()
-                + usize::from(!matches!(block.end, End::Jump(..)))
-        })
+        .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
         .sum();
     function.size() <= context.limit(limits::WHOLE_HELPER)
-        && size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })
+        && size <= context.limit(if counts || has_one_call { limits::HELPER } else { limits::OTHER_HELPER })
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 

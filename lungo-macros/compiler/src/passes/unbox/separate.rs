@@ -1,0 +1,90 @@
+//! Copies a function that arrays of several families pass through, if that lets one of them be unboxed.
+//!
+//! Such is a helper that Rust calls too, or a fold that Lean shares between two definitions. Each call first gets a copy
+//! of its own. Of those, one is kept for each way in which the parameters and results can then be unboxed.
+
+use super::families::Families;
+use crate::analysis::recursions;
+use crate::limits::unbox as limits;
+use crate::passes::Context;
+use crate::ssa::{End, FnId, Function, Id, Op, Origin, Program, Role, Table};
+use std::collections::HashMap;
+
+/// Makes each call in `function`, and each turn of its loop, go where `target` says.
+fn redirect(function: &mut Function, mut target: impl FnMut(FnId) -> FnId) {
+    for block in function.blocks.values_mut() {
+        for inst in &mut block.insts {
+            if let Op::Call(callee) = &mut inst.op {
+                *callee = target(*callee);
+            }
+        }
+        if let End::Become(callee, _) = &mut block.end {
+            *callee = target(*callee);
+        }
+    }
+}
+
+/// `program` with a copy of each `shared` function for each call of it, and what each function is a copy of.
+fn apart(program: &Program, reachable: &[FnId], shared: &Table<FnId, bool>, context: &Context) -> (Program, Table<FnId, FnId>) {
+    let (mut apart, mut sources) = (program.clone(), Table::from_iter(program.functions.ids()));
+    let (mut room, mut pending) = (context.limit(limits::ROOM), reachable.to_vec());
+    pending.retain(|&id| !context.spares(&program.functions[id]));
+    while let Some(id) = pending.pop() {
+        let (mut function, source): (_, FnId) = (apart.functions[id].clone(), sources[id]);
+        redirect(&mut function, |callee| {
+            let body = &program.functions[callee];
+            if callee == source {
+                id
+            } else if shared[callee] && let Some(left) = room.checked_sub(body.size()) {
+                room = left;
+                pending.push(sources.push(callee));
+                apart.functions.push(body.clone())
+            } else {
+                callee
+            }
+        });
+        apart.functions[id] = function;
+    }
+    (apart, sources)
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    if program.sees_addresses {
+        return;
+    }
+    let (reachable, cycles) = (program.reachable(), recursions(&program.functions));
+    let (before, mut shared) = (Families::new(program, &reachable, context), program.functions.beside(false));
+    for &id in &reachable {
+        let function = &program.functions[id];
+        shared[id] = function.role == Role::Inner
+            && cycles.members[cycles.of[id.index()]].len() == 1
+            && !context.spares(function)
+            && before.is_spoilt(id, function);
+    }
+    if !shared.values().any(|&it| it) {
+        return;
+    }
+    let (mut apart, sources) = apart(program, &reachable, &shared, context);
+    let after = Families::new(&apart, &apart.reachable(), context);
+    let (mut targets, mut known, mut kept) = (sources.clone(), HashMap::new(), Vec::new());
+    for id in apart.reachable().into_iter().filter(|&id| sources[id] != id) {
+        let (source, function) = (sources[id], &apart.functions[id]);
+        let [old, new] = [before.signature(source, function), after.signature(id, function)];
+        if new.iter().flatten().count() > old.iter().flatten().count() {
+            targets[id] = *known.entry((source, new)).or_insert_with(|| {
+                kept.push(id);
+                FnId::new(program.functions.len() + kept.len() - 1)
+            });
+        }
+    }
+    for id in reachable.into_iter().chain(kept) {
+        let function = &mut apart.functions[id];
+        redirect(function, |callee| targets[callee]);
+        if sources[id] == id {
+            std::mem::swap(&mut program.functions[id], function);
+        } else {
+            let origin = Origin::with_fixed(sources[id], function.params().iter().map(|_| None));
+            context.witness.origins.insert(program.functions.push(function.clone()), origin);
+        }
+    }
+}
