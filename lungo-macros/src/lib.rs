@@ -133,9 +133,10 @@ fn generate(
     mode: Mode,
 ) -> Result<TokenStream> {
     let program = Program::link(dumps).map_err(|message| options.error(message))?;
-    let (model, _) = plan::plan(options, dumps, &program, samples)?;
+    let (mut model, _) = plan::plan(options, dumps, &program, samples)?;
     let entries = Entries {
         functions: model.entries(),
+        packings: model.functions.values().filter_map(|it| it.packing.clone()).collect(),
         externs: model.externs.iter().map(|external| external.decl).collect(),
         main: model.run_main.is_some(),
         lean: dumps[0].lean.clone(),
@@ -148,6 +149,9 @@ fn generate(
     })?;
     // A macro has no way to warn, and a lint would stop a build that denies warnings.
     compiled.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for function in model.functions.values_mut() {
+        function.packing.take_if(|packing| !compiled.has(packing));
+    }
     let mut items = render::items(&render::Context::new(runtime, options, &program.code, &model));
     items.extend(compiled.tokens(runtime));
     Ok(items)

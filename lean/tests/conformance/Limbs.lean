@@ -113,7 +113,13 @@ def scramble (a b : Nat) : Nat :=
   | 0, state => state
   | turns + 1, state => scrambled key turns (scramble state key)
 
+/-- It has no wide modulus, but every caller passes a wide number. -/
+@[noinline] def groups (x : Nat) : Nat → Nat
+  | 0 => x
+  | fuel + 1 => x % 1000000000 + groups (x / 1000000000) fuel
+
 def main : IO Unit := do
+  onPairs "groups" fun a b => [groups (a * b % 2 ^ 256) (b % 11)]
   onPairs "32" (bitVectors 32)
   onPairs "64" (bitVectors 64)
   onPairs "65" (bitVectors 65)

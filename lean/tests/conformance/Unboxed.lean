@@ -102,7 +102,24 @@ abbrev Item : Bool → Type
   | true, n + 1, all => either true n (all.push (UInt8.ofNat n))
   | false, n + 1, all => either false n (all.push (floats n))
 
+@[noinline] def strike (cells : Array α) (item : α) (i : Nat) : Nat → Array α
+  | 0 => cells
+  | fuel + 1 => strike (cells.setIfInBounds i item) item (i + 2) fuel
+
+@[noinline] def raise (cells : Array UInt32) (i : Nat) : Nat → Array UInt32
+  | 0 => cells
+  | fuel + 1 => raise (cells.modify i fun it => if it > 9 then 0 else it + 0x80000004) (i + 1) fuel
+
+/-- Each helper gets an array that is unboxed, and one that is not. The results pass through `ByteArray` and `FloatArray`. -/
+def sharedHelpers (n : Nat) : List UInt64 :=
+  let bytes : ByteArray := ⟨(Array.replicate n 7).setIfInBounds 0 200⟩
+  let floats : FloatArray := ⟨(Array.replicate (n + 1) 1.5).setIfInBounds 1 (-1e80)⟩
+  [(raise (.replicate n 3) 1 n).foldl (· * 11 + ·.toUInt64) 0, (raise (hide (.replicate n 10)) 0 2).foldl (· * 11 + ·.toUInt64) 0,
+    (strike (.replicate n 1) (2 : UInt8) 0 n).foldl (· * 13 + ·.toUInt64) 0, (strike (.replicate n "a") "bc" 1 n).foldl (· * 13 + hash ·) 0,
+    hash (ByteArray.mk ((hide bytes).data.modify 1 (· + 99))), ((hide floats).data.modify 1 (· * 2)).foldl (· * 17 + ·.toBits) 0]
+
 def main : IO Unit := do
+  onSizes "shared" sharedHelpers
   onSizes "UInt8" (exercise (UInt8.ofNat · * 77) (·.toUInt64))
   onSizes "Int16" (exercise (Int16.ofNat · * -9999) (·.toInt64.toUInt64))
   onSizes "UInt32" (exercise (UInt32.ofNat · * 0x9E3779B8) (·.toUInt64))

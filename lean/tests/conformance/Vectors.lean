@@ -145,6 +145,34 @@ inductive Holds : Type → Type 1 where
 /-- One path treats the pair as an array, and no call takes that path. -/
 @[noinline] def churnPair (holds : Holds (Nat × Nat)) (pair : Nat × Nat) : Nat × Nat := churnIfArray holds pair
 
+/-- The length is guessed through a pair, and is wrong after the second turn of some callers. One state is kept. -/
+@[noinline] def shuffled (turns : Nat) (grows : Bool) (state : Array UInt64 × Nat) : List UInt64 := Id.run do
+  let mut (a, sum) := state
+  let mut old := a
+  for turn in [:turns] do
+    let moved := ((a.extract 1).push (a[0]! * 8 + 0x100000008)).reverse
+    a := (if turn % 2 == 0 then moved.swapIfInBounds 0 2 else moved.swapIfInBounds 1 5).zipWith (· * 3 + ·) old
+    if turn == 1 then old := a
+    if turn == 2 && grows then a := a.pop
+    sum := a.foldl (· + ·.toNat) sum
+  return .ofNat sum :: a.toList ++ old.toList
+
+/-- Its elements are objects, which a swap of a shared vector must count. -/
+@[noinline] def dealt (turns : Nat) (text : String) : List String := Id.run do
+  let mut (hand, first) := (#v[text, text ++ "b", "c"], #v["x", "y", "z"].swap 0 2)
+  for turn in [:turns] do
+    if turn == 1 then first := hand
+    hand := (hand.swap 0 1).swap 1 2 |>.swap 2 2
+    hand := hand.set 0 (hand[0] ++ first[1])
+  return hand.toList ++ first.toList
+
+/-- The array still holds a row when it is opened, so the new row needs memory of its own. -/
+@[noinline] def replaced (rows : Array Row) (n : Nat) : Array Row :=
+  n.fold (init := rows) fun i _ rows =>
+    match rows[i % 2]? with
+    | some row => rows.set! (i / 2) (if i == 1 then row else { row with count := row.count + 2 ^ 62 })
+    | none => rows
+
 def main : IO Unit := do
   -- The word of the number 1 is 3, and lies where an array has its length.
   IO.println (churnPair (hide .other) (hide (1, 7)))
@@ -163,6 +191,8 @@ def main : IO Unit := do
     let rows := hide (Array.ofFn (n := n) fun i => Row.mk (.range i) n)
     IO.println ((bumped (bumped rows 1) n ++ rows).map fun row => (row.items, row.count))
     IO.println (bumpCell true (hide #[n]) n |>.map Nat.repr, bumpCell false (hide #[Array.range n]) n |>.map Array.size)
+    IO.println (shuffled n (hide false) (#[1, 2, .ofNat n, 4], n), shuffled n true (#[1, 2, .ofNat n, 4], 0), shuffled n true (hide (.replicate n 7, 0)))
+    IO.println (dealt n (toString n), (replaced (replaced rows n) n ++ rows).map fun row => (row.items, row.count))
     ranges n
     let items := (List.range n).map fun i => toString (10 ^ i)
     IO.println (checked 3 items, gather (List.range n) [], gather (hide (List.range n)) [9, 8], items.filter (· != "10"), items)

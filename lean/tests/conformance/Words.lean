@@ -116,10 +116,16 @@ def squares : Array Nat := (Array.range 9).map (2 ^ · * 2 ^ 58)
     level := level * 0.75 + i.toFloat
   return (sum, level)
 
+/-- Only some iterations add to the count, which may have no room to grow. -/
+@[noinline] def tally (count step : Nat) : List Nat → Nat
+  | [] => count
+  | item :: rest => tally (if item % 3 == 0 then count + step else count) step rest
+
 def main : IO Unit := do
   for x in hide borders do
     for y in hide borders do
       IO.println (operations x y)
+    report "tally" (tally x 1 (hide (List.range 20)), tally (x / 2) (x / 4 + 1) (hide (List.range 20)))
     report "stirs" (stirs x)
     report "swings" (swings (hide #[1, x, 2]) x)
     report "ackermann" (ackermann x 2 3)

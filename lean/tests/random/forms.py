@@ -123,7 +123,7 @@ class Forms:
         return f"{array}.foldl (fun (sum : Nat) it => sum * {self.rng.randrange(3, 999)} + weigh it) 1"
 
     def table(self, name: str, scope: Scope) -> Form:
-        """For `unbox` and `parking`: an array, mostly of machine numbers, that is updated in a loop and may then leave."""
+        """For `unbox`, `separate` and `parking`: an array, mostly of machine numbers, that is updated in a loop and may then leave."""
         rng, inner = self.rng, scope + [("turn", NAT)] * 2
         ty, other = (rng.choice(SCALARS + [NAT, ("Mixed",)]) for _ in range(2))
 
@@ -144,10 +144,18 @@ class Forms:
             f"a := a.setIfInBounds {index()} ({rng.choice(['a', 'old'])}{read})",
             f"a := a.modify {index()} {'fun it => { it with count := it.count + turn }' if ty == ('Mixed',) else modified}",
             rng.choice(["a := a.pop", f"a := a.swapIfInBounds {index()} {index()}", f"a := a.map {modified}"]),
+            f"a := {name}_help a {index()} {item()}",
+            *["a := (hide (ByteArray.mk a)).data"] * (ty == ("UInt8",)),
+            *["a := (hide (FloatArray.mk a)).data"] * (ty == ("Float",)),
         ], scope)
+        helper = (
+            f"@[noinline] def {name}_help (a : Array {spell(ty)}) (index : Nat) (it : {spell(ty)}) : Array {spell(ty)} :=\n"
+            "  (a.setIfInBounds index it).push (a.getD index it)\n"
+        )
+        others = ["0", self.digest("old"), self.digest(f"({name}_help (make fuel) 1 (make fuel))")]
         mapped = f"(a.map {self.function([ty], scope, lambda it: item(other, it))})"
         ends = [self.digest("a")] * 2 + [self.digest(mapped), "weigh (hide (a, fuel))", "weigh (hide a[fuel]?)"]
-        return "", f"{text}    return {rng.choice(ends)} + {rng.choice(['0', self.digest('old')])}"
+        return helper, f"{text}    return {rng.choice(ends)} + {rng.choice(others)}"
 
     def vector(self, name: str, scope: Scope) -> Form:
         """For `lengths` and `evaluate`: loops over a short array, whose length may change after all."""
@@ -159,6 +167,8 @@ class Forms:
             f"a := a.set! {rng.randrange(4)} (a.foldl (· * {rng.randrange(2, 99)} + ·) {self.item(ty, inner)})",
             f"a := #[{', '.join(['7'] + items[1:])}].set! {rng.randrange(3)} a[1]!",
             rng.choice(["a := a.pop", "a := a.push 5"]),
+            rng.choice(["a := a.reverse", "a := (a.extract 1).push a[0]!", f"a := a.zipWith (· * {rng.randrange(2, 99)} + ·) old"]),
+            f"a := a.swapIfInBounds {rng.randrange(3)} {rng.randrange(5)}",
         ], scope)
         return "", f"{text}    return {self.digest('a')} + {self.digest('old')}"
 

@@ -7,7 +7,7 @@
 //! It shows the functions whose Lean name contains `FUNCTION`: after `PASS`, which may be `lower`, or
 //! else after the last. It compiles what the `main` of the dump reaches, or else its exports.
 
-use lungo_compiler::audit;
+use lungo_compiler::{Packing, audit};
 use lungo_ir::Dump;
 use lungo_ir::interface::Target;
 
@@ -20,6 +20,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     entries.main = code.main.is_some();
     let is_exported = |id| interface.functions.iter().any(|it| it.target == Target::Call(id));
     entries.functions.retain(|&id| !entries.main && is_exported(id));
+    entries
+        .packings
+        .extend(interface.functions.iter().filter_map(|it| Packing::of(&interface, &code, it)));
     let shown = |name: &str| function.as_ref().is_some_and(|part| name.contains(part));
     let stages = audit::stages(&code, &entries, shown)?;
     for stage in &stages {

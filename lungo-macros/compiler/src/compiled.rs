@@ -1,6 +1,7 @@
 //! The compiler's output, which the macro puts into the expansion.
 
 use crate::analysis::{Depth, Stopping};
+use crate::entries::Packing;
 use crate::error::Error;
 use crate::ssa::Program;
 use crate::{check, emit, frame, paths};
@@ -14,6 +15,7 @@ pub struct Compiled {
     /// The items of the module `__lungo`, as source text.
     text: String,
     externs: BTreeSet<DeclId>,
+    packings: Vec<Packing>,
     /// The error for a target without `std`, if there is one.
     needs_std: Option<String>,
     /// Which functions have missed a pass that they should have had, and why; or where a bisection stands.
@@ -62,7 +64,13 @@ impl Compiled {
     pub(crate) fn emit(program: Program, (frames, depth, stopping): Layout) -> Compiled {
         let text = emit::module(&program, &frames, depth, stopping).text;
         let externs = program.foreign.into_keys().collect();
-        Compiled { text, externs, needs_std: program.needs_std, warnings: Vec::new() }
+        let packings = program.roots.packed.into_iter().map(|entry| entry.0).collect();
+        Compiled { text, externs, packings, needs_std: program.needs_std, warnings: Vec::new() }
+    }
+
+    /// Whether there is an entry point for `packing`.
+    pub fn has(&self, packing: &Packing) -> bool {
+        self.packings.contains(packing)
     }
 
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.

@@ -31,7 +31,7 @@ mod validate;
 
 pub use analysis::Components;
 pub use compiled::Compiled;
-pub use entries::Entries;
+pub use entries::{Entries, Packing};
 pub use error::Error;
 use lungo_ir::code::Code;
 pub use mode::Mode;

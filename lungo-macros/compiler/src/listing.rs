@@ -1,7 +1,7 @@
 //! The generated functions of a dump, for people to read. No expansion uses this.
 
 pub use crate::emit::is_symbol_of;
-use crate::entries::Entries;
+use crate::entries::{Entries, Packing};
 use crate::error::Error;
 use crate::mode::Mode;
 use crate::pipeline::Pipeline;
@@ -31,6 +31,12 @@ pub struct Listed {
 pub fn functions(dump: &Dump, mode: Mode) -> Result<Vec<Listed>, Error> {
     let entries = Entries {
         functions: dump.interface.decls().into_iter().collect(),
+        packings: dump
+            .interface
+            .functions
+            .iter()
+            .filter_map(|it| Packing::of(&dump.interface, &dump.code, it))
+            .collect(),
         externs: audit::everything(&dump.code).externs,
         main: true,
         lean: dump.lean.clone(),

@@ -1,5 +1,6 @@
 //! How the code around the module `__lungo` names what is in it.
 
+use crate::entries::Packing;
 use lungo_ir::code::DeclId;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -15,6 +16,14 @@ pub fn function(decl: DeclId) -> TokenStream {
 pub fn runner(decl: DeclId) -> TokenStream {
     let name = format_ident!("RUN{}", decl.0);
     quote!(__lungo::#name.run)
+}
+
+/// [`function`] and [`runner`] for an entry point that takes unboxed arrays. It owns those.
+pub fn packed(packing: &Packing) -> (TokenStream, TokenStream) {
+    let name = packing.name();
+    let (function, runner) =
+        (format_ident!("entry{name}"), format_ident!("RUN{}", name.to_uppercase()));
+    (quote!(__lungo::#function), quote!(__lungo::#runner.run))
 }
 
 /// A safe expression of type `Result<(), IoError>` that runs the initialisers, once.

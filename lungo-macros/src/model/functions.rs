@@ -1,5 +1,6 @@
 //! The functions that call Lean, and those that Lean calls.
 
+use lungo_compiler::Packing;
 use lungo_ir::code::{Ctor, DeclId};
 use lungo_ir::interface::Place;
 
@@ -28,6 +29,8 @@ pub struct Function {
     pub params: Vec<Param>,
     pub outcome: Outcome,
     pub target: Target,
+    /// The entry point to call instead if none of its slices is a `Kept`.
+    pub packing: Option<Packing>,
     /// Whether it may free objects, which the heap can then return.
     pub settles: bool,
     /// Whether the function is also a method of `Kept<Self>`.

@@ -1,6 +1,6 @@
 //! The Rust function for each export and each member of a type, and calls of it from other generated code.
 
-use lungo_compiler::paths;
+use lungo_compiler::{Packing, paths};
 use lungo_ir::code::Type as Raw;
 use lungo_ir::interface::Builtin;
 use proc_macro2::TokenStream;
@@ -102,6 +102,11 @@ fn variable(argument: &Argument) -> TokenStream {
     argument.name.as_deref().map(ident).map_or(quote!(self), |name| quote!(#name))
 }
 
+/// Whether the parameter at `position` is passed as an unboxed array.
+fn is_packed(packing: Option<&Packing>, position: usize) -> bool {
+    packing.is_some_and(|it| it.params.get(position).is_some_and(Option::is_some))
+}
+
 impl Writer<'_> {
     fn item(self) -> TokenStream {
         let Writer { scope, function, .. } = self;
@@ -160,9 +165,41 @@ impl Writer<'_> {
     fn body(self) -> TokenStream {
         let Writer { scope, function, .. } = self;
         let (private, guard) = (scope.private, local("settle"));
+        let agreements =
+            function.agreements.iter().map(|(bound, message)| require(scope, bound, message));
+        let settle = function.settles.then(|| quote!(let #guard = #private::boundary::Settle;));
+        let (start, call) = (self.start(), self.call(None));
+        let packed = function.packing.as_ref().map(|packing| self.packed(packing));
+        quote!(#(const { #agreements };)* #start #settle #packed #call)
+    }
+
+    /// A statement that calls the entry point for `packing` and returns, if Rust has each of its arrays as a slice.
+    fn packed(self, packing: &Packing) -> TokenStream {
+        let Scope { rt, private, .. } = self.scope;
+        let packed =
+            self.function.arguments().into_iter().filter(|it| is_packed(Some(packing), it.0));
+        let (slices, loans): (Vec<_>, Vec<_>) = packed
+            .map(|(position, argument)| {
+                let (ty, variable) = (self.scope.rust(&argument.ty), variable(argument));
+                (local(format_args!("slice{position}")), quote!(#rt::Lend::<#ty>::loan(#variable)))
+            })
+            .unzip();
+        let call = self.call(Some(packing));
+        quote!(if let (#(#private::boundary::Loan::Rust(#slices),)*) = (#(#loans,)*) { return { #call }; })
+    }
+
+    /// The statements that convert the arguments and check them, and then the result.
+    fn call(self, packing: Option<&Packing>) -> TokenStream {
+        let Writer { scope, function, .. } = self;
+        let private = scope.private;
         let bind = |position: usize| {
-            let lean = local(format_args!("lean{position}"));
-            let (converted, value) = match self.convert(&function.params[position].supply) {
+            let (lean, slice) =
+                (local(format_args!("lean{position}")), local(format_args!("slice{position}")));
+            let converted = match is_packed(packing, position) {
+                true => Value::Own(quote!(#private::boundary::pack(#slice))),
+                false => self.convert(&function.params[position].supply),
+            };
+            let (converted, value) = match converted {
                 Value::Erased => return (quote!(), Value::Erased),
                 Value::Number(converted, ty) => (converted, Value::Number(quote!(#lean), ty)),
                 Value::Ref(converted) => (converted, Value::Ref(quote!(#lean))),
@@ -176,19 +213,19 @@ impl Writer<'_> {
         let checks =
             params.filter_map(|(at, param)| Some(self.check(param.check.as_ref()?, at, &args)));
         let value = match &function.target {
-            Target::Call(decl) => values::call(scope, *decl, &args),
+            Target::Call(decl) => values::call_with(scope, *decl, packing, &args),
             Target::Construct(layout) => Value::Own(values::construct(
                 scope,
                 layout,
                 &args[args.len() - layout.places.len()..],
             )),
         };
-        let result = self.accepted(values::decode_outcome(scope, &function.outcome, &value));
-        let agreements =
-            function.agreements.iter().map(|(bound, message)| require(scope, bound, message));
-        let settle = function.settles.then(|| quote!(let #guard = #private::boundary::Settle;));
-        let (start, share) = (self.start(), function.is_sampled.then(|| self.share(&args)));
-        quote!(#(const { #agreements };)* #start #settle #conversions #share unsafe { #(#checks)* #result })
+        let result = match (packing.and_then(|it| it.result), &value) {
+            (Some(_), Value::Own(array)) => quote!(#private::boundary::unpack(#array)),
+            _ => self.accepted(values::decode_outcome(scope, &function.outcome, &value)),
+        };
+        let share = function.is_sampled.then(|| self.share(&args, packing));
+        quote!(#conversions #share unsafe { #(#checks)* #result })
     }
 
     /// `result`, as a call gives it whose checks have passed.
@@ -291,16 +328,15 @@ impl Writer<'_> {
         }
     }
 
-    /// A statement that lets a test hold a reference to each argument, so that the call gets shared ones.
-    fn share(self, args: &[Value]) -> TokenStream {
-        let passed = self
-            .function
-            .params
-            .iter()
-            .zip(args)
-            .filter(|(it, _)| matches!(it.supply, Supply::Rust(_)));
-        let objects = passed.enumerate().filter_map(|(position, (_, arg))| match arg.lent() {
-            Value::Ref(object) => Some(quote!((#position, #object.any()))),
+    /// A statement that lets a test hold a reference to each argument, so that the call gets shared ones. The test cannot
+    /// read an unboxed array.
+    fn share(self, args: &[Value], packing: Option<&Packing>) -> TokenStream {
+        let passed = (0..args.len())
+            .filter(|&at| matches!(self.function.params[at].supply, Supply::Rust(_)));
+        let objects = passed.enumerate().filter_map(|(position, at)| match args[at].lent() {
+            Value::Ref(object) if !is_packed(packing, at) => {
+                Some(quote!((#position, #object.any())))
+            }
             _ => None,
         });
         let private = self.scope.private;

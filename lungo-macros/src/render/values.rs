@@ -2,7 +2,7 @@
 //!
 //! Every expression here may need an `unsafe` block around it.
 
-use lungo_compiler::paths;
+use lungo_compiler::{Packing, paths};
 use lungo_ir::code::{DeclId, Type as Raw};
 use lungo_ir::interface::{Builtin, Place};
 use proc_macro2::{Ident, TokenStream};
@@ -162,11 +162,18 @@ pub fn decode_outcome(scope: Scope, outcome: &Outcome, value: &Value) -> TokenSt
 
 /// A call of the entry point `decl`, on Lean's stack if it may recurse. Missing last `args` are erased.
 pub fn call(scope: Scope, decl: DeclId, args: &[Value]) -> Value {
+    call_with(scope, decl, None, args)
+}
+
+/// [`call`], of the entry point for `packing` if that is given.
+pub fn call_with(scope: Scope, decl: DeclId, packing: Option<&Packing>, args: &[Value]) -> Value {
     let callee = &scope.context.code.decls[decl.index()];
-    let args = args.iter().chain(std::iter::repeat(&Value::Erased));
-    let args =
-        callee.params.iter().zip(args).map(|(param, arg)| arg.raw(scope, param.ty, param.borrowed));
-    let (run, function) = (paths::runner(decl), paths::function(decl));
+    let args = callee.params.iter().zip(args.iter().chain(std::iter::repeat(&Value::Erased)));
+    let args = args.enumerate().map(|(at, (param, arg))| {
+        arg.raw(scope, param.ty, param.borrowed && packing.is_none_or(|it| it.params[at].is_none()))
+    });
+    let (function, run) =
+        packing.map_or_else(|| (paths::function(decl), paths::runner(decl)), paths::packed);
     let (private, call) = (scope.private, quote!(#function(#(#args),*)));
     // If the call is stopped, `run` drops what its closure gives.
     match (callee.result.is_scalar(), callee.params.is_empty()) {

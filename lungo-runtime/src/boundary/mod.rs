@@ -19,6 +19,7 @@ mod kept;
 mod lend;
 mod map;
 mod outcome;
+mod packed;
 mod precondition;
 mod repr;
 mod sequence;
@@ -73,6 +74,7 @@ pub mod generated {
     pub use super::lend::{Loan, keep, lend};
     pub use super::map::MapOps;
     pub use super::outcome::{AsIoError, Outcome};
+    pub use super::packed::{pack, unpack};
     pub use super::precondition::{refuse, started};
     pub use super::repr::{Repr, take};
     pub use super::sequence::{ArrayOf, AsBytes, AsFloats, ListOf};

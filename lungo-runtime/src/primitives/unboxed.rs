@@ -6,7 +6,7 @@ use super::array::{below, position, proved, size_of, with_hint};
 use super::panic::out_of_bounds;
 use super::primitives;
 use super::words::Small;
-use crate::object::{Array, Nat, Own, Ref, Scalar, Stoppable, Unboxed};
+use crate::object::{Array, Bytes, Floats, Nat, Own, Ref, Scalar, Stoppable, Unboxed};
 use crate::platform::Site;
 
 macro_rules! unboxed {
@@ -32,7 +32,7 @@ macro_rules! unboxed {
                 (symbol!("lean_mk_array")) [Stops] => #[inline] fn replicate(len: Ref<'_, Nat>, item: $item) -> Own<Items> {
                     Own::<Items>::repeated(item, len.index())
                 }
-                (symbol!("boxed")) [Stops, Boxes] => #[inline] fn boxed(array: Ref<'_, Items>) -> Own<Array> {
+                (symbol!("boxed")) [Stops, ToOrdinary] => #[inline] fn boxed(array: Ref<'_, Items>) -> Own<Array> {
                     // Equal items share a box, as those of `Array.replicate` do.
                     let mut last: Option<($item, Own)> = None;
                     Own::<Array>::collected(array.items().iter().map(|item| match &last {
@@ -45,6 +45,12 @@ macro_rules! unboxed {
                             object
                         }
                     }))
+                }
+                /// # Safety
+                /// The elements have this type.
+                (symbol!("unboxed")) [Stops, FromOrdinary] => #[inline] unsafe fn unboxed(array: Ref<'_, Array>) -> Own<Items> {
+                    // SAFETY: each element is a boxed item.
+                    Own::<Items>::collected(array.items().iter().map(|&item| unsafe { <$item>::unbox(item) }))
                 }
                 (symbol!("lean_array_get_size")) => #[inline] fn size(array: Ref<'_, Items>) -> Own<Nat> {
                     size_of(array)
@@ -152,4 +158,21 @@ unboxed! {
     u64 of_u64 U64;
     f32 of_f32 F32;
     f64 of_f64 F64;
+}
+
+primitives! {
+    all [Computes, Internal, Stops];
+
+    "u8.lean_byte_array_mk" [Unboxes(U8), ToOrdinary, Converts("lean_byte_array_mk")] => #[inline] fn to_bytes(array: Ref<'_, Unboxed<u8>>) -> Own<Bytes> {
+        Own::<Bytes>::from_slice(array.items())
+    }
+    "u8.lean_byte_array_data" [Unboxes(U8), FromOrdinary, Converts("lean_byte_array_data")] => #[inline] fn of_bytes(bytes: Ref<'_, Bytes>) -> Own<Unboxed<u8>> {
+        Own::<Unboxed<u8>>::from_slice(bytes.items())
+    }
+    "f64.lean_float_array_mk" [Unboxes(F64), ToOrdinary, Converts("lean_float_array_mk")] => #[inline] fn to_floats(array: Ref<'_, Unboxed<f64>>) -> Own<Floats> {
+        Own::<Floats>::from_slice(array.items())
+    }
+    "f64.lean_float_array_data" [Unboxes(F64), FromOrdinary, Converts("lean_float_array_data")] => #[inline] fn of_floats(floats: Ref<'_, Floats>) -> Own<Unboxed<f64>> {
+        Own::<Unboxed<f64>>::from_slice(floats.items())
+    }
 }

@@ -57,14 +57,14 @@ pub fn function(
         }
         end.map_err(at(Place::End(label)))?;
     }
-    signature(function).map_err(start)?;
+    signature(program, function).map_err(start)?;
     let live = Liveness::new(function, &order);
     require(live.at(Label::ENTRY).is_empty(), "a variable is used where it may be unbound")
         .map_err(start)?;
     Ok((order, live))
 }
 
-fn signature(function: &Function) -> Check {
+fn signature(program: &Program, function: &Function) -> Check {
     let params: Vec<_> = function.params().iter().map(|&param| function.vars[param]).collect();
     require(function.modes.len() == params.len(), "each parameter needs one mode")?;
     let fit = |guards: &[Guard], types: &[Type]| {
@@ -75,11 +75,21 @@ fn signature(function: &Function) -> Check {
         fit(&function.param_guards, &params) && fit(&function.result_guards, &function.results),
         "a guard is misplaced",
     )?;
+    // Rust passes an unboxed array exactly where a packing says so.
+    let packing =
+        program.roots.packed.iter().find(|it| std::ptr::eq(&program.functions[it.1], function));
+    let items =
+        packing.into_iter().flat_map(|(it, _)| it.params.iter().copied().chain([it.result]));
+    let suits = |(&ty, item): (&Type, Option<lungo_ir::code::Type>)| match item {
+        Some(item) => ty == Type::from(item).array_of(),
+        None => !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)),
+    };
     let plain = function.results.len() == 1
-        && !params
+        && params
             .iter()
             .chain(&function.results)
-            .any(|ty| matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
+            .zip(items.chain(std::iter::repeat(None)))
+            .all(suits)
         && function.param_guards.is_empty()
         && !function.modes.contains(&Mode::Chain);
     let fits_role = match function.role {

@@ -5,13 +5,15 @@ use crate::ssa::{Main, Mode};
 
 pub fn write(out: &mut Output) {
     let roots = &out.program.roots;
-    for &(decl, id) in &roots.entries {
+    let ordinary = roots.entries.iter().map(|&(decl, id)| (decl.0.to_string(), id));
+    for (key, id) in ordinary.chain(roots.packed.iter().map(|(packing, id)| (packing.name(), *id)))
+    {
         let (name, enters, site) = (out.name(id), out.depth.is_unbounded(id), out.blamed(id, None));
-        put!(out, "pub(super) use self::{name} as entry{};\n", decl.0);
+        put!(out, "pub(super) use self::{name} as entry{key};\n");
         put!(
             out,
             "pub(super) const RUN{}: stack::Runner<{enters}> = stack::Runner({site});\n",
-            decl.0
+            key.to_uppercase()
         );
     }
     if let Some(id) = roots.initialize {

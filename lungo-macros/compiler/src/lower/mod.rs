@@ -47,6 +47,14 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
         insts.for_each(|inst| inst.place = owner);
     }
     let mut program = selection.program;
+    for packing in &entries.packings {
+        if let Some(&(_, entry)) = roots.entries.iter().find(|it| it.0 == packing.decl)
+            && roots.packed.iter().all(|it| it.0 != *packing)
+        {
+            let packed = wrappers::packed(&program.functions[entry], packing);
+            roots.packed.push((packing.clone(), program.functions.push(packed)));
+        }
+    }
     if starts {
         let initialize = wrappers::initialize(code, &initializers, &mut program);
         roots.initialize = Some(program.functions.push(initialize));

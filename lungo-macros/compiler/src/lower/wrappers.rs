@@ -2,10 +2,13 @@
 
 use super::call::{call, call_extern};
 use super::selection::Selection;
+use crate::entries::Packing;
 use crate::error::Error;
 use crate::names::INITIALIZE;
 use crate::primitive::Primitive;
-use crate::ssa::{Atom, End, FnId, Function, Label, Mode, Op, Program, Role, Switch, Type};
+use crate::ssa::{
+    Atom, End, FnId, Function, Inst, Label, Mode, Op, Program, Role, Switch, Type, Var,
+};
 use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer};
 
 /// Ends `function` with the call of `id`.
@@ -36,6 +39,35 @@ pub fn entry(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
         .map(|param| function.new_param(param.ty.into(), Mode::of(param.borrowed)))
         .collect();
     calling(selection, function, id, args)
+}
+
+/// The ordinary `entry`, which has one block, between the conversions that `packing` needs. It owns the unboxed arrays.
+pub fn packed(entry: &Function, packing: &Packing) -> Function {
+    let convert = |function: &mut Function, symbol: &str, item: Type, from: Atom, to: Var| {
+        let op =
+            Op::Primitive(Primitive::for_items(item, symbol).expect("the runtime declares it"));
+        function.blocks[Label::ENTRY].insts.push(Inst::new(op, vec![from], vec![to]));
+        function.run(Label::ENTRY, Op::DEC, vec![from]);
+    };
+    let (mut function, mut lent) = (entry.clone(), Vec::new());
+    let mut body = std::mem::take(&mut function.blocks[Label::ENTRY].insts);
+    for (at, item) in
+        packing.params.iter().enumerate().filter_map(|(at, item)| Some((at, Type::from((*item)?))))
+    {
+        let (boxed, unboxed) = (entry.params()[at], function.vars.push(item.array_of()));
+        (function.blocks[Label::ENTRY].params[at], function.modes[at]) = (unboxed, Mode::Own);
+        convert(&mut function, "boxed", item, Atom::Var(unboxed), boxed);
+        lent.extend((entry.modes[at] == Mode::Lent).then_some(Atom::Var(boxed)));
+    }
+    function.blocks[Label::ENTRY].insts.append(&mut body);
+    lent.into_iter().for_each(|array| function.run(Label::ENTRY, Op::DEC, vec![array]));
+    if let Some(item) = packing.result.map(Type::from) {
+        let unboxed = function.vars.push(item.array_of());
+        convert(&mut function, "unboxed", item, entry.blocks[Label::ENTRY].end.args()[0], unboxed);
+        function.blocks[Label::ENTRY].end = End::Return(vec![Atom::Var(unboxed)]);
+        function.results = vec![item.array_of()];
+    }
+    function
 }
 
 pub fn closure(selection: &mut Selection, id: DeclId, captured: usize) -> Result<Function, Error> {

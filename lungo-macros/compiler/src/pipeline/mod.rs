@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::limits::RETRIES;
 use crate::mode::Mode;
 use crate::passes::{Context, PASSES, Pass};
-use crate::ssa::{Program, Witness};
+use crate::ssa::{Op, Program, Type, Witness};
 use crate::validate::Verdict;
 use crate::{check, validate};
 use std::collections::BTreeSet;
@@ -120,6 +120,20 @@ impl<'a> Pipeline<'a> {
 
     /// The program to emit, which the checker accepts. `lower` makes the program that the passes start from.
     pub fn run(&mut self, lower: impl Fn() -> Result<Program, Error>) -> Result<Program, Error> {
+        let mut program = self.optimized(lower)?;
+        // An entry point that boxes all its arrays gains nothing from getting them unboxed.
+        program.roots.packed.retain(|&(_, id)| {
+            let function = &program.functions[id];
+            let boxed = function.uses(|op| matches!(op, Op::Primitive(it) if it.boxes()));
+            function
+                .params()
+                .iter()
+                .any(|&it| matches!(function.vars[it], Type::Unboxed(_)) && boxed[it] == 0)
+        });
+        Ok(program)
+    }
+
+    fn optimized(&mut self, lower: impl Fn() -> Result<Program, Error>) -> Result<Program, Error> {
         if matches!(self.mode, Mode::Optimized | Mode::Unoptimized)
             && let Some(program) = self.quickly(lower()?)
         {

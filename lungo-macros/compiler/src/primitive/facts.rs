@@ -105,8 +105,12 @@ pub(crate) enum Fact {
     OnItems(&'static str),
     /// Each array that it takes or gives holds items of this type unboxed.
     Unboxes(Type),
-    /// An exception to `Unboxes`: its result is an ordinary `Array`.
-    Boxes,
+    /// An exception to `Unboxes`: its result has the items of its operand, as an ordinary `Array`, `ByteArray` or `FloatArray`.
+    ToOrdinary,
+    /// The reverse of `ToOrdinary`.
+    FromOrdinary,
+    /// It does what the primitive with this symbol does, with an unboxed `Array`.
+    Converts(&'static str),
     /// Lean code cannot name it.
     Internal,
     /// It reports a panic, so code that calls it is seldom run.
@@ -263,16 +267,29 @@ impl Primitive {
 
     /// The types of its parameters, and of its result.
     pub(crate) fn types(&self) -> (Vec<Type>, Type) {
-        let item = self
-            .facts
-            .iter()
-            .find_map(|it| if let Fact::Unboxes(ty) = it { Some(*ty) } else { None });
+        let item = self.item();
         let ty = |operand: &Operand, item: Option<Type>| {
             let array = item.filter(|_| operand.kind() == Some(Kind::Pointer)).map(Type::array_of);
             operand.scalar().or(array).unwrap_or(Type::TObject)
         };
-        let params = self.params().iter().map(|it| ty(it, item)).collect();
-        (params, ty(&self.result, item.filter(|_| !self.facts.contains(&Fact::Boxes))))
+        let unless = |fact: Fact| item.filter(|_| !self.facts.contains(&fact));
+        let params = self.params().iter().map(|it| ty(it, unless(Fact::FromOrdinary))).collect();
+        (params, ty(&self.result, unless(Fact::ToOrdinary)))
+    }
+
+    /// The type of the items, if it takes or gives unboxed arrays.
+    pub(crate) fn item(&self) -> Option<Type> {
+        self.facts.iter().find_map(|it| if let Fact::Unboxes(ty) = it { Some(*ty) } else { None })
+    }
+
+    /// Whether it makes an ordinary array of an unboxed one.
+    pub(crate) fn boxes(&self) -> bool {
+        self.facts.contains(&Fact::ToOrdinary)
+    }
+
+    /// Whether it makes an unboxed array of an ordinary one.
+    pub(crate) fn unboxes(&self) -> bool {
+        self.facts.contains(&Fact::FromOrdinary)
     }
 
     pub(crate) fn is_addition(&self) -> bool {

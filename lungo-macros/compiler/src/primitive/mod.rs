@@ -138,6 +138,11 @@ impl Primitive {
         Primitive::for_items(item, symbol?)
     }
 
+    /// If it converts between an `Array` and a `ByteArray` or a `FloatArray`, its twin for an unboxed `Array`.
+    pub(crate) fn converting(&self) -> Option<&'static Primitive> {
+        twin(Fact::Converts(self.symbol))
+    }
+
     /// The test that must pass before this twin is called.
     pub(crate) fn condition(&self) -> Option<&'static Primitive> {
         self.facts

@@ -5,6 +5,7 @@ use super::function::{Function, Mode};
 use super::ids::{FnId, Table};
 use super::op::{Atom, Op};
 use super::types::Type;
+use crate::entries::Packing;
 use crate::places::Places;
 use lungo_ir::code::{DeclId, Param};
 use std::collections::BTreeMap;
@@ -34,6 +35,8 @@ pub struct Program {
 #[derive(Clone, Default, PartialEq)]
 pub struct Roots {
     pub entries: Vec<(DeclId, FnId)>,
+    /// The entry points that take unboxed arrays.
+    pub packed: Vec<(Packing, FnId)>,
     /// The function that runs the initialisers, if there is a `main` or an initialiser.
     pub initialize: Option<FnId>,
     pub has_initializers: bool,
@@ -52,8 +55,9 @@ pub struct Main {
 impl Program {
     /// The functions that the roots name, directly or not, in order.
     pub fn reachable(&self) -> Vec<FnId> {
-        let Roots { entries, initialize, main, .. } = &self.roots;
+        let Roots { entries, packed, initialize, main, .. } = &self.roots;
         let mut functions: Vec<_> = entries.iter().map(|entry| entry.1).collect();
+        functions.extend(packed.iter().map(|entry| entry.1));
         functions.extend(initialize.iter().copied().chain(main.map(|main| main.entry)));
         let (mut reached, mut seen) =
             (self.functions.beside(false), self.data.values.beside(false));

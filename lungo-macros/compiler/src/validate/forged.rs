@@ -90,6 +90,15 @@ fn an_unboxed_array_and_a_reduced_product_have_the_old_values() {
 }
 
 #[test]
+fn a_length_is_known_only_behind_its_test() {
+    assert!(in_both("evaluate.measured", &[]));
+    assert!(!in_both(
+        "evaluate.measured",
+        &[("array.measure", Op::Unbox(crate::ssa::Type::USize))]
+    ));
+}
+
+#[test]
 fn an_array_is_made_again_only_where_its_length_has_been_tested() {
     assert!(in_both("vectors.rounds", &[]));
     for test in [Op::Unbox(crate::ssa::Type::USize), Op::primitive("lean_array_size")] {

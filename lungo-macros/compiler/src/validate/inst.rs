@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
         self.spell_out(primitive, &mut args, path);
         // An array is the same whether or not its items are boxed.
         match rules::on_boxed(primitive.symbol) {
-            Some("boxed") => return args[0],
+            Some("boxed" | "unboxed") => return args[0],
             Some(symbol) if let Some(it) = Primitive::any(symbol) => {
                 return self.primitive(it, args, path);
             }

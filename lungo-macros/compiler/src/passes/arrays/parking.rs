@@ -79,7 +79,8 @@ pub fn remove(function: &mut Function) {
     if function.insts().filter_map(writer).count() < 2 {
         return;
     }
-    let (mut uses, numbers, mut parked) = (function.uses(|_| true), numbers(function), HashMap::new());
+    let (mut uses, numbers, mut parked) =
+        (function.uses(|_| true), numbers(function), HashMap::new());
     for block in function.blocks.values() {
         let insts =
             Vec::from_iter(block.insts.iter().filter(|inst| !matches!(inst.op, Op::Inc(..))));
@@ -94,7 +95,7 @@ pub fn remove(function: &mut Function) {
     for inst in function.insts() {
         if let Some(park) = park_of(inst)
             && park.op == inst.op
-&& park.args[1] == inst.args[1]
+            && park.args[1] == inst.args[1]
             && !parked.contains_key(&inst.outs[0])
         {
             uses[park.outs[0]] -= 1;
@@ -102,7 +103,9 @@ pub fn remove(function: &mut Function) {
     }
     let is_idle = |park: &&Inst| uses[park.outs[0]] == 0;
     for block in function.blocks.values_mut() {
-        block.insts.retain(|inst| inst.outs.first().and_then(|out| parked.get(out)).filter(is_idle).is_none());
+        block.insts.retain(|inst| {
+            inst.outs.first().and_then(|out| parked.get(out)).filter(is_idle).is_none()
+        });
         for inst in &mut block.insts {
             if let Some(park) = park_of(inst).filter(is_idle) {
                 inst.args[0] = park.args[0];

@@ -392,7 +392,9 @@ fn lengths_and_unbox_follow_an_array_through_a_long_chain_of_calls() {
              {chain} f{last} = inner \"again\" (lent) -> (u8) \n b0(x0: obj) \n x1: usize = lean_array_size x0
              x2: u8 = call[f{fold}] x0 x1 \n become[f{last}] x0
              f{fold} = inner \"fold\" (lent, own) -> (u8) \n b0(x0: obj, x1: usize)
-             x2: tobj = lean_array_uget_borrowed x0 x1 \n x3: u8 = unbox[u8] x2 \n become[f{fold}] x0 x1"
+             x2: u8 = lean_usize_dec_eq x1 0:usize \n switch x2 0/0:b1 1/0:b2 \n b2() \n return x2
+             b1() \n x3: usize = lean_usize_sub x1 1:usize \n x4: tobj = lean_array_uget_borrowed x0 x3
+             x5: u8 = unbox[u8] x4 \n become[f{fold}] x0 x3"
         )
     };
     assert_eq!(
@@ -401,6 +403,31 @@ fn lengths_and_unbox_follow_an_array_through_a_long_chain_of_calls() {
     );
     let program = after("unbox", &text("lean_mk_array #100 #0"));
     assert_eq!(count(&program.functions[FnId(fold as u32)], |op| matches!(op, Op::Unbox(_))), 0);
+}
+
+#[test]
+fn separate_copies_only_so_much() {
+    // Each function calls the next twice, so a copy for each way to the last would never end.
+    let copies = |depth: usize| {
+        let chain = each(depth, |at| {
+            format!(
+                "f{at} = inner \"twice\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f{0}] x0
+                 x2: obj = call[f{0}] x1 \n return x2",
+                at + 1
+            )
+        });
+        let text = format!(
+            "f0 = entry \"main\" (lent) -> (tagged) \n b0(x0: tobj) \n x1: obj = lean_mk_array x0 #0
+             x2: obj = call[f1] x1 \n x3: tagged = lean_array_get_size x2 \n dec x2 \n return x3
+             {chain} f{} = inner \"last\" (own) -> (obj) \n b0(x0: obj) \n x1: tobj = box[u32] 7:u32
+             x2: obj = lean_array_push x0 x1 \n return x2
+             f{} = entry \"exported\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f1] x0 \n return x1",
+            depth + 1,
+            depth + 2
+        );
+        after("separate", &text).functions.len() - (depth + 3)
+    };
+    assert_eq!([3, 60].map(copies), [4, 0]);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! into another. It is unboxed only if every array in it is made by code that we see, and every item is seen to be a
 //! number of its one type: `Array.map` changes that type in place, so to see some of them proves nothing.
 
-use super::operands::{Access, Operands, takes_over};
+use super::operands::{Access, Conversion, Operands, takes_over};
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
@@ -264,6 +264,15 @@ impl Survey<'_> {
         match (&inst.op, Access::of(inst)) {
             (Op::Inc(..) | Op::Dec(_), _) => {}
             (_, Some(access)) => self.access(access, inst),
+            _ if let Some(Conversion { item, array, .. }) = Conversion::of(inst) => {
+                let (operand, result) = (inst.args[0], Atom::Var(inst.outs[0]));
+                operand.var().into_iter().for_each(|var| self.other_uses[var] = true);
+                self.note(if array == result { operand } else { result }, REFUSED);
+                self.note(
+                    array,
+                    Facts { item: Some(item), is_made: array == result, ..Facts::default() },
+                );
+            }
             (&Op::Call(callee), _) => {
                 self.call(callee, &inst.args, is_once);
                 let results = self.families.first[callee].1..;

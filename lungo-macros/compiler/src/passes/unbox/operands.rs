@@ -14,6 +14,16 @@ pub struct Access {
     pub item: Option<usize>,
 }
 
+/// A primitive that turns an `Array` of machine numbers into another form, or back.
+#[derive(Clone, Copy)]
+pub struct Conversion {
+    pub item: Type,
+    /// The `Array`: its operand or its result.
+    pub array: Atom,
+    /// What does the same with an unboxed `Array`. Nothing if that is the other form already.
+    pub twin: Option<&'static Primitive>,
+}
+
 /// An array that is known at compile time, and is made afresh wherever an unboxed one must start from it.
 pub enum Literal {
     Items(Vec<Atom>),
@@ -45,6 +55,21 @@ impl Access {
 
     pub fn owns(self, at: usize) -> bool {
         matches!(self.primitive.params()[at], Operand::Own(_))
+    }
+}
+
+impl Conversion {
+    pub fn of(inst: &Inst) -> Option<Conversion> {
+        let (&Op::Primitive(primitive), &[operand]) = (&inst.op, &inst.args[..]) else {
+            return None;
+        };
+        let twin = primitive.converting();
+        let gives_array = match twin {
+            Some(twin) => twin.unboxes(),
+            None => (primitive.boxes() || primitive.unboxes()).then(|| primitive.boxes())?,
+        };
+        let array = if gives_array { Atom::Var(inst.outs[0]) } else { operand };
+        Some(Conversion { item: twin.unwrap_or(primitive).item()?, array, twin })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes a function again, with the primitives of unboxed arrays.
 
 use super::families::Families;
-use super::operands::{Access, Literal, Operands, takes_over};
+use super::operands::{Access, Conversion, Literal, Operands, takes_over};
 use crate::primitive::Primitive;
 use crate::ssa::{
     Atom, End, FnId, Function, ITEMS, Inst, Label, Op, Program, Static, Table, Type, Var,
@@ -10,7 +10,6 @@ use crate::ssa::{
 struct Rewrite<'a> {
     operands: Operands<'a>,
     families: &'a Families,
-    id: FnId,
     out: Function,
     /// The number in each box that is made or read here.
     numbers: Table<Var, Option<Atom>>,
@@ -22,6 +21,10 @@ struct Rewrite<'a> {
 
 fn twin(symbol: &str, item: Type) -> Op {
     Op::Primitive(Primitive::for_items(item, symbol).expect("the runtime declares it"))
+}
+
+fn items_of(array: Type) -> Option<Type> {
+    ITEMS.into_iter().find(|item| item.array_of() == array)
 }
 
 pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
@@ -36,7 +39,6 @@ pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
     let mut rewrite = Rewrite {
         operands: Operands::new(program, source),
         families,
-        id,
         out,
         numbers: source.vars.beside(None),
         is_needed: source.vars.beside(false),
@@ -57,7 +59,7 @@ pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
 
 impl Rewrite<'_> {
     fn item_type(&self, atom: Atom) -> Option<Type> {
-        ITEMS.into_iter().find(|item| item.array_of() == self.out.type_of(atom))
+        items_of(self.out.type_of(atom))
     }
 
     /// What `inst` does with an unboxed array, and the type of its items.
@@ -159,6 +161,16 @@ impl Rewrite<'_> {
                 }
             }
             Op::Call(callee) => self.pass(at, callee, &mut inst.args),
+            _ if let Some(Conversion { array, twin, .. }) = Conversion::of(&inst) => {
+                match (self.item_type(array), twin) {
+                    (None, _) => {}
+                    (_, Some(twin)) => inst.op = Op::Primitive(twin),
+                    (_, None) => {
+                        self.out.run(at, Op::INC, vec![inst.args[0]]);
+                        return self.values[inst.outs[0]] = inst.args[0];
+                    }
+                }
+            }
             _ if let Some((access, ty)) = self.access(&inst) => {
                 return self.on_array(at, inst, access, ty);
             }
@@ -222,7 +234,7 @@ impl Rewrite<'_> {
             End::Become(callee, args) => self.pass(at, *callee, args),
             End::Return(results) => {
                 for (place, result) in results.iter_mut().enumerate() {
-                    let (array, item) = (*result, self.families.of_result(self.id, place));
+                    let (array, item) = (*result, items_of(self.out.results[place]));
                     *result = self.given(at, array, item);
                     if let Some(boxed) = item.is_none().then(|| self.boxed(at, array)).flatten() {
                         self.out.run(at, Op::DEC, vec![array]);

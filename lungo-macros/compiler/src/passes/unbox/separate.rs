@@ -25,7 +25,12 @@ fn redirect(function: &mut Function, mut target: impl FnMut(FnId) -> FnId) {
 }
 
 /// `program` with a copy of each `shared` function for each call of it, and what each function is a copy of.
-fn apart(program: &Program, reachable: &[FnId], shared: &Table<FnId, bool>, context: &Context) -> (Program, Table<FnId, FnId>) {
+fn apart(
+    program: &Program,
+    reachable: &[FnId],
+    shared: &Table<FnId, bool>,
+    context: &Context,
+) -> (Program, Table<FnId, FnId>) {
     let (mut apart, mut sources) = (program.clone(), Table::from_iter(program.functions.ids()));
     let (mut room, mut pending) = (context.limit(limits::ROOM), reachable.to_vec());
     pending.retain(|&id| !context.spares(&program.functions[id]));
@@ -35,7 +40,9 @@ fn apart(program: &Program, reachable: &[FnId], shared: &Table<FnId, bool>, cont
             let body = &program.functions[callee];
             if callee == source {
                 id
-            } else if shared[callee] && let Some(left) = room.checked_sub(body.size()) {
+            } else if shared[callee]
+                && let Some(left) = room.checked_sub(body.size())
+            {
                 room = left;
                 pending.push(sources.push(callee));
                 apart.functions.push(body.clone())
@@ -53,7 +60,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
         return;
     }
     let (reachable, cycles) = (program.reachable(), recursions(&program.functions));
-    let (before, mut shared) = (Families::new(program, &reachable, context), program.functions.beside(false));
+    let (before, mut shared) =
+        (Families::new(program, &reachable, context), program.functions.beside(false));
     for &id in &reachable {
         let function = &program.functions[id];
         shared[id] = function.role == Role::Inner

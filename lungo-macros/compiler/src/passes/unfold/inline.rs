@@ -102,7 +102,12 @@ fn is_formula(function: &Function) -> bool {
 }
 
 /// A function that `has_one_call` does not make the program larger by being inlined.
-fn is_helper(function: &Function, has_one_call: bool, failing: &Failing, context: &Context) -> bool {
+fn is_helper(
+    function: &Function,
+    has_one_call: bool,
+    failing: &Failing,
+    context: &Context,
+) -> bool {
     let order = function.order();
     let failing = failing.blocks(function, &order);
     let usual =
@@ -115,7 +120,12 @@ fn is_helper(function: &Function, has_one_call: bool, failing: &Failing, context
         .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
         .sum();
     function.size() <= context.limit(limits::WHOLE_HELPER)
-        && size <= context.limit(if counts || has_one_call { limits::HELPER } else { limits::OTHER_HELPER })
+        && size
+            <= context.limit(if counts || has_one_call {
+                limits::HELPER
+            } else {
+                limits::OTHER_HELPER
+            })
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 

@@ -174,7 +174,10 @@ impl Survey {
         let copied = survey.copied(function);
         let size: usize = copied.iter().map(|&it| function.blocks[it].insts.len()).sum();
         let insts = copied.iter().flat_map(|&it| &function.blocks[it].insts);
-        let gains = insts.filter(|inst| gains(inst)).count() + survey.constants.len() + survey.counters.len() + unboxed;
+        let gains = insts.filter(|inst| gains(inst)).count()
+            + survey.constants.len()
+            + survey.counters.len()
+            + unboxed;
         let (least, growth) = match (turns.is_empty(), recurs) {
             (false, _) => (limits::GAINS[0], limits::GROWTH),
             (true, true) => (limits::GAINS[1], limits::GROWTH / 2),

@@ -1,0 +1,65 @@
+//! The second entry point of a function that takes slices of machine numbers. It takes them as unboxed arrays, which Rust
+//! makes with one `memcpy`.
+//!
+//! It starts as the ordinary entry point between conversions. The pass `unbox` removes those that it can. If that is none,
+//! the entry point is dropped.
+
+use lungo_ir::code::{self, Code, DeclId};
+use lungo_ir::interface::{Builtin, Effect, Function, Interface, Role, Target, Ty, TyId};
+
+/// Which arrays an entry point takes and gives unboxed.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Packing {
+    /// The declaration that it calls.
+    pub decl: DeclId,
+    /// For each parameter of `decl`, the type of its items if it is unboxed.
+    pub params: Vec<Option<code::Type>>,
+    /// The same for its result.
+    pub result: Option<code::Type>,
+}
+
+/// The machine number of each item, if `ty` is an `Array` of such.
+fn item(interface: &Interface, ty: TyId) -> Option<code::Type> {
+    let Ty::Array(item) = interface.types[ty.index()] else { return None };
+    let Ty::Builtin(builtin) = interface.types[item.index()] else { return None };
+    Some(match builtin {
+        Builtin::Bool | Builtin::UInt8 | Builtin::Int8 => code::Type::U8,
+        Builtin::UInt16 | Builtin::Int16 => code::Type::U16,
+        Builtin::Char | Builtin::UInt32 | Builtin::Int32 => code::Type::U32,
+        Builtin::UInt64 | Builtin::Int64 => code::Type::U64,
+        Builtin::Float32 => code::Type::F32,
+        Builtin::Float => code::Type::F64,
+        _ => return None,
+    })
+}
+
+impl Packing {
+    /// The packing for `function`, if that takes such a slice. The check of a precondition would need the array boxed, so a
+    /// function with one has none.
+    pub fn of(interface: &Interface, code: &Code, function: &Function) -> Option<Packing> {
+        let (Role::Export, Target::Call(id)) = (function.role, function.target) else {
+            return None;
+        };
+        let (decl, signature) = (&code.decls[id.index()], &function.signature);
+        signature.preconditions().all(|it| it.check.is_none()).then_some(())?;
+        let item = |ty: TyId, held: code::Type| {
+            item(interface, ty).filter(|_| matches!(held, code::Type::Object | code::Type::TObject))
+        };
+        let given = |at: usize| signature.params.get(at)?.ty;
+        let params = Vec::from_iter(
+            decl.params.iter().enumerate().map(|(at, param)| item(given(at)?, param.ty)),
+        );
+        let result =
+            item(signature.result, decl.result).filter(|_| signature.effect == Effect::Pure);
+        params.iter().any(Option::is_some).then_some(Packing { decl: id, params, result })
+    }
+
+    /// What tells it from every other, as part of an identifier.
+    pub(crate) fn name(&self) -> String {
+        let spelt = |item: &Option<code::Type>| item.map_or("_x".to_owned(), |ty| format!("_{ty}"));
+        [self.decl.0.to_string()]
+            .into_iter()
+            .chain(self.params.iter().chain([&self.result]).map(spelt))
+            .collect()
+    }
+}
