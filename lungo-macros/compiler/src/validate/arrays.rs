@@ -9,6 +9,16 @@ use crate::primitive::Primitive;
 /// The longest array that is followed as it is built.
 pub const MAX_BUILT: usize = 64;
 
+/// An array whose length the code has tested.
+pub struct Tested {
+    array: Value,
+    length: u32,
+    /// The inputs on which it has that length.
+    passes: Value,
+    /// The array on those inputs, with a name for each element.
+    spelt: Value,
+}
+
 /// What a primitive does to an array. All but the first two have an index.
 #[derive(Clone, Copy)]
 enum Access {
@@ -100,27 +110,22 @@ impl Run<'_> {
     pub fn note_length(&mut self, size: Value, length: u32, when: Value) {
         let is_followed =
             self.comparison.witness.follows_lengths && (1..=MAX_BUILT).contains(&(length as usize));
-        let Some(&array) = self.measured.get(&size).filter(|_| is_followed) else { return };
+        let Some(&(array, measured)) = self.measured.get(&size).filter(|_| is_followed) else { return };
         let terms = &mut self.ledger.terms;
         let has_it = terms.ask(size, Question::Is(length.into()));
-        let passes = terms.diagrams.and(when, has_it);
-        let mut is_same = |it: &[Value; 3]| {
-            it[0] == array
-                && terms
-                    .parts_as(it[2], Form::Array)
-                    .is_some_and(|all| all.len() == length as usize)
-        };
-        let known = self.spelt.iter().find(|it| is_same(it)).map(|it| it[2]);
-        let elements = known.unwrap_or_else(|| {
+        let passes = [when, measured].into_iter().fold(has_it, |all, it| terms.diagrams.and(all, it));
+        let known = self.tested.iter().find(|it| (it.array, it.length) == (array, length));
+        let spelt = known.map(|it| it.spelt).unwrap_or_else(|| {
             let unknowns = (0..length).map(|_| terms.unknown()).collect();
-            terms.make(Form::Array, unknowns)
+            let (is_known, named) = (terms.ask(array, Question::IsArray), terms.make(Form::Array, unknowns));
+            terms.diagrams.choose(is_known, array, named)
         });
-        self.spelt.push([array, passes, elements]);
+        self.tested.push(Tested { array, length, passes, spelt });
     }
 
     /// Puts its elements in place of the array among `args`, if `path` has tested its length.
     pub fn spell_out(&mut self, primitive: &Primitive, args: &mut [Value], path: &Path) {
-        if self.spelt.is_empty() {
+        if self.tested.is_empty() {
             return;
         }
         let meaning =
@@ -128,11 +133,11 @@ impl Run<'_> {
         let (Some((_, at)), terms) = (access(meaning, args), &mut self.ledger.terms) else {
             return;
         };
-        for &[array, passes, elements] in &self.spelt {
+        for &Tested { array, passes, spelt, .. } in &self.tested {
             let same = terms.equal(array, args[at], false);
             let holds = terms.diagrams.and(same, passes);
             if holds != FALSE && terms.diagrams.without(path.when, holds) == FALSE {
-                return args[at] = elements;
+                return args[at] = terms.diagrams.simplify(spelt, path.when);
             }
         }
     }

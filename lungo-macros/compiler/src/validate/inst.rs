@@ -99,6 +99,11 @@ impl<'a> Run<'a> {
             Op::Initialize(id) => self.act(path, Action::Initialize(id), &args),
             Op::Foreign(id) => self.effect(path, Action::Foreign(id), &args),
             Op::Apply => self.apply(path, &args),
+            Op::Primitive(primitive) if primitive.symbol == "array.measure" => {
+                let (array, size) = (args[0], self.primitive(primitive, args, path));
+                self.measured.insert(size, (array, path.when));
+                size
+            }
             Op::Primitive(primitive) | Op::OnLimbs(primitive) | Op::OnDigits(primitive) => {
                 self.primitive(primitive, args, path)
             }
@@ -191,9 +196,7 @@ impl<'a> Run<'a> {
             None if primitive.is_function() => (primitive.symbol, Bounds::Any),
             None => return self.effect(path, Action::Primitive(primitive.symbol), &args),
         };
-        let array = (meaning == "array.measure").then(|| args[0]);
         let result = self.ledger.perform(Action::Compute(meaning), args, path.when);
-        self.measured.extend(array.map(|array| (result, array)));
         if bounds == Bounds::Any {
             return result;
         }

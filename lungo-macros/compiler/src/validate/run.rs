@@ -1,5 +1,6 @@
 //! Runs a function on all inputs at once, block by block.
 
+use super::arrays::Tested;
 use super::diagrams::{FALSE, Map, TRUE, Value};
 use super::joined::Producing;
 use super::ledger::{Action, Ending, Ledger, Place, Side};
@@ -48,10 +49,9 @@ pub struct Run<'a> {
     pub constants: Map<FnId, Value>,
     /// The array and the index of each element that the pass has read to make an array again.
     pub peeked: Map<Value, (Value, Value)>,
-    /// The array that each result of `array.measure` is the length of.
-    pub measured: Map<Value, Value>,
-    /// Each array whose length has been tested, the inputs on which it has passed, and an array of so many unknowns.
-    pub spelt: Vec<[Value; 3]>,
+    /// The array that each result of `array.measure` is the length of, and the inputs on which it is.
+    pub measured: Map<Value, (Value, Value)>,
+    pub tested: Vec<Tested>,
     pub producing: Option<Producing>,
     depth: usize,
 }
@@ -91,7 +91,7 @@ impl<'a> Run<'a> {
             constants,
             peeked,
             measured: Map::default(),
-            spelt: Vec::new(),
+            tested: Vec::new(),
             producing,
             depth,
         }
