@@ -150,7 +150,7 @@ fn generate(
     // A macro has no way to warn, and a lint would stop a build that denies warnings.
     compiled.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     for function in model.functions.values_mut() {
-        function.packing.take_if(|packing| !compiled.has(packing));
+        function.packing = function.packing.as_ref().and_then(|asked| compiled.packing(asked));
     }
     let mut items = render::items(&render::Context::new(runtime, options, &program.code, &model));
     items.extend(compiled.tokens(runtime));

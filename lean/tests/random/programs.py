@@ -35,7 +35,8 @@ class Program:
         if not is_generic:
             self.terms.types = self.types
         params = " ".join(f"({var} : {'@& ' * (self.rng.random() < 0.3)}{spell(ty)})" for var, ty in scope)
-        return signature, scope, f"@[noinline] def {name} {'{α : Type} [Sample α] ' * is_generic}(fuel : Nat) {params}"
+        # A call on literals must not become a constant: native Lean would show its traces at start-up, and lungo at first use.
+        return signature, scope, f"@[noinline, never_extract] def {name} {'{α : Type} [Sample α] ' * is_generic}(fuel : Nat) {params}"
 
     def function(self, name: str) -> tuple[Signature, str]:
         generic = [VARIABLE] + [draw(self.rng, depth, [VARIABLE, VARIABLE, NAT]) for depth in (1, 1, 2)]

@@ -112,7 +112,8 @@ class Terms:
                 lambda: f"{part(ty)}.setIfInBounds {self.rng.randrange(2)} {part(ty[1])}",
                 lambda: f"{part(ty)}.push {part(ty[1])}",
                 lambda: f"{part(ty)}.setIfInBounds ({number()} % 3) {part(ty[1])}",
-                lambda: f"{part(ty)}.modify ({number()} % 3) {function(ty[1])}",
+                # Native Lean may take a read at a literal index out of its guard, and run it at start-up.
+                lambda: f"{part(ty)}.modify (hide {number()} % 3) {function(ty[1])}",
                 lambda: f"{part(ty)}.map {function(ty[1])}",
                 lambda: f"{part(ty)}.swapIfInBounds {number()} 1",
                 lambda: f"{part(ty)}.pop",

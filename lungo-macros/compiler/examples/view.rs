@@ -20,9 +20,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     entries.main = code.main.is_some();
     let is_exported = |id| interface.functions.iter().any(|it| it.target == Target::Call(id));
     entries.functions.retain(|&id| !entries.main && is_exported(id));
-    entries
-        .packings
-        .extend(interface.functions.iter().filter_map(|it| Packing::of(&interface, &code, it)));
+    entries.packings = Packing::all(&interface, &code);
     let shown = |name: &str| function.as_ref().is_some_and(|part| name.contains(part));
     let stages = audit::stages(&code, &entries, shown)?;
     for stage in &stages {

@@ -68,9 +68,9 @@ impl Compiled {
         Compiled { text, externs, packings, needs_std: program.needs_std, warnings: Vec::new() }
     }
 
-    /// Whether there is an entry point for `packing`.
-    pub fn has(&self, packing: &Packing) -> bool {
-        self.packings.contains(packing)
+    /// As much of the packing that was `asked` for as has an entry point.
+    pub fn packing(&self, asked: &Packing) -> Option<Packing> {
+        self.packings.iter().find(|it| it.index == asked.index).cloned()
     }
 
     /// The module `__lungo`. `runtime` is the path of the crate `lungo_rt`.

@@ -80,7 +80,8 @@ pub mod lengths {
 pub mod unbox {
     use super::Size;
 
-    /// The size of all the copies that `separate` tries.
+    /// The size of the copies that `separate` tries for one function. For all together it is `ROOM`, beside the program's size.
+    pub const SHARE: Size = Size(1500);
     pub const ROOM: Size = Size(8000);
     /// The longest static array that an unboxed one may start from.
     pub const LITERAL: usize = 8;

@@ -31,12 +31,7 @@ pub struct Listed {
 pub fn functions(dump: &Dump, mode: Mode) -> Result<Vec<Listed>, Error> {
     let entries = Entries {
         functions: dump.interface.decls().into_iter().collect(),
-        packings: dump
-            .interface
-            .functions
-            .iter()
-            .filter_map(|it| Packing::of(&dump.interface, &dump.code, it))
-            .collect(),
+        packings: Packing::all(&dump.interface, &dump.code),
         externs: audit::everything(&dump.code).externs,
         main: true,
         lean: dump.lean.clone(),

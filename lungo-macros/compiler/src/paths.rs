@@ -20,9 +20,7 @@ pub fn runner(decl: DeclId) -> TokenStream {
 
 /// [`function`] and [`runner`] for an entry point that takes unboxed arrays. It owns those.
 pub fn packed(packing: &Packing) -> (TokenStream, TokenStream) {
-    let name = packing.name();
-    let (function, runner) =
-        (format_ident!("entry{name}"), format_ident!("RUN{}", name.to_uppercase()));
+    let [function, runner] = ["entry", "RUN"].map(|stem| format_ident!("{stem}_{}", packing.index));
     (quote!(__lungo::#function), quote!(__lungo::#runner.run))
 }
 

@@ -39,7 +39,7 @@ pub fn function(plan: &Decisions, index: usize) -> Function {
     let generics = |params: Vec<u32>| params.into_iter().map(|it| plan.names.generic(it)).collect();
 
     let mut outcome = types.outcome(signature.effect, signature.result);
-    let mut packing = Packing::of(plan.interface, plan.code, function);
+    let mut packing = Packing::of(plan.interface, plan.code, index);
     if lend::is_kept(plan, function) {
         outcome.value = lend::kept(outcome.value);
         packing = packing.map(|it| Packing { result: None, ..it });
@@ -71,7 +71,7 @@ pub fn function(plan: &Decisions, index: usize) -> Function {
         agreements,
         params: params(plan, function, receiver),
         outcome,
-        packing: packing.filter(|_| receiver.is_none()),
+        packing,
         settles: !signature.types().all(|ty| is_scalar(plan, ty)),
         is_kept_method: is_public && receiver.is_some_and(is_keepable),
         is_sampled: plan.options.samples.is_some()

@@ -185,7 +185,16 @@ impl Writer<'_> {
             })
             .unzip();
         let call = self.call(Some(packing));
-        quote!(if let (#(#private::boundary::Loan::Rust(#slices),)*) = (#(#loans,)*) { return { #call }; })
+        // A sample's test that holds on to the arguments cannot read an unboxed array.
+        let is_free = local("is_free");
+        let unless_held = self.function.is_sampled.then(
+            || quote!(#[cfg(test)] let #is_free = #is_free && !#private::samples::is_sharing();),
+        );
+        quote! {
+            let #is_free = true;
+            #unless_held
+            if let (true, #(#private::boundary::Loan::Rust(#slices)),*) = (#is_free, #(#loans),*) { return { #call }; }
+        }
     }
 
     /// The statements that convert the arguments and check them, and then the result.
@@ -224,7 +233,7 @@ impl Writer<'_> {
             (Some(_), Value::Own(array)) => quote!(#private::boundary::unpack(#array)),
             _ => self.accepted(values::decode_outcome(scope, &function.outcome, &value)),
         };
-        let share = function.is_sampled.then(|| self.share(&args, packing));
+        let share = (function.is_sampled && packing.is_none()).then(|| self.share(&args));
         quote!(#conversions #share unsafe { #(#checks)* #result })
     }
 
@@ -328,15 +337,16 @@ impl Writer<'_> {
         }
     }
 
-    /// A statement that lets a test hold a reference to each argument, so that the call gets shared ones. The test cannot
-    /// read an unboxed array.
-    fn share(self, args: &[Value], packing: Option<&Packing>) -> TokenStream {
-        let passed = (0..args.len())
-            .filter(|&at| matches!(self.function.params[at].supply, Supply::Rust(_)));
-        let objects = passed.enumerate().filter_map(|(position, at)| match args[at].lent() {
-            Value::Ref(object) if !is_packed(packing, at) => {
-                Some(quote!((#position, #object.any())))
-            }
+    /// A statement that lets a test hold a reference to each argument, so that the call gets shared ones.
+    fn share(self, args: &[Value]) -> TokenStream {
+        let passed = self
+            .function
+            .params
+            .iter()
+            .zip(args)
+            .filter(|(it, _)| matches!(it.supply, Supply::Rust(_)));
+        let objects = passed.enumerate().filter_map(|(position, (_, arg))| match arg.lent() {
+            Value::Ref(object) => Some(quote!((#position, #object.any()))),
             _ => None,
         });
         let private = self.scope.private;

@@ -104,7 +104,7 @@ primitives! {
     }
 
     /// The length of `value`, or 0 if it is not an array.
-    "array.measure" [Internal, Brief, Folds(ArraySize)] => #[inline] fn measure(value: Ref<'_>) -> usize {
+    "array.measure" [Internal, Brief, Folds(ArraySize), OnItems("array.measure")] => #[inline] fn measure(value: Ref<'_>) -> usize {
         let object = value.raw();
         // SAFETY: what is not tagged has a header, and its tag says what the body is.
         unsafe {

@@ -58,6 +58,9 @@ macro_rules! unboxed {
                 (symbol!("lean_array_size")) => #[inline] fn usize(array: Ref<'_, Items>) -> usize {
                     array.len()
                 }
+                (symbol!("array.measure")) [Brief] => #[inline] fn measure(array: Ref<'_, Items>) -> usize {
+                    array.len()
+                }
                 (symbol!("lean_array_uget")) [Reaches(1)] => #[inline] unsafe fn uget(array: Ref<'_, Items>, index: usize) -> $item {
                     // SAFETY: Lean has proved the index in bounds.
                     unsafe { *array.items().get_unchecked(index) }

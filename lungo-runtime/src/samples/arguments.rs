@@ -56,6 +56,12 @@ impl Arguments {
     }
 }
 
+/// Whether the test wants to hold on to the arguments of the next call.
+#[inline]
+pub fn is_sharing() -> bool {
+    IS_WAITING.get()
+}
+
 /// In a test build, each generated function shows its converted arguments here, with their positions.
 #[inline]
 pub fn share(args: &[(usize, Ref<'_>)]) {

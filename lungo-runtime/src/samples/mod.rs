@@ -11,7 +11,7 @@ mod run;
 mod watch;
 mod write;
 
-pub use arguments::{Arguments, contended, reread, share};
+pub use arguments::{Arguments, contended, is_sharing, reread, share};
 pub use run::check;
 
 use crate::object::{Obj, Own, Scalar};

@@ -25,6 +25,7 @@ mod premises;
 mod proofs;
 mod random;
 mod sharing;
+mod slices;
 mod synonyms;
 mod traits;
 mod twice;

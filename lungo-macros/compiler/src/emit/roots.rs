@@ -6,15 +6,12 @@ use crate::ssa::{Main, Mode};
 pub fn write(out: &mut Output) {
     let roots = &out.program.roots;
     let ordinary = roots.entries.iter().map(|&(decl, id)| (decl.0.to_string(), id));
-    for (key, id) in ordinary.chain(roots.packed.iter().map(|(packing, id)| (packing.name(), *id)))
+    for (key, id) in ordinary
+        .chain(roots.packed.iter().map(|(packing, id)| (format!("_{}", packing.index), *id)))
     {
         let (name, enters, site) = (out.name(id), out.depth.is_unbounded(id), out.blamed(id, None));
         put!(out, "pub(super) use self::{name} as entry{key};\n");
-        put!(
-            out,
-            "pub(super) const RUN{}: stack::Runner<{enters}> = stack::Runner({site});\n",
-            key.to_uppercase()
-        );
+        put!(out, "pub(super) const RUN{key}: stack::Runner<{enters}> = stack::Runner({site});\n");
     }
     if let Some(id) = roots.initialize {
         let name = out.name(id);

@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 pub struct Entries {
     /// What Rust calls, through [`paths::function`](crate::paths::function).
     pub functions: BTreeSet<DeclId>,
-    /// Those of `functions` that Rust would rather call with unboxed arrays. [`Compiled::has`](crate::Compiled::has) says
-    /// which it can.
+    /// Those of `functions` that Rust would rather call with unboxed arrays. [`Compiled::packing`](crate::Compiled::packing)
+    /// says how far it can.
     pub packings: Vec<Packing>,
     /// The externs that Rust implements, as [`paths::foreign`](crate::paths::foreign).
     pub externs: BTreeSet<DeclId>,

@@ -1,15 +1,17 @@
 //! The second entry point of a function that takes slices of machine numbers. It takes them as unboxed arrays, which Rust
 //! makes with one `memcpy`.
 //!
-//! It starts as the ordinary entry point between conversions. The pass `unbox` removes those that it can. If that is none,
-//! the entry point is dropped.
+//! It starts as the ordinary entry point between conversions. The pass `unbox` removes those that it can, and the pipeline
+//! then narrows the packing to those.
 
 use lungo_ir::code::{self, Code, DeclId};
-use lungo_ir::interface::{Builtin, Effect, Function, Interface, Role, Target, Ty, TyId};
+use lungo_ir::interface::{Builtin, Effect, Interface, Role, Target, Ty, TyId};
 
 /// Which arrays an entry point takes and gives unboxed.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Packing {
+    /// The position of its function in the interface.
+    pub index: usize,
     /// The declaration that it calls.
     pub decl: DeclId,
     /// For each parameter of `decl`, the type of its items if it is unboxed.
@@ -34,9 +36,17 @@ fn item(interface: &Interface, ty: TyId) -> Option<code::Type> {
 }
 
 impl Packing {
-    /// The packing for `function`, if that takes such a slice. The check of a precondition would need the array boxed, so a
+    /// The packings of all the functions of `interface`.
+    pub fn all(interface: &Interface, code: &Code) -> Vec<Packing> {
+        (0..interface.functions.len())
+            .filter_map(|index| Packing::of(interface, code, index))
+            .collect()
+    }
+
+    /// The packing for the function at `index`, if that takes such a slice. The check of a precondition would need the array boxed, so a
     /// function with one has none.
-    pub fn of(interface: &Interface, code: &Code, function: &Function) -> Option<Packing> {
+    pub fn of(interface: &Interface, code: &Code, index: usize) -> Option<Packing> {
+        let function = &interface.functions[index];
         let (Role::Export, Target::Call(id)) = (function.role, function.target) else {
             return None;
         };
@@ -51,15 +61,6 @@ impl Packing {
         );
         let result =
             item(signature.result, decl.result).filter(|_| signature.effect == Effect::Pure);
-        params.iter().any(Option::is_some).then_some(Packing { decl: id, params, result })
-    }
-
-    /// What tells it from every other, as part of an identifier.
-    pub(crate) fn name(&self) -> String {
-        let spelt = |item: &Option<code::Type>| item.map_or("_x".to_owned(), |ty| format!("_{ty}"));
-        [self.decl.0.to_string()]
-            .into_iter()
-            .chain(self.params.iter().chain([&self.result]).map(spelt))
-            .collect()
+        params.iter().any(Option::is_some).then_some(Packing { index, decl: id, params, result })
     }
 }

@@ -48,9 +48,7 @@ pub fn program(code: &Code, entries: &Entries) -> Result<Program, Error> {
     }
     let mut program = selection.program;
     for packing in &entries.packings {
-        if let Some(&(_, entry)) = roots.entries.iter().find(|it| it.0 == packing.decl)
-            && roots.packed.iter().all(|it| it.0 != *packing)
-        {
+        if let Some(&(_, entry)) = roots.entries.iter().find(|it| it.0 == packing.decl) {
             let packed = wrappers::packed(&program.functions[entry], packing);
             roots.packed.push((packing.clone(), program.functions.push(packed)));
         }

@@ -5,7 +5,7 @@
 //! since a parameter of a dependent type may be one on only some paths.
 
 use super::Context;
-use crate::analysis::rare_blocks;
+use crate::analysis::guessed_blocks;
 use crate::limits::{VECTOR, vectors as limits};
 use crate::primitive::Fold;
 use crate::ssa::{
@@ -18,12 +18,7 @@ fn length(function: &Function, place: usize) -> Option<usize> {
     let mut is_it = function.vars.beside(false);
     is_it[function.params()[place]] = true;
     let (mut length, mut accesses) = (0, 0);
-    // The rare blocks are those that `lengths` has left for a wrong guess.
-    let order = function.order();
-    let rare = rare_blocks(function, &order);
-    for block in
-        order.into_iter().filter(|&label| !rare[label]).map(|label| &function.blocks[label])
-    {
+    for block in guessed_blocks(function) {
         for inst in &block.insts {
             let Some(at) = inst.args.iter().position(|arg| arg.var().is_some_and(|var| is_it[var]))
             else {

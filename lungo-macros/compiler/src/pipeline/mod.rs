@@ -3,6 +3,7 @@
 //! A *careful* run looks at the output of each pass. If some functions are rejected, the pass runs again and leaves
 //! those unchanged. An ordinary build checks only the final code, and is careful only if that fails.
 
+mod narrowing;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use crate::error::Error;
 use crate::limits::RETRIES;
 use crate::mode::Mode;
 use crate::passes::{Context, PASSES, Pass};
-use crate::ssa::{Op, Program, Type, Witness};
+use crate::ssa::{Program, Witness};
 use crate::validate::Verdict;
 use crate::{check, validate};
 use std::collections::BTreeSet;
@@ -121,15 +122,9 @@ impl<'a> Pipeline<'a> {
     /// The program to emit, which the checker accepts. `lower` makes the program that the passes start from.
     pub fn run(&mut self, lower: impl Fn() -> Result<Program, Error>) -> Result<Program, Error> {
         let mut program = self.optimized(lower)?;
-        // An entry point that boxes all its arrays gains nothing from getting them unboxed.
-        program.roots.packed.retain(|&(_, id)| {
-            let function = &program.functions[id];
-            let boxed = function.uses(|op| matches!(op, Op::Primitive(it) if it.boxes()));
-            function
-                .params()
-                .iter()
-                .any(|&it| matches!(function.vars[it], Type::Unboxed(_)) && boxed[it] == 0)
-        });
+        if narrowing::narrow(&mut program) {
+            check_whole(&program).map_err(|fault| Error::internal(failure("narrowing", &fault)))?;
+        }
         Ok(program)
     }
 

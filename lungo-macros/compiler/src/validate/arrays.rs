@@ -110,14 +110,18 @@ impl Run<'_> {
     pub fn note_length(&mut self, size: Value, length: u32, when: Value) {
         let is_followed =
             self.comparison.witness.follows_lengths && (1..=MAX_BUILT).contains(&(length as usize));
-        let Some(&(array, measured)) = self.measured.get(&size).filter(|_| is_followed) else { return };
+        let Some(&(array, measured)) = self.measured.get(&size).filter(|_| is_followed) else {
+            return;
+        };
         let terms = &mut self.ledger.terms;
         let has_it = terms.ask(size, Question::Is(length.into()));
-        let passes = [when, measured].into_iter().fold(has_it, |all, it| terms.diagrams.and(all, it));
+        let passes =
+            [when, measured].into_iter().fold(has_it, |all, it| terms.diagrams.and(all, it));
         let known = self.tested.iter().find(|it| (it.array, it.length) == (array, length));
         let spelt = known.map(|it| it.spelt).unwrap_or_else(|| {
             let unknowns = (0..length).map(|_| terms.unknown()).collect();
-            let (is_known, named) = (terms.ask(array, Question::IsArray), terms.make(Form::Array, unknowns));
+            let (is_known, named) =
+                (terms.ask(array, Question::IsArray), terms.make(Form::Array, unknowns));
             terms.diagrams.choose(is_known, array, named)
         });
         self.tested.push(Tested { array, length, passes, spelt });

@@ -71,9 +71,9 @@ primitives! {
         // SAFETY: each is less than half of the range.
         Wide(unsafe { a.0.unchecked_add(b.0) })
     }
-    /// Whether the sum with any other such number is small.
+    /// Whether its top bit is clear, from which LLVM sees that it has room to grow. Narrow words have no bit to spare.
     "nat.can_grow" => #[inline] fn can_grow(a: Small) -> bool {
-        a.0 <= MAX_SMALL_NAT / 2
+        usize::BITS < 64 || a.0 <= MAX_SMALL_NAT / 2
     }
     /// A signed product overflows just where it stops being small.
     "nat.can_mul" => #[inline] fn can_mul(a: Small, b: Small) -> bool {

@@ -1,6 +1,7 @@
 //! Gives up the memory of an element that its array is sure to hold still. Lean's code for `a.set! i { a[i]! with .. }`
 //! tries to reuse the element, which always fails.
 
+use crate::analysis::Definitions;
 use crate::limits::counts::ELEMENTS;
 use crate::primitive::{Fold, Kind};
 use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
@@ -14,6 +15,7 @@ pub fn run(function: &mut Function) {
     // For each block, the elements that have been read, each with its array, if that has not changed since.
     let mut held = function.blocks.beside(None::<Vec<_>>);
     let mut is_null: Table<Var, bool> = function.vars.beside(false);
+    let definitions = Definitions::new(function);
     for label in function.order() {
         let mut elements = held[label].take().unwrap_or_default();
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
@@ -36,7 +38,9 @@ pub fn run(function: &mut Function) {
                     elements.insert(0, [Atom::Var(inst.outs[0]), inst.args[array]]);
                     elements.truncate(ELEMENTS);
                 }
-                Op::Dec(_) => elements.retain(|it| it[1] != inst.args[0]),
+                Op::Dec(_) => elements.retain(|&[_, array]| {
+                    array != inst.args[0] && definitions.field(array, inst.args[0]).is_none()
+                }),
                 op if op.only_reads() || op.only_builds() || *op == Op::Del => {}
                 _ => elements.clear(),
             }

@@ -4,7 +4,7 @@
 mod walk;
 
 use super::Context;
-use crate::analysis::recursions;
+use crate::analysis::{length_test, recursions};
 use crate::limits::evaluate as limits;
 use crate::primitive::Fold;
 use crate::ssa::{Atom, End, FnId, Function, Id, Op, Program, Role, Table};
@@ -37,10 +37,10 @@ fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
         .blocks
         .values()
         .any(|it| matches!(it.end, End::Switch(_) | End::Jump(..)) && has_one(it.end.args()))
+        || function.blocks.values().any(|block| length_test(block).is_some())
         || function.insts().any(|inst| match inst.op {
             Op::Call(callee) => candidates[callee] && has_one(&inst.args),
-            // `Rare` marks a test of a length.
-            Op::Array | Op::Rare => true,
+            Op::Array => true,
             Op::Primitive(_) | Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) => {
                 inst.args.iter().rev().take(2).all(|arg| arg.var().is_none())
             }

@@ -4,6 +4,7 @@
 //! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals. Otherwise
 //! the call is restored.
 
+use crate::analysis::length_test;
 use crate::limits::VECTOR;
 use crate::limits::evaluate as limits;
 use crate::primitive::Fold;
@@ -112,12 +113,7 @@ fn pass_on(block: &Block, known: Measured, measured: &mut Table<Label, Option<Me
     for next in block.end.successors() {
         measured[next].get_or_insert_with(|| known.clone()).retain(|it| known.contains(it));
     }
-    if let (Some(last), End::Switch(switch)) = (block.insts.last(), &block.end)
-        && let (true, &[Atom::Var(array)]) =
-            (last.op.fold() == Some(Fold::ArraySize), &last.args[..])
-        && last.op == Op::primitive("array.measure")
-        && switch.on == Atom::Var(last.outs[0])
-    {
+    if let Some((array, switch)) = length_test(block) {
         for &(length, arm) in
             switch.arms.iter().filter(|arm| (1..=VECTOR).contains(&(arm.0.tag as usize)))
         {

@@ -15,7 +15,7 @@ mod split;
 
 use super::Context;
 use super::evaluate::Evaluator;
-use crate::analysis::{Components, Liveness, rare_blocks, recursions};
+use crate::analysis::{Components, Liveness, guessed_blocks, recursions};
 use crate::limits::lengths as limits;
 use crate::primitive::{Arithmetic, Fold};
 use crate::ssa::{Atom, FnId, Function, Id, Inst, Label, Op, Program, Role, Table};
@@ -50,21 +50,20 @@ fn tested(
     loops: &Table<FnId, bool>,
     guess: impl Fn(Atom) -> Option<usize>,
 ) -> Option<Function> {
-    let needs = |inst: &Inst| match inst.op {
+    let needs = |op: &Op| match *op {
         Op::Call(callee) => loops[callee],
-        _ => inst.op.fold() == Some(Fold::ArraySize),
+        _ => op.fold() == Some(Fold::ArraySize),
     };
     let order = function.order();
     let (label, at): (Label, _) = order.iter().find_map(|&label| {
         let is_first =
-            |inst: &Inst| needs(inst) && inst.args.iter().any(|&arg| guess(arg).is_some());
+            |inst: &Inst| needs(&inst.op) && inst.args.iter().any(|&arg| guess(arg).is_some());
         Some((label, function.blocks[label].insts.iter().position(is_first)?))
     })?;
     let (mut function, rest) = split::before(function, label, at);
-    // An array that is read later is alive now.
-    let live = Liveness::new(&function, &function.order());
-    let reads = function.uses(|op| matches!(op, Op::Call(_) | Op::Primitive(_)));
-    let arrays = live.at(rest).iter().filter(|&&var| reads[var] > 0).map(|&var| Atom::Var(var));
+    // An array that is used later is alive now. Those of the first instruction come first.
+    let (live, uses) = (Liveness::new(&function, &function.order()), function.uses(needs));
+    let arrays = live.at(rest).iter().filter(|&&var| uses[var] > 0).map(|&var| Atom::Var(var));
     let lengths =
         Vec::from_iter(arrays.filter_map(|it| Some((it, guess(it)?))).take(limits::FOLLOWED));
     split::test(&mut function, label, rest, &lengths);
@@ -73,12 +72,7 @@ fn tested(
 
 /// The functions that `function` calls where its guesses are right.
 fn usual_callees(function: &Function) -> Vec<FnId> {
-    let order = function.order();
-    let rare = rare_blocks(function, &order);
-    let usual = order
-        .into_iter()
-        .filter(|&label| !rare[label])
-        .flat_map(|label| &function.blocks[label].insts);
+    let usual = guessed_blocks(function).flat_map(|block| &block.insts);
     usual
         .filter_map(|inst| if let Op::Call(callee) = inst.op { Some(callee) } else { None })
         .collect()

@@ -57,7 +57,6 @@ pub fn test(function: &mut Function, mut at: Label, rest: Label, lengths: &[(Ato
     for &(array, length) in lengths {
         let on = function.compute(at, Op::primitive("array.measure"), vec![array], Type::USize);
         let [right, wrong] = [(); 2].map(|()| function.new_block());
-        function.run(wrong, Op::Rare, Vec::new());
         function.blocks[wrong].end = End::Jump(rest, Vec::new());
         let arms = vec![(fieldless(length as u32), right)];
         function.blocks[at].end = End::Switch(Switch { on, arms, default: Some(wrong) });

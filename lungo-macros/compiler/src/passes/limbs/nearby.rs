@@ -4,8 +4,7 @@
 use super::widths::{Known, Passed, Widths, arithmetic};
 use crate::analysis::Components;
 use crate::primitive::Arithmetic;
-use crate::ssa::{Atom, FnId, Id, Inst, MAX_LIMBS, Op, Program, Table};
-use std::collections::HashMap;
+use crate::ssa::{FnId, Id, MAX_LIMBS, Op, Program, Table};
 
 /// For each function, the bits of the widest modulus in its callees or its nearest callers, if that is not `narrow`.
 /// `order` has the groups that call one another, callees first.
@@ -51,14 +50,18 @@ pub fn passed(
             continue;
         }
         known.nearby = nearby[id];
-        let params = Vec::from_iter(passed[id].iter().map(|it| it.widest));
-        let widths = nearby[id].map(|_| Widths::new(function, &function.order(), known, &params));
-        // A number of unknown width is likely to be as wide as other operations take it to be.
-        let operands = |inst: &Inst| widths.as_ref()?.operands.get(inst.outs.first()?).cloned();
-        let used: HashMap<Atom, u32> = (function.insts())
-            .filter(|inst| matches!(arithmetic(inst), Some(Arithmetic::Add | Arithmetic::Mul)))
-            .flat_map(|inst| inst.args.iter().copied().zip(operands(inst).unwrap_or_default()))
-            .collect();
+        let (blocks, mut params) =
+            (function.order(), Vec::from_iter(passed[id].iter().map(|it| it.widest)));
+        let widths = nearby[id].map(|_| {
+            // A parameter is also as wide as what the function's own loop passes for it.
+            let first = Widths::new(function, &blocks, known, &params);
+            for turn in function.blocks.values().filter(|it| it.end.callee() == Some(id)) {
+                for (bits, &arg) in params.iter_mut().zip(turn.end.args()) {
+                    *bits = first.bits(arg).filter(|&bits| bits > known.narrow).max(*bits);
+                }
+            }
+            Widths::new(function, &blocks, known, &params)
+        });
         for inst in function.insts() {
             if let Op::Call(callee) = inst.op
                 && order.of[callee.index()] != order.of[id.index()]
@@ -66,7 +69,7 @@ pub fn passed(
                 for (passed, &arg) in passed[callee].iter_mut().zip(&inst.args) {
                     let bits = widths
                         .as_ref()
-                        .and_then(|it| it.bits(arg).or_else(|| used.get(&arg).copied()))
+                        .and_then(|it| it.bits(arg))
                         .filter(|&bits| bits > known.narrow);
                     *passed = Passed {
                         widest: passed.widest.max(bits),

@@ -42,7 +42,8 @@ impl Access {
         let Op::Primitive(primitive) = inst.op else { return None };
         primitive.unboxed(Type::U8)?;
         let place = |kind| primitive.params().iter().position(|it| it.kind() == Some(kind));
-        Some(Access { primitive, array: place(Kind::Pointer), item: place(Kind::Any) })
+        let array = primitive.array_for(Fold::ArraySize).or(place(Kind::Pointer));
+        Some(Access { primitive, array, item: place(Kind::Any).filter(|&at| Some(at) != array) })
     }
 
     pub fn gives_array(self) -> bool {

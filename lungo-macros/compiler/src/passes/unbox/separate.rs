@@ -32,18 +32,26 @@ fn apart(
     context: &Context,
 ) -> (Program, Table<FnId, FnId>) {
     let (mut apart, mut sources) = (program.clone(), Table::from_iter(program.functions.ids()));
-    let (mut room, mut pending) = (context.limit(limits::ROOM), reachable.to_vec());
+    let (mut pending, mut room) = (reachable.to_vec(), 0);
+    let mut left = context.limit(limits::ROOM)
+        + reachable.iter().map(|&id| program.functions[id].size()).sum::<usize>();
     pending.retain(|&id| !context.spares(&program.functions[id]));
     while let Some(id) = pending.pop() {
+        // Each function of the program has a share of the room, for the copies that its calls lead to.
+        if sources[id] == id {
+            left += room;
+            room = left.min(context.limit(limits::SHARE));
+            left -= room;
+        }
         let (mut function, source): (_, FnId) = (apart.functions[id].clone(), sources[id]);
         redirect(&mut function, |callee| {
             let body = &program.functions[callee];
             if callee == source {
                 id
             } else if shared[callee]
-                && let Some(left) = room.checked_sub(body.size())
+                && let Some(rest) = room.checked_sub(body.size())
             {
-                room = left;
+                room = rest;
                 pending.push(sources.push(callee));
                 apart.functions.push(body.clone())
             } else {

@@ -7,7 +7,7 @@
 //! operation of `BitVec`, and is inlined where it has or is given a literal, which may be its width.
 
 use super::{note_unfolded, replace_calls};
-use crate::analysis::{Failing, recursions};
+use crate::analysis::{Components, Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
@@ -17,12 +17,9 @@ use std::borrow::Cow;
 pub fn run(program: &mut Program, context: &mut Context) {
     let largest = context.limit(limits::CALLER);
     let failing = Failing::new(program);
-    let mut calls = program.functions.beside(0);
-    for id in program.reachable() {
-        program.functions[id].callees().for_each(|callee| calls[callee] += 1);
-    }
     let functions = &mut program.functions;
     let order = recursions(functions);
+    let calls = count_calls(functions, &order, context);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
     let [mut helpers, mut formulas, mut modular] = [(); 3].map(|()| trivial.clone());
     let widest = context.limit(limits::FORMULA_CALLER);
@@ -68,6 +65,25 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
     }
+}
+
+/// From how many places each function is called, once the wrappers around it are inlined. `order` has callees first.
+fn count_calls(
+    functions: &Table<FnId, Function>,
+    order: &Components,
+    context: &Context,
+) -> Table<FnId, usize> {
+    let mut calls = functions.beside(0_usize);
+    for id in order.members.iter().flatten().rev().map(|&index| FnId::new(index)) {
+        let function = &functions[id];
+        let copies = match function.role {
+            Role::Inner if function.size() <= context.limit(limits::TRIVIAL) => calls[id],
+            Role::Inner => calls[id].min(1),
+            _ => 1,
+        };
+        function.callees().for_each(|callee| calls[callee] = calls[callee].saturating_add(copies));
+    }
+    calls
 }
 
 fn is_modular(function: &Function) -> bool {

@@ -169,7 +169,7 @@ impl Quick<'_> {
         self.checkpoint((Label::ENTRY, 0));
         self.fail_at_random();
         // With room to grow, an addition to a counter needs no test of its own. Then LLVM can do without the branch around it.
-        for &counter in survey.counters.iter().filter(|&&it| survey.changing[it]) {
+        for &counter in &survey.counters {
             if let Some(word) = self.values[counter].word() {
                 self.test(Op::primitive("nat.can_grow"), vec![word]);
             }

@@ -89,7 +89,7 @@ fn constants<'a>(insts: impl Iterator<Item = &'a Inst>) -> Vec<FnId> {
     constants
 }
 
-/// The parameters that one of `insts` adds a `Nat` to, and that some iteration passes on as they are.
+/// The parameters that one of `insts` adds a `Nat` to, where both the parameter and the sum are passed on as they are.
 fn counters<'a>(function: &Function, insts: impl Iterator<Item = &'a Inst>) -> Vec<Var> {
     let mut is_passed = function.vars.beside(false);
     for end in function
@@ -101,7 +101,9 @@ fn counters<'a>(function: &Function, insts: impl Iterator<Item = &'a Inst>) -> V
         end.args().iter().filter_map(|arg| arg.var()).for_each(|var| is_passed[var] = true);
     }
     let adds = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if it.arithmetic() == Some(Arithmetic::Add));
-    let terms = Vec::from_iter(insts.filter(adds).flat_map(|inst| &inst.args));
+    let terms = Vec::from_iter(
+        insts.filter(adds).filter(|inst| is_passed[inst.outs[0]]).flat_map(|inst| &inst.args),
+    );
     let is_counter = |param: &Var| is_passed[*param] && terms.contains(&&Atom::Var(*param));
     function.params().iter().copied().filter(is_counter).collect()
 }
@@ -155,6 +157,7 @@ impl Survey {
                 survey.changing[param] |= arg != Atom::Var(param);
             }
         }
+        survey.counters.retain(|&it| survey.changing[it]);
         // A number of up to 32 bits is boxed as a `Nat` is, so a loop's parameter can hold it in a word too. An array
         // element that is known to be a word also needs no reference counting.
         let (mut unboxed, mut is_element) = (0, function.vars.beside(false));
