@@ -127,8 +127,8 @@ pub mod inline {
     pub const MODULAR_CALLER: Size = Size(600);
     /// The largest helper, without the blocks in which it panics.
     pub const HELPER: Size = Size(80);
-    /// The largest helper that does no arithmetic and has several calls, measured as for `HELPER`.
-    pub const OTHER_HELPER: Size = Size(16);
+    /// The largest helper that does no arithmetic, measured as for `HELPER`.
+    pub const OTHER_HELPER: Size = Size(28);
     /// The largest helper, with all its blocks.
     pub const WHOLE_HELPER: Size = Size(800);
     /// The largest formula. `FORMULA_CALLER` is the largest function that it is inlined into.

@@ -7,7 +7,7 @@
 //! operation of `BitVec`, and is inlined where it has or is given a literal, which may be its width.
 
 use super::{note_unfolded, replace_calls};
-use crate::analysis::{Components, Failing, recursions};
+use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
 use crate::primitive::Arithmetic;
@@ -19,7 +19,6 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let failing = Failing::new(program);
     let functions = &mut program.functions;
     let order = recursions(functions);
-    let calls = count_calls(functions, &order, context);
     let mut trivial: Table<FnId, Option<Function>> = functions.beside(None);
     let [mut helpers, mut formulas, mut modular] = [(); 3].map(|()| trivial.clone());
     let widest = context.limit(limits::FORMULA_CALLER);
@@ -57,7 +56,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 inline_all(&mut whole, &helpers, largest);
                 inline_all(&mut whole, &formulas, widest);
                 note_unfolded(&mut whole, Label::ENTRY, id);
-                if is_helper(&whole, calls[id] == 1, &failing, context) {
+                if is_helper(&whole, &failing, context) {
                     helpers[id] = Some(whole);
                 } else if whole.size() <= context.limit(limits::FORMULA) && is_formula(&whole) {
                     formulas[id] = Some(whole);
@@ -65,25 +64,6 @@ pub fn run(program: &mut Program, context: &mut Context) {
             }
         }
     }
-}
-
-/// From how many places each function is called, once the wrappers around it are inlined. `order` has callees first.
-fn count_calls(
-    functions: &Table<FnId, Function>,
-    order: &Components,
-    context: &Context,
-) -> Table<FnId, usize> {
-    let mut calls = functions.beside(0_usize);
-    for id in order.members.iter().flatten().rev().map(|&index| FnId::new(index)) {
-        let function = &functions[id];
-        let copies = match function.role {
-            Role::Inner if function.size() <= context.limit(limits::TRIVIAL) => calls[id],
-            Role::Inner => calls[id].min(1),
-            _ => 1,
-        };
-        function.callees().for_each(|callee| calls[callee] = calls[callee].saturating_add(copies));
-    }
-    calls
 }
 
 fn is_modular(function: &Function) -> bool {
@@ -117,13 +97,7 @@ fn is_formula(function: &Function) -> bool {
     arithmetic > others
 }
 
-/// A function that `has_one_call` does not make the program larger by being inlined.
-fn is_helper(
-    function: &Function,
-    has_one_call: bool,
-    failing: &Failing,
-    context: &Context,
-) -> bool {
+fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {
     let order = function.order();
     let failing = failing.blocks(function, &order);
     let usual =
@@ -136,12 +110,7 @@ fn is_helper(
         .map(|block| block.insts.len() + usize::from(!matches!(block.end, End::Jump(..))))
         .sum();
     function.size() <= context.limit(limits::WHOLE_HELPER)
-        && size
-            <= context.limit(if counts || has_one_call {
-                limits::HELPER
-            } else {
-                limits::OTHER_HELPER
-            })
+        && size <= context.limit(if counts { limits::HELPER } else { limits::OTHER_HELPER })
         && !ops.any(|op| matches!(op, Op::Call(_) | Op::Apply))
 }
 
