@@ -21,6 +21,12 @@ def both (cells : Array UInt32) : Array UInt32 := (cells.setIfInBounds 0 9).push
 /-- One array ends in a structure, and the other is only read. -/
 def paired (first second : Array UInt32) : Array UInt32 × Nat := (first.push 1, second.foldl (· + ·.toNat) 0)
 
+/-- The second array is only borrowed, and ends in a list. -/
+def listed (bytes : Array UInt8) (words : @& Array UInt64) : List (Array UInt64) := if bytes.size < 2 then [] else [words]
+
+/-- The argument stays unboxed, and the result is boxed. -/
+def raised (bytes : Array UInt8) : Array UInt8 := #[bytes.getD 0 0 + 1]
+
 /-- The result is a constant on one path. -/
 def orTable (cells : Array UInt8) : Array UInt8 := if cells.size < 2 then #[1, 2, 255] else cells.pop
 
@@ -41,4 +47,5 @@ def main : IO Unit := do
     say s!"{(halved floats).toList.map (·.toBits)} {(bits (cells.map fun (it : UInt32) => .ofBits (it >>> 2))).toList}"
     say s!"{(both cells).toList} {(paired cells cells).1.toList} {(paired cells cells).2} {(orTable bytes).toList}"
     say s!"{(toBytes bytes).toList} {(ofBytes ⟨bytes⟩ bytes).toList} {(doubled ⟨floats⟩ #[0.5]).toList.map (·.toBits)}"
+    say s!"{(listed bytes words).map (·.toList)} {(raised bytes).toList}"
     say (← try toString <$> counted words catch error => pure (toString error))

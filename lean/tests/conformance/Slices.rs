@@ -39,6 +39,7 @@ fn calls(n: u64) -> Result<(), IoError> {
     lean::say(&format!("{:?} {first:?} {sum} {:?}", call!(both(cells)), call!(or_table(bytes))))?;
     let doubled = each(&call!(doubled(floats, &[0.5])), f64::to_bits);
     lean::say(&format!("{:?} {:?} {doubled:?}", call!(to_bytes(bytes)), call!(of_bytes(bytes, &bytes))))?;
+    lean::say(&format!("{:?} {:?}", call!(listed(bytes, &words)), call!(raised(bytes))))?;
     lean::say(&lean::counted(&words).map_or_else(|error| error.to_string(), |sum| sum.to_string()))
 }
 

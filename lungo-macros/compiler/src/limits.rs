@@ -80,7 +80,8 @@ pub mod lengths {
 pub mod unbox {
     use super::Size;
 
-    /// The size of the copies that `separate` tries for one function. For all together it is `ROOM`, beside the program's size.
+    /// `SHARE` bounds the copies that `separate` tries for one function. All copies together are bounded by `ROOM` plus the
+    /// program's size.
     pub const SHARE: Size = Size(1500);
     pub const ROOM: Size = Size(8000);
     /// The longest static array that an unboxed one may start from.

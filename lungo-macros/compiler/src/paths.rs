@@ -18,7 +18,7 @@ pub fn runner(decl: DeclId) -> TokenStream {
     quote!(__lungo::#name.run)
 }
 
-/// [`function`] and [`runner`] for an entry point that takes unboxed arrays. It owns those.
+/// [`function`] and [`runner`] for an entry point that takes unboxed arrays.
 pub fn packed(packing: &Packing) -> (TokenStream, TokenStream) {
     let [function, runner] = ["entry", "RUN"].map(|stem| format_ident!("{stem}_{}", packing.index));
     (quote!(__lungo::#function), quote!(__lungo::#runner.run))

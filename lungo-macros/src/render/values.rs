@@ -168,10 +168,9 @@ pub fn call(scope: Scope, decl: DeclId, args: &[Value]) -> Value {
 /// [`call`], of the entry point for `packing` if that is given.
 pub fn call_with(scope: Scope, decl: DeclId, packing: Option<&Packing>, args: &[Value]) -> Value {
     let callee = &scope.context.code.decls[decl.index()];
-    let args = callee.params.iter().zip(args.iter().chain(std::iter::repeat(&Value::Erased)));
-    let args = args.enumerate().map(|(at, (param, arg))| {
-        arg.raw(scope, param.ty, param.borrowed && packing.is_none_or(|it| it.params[at].is_none()))
-    });
+    let args = args.iter().chain(std::iter::repeat(&Value::Erased));
+    let args =
+        callee.params.iter().zip(args).map(|(param, arg)| arg.raw(scope, param.ty, param.borrowed));
     let (function, run) =
         packing.map_or_else(|| (paths::function(decl), paths::runner(decl)), paths::packed);
     let (private, call) = (scope.private, quote!(#function(#(#args),*)));

@@ -1,8 +1,8 @@
 //! The second entry point of a function that takes slices of machine numbers. It takes them as unboxed arrays, which Rust
 //! makes with one `memcpy`.
 //!
-//! It starts as the ordinary entry point between conversions. The pass `unbox` removes those that it can, and the pipeline
-//! then narrows the packing to those.
+//! At first it boxes its arrays, does what the ordinary entry point does, and unboxes the result. The pass `unbox` removes the
+//! conversions that it can. For each that is left, the pass `narrow` has Rust pass that array boxed.
 
 use lungo_ir::code::{self, Code, DeclId};
 use lungo_ir::interface::{Builtin, Effect, Interface, Role, Target, Ty, TyId};

@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::names::INITIALIZE;
 use crate::primitive::Primitive;
 use crate::ssa::{
-    Atom, End, FnId, Function, Inst, Label, Mode, Op, Program, Role, Switch, Type, Var,
+    Atom, Block, End, FnId, Function, Inst, Label, Mode, Op, Program, Role, Switch, Type, Var,
 };
 use lungo_ir::code::{Code, Ctor, DeclId, Def, Initializer};
 
@@ -41,32 +41,33 @@ pub fn entry(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
     calling(selection, function, id, args)
 }
 
-/// The ordinary `entry`, which has one block, between the conversions that `packing` needs. It owns the unboxed arrays.
+/// The ordinary `entry`, which has one block, between the conversions that `packing` needs. It owns and borrows the same
+/// parameters.
 pub fn packed(entry: &Function, packing: &Packing) -> Function {
-    let convert = |function: &mut Function, symbol: &str, item: Type, from: Atom, to: Var| {
-        let op =
-            Op::Primitive(Primitive::for_items(item, symbol).expect("the runtime declares it"));
-        function.blocks[Label::ENTRY].insts.push(Inst::new(op, vec![from], vec![to]));
-        function.run(Label::ENTRY, Op::DEC, vec![from]);
+    let conversion = |symbol: &str, item: Type, from: Atom, to: Var| {
+        let primitive = Primitive::for_items(item, symbol).expect("the runtime declares it");
+        Inst::new(Op::Primitive(primitive), vec![from], vec![to])
     };
-    let (mut function, mut lent) = (entry.clone(), Vec::new());
-    let mut body = std::mem::take(&mut function.blocks[Label::ENTRY].insts);
-    for (at, item) in
-        packing.params.iter().enumerate().filter_map(|(at, item)| Some((at, Type::from((*item)?))))
-    {
+    let release = |array: Atom| Inst::new(Op::DEC, vec![array], Vec::new());
+    let (mut function, mut before, mut after) = (entry.clone(), Vec::new(), Vec::new());
+    for (at, item) in packing.params.iter().enumerate() {
+        let Some(item) = item.map(Type::from) else { continue };
         let (boxed, unboxed) = (entry.params()[at], function.vars.push(item.array_of()));
-        (function.blocks[Label::ENTRY].params[at], function.modes[at]) = (unboxed, Mode::Own);
-        convert(&mut function, "boxed", item, Atom::Var(unboxed), boxed);
-        lent.extend((entry.modes[at] == Mode::Lent).then_some(Atom::Var(boxed)));
+        function.blocks[Label::ENTRY].params[at] = unboxed;
+        before.push(conversion("boxed", item, Atom::Var(unboxed), boxed));
+        match entry.modes[at] {
+            Mode::Lent => after.push(release(Atom::Var(boxed))),
+            _ => before.push(release(Atom::Var(unboxed))),
+        }
     }
-    function.blocks[Label::ENTRY].insts.append(&mut body);
-    lent.into_iter().for_each(|array| function.run(Label::ENTRY, Op::DEC, vec![array]));
+    let Block { insts: body, end, .. } = &entry.blocks[Label::ENTRY];
     if let Some(item) = packing.result.map(Type::from) {
-        let unboxed = function.vars.push(item.array_of());
-        convert(&mut function, "unboxed", item, entry.blocks[Label::ENTRY].end.args()[0], unboxed);
+        let (boxed, unboxed) = (end.args()[0], function.vars.push(item.array_of()));
+        after.extend([conversion("unboxed", item, boxed, unboxed), release(boxed)]);
         function.blocks[Label::ENTRY].end = End::Return(vec![Atom::Var(unboxed)]);
         function.results = vec![item.array_of()];
     }
+    function.blocks[Label::ENTRY].insts = [before, body.clone(), after].concat();
     function
 }
 

@@ -83,6 +83,7 @@ pub const PASSES: &[Pass] = &[
     optional("loops", Run::Whole(tail_calls::loops::run)),
     optional("separate", Run::Whole(unbox::separate::run)),
     optional("unbox", Run::Whole(unbox::run)),
+    optional("narrow", Run::Whole(unbox::narrow::run)),
     optional("unreverse", Run::Whole(unreverse::run)),
     optional("build_forward", Run::Whole(build_forward::run)),
     optional("base_cases", Run::Whole(unfold::base_cases::run)),

@@ -3,7 +3,6 @@
 //! A *careful* run looks at the output of each pass. If some functions are rejected, the pass runs again and leaves
 //! those unchanged. An ordinary build checks only the final code, and is careful only if that fails.
 
-mod narrowing;
 #[cfg(test)]
 mod tests;
 
@@ -121,14 +120,6 @@ impl<'a> Pipeline<'a> {
 
     /// The program to emit, which the checker accepts. `lower` makes the program that the passes start from.
     pub fn run(&mut self, lower: impl Fn() -> Result<Program, Error>) -> Result<Program, Error> {
-        let mut program = self.optimized(lower)?;
-        if narrowing::narrow(&mut program) {
-            check_whole(&program).map_err(|fault| Error::internal(failure("narrowing", &fault)))?;
-        }
-        Ok(program)
-    }
-
-    fn optimized(&mut self, lower: impl Fn() -> Result<Program, Error>) -> Result<Program, Error> {
         if matches!(self.mode, Mode::Optimized | Mode::Unoptimized)
             && let Some(program) = self.quickly(lower()?)
         {

@@ -44,7 +44,7 @@ macro_rules! shared {
 
         impl Type {
             /// The type of Bridge IR that has the same values.
-            fn lean(self) -> code::Type {
+            pub(super) fn lean(self) -> code::Type {
                 match self {
                     $(Type::$name => code::Type::$name,)*
                     Type::Limbs(_) | Type::Unboxed(_) => code::Type::TObject,

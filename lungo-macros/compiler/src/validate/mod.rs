@@ -5,7 +5,8 @@
 //!
 //! Both functions are run on unknown arguments, with the reference counting left out. On every input, the
 //! new one must have the same effects in the same order, return the same, and compute nothing that the old
-//! one does not. Entry points, their signatures and static values stay as they were.
+//! one does not. Entry points, their signatures and static values stay as they were, except that an entry point for slices may
+//! come to take an array boxed, or be dropped.
 //!
 //! - Every call is an effect, and so is every primitive that is not declared a function. A call in the new code counts
 //!   as a call of the old function that its callee stands for. The callee is validated against that old function
@@ -67,9 +68,11 @@ mod terms;
 mod tests;
 
 use crate::analysis::Components;
+use crate::entries::Packing;
 use crate::limits::validate::{FUEL, GLANCE};
 use crate::ssa::{
-    Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Recipe, Returns, Role, Table, Witness,
+    Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Recipe, Returns, Role, Roots, Table,
+    Type, Witness,
 };
 use diagrams::{TRUE, Value};
 use inst::only_counts;
@@ -124,7 +127,15 @@ pub fn surroundings(before: &Program, after: &Program) -> Option<&'static str> {
         places: _,
         sees_addresses: _,
     } = before;
-    if *roots != after.roots {
+    // An entry point for slices may go, or take fewer arrays unboxed. The checker holds it to its packing.
+    let was_there = |(new, id): &(Packing, FnId)| {
+        roots
+            .packed
+            .iter()
+            .any(|old| (old.0.index, old.0.decl, old.1) == (new.index, new.decl, *id))
+    };
+    let others = |roots: &Roots| Roots { packed: Vec::new(), ..roots.clone() };
+    if others(roots) != others(&after.roots) || !after.roots.packed.iter().all(was_there) {
         Some("the entry points have changed")
     } else if !after.data.values.values().as_slice().starts_with(data.values.values().as_slice()) {
         Some("a static value has changed")
@@ -166,10 +177,17 @@ fn is_tail_call(block: &Block) -> Option<FnId> {
     outs.iter().copied().map(Atom::Var).eq(results.iter().copied()).then_some(*callee)
 }
 
+/// An array counts as the same whether or not it is unboxed.
 fn have_one_signature(one: &Function, other: &Function) -> bool {
-    let types = |it: &Function| Vec::from_iter(it.params().iter().map(|&param| it.vars[param]));
-    (one.role, &one.modes, &one.results, types(one))
-        == (other.role, &other.modes, &other.results, types(other))
+    let types = |it: &Function| {
+        Vec::from_iter(it.params().iter().map(|&param| it.vars[param]).chain(it.results.clone()))
+    };
+    let is_same = |(&old, new): (&Type, Type)| {
+        old == new
+            || (matches!(old, Type::Unboxed(_)) && matches!(new, Type::Object | Type::TObject))
+    };
+    (one.role, &one.modes, one.results.len()) == (other.role, &other.modes, other.results.len())
+        && types(one).iter().zip(types(other)).all(is_same)
 }
 
 /// Whether two functions are the same text but for their counting.

@@ -71,7 +71,8 @@ primitives! {
         // SAFETY: each is less than half of the range.
         Wide(unsafe { a.0.unchecked_add(b.0) })
     }
-    /// Whether its top bit is clear, from which LLVM sees that it has room to grow. Narrow words have no bit to spare.
+    /// Whether `a` is at most half the largest small `Nat`, so that LLVM can drop the overflow test of an addition to it.
+    /// Always true on 32-bit targets, where such numbers are common.
     "nat.can_grow" => #[inline] fn can_grow(a: Small) -> bool {
         usize::BITS < 64 || a.0 <= MAX_SMALL_NAT / 2
     }

@@ -1,5 +1,5 @@
-//! Gives up the memory of an element that its array is sure to hold still. Lean's code for `a.set! i { a[i]! with .. }`
-//! tries to reuse the element, which always fails.
+//! Removes an attempt to reuse the memory of an element that its array still refers to. Lean emits one for
+//! `a.set! i { a[i]! with .. }`, and it always fails.
 
 use crate::analysis::Definitions;
 use crate::limits::counts::ELEMENTS;

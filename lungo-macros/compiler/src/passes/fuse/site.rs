@@ -1,6 +1,7 @@
 //! Finds the pairs of calls that could be joined, and says where that is harmless.
 //!
-//! Joining interleaves the two, and the producer holds its arguments for longer. Neither must be noticed.
+//! Joining interleaves the producer and the consumer, and the producer holds its arguments for longer. A pair is joined only
+//! if neither change can be observed.
 
 use super::joining::Joined;
 use super::producer::Producer;

@@ -1,7 +1,7 @@
 //! Follows each small array from where it is made: through updates, calls, and the fields of objects.
 //!
-//! A value that several arrays reach gets the length of the nearest. So a function that arrays of many lengths pass
-//! through, such as `Array.reverse`, does not spoil the guesses of its callers.
+//! If arrays of several lengths reach a variable, it gets the length of the one that is made the fewest steps away. So a
+//! function that many arrays pass through, such as `Array.reverse`, does not spoil the guesses of its callers.
 
 use crate::limits::{VECTOR, lengths as limits};
 use crate::primitive::Fold;

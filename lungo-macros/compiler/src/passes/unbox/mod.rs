@@ -8,10 +8,12 @@
 //! |---|---|
 //! | `operands` | What an instruction does with an array, and what is known of the values that go into one |
 //! | `families` | Which variables may hold the same array, and whether that can be unboxed |
-//! | `separate` | The pass before this one, which keeps one family from spoiling another |
 //! | `rewrite` | The new body of a function |
+//! | `separate` | The pass before this one. It copies a function, so that one caller's boxed array does not force the others' to be boxed. |
+//! | `narrow` | The pass after this one, for the entry points that take slices |
 
 mod families;
+pub mod narrow;
 mod operands;
 mod rewrite;
 pub mod separate;

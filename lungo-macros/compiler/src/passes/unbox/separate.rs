@@ -1,7 +1,8 @@
-//! Copies a function that arrays of several families pass through, if that lets one of them be unboxed.
+//! Copies a function that gets both arrays that must stay boxed and arrays that need not, such as a helper that is also an
+//! export, or a fold that Lean shares between two definitions.
 //!
-//! Such is a helper that Rust calls too, or a fold that Lean shares between two definitions. Each call first gets a copy
-//! of its own. Of those, one is kept for each way in which the parameters and results can then be unboxed.
+//! Each call first gets its own copy. A copy is kept if more of its parameters and results can be unboxed, and copies with the
+//! same signature are merged.
 
 use super::families::Families;
 use crate::analysis::recursions;
