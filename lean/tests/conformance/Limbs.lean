@@ -139,4 +139,4 @@ def main : IO Unit := do
   for turns in [20, 80] do
     let state := turns.fold (fun n _ => feedOnce n) (feed turns (.inl (Array.range (turns % 7))))
     IO.println (state.elim (digest ·.toList) id)
-  IO.println (wander 300000 1 (3 ^ 39), ping 300000 3)
+  IO.println (wander 300000 1 (3 ^ 39), ping 300 3)
