@@ -45,7 +45,7 @@ fn calls(n: u64) -> Result<(), IoError> {
 
 fn run() -> lungo_launch::ExitCode {
     [0, 1, 3, 70].into_iter().try_for_each(calls).unwrap();
-    lungo_launch::ExitCode::SUCCESS
+    0.into()
 }
 
 lungo_launch::main!(run);
