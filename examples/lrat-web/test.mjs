@@ -233,7 +233,7 @@ const inChromium = {
   },
 
   async "a check that cannot finish says why"({ open, drop }) {
-    const huge = save("huge.cnf", "p cnf 5000000000 2\n5000000000 0\n-5000000000 0\n");
+    const huge = save("huge.cnf", "p cnf 2147483647 2\n2147483647 0\n-2147483647 0\n");
     await says(drop(huge, save("huge.lrat", "3 0 1 2 0\n")), /^The check did not finish\n.*ran out of memory/);
     await open(await serve(sources));
     await says(drop(formula, proof), /^The check did not finish\nlrat_web.wasm did not load/);
