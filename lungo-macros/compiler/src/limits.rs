@@ -39,6 +39,9 @@ pub mod evaluate {
     pub const CALLER: Size = Size(3000);
     /// By how much a function may grow for each index that becomes a literal.
     pub const GROWTH: usize = 40;
+    /// The longest literal list whose loop is unrolled, and by how much a function may grow for each of its cells.
+    pub const CELLS: usize = 16;
+    pub const CELL_GROWTH: usize = 50;
     /// By how much the program may grow.
     pub const ROOM: Size = Size(16_000);
     /// How many instructions are tried, beside as many as the program has.
@@ -221,6 +224,8 @@ pub mod words {
     pub const TAIL: usize = 12;
     /// How many constants are read ahead of a loop.
     pub const CONSTANTS: usize = 6;
+    /// The most fields of an element that is freed in line when a new one takes its place.
+    pub const FIELDS: u32 = 4;
 }
 
 /// For the passes that move and remove reference counting.

@@ -2,7 +2,7 @@
 
 use super::raw::tag;
 use super::scalar::addresses_among;
-use super::{Array, Buffer, Obj, big, external};
+use super::{Array, Buffer, Obj, Ref, big, external};
 use crate::heap;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
@@ -13,6 +13,8 @@ const MAX_FIELDS: usize = u8::MAX as usize;
 const ROOM: usize = MAX_FIELDS + 192;
 /// How many elements of a dead array are released at a time.
 const CHUNK: usize = u64::BITS as usize;
+/// The longest array that is searched for objects before it is freed, in the hope that it has none.
+const SHORT: usize = 32;
 
 impl Obj {
     /// Releases a reference to an object whose count is 1 or negative.
@@ -51,15 +53,38 @@ impl Obj {
         matches!(tag, tag::BYTES | tag::FLOATS | tag::STRING | tag::UNBOXED)
     }
 
-    /// Whether this object is a constructor with a few fields, none of them an object. Such are the usual elements of a table.
+    /// Whether this object is a constructor with a few fields or a short array, and holds no object. Such are the usual
+    /// elements of a table, and vectors of numbers.
     #[inline]
     unsafe fn is_flat(self) -> bool {
-        // SAFETY: the object has a header, and a constructor has so many fields.
+        // SAFETY: the object has a header, and its tag says what the body is.
         unsafe {
-            let count = self.field_count();
-            self.object_tag() <= tag::CELL
-                && count <= 4
-                && (0..count).all(|at| self.field(at).is_tagged())
+            match self.object_tag() {
+                ..=tag::CELL => {
+                    let count = self.field_count();
+                    count <= 4 && (0..count).all(|at| self.field(at).is_tagged())
+                }
+                tag::ARRAY if *self.buffer_len() <= SHORT => {
+                    let items = Ref::<Array>::from_raw(self).items();
+                    items.iter().all(|item| item.is_tagged())
+                }
+                _ => false,
+            }
+        }
+    }
+
+    /// Whether this value is an exclusive constructor with the header of `other`, and holds no object.
+    #[inline]
+    pub(super) unsafe fn is_last_flat_like(self, other: Obj) -> bool {
+        // SAFETY: both values are live, and those that are not tagged have headers.
+        unsafe {
+            let layout = |it: Obj| ((*it.header()).class, it.object_tag(), (*it.header()).shape);
+            !self.is_tagged()
+                && !other.is_tagged()
+                && other.object_tag() <= tag::MAX_CTOR
+                && layout(self) == layout(other)
+                && self.is_exclusive()
+                && (0..other.field_count()).all(|at| self.field(at).is_tagged())
         }
     }
 

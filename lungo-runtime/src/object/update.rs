@@ -228,6 +228,25 @@ impl Own<Array> {
         }
     }
 
+    /// [`Own::overwritten`], for a new constructor that likely takes the place of one with its layout. That is freed in
+    /// line, since LLVM knows the layout.
+    ///
+    /// # Safety
+    /// The array is exclusive, and `index` is in bounds.
+    #[inline]
+    pub(crate) unsafe fn renewed(mut self, index: usize, value: Own) -> Self {
+        // SAFETY: no one else sees the slot, and the array gives up what was there. Freeing that releases nothing.
+        unsafe {
+            let old = *Array::data(self.raw()).add(index);
+            if !old.is_last_flat_like(value.raw()) {
+                return self.overwritten(index, value);
+            }
+            self.write(index, value.into_raw());
+            old.dealloc();
+        }
+        self
+    }
+
     /// The array with two elements exchanged, if it has both.
     #[inline]
     pub(crate) fn swapped(self, first: usize, second: usize) -> Stoppable<Array> {

@@ -1,4 +1,5 @@
-//! Turns recursion under a sum, as in `x + f xs` or `List.sum`, into a loop that carries the sum so far.
+//! Turns recursion under a sum, as in `x + f xs` or `List.sum`, into a loop that carries the sum so far. `|||` and
+//! `^^^` count as sums too.
 //!
 //! The loop is a copy of the function, and is entered only from such a call. That shows its result to be a number: a
 //! function with a dependent type may return something else to its other callers.

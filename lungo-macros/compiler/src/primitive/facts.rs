@@ -85,6 +85,8 @@ pub(crate) enum Fact {
     OnIndices(&'static str),
     /// Like `OnWords`, where the last operand is a number that is most likely tagged.
     OnNumbers(&'static str),
+    /// Like `OnWords`, where the last operand is a small constructor that has just been made.
+    OnObjects(&'static str),
     /// The twin may be called only if the primitive with this symbol returns true for the same operands. For example,
     /// `nat.mul` needs `nat.can_mul`, which tests that the product is small.
     If(&'static str),
@@ -292,8 +294,13 @@ impl Primitive {
         self.facts.contains(&Fact::FromOrdinary)
     }
 
+    /// Whether it is `+`, `|||` or `^^^` on integers. Their terms may come in any order, and zero changes nothing.
     pub(crate) fn is_addition(&self) -> bool {
-        self.facts.contains(&Fact::Adds) || self.facts.contains(&Fact::Wraps(Arithmetic::Add))
+        use Arithmetic::{Add, Or, Xor};
+        let adds = |fact: &Fact| {
+            matches!(fact, Fact::Adds | Fact::Is(Or | Xor) | Fact::Wraps(Add | Or | Xor))
+        };
+        self.facts.iter().any(adds)
     }
 
     pub(crate) fn overwrites(&self) -> bool {

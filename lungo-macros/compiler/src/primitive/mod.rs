@@ -96,6 +96,11 @@ impl Primitive {
         twin(Fact::OnNumbers(self.symbol))
     }
 
+    /// A quicker twin than `on_words`, for when the last operand is a small constructor that has just been made.
+    pub(crate) fn on_objects(&self) -> Option<&'static Primitive> {
+        twin(Fact::OnObjects(self.symbol))
+    }
+
     /// The primitive that does what `first` does, and then this.
     pub(crate) fn after(&self, first: &Primitive) -> Option<&'static Primitive> {
         twin(Fact::Combines(first.symbol, self.symbol))

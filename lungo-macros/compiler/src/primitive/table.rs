@@ -21,6 +21,7 @@ pub(super) static TABLE: &[Primitive] = &[
     Primitive { symbol: "array.measure", path: "array::raw::measure", result: Scalar(USize), inputs: &[Ref(Any)], facts: &[Computes, Internal,Brief,Folds(ArraySize),OnItems("array.measure")] },
     Primitive { symbol: "array.peek", path: "array::raw::peek", result: Own(Any), inputs: &[Ref(Pointer), Scalar(USize)], facts: &[Computes, Internal,Brief,Folds(ArrayGet)] },
     Primitive { symbol: "array.push", path: "words::raw::push", result: Own(Pointer), inputs: &[Own(Pointer), Own(Any)], facts: &[Computes,Internal,Brief, OnNumbers("lean_array_push"),If("array.can_push")] },
+    Primitive { symbol: "array.renew", path: "words::raw::renew", result: Own(Pointer), inputs: &[Own(Pointer), Small, Own(Any)], facts: &[Computes,Internal,Brief, OnObjects("lean_array_set"),OnObjects("lean_array_fset"),If("array.can_set"),Releases,Reaches(1)] },
     Primitive { symbol: "array.set", path: "words::raw::set", result: Own(Pointer), inputs: &[Own(Pointer), Small, Own(Any)], facts: &[Computes,Internal,Brief, OnWords("lean_array_set"),If("array.can_set"),Releases,Reaches(1)] },
     Primitive { symbol: "array.size", path: "words::raw::size", result: Small, inputs: &[Ref(Pointer)], facts: &[Computes,Internal,Brief, OnWords("lean_array_get_size")] },
     Primitive { symbol: "array.store", path: "words::raw::store", result: Own(Pointer), inputs: &[Own(Pointer), Small, Own(Any)], facts: &[Computes,Internal,Brief, OnNumbers("lean_array_set"),OnNumbers("lean_array_fset"),If("array.can_store"),Reaches(1)] },

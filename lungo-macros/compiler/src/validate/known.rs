@@ -3,7 +3,7 @@
 //! A *view* is an object that a pass does not make: the `data` of a `ByteArray`, or a range of numbers as a list.
 
 use super::arrays::MAX_BUILT;
-use super::diagrams::Value;
+use super::diagrams::{TRUE, Value};
 use super::ledger::Action;
 use super::run::{Path, Run};
 use super::terms::{Form, JUNK, Terms};
@@ -36,9 +36,10 @@ impl Terms<'_> {
         }
     }
 
-    /// The sum of `terms` by the primitive `addition`, if that is an addition of integers.
+    /// The sum of `terms` by the primitive `addition`, if that is `+`, `|||` or `^^^` on integers.
     pub fn sum(&mut self, addition: &'static str, terms: &[Value]) -> Option<Value> {
-        let ty = addition.strip_prefix("lean_")?.strip_suffix("_add")?;
+        let (ty, operation) = addition.strip_prefix("lean_")?.split_once('_')?;
+        matches!(operation, "add" | "lor" | "xor" | "lxor").then_some(())?;
         matches!(ty.trim_end_matches(char::is_numeric), "nat" | "int" | "uint" | "usize" | "isize")
             .then_some(())?;
         let (zero, mut all) = (self.number(0), Vec::new());
@@ -83,9 +84,10 @@ impl Run<'_> {
                 ]
             }
             ("lean_byte_array_data", _) => return Some(terms.make(Form::Bytes, args.to_vec())),
-            // A second write to one place undoes the first.
+            // A second write to one place undoes the first. A write to a known array is carried out instead.
             ("lean_array_fset" | "lean_array_uset", &[array, index, value])
-                if self.comparison.witness.merges_writes =>
+                if self.comparison.witness.merges_writes
+                    && terms.on_array("lean_array_set", args, false).0 != TRUE =>
             {
                 let earlier =
                     terms.parts_as(array, Form::Written).filter(|parts| parts[1] == index);

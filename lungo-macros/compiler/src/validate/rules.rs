@@ -82,6 +82,7 @@ const ALIKE: &[&[(&str, Bounds)]] = &[
         ("array.fset", Proved),
         ("array.set", Tested),
         ("array.store", Tested),
+        ("array.renew", Tested),
     ],
     &[("lean_array_push", Any), ("array.push", Any)],
     &[
@@ -179,6 +180,7 @@ mod tests {
                 primitive.on_words(),
                 primitive.on_indices(),
                 primitive.on_numbers(),
+                primitive.on_objects(),
                 primitive.in_place(),
             ];
             for twin in own.into_iter().flatten() {

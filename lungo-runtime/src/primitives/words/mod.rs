@@ -171,6 +171,11 @@ primitives! {
         unsafe { array.write(index.0, value.into_raw()) };
         array
     }
+    "array.renew" [OnObjects("lean_array_set"), OnObjects("lean_array_fset"), If("array.can_set"), Releases, Reaches(1)] =>
+    #[inline] unsafe fn renew(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
+        // SAFETY: `can_set` has said that the array is exclusive and has the index.
+        unsafe { array.renewed(index.0, value) }
+    }
     "array.can_push" [Acts] => #[inline] fn can_push(array: Ref<'_, Array>, _value: Ref<'_>) -> bool {
         array.has_room()
     }

@@ -1,13 +1,17 @@
-//! Makes a small array in one step, where the source pushes its elements one by one or repeats one.
+//! Makes a small array in one step, where the source pushes its elements one by one, appends them to another small
+//! array, or repeats one.
 
 use crate::limits::VECTOR;
 use crate::primitive::{Fold, Kind};
-use crate::ssa::{Atom, Data, Function, Inst, Op, Var};
+use crate::ssa::{Atom, Data, Function, Inst, Op, Type, Var};
 use std::collections::{HashMap, HashSet};
 
 /// An array that nothing has seen but the pushes that made it.
 #[derive(Default)]
 struct Chain {
+    /// The array that it starts from and its length, if the function has made that in one step.
+    start: Option<(Atom, usize)>,
+    /// The elements after those of `start`.
     elements: Vec<Atom>,
     /// With fewer elements, more are to come.
     capacity: usize,
@@ -15,13 +19,35 @@ struct Chain {
     stages: Vec<Var>,
 }
 
+/// The length of each array that `function` makes in one step, and then changes only at literal indices.
+fn lengths(function: &Function) -> HashMap<Atom, usize> {
+    let mut lengths = HashMap::new();
+    for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
+        let length = match inst.op.indexing() {
+            Some((at, places)) if inst.op.fold() != Some(Fold::ArrayGet) => {
+                let has = |length: &usize| {
+                    inst.args[places].iter().all(|it| it.index().is_some_and(|it| it < *length))
+                };
+                lengths.get(&inst.args[at]).copied().filter(has)
+            }
+            _ => (inst.op == Op::Array).then_some(inst.args.len()),
+        };
+        lengths.extend(length.map(|length| (Atom::Var(inst.outs[0]), length)));
+    }
+    lengths
+}
+
 /// The chains that are complete, by their last variable.
 fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
     let (uses, mut chains) = (function.uses(|_| true), HashMap::<Var, Chain>::new());
+    let lengths = lengths(function);
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
         let mut chain = match (inst.op.fold(), &inst.args[..]) {
             (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) => {
                 Some(Chain { capacity: capacity as usize, ..Chain::default() })
+            }
+            (Some(Fold::ArrayPush), &[earlier, _]) if let Some(&length) = lengths.get(&earlier) => {
+                Some(Chain { start: Some((earlier, length)), ..Chain::default() })
             }
             (Some(Fold::ArrayPush), &[Atom::Var(earlier), _]) if uses[earlier] == 1 => {
                 chains.remove(&earlier).map(|mut chain| {
@@ -37,7 +63,8 @@ fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
         chain.iter_mut().for_each(|chain| chain.elements.extend(inst.args.get(1)));
         chains.extend(chain.map(|chain| (inst.outs[0], chain)));
     }
-    chains.retain(|_, chain| (chain.capacity.max(1)..=VECTOR).contains(&chain.elements.len()));
+    let length = |chain: &Chain| chain.start.map_or(0, |it| it.1) + chain.elements.len();
+    chains.retain(|_, chain| (chain.capacity.max(1)..=VECTOR).contains(&length(chain)));
     chains
 }
 
@@ -61,7 +88,16 @@ pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
                 out.run(label, Op::Inc(count, Kind::Any), vec![inst.args[1]]);
                 (inst.op, inst.args) = (Op::Array, vec![inst.args[1]; count as usize]);
             } else if let Some(chain) = inst.outs.first().and_then(|var| chains.remove(var)) {
-                (inst.op, inst.args) = (Op::Array, chain.elements);
+                let mut elements = Vec::new();
+                if let Some((array, length)) = chain.start {
+                    out.place = inst.place;
+                    elements.extend((0..length as u32).map(|at| {
+                        let args = vec![array, Atom::Tagged(at)];
+                        out.compute(label, Op::primitive("lean_array_fget"), args, Type::TObject)
+                    }));
+                    out.run(label, Op::DEC, vec![array]);
+                }
+                (inst.op, inst.args) = (Op::Array, [elements, chain.elements].concat());
             } else if inst.outs.first().is_some_and(|var| stages.contains(var)) {
                 continue;
             }

@@ -1,37 +1,19 @@
 //! Does at compile time what depends only on literals, and unfolds a call if the indices into a small array then become
-//! constants. `unpack` can then hold such an array in variables.
+//! constants. `unpack` can then hold such an array in variables. Code that runs often also unrolls a loop over a short
+//! literal list.
 
+mod candidates;
 mod walk;
 
 use super::Context;
-use crate::analysis::{length_test, recursions};
+use crate::analysis::{called_often, length_test};
 use crate::limits::evaluate as limits;
-use crate::primitive::Fold;
-use crate::ssa::{Atom, End, FnId, Function, Id, Op, Program, Role, Table};
+use crate::ssa::{Atom, End, FnId, Function, Op, Program, Table};
+use candidates::Candidates;
 use walk::{Budget, Walk};
 
-fn uses_array(op: &Op) -> bool {
-    op.indexing().is_some() || op.fold() == Some(Fold::ArrayPush)
-}
-
-/// Whether each function can be unfolded, and might gain from that.
-fn candidates(functions: &Table<FnId, Function>, context: &Context) -> Table<FnId, bool> {
-    let (cycles, mut candidates) = (recursions(functions), functions.beside(false));
-    for members in &cycles.members {
-        let &[index] = &members[..] else { continue };
-        let (id, function) = (FnId::new(index), &functions[FnId::new(index)]);
-        candidates[id] = function.role == Role::Inner
-            && !context.spares(function)
-            && function.size() <= context.limit(limits::SOURCE)
-            && function.callees().all(|callee| callee != id)
-            && (function.insts().any(|inst| uses_array(&inst.op))
-                || function.callees().any(|it| candidates[it]));
-    }
-    candidates
-}
-
 /// Whether anything in `function` may be known from the start.
-fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
+fn has_literals(function: &Function, candidates: &Candidates) -> bool {
     let has_one = |args: &[Atom]| args.iter().any(|arg| arg.var().is_none());
     function
         .blocks
@@ -39,7 +21,7 @@ fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
         .any(|it| matches!(it.end, End::Switch(_) | End::Jump(..)) && has_one(it.end.args()))
         || function.blocks.values().any(|block| length_test(block).is_some())
         || function.insts().any(|inst| match inst.op {
-            Op::Call(callee) => candidates[callee] && has_one(&inst.args),
+            Op::Call(callee) => candidates.may_gain(callee) && has_one(&inst.args),
             Op::Array => true,
             Op::Primitive(_) | Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) => {
                 inst.args.iter().rev().take(2).all(|arg| arg.var().is_none())
@@ -50,7 +32,8 @@ fn has_literals(function: &Function, candidates: &Table<FnId, bool>) -> bool {
 
 /// Evaluates functions one by one, within one budget.
 pub struct Evaluator {
-    candidates: Table<FnId, bool>,
+    candidates: Candidates,
+    often: Table<FnId, bool>,
     budget: Budget,
 }
 
@@ -62,18 +45,20 @@ impl Evaluator {
             room: context.limit(limits::ROOM),
             caller: context.limit(limits::CALLER),
         };
-        Evaluator { candidates: candidates(&program.functions, context), budget }
+        let often = called_often(&program.functions, reachable);
+        Evaluator { candidates: Candidates::new(&program.functions, context), often, budget }
     }
 
     /// The new body of the function `id`, or `None` if it is unchanged.
     pub fn function(&mut self, program: &mut Program, id: FnId) -> Option<Function> {
         has_literals(&program.functions[id], &self.candidates).then_some(())?;
+        let repeats = self.often[id] || program.functions[id].tail_callees().next().is_some();
         Walk::function(
             &program.functions,
             &mut program.data,
             &self.candidates,
             &mut self.budget,
-            id,
+            (id, repeats),
         )
     }
 }

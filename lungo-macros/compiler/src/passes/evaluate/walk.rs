@@ -1,9 +1,10 @@
 //! Writes a function again, with the values that are known in place of their variables.
 //!
 //! A call with a literal argument is *tried*: its callee is written in its place, and a loop is written out one
-//! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals. Otherwise
-//! the call is restored.
+//! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals, or
+//! it has walked a literal list. Otherwise the call is restored.
 
+use super::candidates::{Candidates, literal_tail};
 use crate::analysis::length_test;
 use crate::limits::VECTOR;
 use crate::limits::evaluate as limits;
@@ -54,6 +55,10 @@ struct Tally {
     size: usize,
     /// For each try, how many accesses to small arrays it has made plain.
     gains: [usize; limits::DEPTH],
+    /// How many cells of literal lists have been walked.
+    cells: usize,
+    /// The tries that have walked such a cell of their own arguments.
+    walked: Tries,
     /// The tries that have decided a branch in their present turn.
     decided: Tries,
     /// The tries that have accessed a large array.
@@ -64,8 +69,10 @@ struct Tally {
 pub struct Walk<'a> {
     sources: &'a Table<FnId, Function>,
     data: &'a mut Data,
-    candidates: &'a Table<FnId, bool>,
+    candidates: &'a Candidates,
     budget: &'a mut Budget,
+    /// Whether the function may run many times in one call from Rust.
+    repeats: bool,
     out: Function,
     /// How many calls are being tried.
     depth: usize,
@@ -131,9 +138,9 @@ impl<'a> Walk<'a> {
     pub fn function(
         sources: &'a Table<FnId, Function>,
         data: &'a mut Data,
-        candidates: &'a Table<FnId, bool>,
+        candidates: &'a Candidates,
         budget: &'a mut Budget,
-        id: FnId,
+        (id, repeats): (FnId, bool),
     ) -> Option<Function> {
         let source = &sources[id];
         let mut out = Function::new(&source.name, source.role, source.results.clone());
@@ -148,6 +155,7 @@ impl<'a> Walk<'a> {
             data,
             candidates,
             budget,
+            repeats,
             out,
             depth: 0,
             loops: 0,
@@ -330,6 +338,10 @@ impl<'a> Walk<'a> {
             }
         });
         if let Some(arm) = taken {
+            if self.repeats && literal_tail(self.data, on).is_some() {
+                (self.tally.cells, self.tally.walked) =
+                    (self.tally.cells + 1, self.tally.walked | owed);
+            }
             (self.tally.decided, self.tally.is_changed) = (self.tally.decided | owed, true);
             return incoming[arm].push((at, Vec::new()));
         }
@@ -345,27 +357,25 @@ impl<'a> Walk<'a> {
     /// Tries a call at the end of the block `at`. Gives the ways in which it returns, if it stays.
     fn attempt(&mut self, callee: FnId, at: Label, args: &[Value]) -> Option<Vec<Edge>> {
         let (depth, loops, before) = (self.depth, self.loops, self.tally);
-        let has_literal = args.iter().any(Value::is_known);
-        (self.candidates[callee]
-            && has_literal
-            && depth < limits::DEPTH
-            && self.out.role != Role::Constant)
-            .then_some(())?;
+        let may_gain = self.candidates.uses_array(callee) && args.iter().any(Value::is_known)
+            || self.repeats && self.candidates.walks_literal(callee, &atoms(args), self.data);
+        (may_gain && depth < limits::DEPTH && self.out.role != Role::Constant).then_some(())?;
         let (this, lengths) =
             (1 << depth, (self.out.blocks.len(), self.out.vars.len(), self.out.unfolded.len()));
         let given =
             |arg: &Value| Value { owed: arg.owed | if arg.is_known() { this } else { 0 }, ..*arg };
         (self.tally.gains[depth], self.tally.refused) = (0, self.tally.refused & !this);
+        self.tally.walked &= !this;
         self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
         self.depth += 1;
         let place = self.out.place;
         let returns = self.turns(callee, (at, args.iter().map(given).collect()), this);
         (self.depth, self.loops, self.out.place) = (depth, loops, place);
         let gains = self.tally.gains[depth];
+        let room = gains * limits::GROWTH + (self.tally.cells - before.cells) * limits::CELL_GROWTH;
+        let has_gained = gains > 0 || self.tally.walked & this != 0;
         match returns {
-            Some(mut returns)
-                if gains > 0 && self.tally.size - before.size <= gains * limits::GROWTH =>
-            {
+            Some(mut returns) if has_gained && self.tally.size - before.size <= room => {
                 returns
                     .iter_mut()
                     .flat_map(|edge| &mut edge.1)

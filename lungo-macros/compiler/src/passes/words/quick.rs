@@ -416,7 +416,9 @@ impl Quick<'_> {
         };
         let on_indices = primitive.on_indices().filter(|_| self.survey.indices[inst.outs[0]]);
         let on_numbers = primitive.on_numbers().filter(|_| inst.args.last().is_some_and(is_narrow));
-        on_indices.or(on_numbers).or_else(|| primitive.on_words())
+        let is_record = |arg: &Atom| arg.var().is_some_and(|var| self.survey.records[var]);
+        let on_objects = primitive.on_objects().filter(|_| inst.args.last().is_some_and(is_record));
+        on_indices.or(on_numbers).or(on_objects).or_else(|| primitive.on_words())
     }
 
     /// The arguments for `twin`, the variant of a primitive on machine words. `None` if a number among them is not a

@@ -31,6 +31,8 @@ pub struct Survey {
     pub indices: Table<Var, bool>,
     /// The variables that hold a boxed `UInt8`, `UInt16` or `UInt32`.
     pub narrow: Table<Var, bool>,
+    /// The variables that hold a constructor with few fields, which this function has allocated.
+    pub records: Table<Var, bool>,
     /// The parameters that some iteration of the loop changes.
     pub changing: Table<Var, bool>,
     /// The parameters that only some iterations add to, such as a count of the elements that pass a test.
@@ -147,6 +149,7 @@ impl Survey {
             examined: examined(function),
             indices: function.vars.beside(false),
             narrow: function.vars.beside(false),
+            records: function.vars.beside(false),
             changing: function.vars.beside(false),
             counters: counters(function, insts(false)),
             constants: constants(insts(true)),
@@ -191,6 +194,8 @@ impl Survey {
         for inst in function.insts() {
             if let Op::Box(Type::U8 | Type::U16 | Type::U32) = inst.op {
                 survey.narrow[inst.outs[0]] = true;
+            } else if let Op::Alloc(ctor) = inst.op {
+                survey.records[inst.outs[0]] = ctor.objects <= limits::FIELDS;
             } else if let Op::Primitive(primitive) = inst.op
                 && primitive.params().iter().any(|param| param.kind() == Some(Kind::Pointer))
             {
