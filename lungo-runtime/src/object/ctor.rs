@@ -156,8 +156,10 @@ impl Obj {
         }
         // SAFETY: the object is the caller's alone, and the fields in `taken` have new owners.
         unsafe {
-            if self.field_count() != taken.count_ones() as usize {
-                release_others(self, taken);
+            match self.field_count() - taken.count_ones() as usize {
+                0 => {}
+                1 => self.field(taken.trailing_ones() as usize).dec(),
+                _ => release_others(self, taken),
             }
             self.dealloc();
         }

@@ -5,9 +5,10 @@
 //! `stop::shield`, since it may run out of memory.
 
 use super::buffer::Plain;
-use super::{Array, Buffer, Obj, Own, Ref, Stoppable};
+use super::{Array, Buffer, Bytes, Obj, Own, Ref, Stoppable};
 use crate::stop;
 use core::mem::{ManuallyDrop, MaybeUninit};
+use core::ops::Range;
 
 impl<B: Buffer> Ref<'_, B> {
     /// [`Ref::is_exclusive`] without the test for a tag.
@@ -366,6 +367,36 @@ impl<B: Plain> Own<B> {
                 return self.changed(move |buffer| buffer.items_mut().swap(first, second));
             }
             self.items_mut().swap(first, second);
+        }
+        self.into()
+    }
+}
+
+impl Own<Bytes> {
+    /// The buffer with a copy of some of its bytes appended. It has all of `part`.
+    #[inline]
+    pub(crate) fn with_own_part(mut self, part: Range<usize>) -> Stoppable<Bytes> {
+        /// A short part is copied as so many bytes, which takes no call and no loop.
+        const SHORT: usize = 32;
+
+        #[inline(never)]
+        fn other(mut buffer: Own<Bytes>, part: Range<usize>) -> Stoppable<Bytes> {
+            Stoppable::shield(move || {
+                buffer.extend_from_within(part);
+                buffer
+            })
+        }
+
+        let (len, count) = (self.lend().len(), self.lend().items()[part.clone()].len());
+        if count > SHORT || !self.lend().is_sole() || self.lend().capacity() - len < SHORT {
+            return other(self, part);
+        }
+        // SAFETY: the buffer is exclusive, and both runs of `SHORT` bytes start within its length, so they end within
+        // its capacity. `copy` allows them to overlap and to be unwritten. The new length covers only the part.
+        unsafe {
+            let data = Bytes::data(self.raw());
+            data.add(len).copy_from(data.add(part.start), SHORT);
+            self.set_len(len + count);
         }
         self.into()
     }

@@ -113,10 +113,10 @@ packed! { byte_array: Bytes of u8, [Folds(EmptyBytes)] [, Folds(PackBytes)] [, U
     }
 
     /// `array ++ array.extract from (from + len)`.
-    "byte_array.append_own" [Internal, Stops] => fn append_own(mut array: Own<Bytes>, from: Ref<'_, Nat>, len: Ref<'_, Nat>) -> Own<Bytes> {
-        let from = from.index().min(array.lend().len());
-        array.extend_from_within(from..from + len.index().min(array.lend().len() - from));
-        array
+    "byte_array.append_own" [Internal] => #[inline] fn append_own(array: Own<Bytes>, from: Ref<'_, Nat>, len: Ref<'_, Nat>) -> Stoppable<Bytes> {
+        let end = array.lend().len();
+        let from = from.index().min(end);
+        array.with_own_part(from..from + len.index().min(end - from))
     }
 
     "lean_byte_array_copy_slice" [Stops, Folds(CopyBytes)] => fn copy_slice(

@@ -36,7 +36,7 @@ pub(super) static TABLE: &[Primitive] = &[
     Primitive { symbol: "atanf", path: "float::float32::raw::atanf", result: Scalar(F32), inputs: &[Scalar(F32)], facts: &[Computes] },
     Primitive { symbol: "atanh", path: "float::float64::raw::atanh", result: Scalar(F64), inputs: &[Scalar(F64)], facts: &[Computes] },
     Primitive { symbol: "atanhf", path: "float::float32::raw::atanhf", result: Scalar(F32), inputs: &[Scalar(F32)], facts: &[Computes] },
-    Primitive { symbol: "byte_array.append_own", path: "packed::byte_array::raw::append_own", result: Own(Pointer), inputs: &[Own(Pointer), Ref(Number), Ref(Number)], facts: &[Computes, Internal,Stops] },
+    Primitive { symbol: "byte_array.append_own", path: "packed::byte_array::raw::append_own", result: Own(Pointer), inputs: &[Own(Pointer), Ref(Number), Ref(Number)], facts: &[Computes, Internal, Stops,Flags] },
     Primitive { symbol: "byte_array.element", path: "packed::byte_array::raw::element", result: Own(Any), inputs: &[Site, Ref(Any), Ref(Pointer), Ref(Number)], facts: &[Computes, Internal,Acts] },
     Primitive { symbol: "byte_array.replicate", path: "packed::byte_array::raw::replicate", result: Own(Pointer), inputs: &[Ref(Number), Ref(Any)], facts: &[Computes, Internal,Stops,Combines("lean_mk_array",concat!("lean_",stringify!(byte_array),"_mk"))] },
     Primitive { symbol: "bytes.can_push", path: "words::bytes::raw::can_push", result: Scalar(U8), inputs: &[Ref(Pointer), Scalar(U8)], facts: &[Computes,Internal,Brief, Acts] },

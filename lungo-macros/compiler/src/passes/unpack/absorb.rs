@@ -197,7 +197,9 @@ fn open(
             writer.release_fields(&made, taken);
             writer.path.heap.remove(object);
             let token = made.memory.token.map(|(token, _)| (token, true));
-            writer.add(1, Node::Token(Memory { token, origins: made.memory.origins.clone() }))
+            // A node of a tree would have been reused by each level. Which object reuses a structure is mere chance.
+            let origins = if made.layout.is_first() { &[][..] } else { &made.memory.origins };
+            writer.add(1, Node::Token(Memory { token, origins: origins.to_vec() }))
         }
         Node::Made(_) | Node::Real(Atom::Static(_)) => {
             fields.iter().for_each(|&field| retain(writer, field));
