@@ -165,6 +165,8 @@ pub mod unpack {
     pub const DEPTH: usize = 9;
     /// How deep they nest in a function before the inner ones are allocated.
     pub const HEIGHT: usize = 2 * DEPTH;
+    /// How deep a shared structure is copied, so that it can be passed in parts.
+    pub const COPIED_DEPTH: usize = 3;
     /// How many values a shape passes. Copying more would cost as much as the allocation saved.
     pub const VALUES: usize = 10;
     /// How many values a shape passes if it has an array.
@@ -193,6 +195,15 @@ pub mod unpack {
     /// Instructions that are added to a function's size before `WORK` is applied, since a short function may pass large
     /// shapes.
     pub const ALLOWANCE: usize = 256;
+}
+
+pub mod delay {
+    /// How many instructions and arms an update is moved past, on all paths together.
+    pub const AHEAD: usize = 96;
+    /// To how many paths it may be copied.
+    pub const PLACES: usize = 8;
+    /// How many updates of one function are tried.
+    pub const UPDATES: usize = 16;
 }
 
 pub mod limbs {

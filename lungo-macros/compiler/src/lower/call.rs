@@ -29,6 +29,9 @@ pub fn call(
         Def::Body(_) if let Some(list) = library::range(function, at, decl, &args) => {
             return Ok(list);
         }
+        Def::Body(_) if let Some(square) = library::square(function, at, decl, &args) => {
+            return Ok(square);
+        }
         Def::Body(_) => {
             (Op::Call(selection.request(Source::Own(id))), relevant(function, at, decl, args))
         }

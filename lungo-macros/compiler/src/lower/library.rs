@@ -132,6 +132,20 @@ pub fn range(function: &mut Function, at: Label, decl: &Decl, args: &[Atom]) -> 
     Some(list)
 }
 
+/// Appends the product that does the work of a call of `decl`, if that squares an `Int`. `Int.pow` branches on the sign.
+pub fn square(function: &mut Function, at: Label, decl: &Decl, args: &[Atom]) -> Option<Atom> {
+    let is_power = decl.name == "Int.pow" && decl.module.starts_with("Init.Data.");
+    let (true, [param, _], &[base, Atom::Tagged(2)]) = (is_power, &decl.params[..], args) else {
+        return None;
+    };
+    let op = Op::Primitive(Primitive::any("lean_int_mul")?);
+    let square = function.compute(at, op, vec![base, base], Type::TObject);
+    if !param.borrowed {
+        function.run(at, Op::DEC, vec![base]);
+    }
+    Some(square)
+}
+
 /// Whether the declaration `id` is Lean's `Array.toList`.
 pub fn lists_elements(selection: &Selection, id: DeclId) -> bool {
     let decl = selection.decl(id);

@@ -12,6 +12,7 @@ mod constant_calls;
 mod constant_parameters;
 mod context;
 mod counts;
+mod delay;
 mod evaluate;
 mod fuse;
 mod lengths;
@@ -78,6 +79,7 @@ pub const PASSES: &[Pass] = &[
     optional("unroll", Run::Whole(unfold::unroll::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("constant_parts", Run::Whole(constant_parameters::run)),
+    optional("delay", Run::Whole(delay::run)),
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),

@@ -65,7 +65,7 @@ pub fn absorb(writer: &mut Writer, op: &Op, args: &[Binding]) -> Option<Vec<Bind
         }
         (Op::Inc(..) | Op::Uncounted, Node::Tagged(_)) => return Some(Vec::new()),
         (&Op::Inc(count, _), _) => {
-            return retain_virtual(writer, subject, count).map(|()| Vec::new());
+            return writer.retain_virtual(subject, count).map(|()| Vec::new());
         }
         (&Op::SetScalar(slot), Node::Made(_)) => {
             return set_scalar(writer, subject, slot, others[0]).map(|()| Vec::new());
@@ -118,7 +118,7 @@ fn on_array(
         }
         (_, &[index]) => {
             if matches!(primitive.result, Operand::Own(_)) {
-                retain(writer, elements[index]);
+                writer.retain(elements[index]);
             }
             return Some(elements[index]);
         }
@@ -132,7 +132,7 @@ fn on_array(
             memory.clone_from(&made.memory);
         } else {
             let kept = (0..len).filter(|&at| written.is_none_or(|(index, _)| at != index));
-            kept.for_each(|at| retain(writer, elements[at]));
+            kept.for_each(|at| writer.retain(elements[at]));
             writer.release(array);
         }
     }
@@ -149,21 +149,6 @@ fn construct(writer: &mut Writer, layout: Layout, fields: &[Binding], memory: Me
     }
     let made = Made { layout, fields: fields.to_vec(), scalars: Vec::new(), memory, height };
     writer.add(1, Node::Made(Rc::new(made)))
-}
-
-fn retain_virtual(writer: &mut Writer, binding: Binding, count: u32) -> Option<()> {
-    let object = writer.path.heap.virtual_object(binding)?;
-    object.count = object.count.checked_add(count).filter(|&count| count < limits::COUNT)?;
-    Some(())
-}
-
-fn retain(writer: &mut Writer, binding: Binding) {
-    if !matches!(writer.node(binding), Node::Tagged(_))
-        && retain_virtual(writer, binding, 1).is_none()
-    {
-        let real = writer.materialize(binding);
-        writer.run(Op::INC, vec![real]);
-    }
 }
 
 fn set_scalar(writer: &mut Writer, object: Binding, slot: Slot, number: Binding) -> Option<()> {
@@ -202,14 +187,14 @@ fn open(
             writer.add(1, Node::Token(Memory { token, origins: origins.to_vec() }))
         }
         Node::Made(_) | Node::Real(Atom::Static(_)) => {
-            fields.iter().for_each(|&field| retain(writer, field));
+            fields.iter().for_each(|&field| writer.retain(field));
             writer.release(object);
             Binding::Plain(Atom::UNIT)
         }
         // The fields may be known by names that do not show whose they are. `cheapen_counts` takes those that do.
         _ => {
             let real = writer.materialize(object);
-            fields.iter().for_each(|&field| retain(writer, field));
+            fields.iter().for_each(|&field| writer.retain(field));
             let token = writer.compute(
                 Op::Open { objects, taken: Vec::new() },
                 vec![real],

@@ -6,7 +6,7 @@ use super::plan::{Place, Plan};
 use super::shape::{Layout, Rest, Shape};
 use super::writer::Writer;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, FnId, Mode};
+use crate::ssa::{Atom, FnId, Function, Mode};
 use std::rc::Rc;
 
 /// Which objects can be passed to or from a function in parts. The caller keeps a borrowed object, so the callee might
@@ -46,7 +46,13 @@ pub fn arguments(
     callee: FnId,
     args: &[Binding],
 ) -> (FnId, Vec<Atom>) {
-    let modes = &plan.program.functions[callee].modes;
+    let Function { modes, .. } = &plan.program.functions[callee];
+    let params = plan.program.functions[callee].params();
+    let own = |((&arg, &mode), &param): ((&Binding, &Mode), _)| {
+        let may_copy = plan.copies && mode == Mode::Own && plan.demand.var(callee, param);
+        if may_copy { writer.unshared(arg, limits::COPIED_DEPTH) } else { arg }
+    };
+    let args = &Vec::from_iter(args.iter().zip(modes).zip(params).map(own))[..];
     loop {
         let allocations = writer.allocations();
         let shapes: Vec<_> = (0..args.len())

@@ -149,6 +149,50 @@ impl<'a> Writer<'a> {
         self.path.heap.remove(binding);
     }
 
+    /// Adds references to `binding`, if that is virtual and can count them.
+    pub fn retain_virtual(&mut self, binding: Binding, count: u32) -> Option<()> {
+        let object = self.path.heap.virtual_object(binding)?;
+        object.count = object.count.checked_add(count).filter(|&count| count < limits::COUNT)?;
+        Some(())
+    }
+
+    /// Adds a reference.
+    pub fn retain(&mut self, binding: Binding) {
+        if !matches!(self.node(binding), Node::Tagged(_))
+            && self.retain_virtual(binding, 1).is_none()
+        {
+            let real = self.materialize(binding);
+            self.run(Op::INC, vec![real]);
+        }
+    }
+
+    /// Trades a reference to `binding` for one to an equal value, in which no structure that came in parts is shared,
+    /// down to `depth`.
+    ///
+    /// The copies share their arrays. An update of those copies them, as it would through a shared structure.
+    pub fn unshared(&mut self, mut binding: Binding, depth: usize) -> Binding {
+        let (Node::Made(made), Some(depth)) = (self.node(binding), depth.checked_sub(1)) else {
+            return binding;
+        };
+        if !matches!(made.layout, Layout::Ctor(ctor, _) if ctor.tag == 0) {
+            return binding;
+        }
+        let mut made = Made::clone(&made);
+        if self.path.heap.virtual_object(binding).is_some_and(|object| object.count > 1) {
+            if made.memory.origins.is_empty() {
+                return binding;
+            }
+            made.fields.iter().for_each(|&field| self.retain(field));
+            self.release(binding);
+            made.memory.token = None;
+            binding = self.add(1, Node::Made(Rc::new(made.clone())));
+        }
+        self.spend(made.fields.len());
+        made.fields.iter_mut().for_each(|field| *field = self.unshared(*field, depth));
+        self.path.heap.set_node(binding, Node::Made(Rc::new(made)));
+        binding
+    }
+
     /// Releases a reference.
     pub fn release(&mut self, binding: Binding) {
         if let Some(object) =
