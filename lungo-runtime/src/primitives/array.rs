@@ -77,7 +77,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" [Lends(0), Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Borrows("lean_array_uget"), Lends(0), Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { *array.elements().get_unchecked(index) }
     }
@@ -91,7 +91,7 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget_borrowed" [Lends(0), Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget")] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_fget_borrowed" [Borrows("lean_array_fget"), Lends(0), Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget")] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, proved(index)) }
     }

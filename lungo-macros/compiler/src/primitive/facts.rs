@@ -75,6 +75,8 @@ pub(crate) enum Fact {
     Stores,
     /// Its result is borrowed from the operand at this position. Lean's compiler adds any reference that is needed.
     Lends(usize),
+    /// It does what the primitive of this symbol does, but its result is borrowed.
+    Borrows(&'static str),
     /// The primitive of this symbol does the same, but takes over the first operand and reuses it.
     InPlace(&'static str),
     /// It is a twin of the primitive with this symbol: it does the same, with a `Small` for each number. Its result may

@@ -101,6 +101,11 @@ impl Primitive {
         twin(Fact::OnObjects(self.symbol))
     }
 
+    /// The primitive that does the same, but whose result is borrowed.
+    pub(crate) fn borrowing(&self) -> Option<&'static Primitive> {
+        twin(Fact::Borrows(self.symbol))
+    }
+
     /// The primitive that does what `first` does, and then this.
     pub(crate) fn after(&self, first: &Primitive) -> Option<&'static Primitive> {
         twin(Fact::Combines(first.symbol, self.symbol))

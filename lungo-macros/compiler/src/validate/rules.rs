@@ -182,6 +182,7 @@ mod tests {
                 primitive.on_numbers(),
                 primitive.on_objects(),
                 primitive.in_place(),
+                primitive.borrowing(),
             ];
             for twin in own.into_iter().flatten() {
                 assert_eq!(same(twin.symbol), same(primitive.symbol));

@@ -4,6 +4,7 @@ mod cancel;
 mod consume;
 mod forms;
 mod fuse;
+mod lent;
 mod shared;
 mod sink;
 mod stores;
@@ -15,6 +16,7 @@ use crate::ssa::Function;
 pub fn cancel(function: &mut Function) {
     shared::run(function);
     tokens::run(function);
+    lent::run(function);
     sink::run(function);
     cancel::run(function);
 }

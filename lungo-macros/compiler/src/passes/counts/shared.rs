@@ -1,5 +1,5 @@
 //! Removes an attempt to reuse the memory of an element that its array still refers to. Lean emits one for
-//! `a.set! i { a[i]! with .. }`, and it always fails.
+//! `a.set! i { a[i]! with .. }`, and it always fails. So does one on a part of a borrowed parameter.
 
 use crate::analysis::Definitions;
 use crate::limits::counts::ELEMENTS;
@@ -15,14 +15,17 @@ pub fn run(function: &mut Function) {
     // For each block, the elements that have been read, each with its array, if that has not changed since.
     let mut held = function.blocks.beside(None::<Vec<_>>);
     let mut is_null: Table<Var, bool> = function.vars.beside(false);
-    let definitions = Definitions::new(function);
+    let (definitions, is_lent) = (Definitions::new(function), super::lent::parts(function));
     for label in function.order() {
         let mut elements = held[label].take().unwrap_or_default();
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
             function.place = inst.place;
             let has_null = inst.args.first().and_then(|it| it.var()).is_some_and(|it| is_null[it]);
             match &inst.op {
-                Op::Open { .. } if elements.iter().any(|it: &[Atom; 2]| it[0] == inst.args[0]) => {
+                Op::Open { .. }
+                    if inst.args[0].var().is_some_and(|it| is_lent[it])
+                        || elements.iter().any(|it: &[Atom; 2]| it[0] == inst.args[0]) =>
+                {
                     inst.args[1..]
                         .iter()
                         .for_each(|&field| function.run(label, Op::INC, vec![field]));

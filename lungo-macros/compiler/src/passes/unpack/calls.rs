@@ -6,7 +6,7 @@ use super::plan::{Place, Plan};
 use super::shape::{Layout, Rest, Shape};
 use super::writer::Writer;
 use crate::limits::unpack as limits;
-use crate::ssa::{Atom, FnId, Function, Mode};
+use crate::ssa::{Atom, FnId, Mode};
 use std::rc::Rc;
 
 /// Which objects can be passed to or from a function in parts. The caller keeps a borrowed object, so the callee might
@@ -46,13 +46,17 @@ pub fn arguments(
     callee: FnId,
     args: &[Binding],
 ) -> (FnId, Vec<Atom>) {
-    let Function { modes, .. } = &plan.program.functions[callee];
-    let params = plan.program.functions[callee].params();
-    let own = |((&arg, &mode), &param): ((&Binding, &Mode), _)| {
-        let may_copy = plan.copies && mode == Mode::Own && plan.demand.var(callee, param);
-        if may_copy { writer.unshared(arg, limits::COPIED_DEPTH) } else { arg }
-    };
-    let args = &Vec::from_iter(args.iter().zip(modes).zip(params).map(own))[..];
+    let modes = &plan.program.functions[callee].modes;
+    let mut args = args.to_vec();
+    for (index, arg) in args.iter_mut().enumerate() {
+        if plan.copies
+            && matches!(arg, Binding::Object(_))
+            && modes[index] == Mode::Own
+            && may_take_parts(plan, user, callee, index)
+        {
+            *arg = writer.unshared(*arg, limits::COPIED_DEPTH);
+        }
+    }
     loop {
         let allocations = writer.allocations();
         let shapes: Vec<_> = (0..args.len())
@@ -83,6 +87,17 @@ pub fn arguments(
     }
 }
 
+/// Whether `callee` looks inside its parameter at `index`, and is not known to need it whole.
+fn may_take_parts(plan: &mut Plan, user: FnId, callee: FnId, index: usize) -> bool {
+    is_wanted(plan, callee, index)
+        && plan.shape(Some(Place::Param(callee, index)), user).is_none_or(|shape| !shape.is_whole())
+}
+
+fn is_wanted(plan: &Plan, callee: FnId, index: usize) -> bool {
+    let param = plan.program.functions[callee].params()[index];
+    plan.demand.var(callee, param) && !plan.spares(callee) && index < 64
+}
+
 /// The shape in which to pass an argument, unless that is whole.
 fn parameter(
     writer: &Writer,
@@ -93,10 +108,8 @@ fn parameter(
     arg: Binding,
 ) -> Option<Rc<Shape>> {
     let function = &plan.program.functions[callee];
-    let (wanted, mode) = (plan.demand.var(callee, function.params()[index]), function.modes[index]);
-    if !wanted || plan.spares(callee) || index >= 64 {
-        return None;
-    }
+    is_wanted(plan, callee, index).then_some(())?;
+    let mode = function.modes[index];
     let offered = observe(writer, arg, &movable(mode, plan.copies));
     let most = if offered.has_array() { limits::VECTOR_VARS } else { limits::VERSIONED_VARS };
     (function.vars.len() <= most).then_some(())?;

@@ -166,7 +166,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Trades a reference to `binding` for one to an equal value, in which no structure that came in parts is shared,
+    /// Trades a reference to `binding` for one to an equal value, in which no virtual structure is shared,
     /// down to `depth`.
     ///
     /// The copies share their arrays. An update of those copies them, as it would through a shared structure.
@@ -179,9 +179,6 @@ impl<'a> Writer<'a> {
         }
         let mut made = Made::clone(&made);
         if self.path.heap.virtual_object(binding).is_some_and(|object| object.count > 1) {
-            if made.memory.origins.is_empty() {
-                return binding;
-            }
             made.fields.iter().for_each(|&field| self.retain(field));
             self.release(binding);
             made.memory.token = None;
