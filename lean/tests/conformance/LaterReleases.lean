@@ -3,7 +3,7 @@ import Sweep.Basic
 
 /-!
 The pure primitives of releases after 4.33, each against its definition. lungo runs its primitive for a
-symbol. Native Lean has none, and runs the definition that is exported under it, or C's own `fma`.
+symbol. Native Lean has none, and runs the definition that is exported under it.
 -/
 
 open Sweep
@@ -69,9 +69,6 @@ choice lean_float_maximum lean_float32_maximum := choose (flip below) true
 choice lean_float_minimum_number lean_float32_minimum_number := choose below false
 choice lean_float_maximum_number lean_float32_maximum_number := choose (flip below) false
 
-@[extern "fma"] opaque fma (x y z : Float) : Float
-@[extern "fmaf"] opaque fma32 (x y z : Float32) : Float32
-
 def main : IO Unit := do
   let text ← opaqueId "aé€😀z"
   let places := [0, 1, 3, 6, 10, 11]
@@ -104,6 +101,3 @@ def main : IO Unit := do
   binary "narrow choices" narrow narrow fun x y =>
     [lean_float32_minimum, lean_float32_maximum, lean_float32_minimum_number, lean_float32_maximum_number].map
       fun f => (f x y).toBits
-  -- Without the fusing, the last of each would be zero.
-  binary "fma" some some fun x y => [fma x y 1, fma x y (-0), fma x y (-(x * y))].map (·.toBits)
-  binary "narrow fma" narrow narrow fun x y => [fma32 x y 1, fma32 x y (-0), fma32 x y (-(x * y))].map (·.toBits)

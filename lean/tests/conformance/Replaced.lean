@@ -67,6 +67,8 @@ theorem signExtend_eq (x : BitVec w) (v : Nat) :
 theorem finRange_eq (n : Nat) : (List.finRange n).map (·.val) = List.range n :=
   List.ext_getElem (by simp) (by simp)
 
+theorem square_eq (x : Int) : x ^ 2 = x * x := by simp [Int.pow_succ]
+
 def elements (array : Array α) (index : Nat) (done : List α) : List α :=
   if h : index < array.size then elements array (index + 1) (array[index] :: done) else done.reverseAux []
 
@@ -99,6 +101,7 @@ def onPairs (operation : Nat → Nat → List Nat) : IO Unit :=
 def main : IO Unit := do
   for operation in [signed 0, signed 1, signed 8, signed 32, signed 64, signed 256, signed (hide 64), signed (hide 0)] do
     onPairs operation
+  onPairs fun a b => [(((a : Int) - b) ^ 2).toNat, (hide (-(a : Int)) ^ 2).toNat]
   for n in [0, 1, 5] do
     let list := hide ((List.range (hide n)).map toString)
     -- The cells of a shared list, of one that is not, and of one whose end is.

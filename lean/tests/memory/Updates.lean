@@ -20,6 +20,10 @@ inductive Pair where
 @[noinline] def joined (values : Array Nat) : Array Nat :=
   ((List.range values.size).map (· * 7 % 1000)).foldl (fun values i => values.modify i (· + 1)) values
 
+/-- It measures the old array after the update, which native Lean therefore does on a copy. -/
+@[noinline] def late (values : Array Nat) : Array Nat :=
+  (values.swapIfInBounds 7 8).swapIfInBounds 9 (values.size - 1)
+
 /-- Like `exercise`, on an array whose items stay unboxed. Boxed, each would be an allocation. -/
 @[noinline] def unboxed (size : Nat) (shared : Bool) (rounds : Nat) : UInt64 :=
   let digest (items : Array UInt64) : UInt64 := items.foldl mixHash 7
@@ -39,6 +43,7 @@ def main (args : List String) : IO UInt32 := do
     | "map" => exercise (·.map (· + 1)) (List.range size) shared rounds
     | "set" => exercise (fun a => a.set! 7 (a[7]! + 1)) (Array.range size) shared rounds
     | "joined" => exercise joined (Array.range size) shared rounds
+    | "late" => exercise late (Array.range size) shared rounds
     | "unboxed" => unboxed size shared rounds
     | "sparse" => (Thunk.pure (sparse rounds)).get.foldl mixHash 7
     | _ => exercise Pair.flip (.plain operation sharing) shared rounds

@@ -28,7 +28,7 @@ fn updates_copy_only_what_is_shared() -> Result<()> {
         Ok(String::from_utf8(outcome.stdout)?.parse()?)
     };
     for (operation, objects) in
-        [("map", 1000), ("set", 1), ("flip", 1), ("joined", 1), ("unboxed", 1)]
+        [("map", 1000), ("set", 1), ("flip", 1), ("joined", 1), ("late", 1), ("unboxed", 1)]
     {
         for (sharing, copies) in [("unique", 0), ("shared", objects)] {
             let before = allocations(operation, sharing, "0")?;

@@ -19,7 +19,7 @@ class Forms:
         self.terms, self.rng = terms, terms.rng
 
     def all(self) -> list[Callable[[str, Scope], Form]]:
-        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue]
+        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue, self.records]
 
     def length(self, scope: Scope) -> str:
         return f"((fuel + {self.terms.number(scope, 0)}) % 6)"
@@ -30,6 +30,10 @@ class Forms:
         if roll < 0.1:
             return f'(make (if (fuel + {number}) % 5 == 0 then panic! s!"at {{fuel}}" else {number}) : {spell(ty)})'
         return self.terms.term(ty, scope, int(roll < 0.25)) if roll < 0.6 else f"(make {number} : {spell(ty)})"
+
+    def constants(self) -> str:
+        """A literal list of numbers."""
+        return str([self.terms.literal() for _ in range(self.rng.randint(1, 4))])
 
     def function(self, given: list[Type], scope: Scope, body: Callable[[Scope], str]) -> str:
         """A closure, whose `body` sees its parameters and little else."""
@@ -95,13 +99,15 @@ class Forms:
         return first + last, body
 
     def total(self, name: str, scope: Scope) -> Form:
-        """For `accumulate`: recursion under `+`, beside other recursion."""
+        """For `accumulate`: recursion under `+`, `^^^` or `|||`, beside other recursion."""
         rng, state = self.rng, self.rng.choice(self.terms.types)
         ty, inner = rng.choice([NAT, NAT, ("Int",), ("Int",), ("Float",), rng.choice(WORDS)]), [("fuel", NAT), ("state", state)]
 
+        plus = rng.choice(["+", "+", "^^^", "|||"]) if ty in [NAT, *WORDS] else "+"
+
         def arm() -> str:
             again, one, other = f"{name}_sum {self.item(state, inner)} fuel", self.item(ty, inner), self.item(ty, inner)
-            sums = [f"{one} + {again}", f"{again} + {one}", f"{one} + ({again} + {other})", f"{name}_sum state fuel + {again}"]
+            sums = [f"{one} {plus} {again}", f"{again} {plus} {one}", f"{one} + ({again} {plus} {other})", f"{name}_sum state fuel {plus} {again}"]
             return rng.choice(sums * 2 + [again, f"{one} - {again}"])
 
         return (
@@ -122,28 +128,34 @@ class Forms:
         # Lean shares one loop between equal closures, and with it the fate of their arrays.
         return f"{array}.foldl (fun (sum : Nat) it => sum * {self.rng.randrange(3, 999)} + weigh it) 1"
 
-    def table(self, name: str, scope: Scope) -> Form:
-        """For `unbox`, `separate` and `parking`: an array, mostly of machine numbers, that is updated in a loop and may then leave."""
-        rng, inner = self.rng, scope + [("turn", NAT)] * 2
-        ty, other = (rng.choice(SCALARS + [NAT, ("Mixed",)]) for _ in range(2))
+    def made(self, ty: Type, scope: Scope) -> str:
+        return f"(make {self.terms.number(scope)} : {spell(ty)})"
 
-        def item(ty: Type = ty, scope: Scope = inner) -> str:
-            return f"(make {self.terms.number(scope)} : {spell(ty)})"
+    def updates(self, name: str, ty: Type, scope: Scope, start: str | None = None) -> Form:
+        """A helper, and the `turns` of a loop that updates an array of `ty`."""
+        rng, inner = self.rng, scope + [("turn", NAT)] * 2
+
+        def item(scope: Scope = inner) -> str:
+            return self.made(ty, scope)
 
         def index() -> str:
             return f"((turn + {self.terms.number(inner, 0)}) % {rng.choice([2, 3, 7])})"
 
         # Out of bounds, `a[i]!` leaks its default as native Lean does, so that must be no new object.
         read = f"[{index()}]!" if ty in WORDS else f".getD {index()} {item()}"
-        starts = ["#[]", f"Array.replicate {self.length(scope)} {item(ty, scope)}", f"Array.replicate (fuel + 3) {item(ty, scope)}"]
+        starts = ["#[]", f"Array.replicate {self.length(scope)} {item(scope)}", f"Array.replicate (fuel + 3) {item(scope)}"]
         starts += ["#[1, 100, 8]", "Array.replicate 40 4"] * (ty in WORDS)
-        modified = self.function([ty], inner, lambda it: item(ty, it))
-        text = self.turns(ty, rng.choice(starts), [
+        modified = self.function([ty], inner, item)
+        text = self.turns(ty, start or rng.choice(starts), [
             f"a := a.push {item()}",
             f"a := a.set! {index()} {item()}",
             f"a := a.setIfInBounds {index()} ({rng.choice(['a', 'old'])}{read})",
             f"a := a.modify {index()} {'fun it => { it with count := it.count + turn }' if ty == ('Mixed',) else modified}",
             rng.choice(["a := a.pop", f"a := a.swapIfInBounds {index()} {index()}", f"a := a.map {modified}"]),
+            f"a := (let new := a.{rng.choice([f'push {item()}', f'set! {index()} {item()}', 'pop'])}; "
+            f"if a.size % 2 == 0 then new else new.push (a.getD {index()} {item()}))",
+            f"a := (let new := a.push {item()}; new.swapIfInBounds (a.size / 2) (weigh (a{read}) % 3))",
+            f"a := ({self.constants()} : List Nat).foldl (fun a it => a.setIfInBounds (it % 5) (make (it + turn))) a",
             f"a := {name}_help a {index()} {item()}",
             *["a := (hide (ByteArray.mk a)).data"] * (ty == ("UInt8",)),
             *["a := (hide (FloatArray.mk a)).data"] * (ty == ("Float",)),
@@ -152,8 +164,22 @@ class Forms:
             f"@[noinline] def {name}_help (a : Array {spell(ty)}) (index : Nat) (it : {spell(ty)}) : Array {spell(ty)} :=\n"
             "  (a.setIfInBounds index it).push (a.getD index it)\n"
         )
+        return helper, text
+
+    def sliced(self, name: str, ty: Type) -> str:
+        """For `narrow`: an export that `runner.rs` calls with slices."""
+        helper, text = self.updates(name, ty, [("fuel", NAT)], "given")
+        result = self.rng.choice(["a", "a", "old", "given", "a ++ given", "hide a"])
+        param = f"(given : {'@& ' * (self.rng.random() < 0.5)}Array {spell(ty)})"
+        return f"{helper}@[noinline] def {name} (fuel : Nat) {param} : Array {spell(ty)} := {text}    return {result}\n"
+
+    def table(self, name: str, scope: Scope) -> Form:
+        """For `unbox`, `separate`, `delay` and `parking`: an array, mostly of machine numbers, that is updated in a loop and may then leave."""
+        rng = self.rng
+        ty, other = (rng.choice(SCALARS + [NAT, ("Mixed",)]) for _ in range(2))
+        helper, text = self.updates(name, ty, scope)
         others = ["0", self.digest("old"), self.digest(f"({name}_help (make fuel) 1 (make fuel))")]
-        mapped = f"(a.map {self.function([ty], scope, lambda it: item(other, it))})"
+        mapped = f"(a.map {self.function([ty], scope, lambda it: self.made(other, it))})"
         ends = [self.digest("a")] * 2 + [self.digest(mapped), "weigh (hide (a, fuel))", "weigh (hide a[fuel]?)"]
         return helper, f"{text}    return {rng.choice(ends)} + {rng.choice(others)}"
 
@@ -169,8 +195,30 @@ class Forms:
             rng.choice(["a := a.pop", "a := a.push 5"]),
             rng.choice(["a := a.reverse", "a := (a.extract 1).push a[0]!", f"a := a.zipWith (· * {rng.randrange(2, 99)} + ·) old"]),
             f"a := a.swapIfInBounds {rng.randrange(3)} {rng.randrange(5)}",
+            "a := #[a[2]!, a[0]!].set! 1 9 ++ #[a[1]!]",
         ], scope)
         return "", f"{text}    return {self.digest('a')} + {self.digest('old')}"
+
+    def records(self, name: str, scope: Scope) -> Form:
+        """For `unpack` and `words`: nested pairs that are passed on while they are still needed, and elements that are replaced."""
+        rng, inner, ty = self.rng, [("fuel", NAT)], self.rng.choice([NAT, *self.terms.types])
+        state = f"(Array (Nat × Nat) × {spell(ty)}) × Nat"
+        pair = f"(({self.terms.number(inner)} : Nat), fuel)"
+        steps = [
+            f"state := {name}_step turn state",
+            f"(state, old) := ({name}_step turn state, state)",
+            f"state := ({name}_step turn old).map id (· + weigh state.1.1)",
+            f"state := (({name}_step turn state).1, weigh state.1.2)",
+            f"if turn % 12 ∈ {self.constants()} then old := {name}_step turn (state.1, old.2)",
+            "state := ((state.1.1.setIfInBounds (turn % 3) (turn, state.2), state.1.2), turn * 7 + 1)",
+        ]
+        lines = [f"let mut state : {state} := ((.replicate 3 (fuel, 1), {self.item(ty, scope)}), fuel)", "let mut old := state"]
+        lines += [f"for turn in [:{self.length(scope)}] do"] + [f"  {it}" for it in rng.choices(steps, k=rng.randint(2, 4))]
+        return (
+            f"@[noinline] def {name}_step (fuel : Nat) (state : {state}) : {state} :=\n"
+            f"  if (state.2 + fuel) % 3 == 0 then state else ((state.1.1.setIfInBounds (fuel % 4) {pair}, state.1.2), state.2 + 1)\n",
+            "Id.run do\n" + "".join(f"    {line}\n" for line in lines) + f"    return weigh state + {rng.choice(['0', 'weigh old'])}",
+        )
 
     def residue(self, name: str, scope: Scope) -> Form:
         """For `limbs` and `inline`: wide numbers across recursion, in a loop that has no modulus, and in a large formula."""

@@ -164,13 +164,20 @@ class Program:
             self.actions += [signature] * acts
             names.append(f"try_{name}")
         add_forms(range(CALLED_FORMS, len(forms)))
+        self.terms.types = self.types
+        for bits in (8, 64):
+            text += Forms(self.terms).sliced(f"sliced{bits}", (f"UInt{bits}",))
         return text + (
+            # What `runner.rs` must get from slices.
+            "def slices (seed : Nat) : String :=\n"
+            "  let given := hide ((Array.range seed).map (UInt64.ofNat · * 0x8000000000000004 + 200))\n"
+            "  toString ((sliced8 (seed % 4) (given.map (·.toUInt8))).toList, (sliced64 (seed % 4) given).toList)\n"
             "def report (seeds : UInt32) : IO String := do\n"
             '  let mut text := hostJoin hostName s!"{hostMix 1} {← hostLength (make 3)}"\n'
             "  for seed in [:seeds.toNat] do\n"
             f"    for trial in [{', '.join(names)}] do\n"
             '      text := s!"{text} {← tryCatch (toString <$> trial seed) (pure ·.toString)}"\n'
-            "    text := text.push '\\n'\n"
+            "    text := (text ++ slices seed).push '\\n'\n"
             "  return text\n"
             # Twice, as in `runner.rs`, so that the traces are the same.
             "def main : IO Unit := do discard (report 12); IO.print (← report 12)\n"

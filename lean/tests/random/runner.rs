@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 mod program {
     lungo_rt::lean_module!(
         "MODULE",
-        only = ["report"],
+        only = ["report", "sliced8", "sliced64"],
         externs = {
             "host_name" => unsafe super::name,
             "host_join" => unsafe super::join,
@@ -56,6 +56,7 @@ fn main() {
     assert_eq!(program::report(12u32).unwrap(), report);
     assert_eq!(watched::live_blocks(), blocks, "the program leaks");
     if std::env::args().nth(1).as_deref() == Some(END_EARLY) {
+        compare_slices(&report);
         return end_early(&report);
     }
     // A process of its own, since the traces of those runs must not be compared with native Lean's.
@@ -63,6 +64,18 @@ fn main() {
     let printed = String::from_utf8_lossy(&early.stderr);
     assert!(early.status.success(), "{}: {}", early.status, &printed[printed.rfind("thread '").unwrap_or(printed.len())..]);
     print!("{report}");
+}
+
+/// Each line of the report ends with what Lean's own calls give for these arrays.
+fn compare_slices(report: &str) {
+    let blocks = watched::live_blocks();
+    for (seed, line) in (0_u64..).zip(report.lines()) {
+        let words = Vec::from_iter((0..seed).map(|it| it.wrapping_mul(0x8000_0000_0000_0004).wrapping_add(200)));
+        let bytes = Vec::from_iter(words.iter().map(|&it| it as u8));
+        let results = format!("{:?}", (program::sliced8(seed % 4, &bytes), program::sliced64(seed % 4, &words)));
+        assert!(line.ends_with(&results), "slices give {results} in: {line}");
+    }
+    assert_eq!(watched::live_blocks(), blocks, "a call with slices leaks");
 }
 
 fn end_early(report: &str) {

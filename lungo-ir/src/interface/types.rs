@@ -39,6 +39,23 @@ pub enum Builtin {
     FloatArray,
 }
 
+impl Builtin {
+    /// The machine number in which Lean holds a value where it knows the type, if there is one.
+    pub fn unboxed(self) -> Option<crate::code::Type> {
+        use crate::code::Type;
+        Some(match self {
+            Builtin::Bool | Builtin::UInt8 | Builtin::Int8 => Type::U8,
+            Builtin::UInt16 | Builtin::Int16 => Type::U16,
+            Builtin::Char | Builtin::UInt32 | Builtin::Int32 => Type::U32,
+            Builtin::UInt64 | Builtin::Int64 => Type::U64,
+            Builtin::USize | Builtin::ISize => Type::USize,
+            Builtin::Float32 => Type::F32,
+            Builtin::Float => Type::F64,
+            _ => return None,
+        })
+    }
+}
+
 /// A type, less its proofs and indices. A [`Precondition`](super::Precondition) restores those.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "each variant describes its fields")]

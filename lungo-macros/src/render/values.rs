@@ -41,16 +41,7 @@ pub fn scalar(ty: Raw) -> Option<TokenStream> {
 /// How Lean holds a `ty` where it knows the type, if as a number.
 fn unboxed(ty: &Type) -> Option<Raw> {
     let Type::Builtin(builtin) = ty else { return None };
-    Some(match builtin {
-        Builtin::Bool | Builtin::UInt8 | Builtin::Int8 => Raw::U8,
-        Builtin::UInt16 | Builtin::Int16 => Raw::U16,
-        Builtin::Char | Builtin::UInt32 | Builtin::Int32 => Raw::U32,
-        Builtin::UInt64 | Builtin::Int64 => Raw::U64,
-        Builtin::USize | Builtin::ISize => Raw::USize,
-        Builtin::Float32 => Raw::F32,
-        Builtin::Float => Raw::F64,
-        _ => return None,
-    })
+    builtin.unboxed()
 }
 
 impl Value {

@@ -5,7 +5,7 @@
 //! conversions that it can. For each that is left, the pass `narrow` has Rust pass that array boxed.
 
 use lungo_ir::code::{self, Code, DeclId};
-use lungo_ir::interface::{Builtin, Effect, Interface, Role, Target, Ty, TyId};
+use lungo_ir::interface::{Effect, Interface, Role, Target, Ty, TyId};
 
 /// Which arrays an entry point takes and gives unboxed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,15 +24,7 @@ pub struct Packing {
 fn item(interface: &Interface, ty: TyId) -> Option<code::Type> {
     let Ty::Array(item) = interface.types[ty.index()] else { return None };
     let Ty::Builtin(builtin) = interface.types[item.index()] else { return None };
-    Some(match builtin {
-        Builtin::Bool | Builtin::UInt8 | Builtin::Int8 => code::Type::U8,
-        Builtin::UInt16 | Builtin::Int16 => code::Type::U16,
-        Builtin::Char | Builtin::UInt32 | Builtin::Int32 => code::Type::U32,
-        Builtin::UInt64 | Builtin::Int64 => code::Type::U64,
-        Builtin::Float32 => code::Type::F32,
-        Builtin::Float => code::Type::F64,
-        _ => return None,
-    })
+    builtin.unboxed().filter(|ty| ty.fixed_size().is_some())
 }
 
 impl Packing {

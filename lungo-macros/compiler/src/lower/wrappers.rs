@@ -45,8 +45,7 @@ pub fn entry(selection: &mut Selection, id: DeclId) -> Result<Function, Error> {
 /// parameters.
 pub fn packed(entry: &Function, packing: &Packing) -> Function {
     let conversion = |symbol: &str, item: Type, from: Atom, to: Var| {
-        let primitive = Primitive::for_items(item, symbol).expect("the runtime declares it");
-        Inst::new(Op::Primitive(primitive), vec![from], vec![to])
+        Inst::new(Op::on_items(symbol, item), vec![from], vec![to])
     };
     let release = |array: Atom| Inst::new(Op::DEC, vec![array], Vec::new());
     let (mut function, mut before, mut after) = (entry.clone(), Vec::new(), Vec::new());

@@ -8,9 +8,7 @@ use super::Context;
 use crate::analysis::guessed_blocks;
 use crate::limits::{VECTOR, vectors as limits};
 use crate::primitive::Fold;
-use crate::ssa::{
-    Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Switch, Table, Type, fieldless,
-};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Table, Type};
 
 /// The likely length of the parameter at `place`, if that is an array which is worth holding in variables.
 fn length(function: &Function, place: usize) -> Option<usize> {
@@ -73,12 +71,9 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usi
                 continue;
             };
             function.place = inst.place;
-            let (array, [right, wrong, after]) =
-                (inst.args[place], [(); 3].map(|()| function.new_block()));
-            let on =
-                function.compute(label, Op::primitive("array.measure"), vec![array], Type::USize);
-            let arms = vec![(fieldless(length as u32), right)];
-            function.blocks[label].end = End::Switch(Switch { on, arms, default: Some(wrong) });
+            let array = inst.args[place];
+            let ((wrong, right), after) =
+                (function.test_length(label, array, length), function.new_block());
             let element = |index| {
                 function.compute(
                     right,

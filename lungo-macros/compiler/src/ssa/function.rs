@@ -271,6 +271,15 @@ impl Function {
         (no, yes)
     }
 
+    /// Ends `block` with a test of the length of `array`. Gives the blocks for any other length, and for this one.
+    pub fn test_length(&mut self, block: Label, array: Atom, length: usize) -> (Label, Label) {
+        let on = self.compute(block, Op::primitive("array.measure"), vec![array], Type::USize);
+        let (right, wrong) = (self.new_block(), self.new_block());
+        let arms = vec![(fieldless(length as u32), right)];
+        self.blocks[block].end = End::Switch(Switch { on, arms, default: Some(wrong) });
+        (wrong, right)
+    }
+
     /// The blocks that the entry reaches, each before all that it leads to.
     pub fn order(&self) -> Vec<Label> {
         let (mut order, mut seen) = (Vec::new(), self.blocks.beside(false));

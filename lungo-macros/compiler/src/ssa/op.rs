@@ -155,6 +155,11 @@ impl Op {
         Op::Primitive(Primitive::any(symbol).expect("the runtime declares it"))
     }
 
+    /// The same for the primitive that does the work of `symbol` on arrays with unboxed items of this type.
+    pub fn on_items(symbol: &str, item: Type) -> Op {
+        Op::Primitive(Primitive::for_items(item, symbol).expect("the runtime declares it"))
+    }
+
     /// What it does, if it is a primitive that the compiler can evaluate.
     pub fn fold(&self) -> Option<Fold> {
         if let Op::Primitive(primitive) = self { primitive.fold() } else { None }

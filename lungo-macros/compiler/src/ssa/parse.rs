@@ -6,7 +6,6 @@ use super::function::{End, Function, Guard, Inst, Mode, Role, Switch};
 use super::ids::{FnId, Label, StaticId, Var};
 use super::op::{Atom, Op, Slot};
 use super::program::Program;
-use super::types::ITEMS;
 use super::types::Type;
 use crate::entries::Packing;
 use crate::primitive::{Kind, Primitive};
@@ -236,7 +235,7 @@ pub fn program(text: &str) -> Program {
     // An entry point with an unboxed parameter is one for slices.
     for &(decl, id) in &program.roots.entries {
         let function = &program.functions[id];
-        let item = |ty: Type| ITEMS.into_iter().find(|it| it.array_of() == ty).map(Type::lean);
+        let item = |ty: Type| ty.item().map(Type::lean);
         let params = Vec::from_iter(function.params().iter().map(|&it| item(function.vars[it])));
         if params.iter().any(Option::is_some) {
             let packing =

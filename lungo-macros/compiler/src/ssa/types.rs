@@ -73,6 +73,11 @@ impl Type {
         Type::Unboxed(ITEMS.iter().take_while(|&&item| item != self).count() as u8)
     }
 
+    /// The inverse of [`Type::array_of`].
+    pub fn item(self) -> Option<Type> {
+        if let Type::Unboxed(item) = self { Some(ITEMS[usize::from(item)]) } else { None }
+    }
+
     pub fn is_limbs(self) -> bool {
         matches!(self, Type::Limbs(_))
     }

@@ -1,6 +1,6 @@
 //! Writes a test of lengths into a function, with a second copy of all that comes after it.
 
-use crate::ssa::{Atom, End, Function, Label, Op, Switch, Table, Type, Var, fieldless};
+use crate::ssa::{Atom, End, Function, Label, Table, Var};
 
 /// `source`, with the block `label` ending before its instruction `at`. Also gives the new block that has the rest.
 pub fn before(source: &Function, label: Label, at: usize) -> (Function, Label) {
@@ -55,11 +55,8 @@ pub fn test(function: &mut Function, mut at: Label, rest: Label, lengths: &[(Ato
     let copy = copy_from(function, rest);
     function.place = function.blocks[rest].insts[0].place;
     for &(array, length) in lengths {
-        let on = function.compute(at, Op::primitive("array.measure"), vec![array], Type::USize);
-        let [right, wrong] = [(); 2].map(|()| function.new_block());
+        let (wrong, right) = function.test_length(at, array, length);
         function.blocks[wrong].end = End::Jump(rest, Vec::new());
-        let arms = vec![(fieldless(length as u32), right)];
-        function.blocks[at].end = End::Switch(Switch { on, arms, default: Some(wrong) });
         at = right;
     }
     function.blocks[at].end = End::Jump(copy, Vec::new());

@@ -3,7 +3,7 @@
 //! would be slow. The budget of `unpack` is reached in `pipeline/tests.rs`.
 
 use crate::passes::{Context, PASSES};
-use crate::ssa::{FnId, Function, Op, Program, parse};
+use crate::ssa::{FnId, Function, Inst, Op, Program, parse};
 use crate::{check, limits, pipeline};
 use std::collections::BTreeSet;
 
@@ -456,4 +456,42 @@ fn vectors_takes_apart_only_a_short_array() {
         count(&after("vectors", &text).functions[FnId(0)], is_peek)
     };
     assert_eq!([limits::VECTOR, limits::VECTOR + 1].map(peeks), [limits::VECTOR, 0]);
+}
+
+#[test]
+fn delay_moves_only_so_many_updates_so_far() {
+    use limits::delay::{AHEAD, UPDATES};
+    let moved = |updates: usize, distance: usize| {
+        let body = each(updates, |at| {
+            let (old, filler) = (at - 1, "rare\n".repeat(distance));
+            format!("inc x{old} \n x{at}: obj = lean_array_push x{old} #0 \n {filler} dec x{old}")
+        });
+        let text = format!(
+            "f0 = entry \"main\" (own) -> (obj) \n b0(x0: obj) \n {body} return x{updates}"
+        );
+        let program = after("delay", &text);
+        let insts = Vec::from_iter(program.functions[FnId(0)].insts());
+        let follows_release = |[first, second]: &&[&Inst; 2]| {
+            matches!((&first.op, &second.op), (Op::Dec(_), Op::Primitive(_)))
+        };
+        insts.array_windows().filter(follows_release).count()
+    };
+    assert_eq!([moved(1, AHEAD), moved(1, AHEAD + 1), moved(LONG, 1)], [1, 0, UPDATES]);
+}
+
+#[test]
+fn evaluate_unrolls_only_a_short_literal_list() {
+    use limits::evaluate::CELLS;
+    let calls = |length: usize| {
+        let cells = each(length - 1, |at| format!("s{at} = alloc[1/2] #{at} s{}", at - 1));
+        let text = format!(
+            "s0 = alloc[1/2] #0 #0 \n {cells} {BYTE}
+             f1 = inner \"again\" (own) -> (u8) \n b0(x0: u8) \n x1: u8 = call[f2] s{} \n become[f1] x1
+             f2 = inner \"walk\" (lent) -> (u8) \n b0(x0: tobj) \n switch x0 0/0:b1 1/2:b2
+             b1() \n return 0:u8 \n b2() \n x1: tobj = field[1] x0 \n become[f2] x1",
+            length - 1
+        );
+        after("evaluate", &text).functions[FnId(1)].callees().count()
+    };
+    assert_eq!([CELLS, CELLS + 1].map(calls), [0, 1]);
 }

@@ -2,10 +2,7 @@
 
 use super::families::Families;
 use super::operands::{Access, Conversion, Literal, Operands, takes_over};
-use crate::primitive::Primitive;
-use crate::ssa::{
-    Atom, End, FnId, Function, ITEMS, Inst, Label, Op, Program, Static, Table, Type, Var,
-};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Type, Var};
 
 struct Rewrite<'a> {
     operands: Operands<'a>,
@@ -17,14 +14,6 @@ struct Rewrite<'a> {
     is_needed: Table<Var, bool>,
     /// What each result of an `Unbox` is instead.
     values: Table<Var, Atom>,
-}
-
-fn twin(symbol: &str, item: Type) -> Op {
-    Op::Primitive(Primitive::for_items(item, symbol).expect("the runtime declares it"))
-}
-
-fn items_of(array: Type) -> Option<Type> {
-    ITEMS.into_iter().find(|item| item.array_of() == array)
 }
 
 pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
@@ -59,7 +48,7 @@ pub fn function(program: &Program, id: FnId, families: &Families) -> Function {
 
 impl Rewrite<'_> {
     fn item_type(&self, atom: Atom) -> Option<Type> {
-        items_of(self.out.type_of(atom))
+        self.out.type_of(atom).item()
     }
 
     /// What `inst` does with an unboxed array, and the type of its items.
@@ -118,7 +107,8 @@ impl Rewrite<'_> {
     fn given(&mut self, at: Label, atom: Atom, item: Option<Type>) -> Atom {
         let (Some(ty), Some(literal)) = (item, self.operands.literal(atom)) else { return atom };
         let items = Vec::from_iter(literal.items().iter().map(|&it| self.number(at, it, ty)));
-        let mut make = |symbol, args| self.out.compute(at, twin(symbol, ty), args, ty.array_of());
+        let mut make =
+            |symbol, args| self.out.compute(at, Op::on_items(symbol, ty), args, ty.array_of());
         match literal {
             Literal::Repeated(count, _) => make("lean_mk_array", vec![count, items[0]]),
             Literal::Items(_) => {
@@ -141,7 +131,7 @@ impl Rewrite<'_> {
 
     /// A boxed copy of `atom`, if that is an unboxed array.
     fn boxed(&mut self, at: Label, atom: Atom) -> Option<Atom> {
-        let op = twin("boxed", self.item_type(atom)?);
+        let op = Op::on_items("boxed", self.item_type(atom)?);
         Some(self.out.compute(at, op, vec![atom], Type::Object))
     }
 
@@ -234,7 +224,7 @@ impl Rewrite<'_> {
             End::Become(callee, args) => self.pass(at, *callee, args),
             End::Return(results) => {
                 for (place, result) in results.iter_mut().enumerate() {
-                    let (array, item) = (*result, items_of(self.out.results[place]));
+                    let (array, item) = (*result, self.out.results[place].item());
                     *result = self.given(at, array, item);
                     if let Some(boxed) = item.is_none().then(|| self.boxed(at, array)).flatten() {
                         self.out.run(at, Op::DEC, vec![array]);
