@@ -24,10 +24,14 @@ def rotate (x k : UInt32) : UInt32 := x >>> k ||| x <<< (32 - k)
   (List.range turns).map fun n =>
     ([2, 3, 5, 2 ^ 64].dropWhile (· < n) ++ [1, 4].map (· * n), if n % 12 ∈ [1, 5, 7] then ["a", "bc"].filter (·.length < n) else [])
 
+/-- The count is one of a few literals, by which way each turn has gone. -/
+@[noinline] def counted (turns : Nat) : Nat :=
+  turns.fold (init := 0) fun n _ sum => sum * 5 + [2, 3, 5, 7].countP (n % · == 0)
+
 def lifted (v : Vector UInt64 6) : Vector UInt64 6 :=
   let even : Vector UInt64 3 := .ofFn fun i => v[2 * i.val]
   let odd : Vector UInt64 3 := .ofFn fun i => v[2 * i.val + 1]
-  even.mapFinIdx (fun i x _ => x * 0x9E3779B97F4A7C15 + odd[i]) ++ odd.map (· * 4 + even[0])
+  even.mapFinIdx (fun i x _ => x * 0x9E3779B97F4A7C15 + odd[i]) ++ odd.map fun (x : UInt64) => x * (4 : UInt64) + even[0]
 
 /-- The first array is needed again, and its elements are objects. -/
 @[noinline] def extended (a b : String) : Array String × Array String :=
@@ -76,6 +80,7 @@ def main : IO Unit := do
     report "stirred" (stirred n)
     report "steps" (steps (.range 41) n, steps (.range 2) (n % 5))
     report "searched" (searched (n % 13))
+    report "counted" (counted n)
     report "lifted" (n.repeat lifted (.ofFn fun i => .ofNat (i + n))).toArray
     report "extended" (extended (toString n) (hide "b"))
     report "replaced" (repr (replaced n))

@@ -46,6 +46,6 @@ def main (args : List String) : IO UInt32 := do
     | "late" => exercise late (Array.range size) shared rounds
     | "unboxed" => unboxed size shared rounds
     | "sparse" => (Thunk.pure (sparse rounds)).get.foldl mixHash 7
-    | _ => exercise Pair.flip (.plain operation sharing) shared rounds
+    | _ => exercise Pair.flip (Thunk.pure (.plain operation sharing)).get shared rounds
   -- Printing would allocate, and by an amount that depends on the digits.
   return (digest % 251).toUInt32

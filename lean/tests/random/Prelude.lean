@@ -1,5 +1,6 @@
 -- tags: places
 set_option linter.unusedVariables false
+set_option maxRecDepth 4000
 
 structure Point where
   (x y : Float)

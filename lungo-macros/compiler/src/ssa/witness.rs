@@ -31,6 +31,8 @@ pub struct Witness {
     pub remakes_arrays: bool,
     /// Whether it relies on the length of an array that the code has measured and tested.
     pub follows_lengths: bool,
+    /// Whether, in a loop that it has unfolded, all the ways to the next turn meet in one copy of that.
+    pub joins_turns: bool,
 }
 
 /// The function of the old program that a function stands for.

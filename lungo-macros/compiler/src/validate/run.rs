@@ -31,6 +31,8 @@ pub struct Activation<'a> {
     pub hole: Option<u32>,
     /// Whether its result is that of the function that is compared.
     is_outermost: bool,
+    /// The ways to its next turn so far, if it is a loop whose turns are run as one.
+    turns: Option<Vec<Edge>>,
 }
 
 pub struct Run<'a> {
@@ -63,6 +65,7 @@ impl<'a> Activation<'a> {
             values: function.vars.beside(FALSE),
             hole: None,
             is_outermost: false,
+            turns: None,
         }
     }
 
@@ -132,7 +135,12 @@ impl<'a> Run<'a> {
         let cost = if self.depth < UNFOLDED { function.size() } else { usize::MAX };
         self.ledger.terms.diagrams.spend(cost);
         let hole = self.origin(id).and_then(Origin::chain);
-        let mut activation = Activation { hole, is_outermost, ..Activation::new(function) };
+        // As the pass has done. Then both sides know the same of each value, and no turn is run once for each way to it.
+        let joins = self.comparison.witness.joins_turns
+            && !is_outermost
+            && function.tail_callees().all(|callee| callee == id);
+        let turns = joins.then(Vec::new);
+        let mut activation = Activation { hole, is_outermost, turns, ..Activation::new(function) };
         let mut incoming: Table<Label, Vec<Edge>> = function.blocks.beside(Vec::new());
         incoming[Label::ENTRY].push((Path { written: Vec::new(), ..path }, args));
         self.depth += 1;
@@ -147,6 +155,11 @@ impl<'a> Run<'a> {
                 activation.bind(&function.blocks[label].params, args);
                 self.block(&mut activation, label, path, &mut incoming, &mut returns);
             }
+        }
+        let turns = activation.turns.take().unwrap_or_default();
+        if let Some((mut path, args)) = self.merge(&activation, turns) {
+            let results = self.call(&activation, id, args, &mut path, false);
+            returns.extend((path.when != FALSE).then_some((self.ledger.place, (path, results))));
         }
         self.depth -= 1;
         returns.iter_mut().for_each(|(_, edge)| edge.0.written.clone_from(&path.written));
@@ -274,6 +287,7 @@ impl<'a> Run<'a> {
                 }
             }
             End::Return(_) => returns.push((self.ledger.place, (path, args))),
+            End::Become(..) if let Some(turns) = &mut activation.turns => turns.push((path, args)),
             End::Become(callee, _) => {
                 let results = self.call(activation, *callee, args, &mut path, false);
                 returns

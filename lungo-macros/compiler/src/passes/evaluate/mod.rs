@@ -64,7 +64,8 @@ impl Evaluator {
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
-    (context.witness.evaluates, context.witness.follows_lengths) = (true, true);
+    let witness = &mut context.witness;
+    (witness.evaluates, witness.follows_lengths, witness.joins_turns) = (true, true, true);
     let reachable = program.reachable();
     let mut evaluator = Evaluator::new(program, &reachable, context);
     // Calls are unfolded as their callees were, so nothing changes before the end.
