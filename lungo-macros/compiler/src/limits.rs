@@ -42,6 +42,8 @@ pub mod evaluate {
     /// The longest literal list whose loop is unrolled, and by how much a function may grow for each of its cells.
     pub const CELLS: usize = 16;
     pub const CELL_GROWTH: usize = 50;
+    /// The most turns of any other loop that is unrolled without a gain for an array. Each counts as a cell.
+    pub const TURNS: usize = 4;
     /// By how much the program may grow.
     pub const ROOM: Size = Size(16_000);
     /// How many instructions are tried, beside as many as the program has.
@@ -76,6 +78,8 @@ pub mod lengths {
     /// How many arrays are followed in one variable, and how deep in its fields.
     pub const FOLLOWED: usize = 4;
     pub const DEPTH: usize = 4;
+    /// At how many places of a function a test is tried.
+    pub const PLACES: usize = 3;
     /// How much of a function may be copied.
     pub const COPY: Size = Size(1500);
 }
@@ -91,6 +95,8 @@ pub mod unbox {
     pub const LITERAL: usize = 8;
     /// The longest constant `Array.replicate` that is made afresh, once in each call from Rust, to be passed on.
     pub const TABLE: usize = 4096;
+    /// The same for code that runs more often.
+    pub const SHORT_TABLE: usize = 256;
 }
 
 pub mod products {

@@ -10,19 +10,18 @@ use crate::ssa::{Atom, CONS, Data, End, FnId, Function, Id, Op, Role, Static, Ta
 pub struct Candidates {
     uses_array: Table<FnId, bool>,
     walks_list: Table<FnId, bool>,
+    /// Whether it is itself a loop that applies no closure.
+    is_loop: Table<FnId, bool>,
 }
 
-fn uses_array(function: &Function) -> bool {
+fn has_access(function: &Function) -> bool {
     function.insts().any(|it| it.op.indexing().is_some() || it.op.fold() == Some(Fold::ArrayPush))
 }
 
-/// Whether `function` is a loop that branches on a list, and applies no closure.
-fn walks_list(function: &Function) -> bool {
+fn branches_on_list(function: &Function) -> bool {
     let has_cell =
         |end: &End| matches!(end, End::Switch(it) if it.arms.iter().any(|arm| arm.0 == CONS));
-    function.tail_callees().next().is_some()
-        && function.blocks.values().any(|block| has_cell(&block.end))
-        && function.insts().all(|inst| inst.op != Op::Apply)
+    function.blocks.values().any(|block| has_cell(&block.end))
 }
 
 /// The rest of `list`, if that is a literal list which is not empty.
@@ -35,8 +34,8 @@ pub fn literal_tail(data: &Data, list: Atom) -> Option<Atom> {
 
 impl Candidates {
     pub fn new(functions: &Table<FnId, Function>, context: &Context) -> Candidates {
-        let mut all =
-            Candidates { uses_array: functions.beside(false), walks_list: functions.beside(false) };
+        let [uses_array, walks_list, is_loop] = [(); 3].map(|()| functions.beside(false));
+        let mut all = Candidates { uses_array, walks_list, is_loop };
         for members in &recursions(functions).members {
             let &[index] = &members[..] else { continue };
             let (id, function) = (FnId::new(index), &functions[FnId::new(index)]);
@@ -46,9 +45,11 @@ impl Candidates {
                 && function.callees().all(|callee| callee != id)
             {
                 all.uses_array[id] =
-                    uses_array(function) || function.callees().any(|it| all.uses_array[it]);
-                all.walks_list[id] =
-                    walks_list(function) || function.callees().any(|it| all.walks_list[it]);
+                    has_access(function) || function.callees().any(|it| all.uses_array[it]);
+                all.is_loop[id] = function.tail_callees().next().is_some()
+                    && function.insts().all(|inst| inst.op != Op::Apply);
+                all.walks_list[id] = all.is_loop[id] && branches_on_list(function)
+                    || function.callees().any(|it| all.walks_list[it]);
             }
         }
         all
@@ -56,11 +57,15 @@ impl Candidates {
 
     /// Whether some call of `id` may be worth trying.
     pub fn may_gain(&self, id: FnId) -> bool {
-        self.uses_array[id] || self.walks_list[id]
+        self.uses_array[id] || self.walks_list[id] || self.is_loop[id]
     }
 
     pub fn uses_array(&self, id: FnId) -> bool {
         self.uses_array[id]
+    }
+
+    pub fn is_loop(&self, id: FnId) -> bool {
+        self.is_loop[id]
     }
 
     /// Whether `id` may walk one of `args` that is a short literal list.

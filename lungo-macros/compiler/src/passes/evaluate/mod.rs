@@ -1,6 +1,6 @@
 //! Does at compile time what depends only on literals, and unfolds a call if the indices into a small array then become
 //! constants. `unpack` can then hold such an array in variables. Code that runs often also unrolls a loop over a short
-//! literal list.
+//! literal list, and one of a few turns.
 
 mod candidates;
 mod walk;

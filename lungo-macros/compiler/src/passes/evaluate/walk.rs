@@ -2,7 +2,7 @@
 //!
 //! A call with a literal argument is *tried*: its callee is written in its place, and a loop is written out one
 //! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals, or
-//! it has walked a literal list. Otherwise the call is restored.
+//! it has walked a literal list or taken only a few turns. Otherwise the call is restored.
 
 use super::candidates::{Candidates, literal_tail};
 use crate::analysis::length_test;
@@ -55,9 +55,9 @@ struct Tally {
     size: usize,
     /// For each try, how many accesses to small arrays it has made plain.
     gains: [usize; limits::DEPTH],
-    /// How many cells of literal lists have been walked.
+    /// How many cells of literal lists have been walked. A turn of a short loop counts as one.
     cells: usize,
-    /// The tries that have walked such a cell of their own arguments.
+    /// The tries that have walked such a cell of their own.
     walked: Tries,
     /// The tries that have decided a branch in their present turn.
     decided: Tries,
@@ -357,9 +357,15 @@ impl<'a> Walk<'a> {
     /// Tries a call at the end of the block `at`. Gives the ways in which it returns, if it stays.
     fn attempt(&mut self, callee: FnId, at: Label, args: &[Value]) -> Option<Vec<Edge>> {
         let (depth, loops, before) = (self.depth, self.loops, self.tally);
-        let may_gain = self.candidates.uses_array(callee) && args.iter().any(Value::is_known)
-            || self.repeats && self.candidates.walks_literal(callee, &atoms(args), self.data);
-        (may_gain && depth < limits::DEPTH && self.out.role != Role::Constant).then_some(())?;
+        let (all, has_literal) = (self.candidates, args.iter().any(Value::is_known));
+        let most = if has_literal && all.uses_array(callee)
+            || self.repeats && all.walks_literal(callee, &atoms(args), self.data)
+        {
+            VECTOR
+        } else {
+            (has_literal && self.repeats && all.is_loop(callee)).then_some(limits::TURNS)?
+        };
+        (depth < limits::DEPTH && self.out.role != Role::Constant).then_some(())?;
         let (this, lengths) =
             (1 << depth, (self.out.blocks.len(), self.out.vars.len(), self.out.unfolded.len()));
         let given =
@@ -369,7 +375,7 @@ impl<'a> Walk<'a> {
         self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
         self.depth += 1;
         let place = self.out.place;
-        let returns = self.turns(callee, (at, args.iter().map(given).collect()), this);
+        let returns = self.turns(callee, (at, args.iter().map(given).collect()), this, most);
         (self.depth, self.loops, self.out.place) = (depth, loops, place);
         let gains = self.tally.gains[depth];
         let room = gains * limits::GROWTH + (self.tally.cells - before.cells) * limits::CELL_GROWTH;
@@ -399,11 +405,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Writes out every iteration of `callee`. `this` is the bit of that try.
-    fn turns(&mut self, callee: FnId, (mut at, mut args): Edge, this: Tries) -> Option<Vec<Edge>> {
+    /// Writes out every iteration of `callee`, if it has at `most` so many. `this` is the bit of that try.
+    fn turns(
+        &mut self,
+        callee: FnId,
+        (mut at, mut args): Edge,
+        this: Tries,
+        most: usize,
+    ) -> Option<Vec<Edge>> {
         let (source, mut returns) = (&self.sources[callee], Vec::new());
         let pushes = source.insts().any(|inst| inst.op.fold() == Some(Fold::ArrayPush));
-        for _ in 0..=VECTOR {
+        for turns in 0..=most {
             let label = self.out.new_block();
             self.out.blocks[at].end = End::Jump(label, Vec::new());
             self.out.unfolded.push(Unfolded { label, callee, args: atoms(&args) });
@@ -414,6 +426,13 @@ impl<'a> Walk<'a> {
             .then_some(())?;
             returns.append(&mut exits.returns);
             let Some(next) = self.meet(exits.turns, &types(source, source.params())) else {
+                if self.repeats
+                    && (1..=limits::TURNS).contains(&turns)
+                    && self.tally.walked & this == 0
+                {
+                    (self.tally.cells, self.tally.walked) =
+                        (self.tally.cells + turns, self.tally.walked | this);
+                }
                 return Some(returns);
             };
             // An array that may end at any iteration cannot be held in variables.

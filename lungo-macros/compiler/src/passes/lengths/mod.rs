@@ -44,30 +44,51 @@ fn numeric_loops(functions: &Table<FnId, Function>, order: &Components) -> Table
     found
 }
 
-/// `function` with a test before the first instruction that needs the length of a small array, if it has one.
-fn tested(
+fn needs_length(op: &Op, loops: &Table<FnId, bool>) -> bool {
+    match *op {
+        Op::Call(callee) => loops[callee],
+        _ => op.fold() == Some(Fold::ArraySize),
+    }
+}
+
+/// For each of the first few small arrays whose length `function` needs, the first instruction that does.
+fn places(
     function: &Function,
     loops: &Table<FnId, bool>,
     guess: impl Fn(Atom) -> Option<usize>,
-) -> Option<Function> {
-    let needs = |op: &Op| match *op {
-        Op::Call(callee) => loops[callee],
-        _ => op.fold() == Some(Fold::ArraySize),
-    };
-    let order = function.order();
-    let (label, at): (Label, _) = order.iter().find_map(|&label| {
-        let is_first =
-            |inst: &Inst| needs(&inst.op) && inst.args.iter().any(|&arg| guess(arg).is_some());
-        Some((label, function.blocks[label].insts.iter().position(is_first)?))
-    })?;
+) -> Vec<(Label, usize)> {
+    let (mut places, mut arrays) = (Vec::new(), Vec::new());
+    for label in function.order() {
+        for (at, inst) in function.blocks[label].insts.iter().enumerate() {
+            let is_new = |arg: &&Atom| !arrays.contains(*arg) && guess(**arg).is_some();
+            if places.len() < limits::PLACES
+                && needs_length(&inst.op, loops)
+                && let Some(&array) = inst.args.iter().find(is_new)
+            {
+                places.push((label, at));
+                arrays.push(array);
+            }
+        }
+    }
+    places
+}
+
+/// `function` with a test of its small arrays before the instruction `at` of the block `label`.
+fn tested(
+    function: &Function,
+    (label, at): (Label, usize),
+    loops: &Table<FnId, bool>,
+    guess: impl Fn(Atom) -> Option<usize>,
+) -> Function {
     let (mut function, rest) = split::before(function, label, at);
     // An array that is used later is alive now. Those of the first instruction come first.
-    let (live, uses) = (Liveness::new(&function, &function.order()), function.uses(needs));
+    let live = Liveness::new(&function, &function.order());
+    let uses = function.uses(|op| needs_length(op, loops));
     let arrays = live.at(rest).iter().filter(|&&var| uses[var] > 0).map(|&var| Atom::Var(var));
     let lengths =
         Vec::from_iter(arrays.filter_map(|it| Some((it, guess(it)?))).take(limits::FOLLOWED));
     split::test(&mut function, label, rest, &lengths);
-    Some(function)
+    function
 }
 
 /// The functions that `function` calls where its guesses are right.
@@ -100,18 +121,25 @@ pub fn run(program: &mut Program, context: &mut Context) {
                 continue;
             }
             let mut callees = Vec::from_iter(source.callees());
-            if callees.iter().any(|&callee| loops[callee])
-                && context.begin(id, source)
-                && let guesses = guesses.get_or_insert_with(|| Guesses::new(program, &reachable))
-                && let Some(tested) = tested(source, &loops, |atom| guesses.length(id, atom))
-                && tested.size() - source.size() <= context.limit(limits::COPY)
-            {
-                let evaluator =
-                    evaluator.get_or_insert_with(|| Evaluator::new(program, &reachable, context));
-                let source = std::mem::replace(&mut program.functions[id], tested);
-                match evaluator.function(program, id).filter(|tried| !tried.unfolded.is_empty()) {
-                    Some(tried) => callees = usual_callees(&tried),
-                    None => program.functions[id] = source,
+            if callees.iter().any(|&callee| loops[callee]) && context.begin(id, source) {
+                let guesses = guesses.get_or_insert_with(|| Guesses::new(program, &reachable));
+                let guess = |atom| guesses.length(id, atom);
+                for place in places(source, &loops, guess) {
+                    let source = &program.functions[id];
+                    let tested = tested(source, place, &loops, guess);
+                    if tested.size() - source.size() > context.limit(limits::COPY) {
+                        continue;
+                    }
+                    let evaluator = evaluator
+                        .get_or_insert_with(|| Evaluator::new(program, &reachable, context));
+                    let source = std::mem::replace(&mut program.functions[id], tested);
+                    if let Some(tried) =
+                        evaluator.function(program, id).filter(|it| !it.unfolded.is_empty())
+                    {
+                        callees = usual_callees(&tried);
+                        break;
+                    }
+                    program.functions[id] = source;
                 }
             }
             callees.into_iter().for_each(|callee| often[callee] = true);

@@ -180,6 +180,29 @@ impl Families {
     }
 }
 
+/// The receiver of a literal may never write to it, and then would not have copied it. So it must be short.
+fn longest_literal(is_once: bool) -> usize {
+    if is_once { limits::TABLE } else { limits::SHORT_TABLE }
+}
+
+/// Whether each variable is sure to bring a reference of its own. A parameter of a block may only borrow instead.
+fn owners(function: &Function) -> Table<Var, bool> {
+    let (uses, mut owns) = (function.uses(|_| true), function.vars.beside(false));
+    for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+        let calls = block.insts.iter().filter(|inst| matches!(inst.op, Op::Call(_)));
+        calls
+            .flat_map(|inst| &inst.outs)
+            .for_each(|&out| owns[out] = function.vars[out].is_counted());
+        if let End::Jump(target, args) = &block.end {
+            // Nothing else can release a reference that is used only here.
+            for (&param, arg) in function.blocks[*target].params.iter().zip(args) {
+                owns[param] |= arg.var().is_some_and(|var| owns[var] && uses[var] == 1);
+            }
+        }
+    }
+    owns
+}
+
 impl Survey<'_> {
     fn node(&self, var: Var) -> usize {
         self.families.node(self.id, var)
@@ -228,9 +251,8 @@ impl Survey<'_> {
         self.families.note(node, facts);
     }
 
-    /// The callee may never write to a literal, and then would not have copied it. So that must be short.
     fn call(&mut self, callee: FnId, args: &[Atom], is_once: bool) {
-        let most = if is_once { limits::TABLE } else { limits::LITERAL };
+        let most = longest_literal(is_once);
         let function = &self.operands.program.functions[callee];
         for ((&arg, &param), &mode) in args.iter().zip(function.params()).zip(&function.modes) {
             self.flow(arg, self.families.node(callee, param), (mode == Mode::Own).then_some(most));
@@ -303,24 +325,28 @@ impl Survey<'_> {
             function.params().iter().for_each(|&param| self.note(Atom::Var(param), REFUSED));
             (0..function.results.len()).for_each(|at| self.families.note(results + at, REFUSED));
         }
-        let loops = function.tail_callees().next().is_some();
+        let (loops, owns) = (function.tail_callees().next().is_some(), owners(function));
         for block in function.order().into_iter().map(|label| &function.blocks[label]) {
             let is_once = is_once && (!loops || matches!(block.end, End::Return(_)));
             block.insts.iter().for_each(|inst| self.inst(inst, is_once));
             let args = block.end.args().iter().copied();
             match block.end {
-                End::Jump(target, _) => args
-                    .zip(&function.blocks[target].params)
-                    .for_each(|(arg, &to)| self.flow(arg, self.node(to), None)),
+                End::Jump(target, _) => {
+                    args.zip(&function.blocks[target].params).for_each(|(arg, &to)| {
+                        self.flow(arg, self.node(to), owns[to].then_some(longest_literal(is_once)))
+                    })
+                }
                 End::Become(callee, ref args) => {
                     self.call(callee, args, false);
                     let theirs = self.families.first[callee].1;
                     (0..function.results.len())
                         .for_each(|at| self.families.join(results + at, theirs + at));
                 }
-                End::Return(_) if function.role == Role::Inner => args
-                    .zip(results..)
-                    .for_each(|(arg, result)| self.flow(arg, result, Some(limits::LITERAL))),
+                End::Return(_) if function.role == Role::Inner => {
+                    args.zip(results..).for_each(|(arg, result)| {
+                        self.flow(arg, result, Some(longest_literal(is_once)))
+                    })
+                }
                 _ => args.for_each(|arg| {
                     self.foreign_use(arg, is_once && matches!(block.end, End::Return(_)))
                 }),

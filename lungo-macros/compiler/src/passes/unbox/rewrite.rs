@@ -222,6 +222,11 @@ impl Rewrite<'_> {
         self.substitute(end.args_mut());
         match &mut end {
             End::Become(callee, args) => self.pass(at, *callee, args),
+            End::Jump(target, args) => {
+                for (arg, param) in args.iter_mut().zip(self.out.blocks[*target].params.clone()) {
+                    *arg = self.given(at, *arg, self.out.vars[param].item());
+                }
+            }
             End::Return(results) => {
                 for (place, result) in results.iter_mut().enumerate() {
                     let (array, item) = (*result, self.out.results[place].item());
