@@ -114,6 +114,28 @@ fn a_fallback_whose_premises_grow_without_end_is_given_up() {
 
 #[test]
 #[ignore = "needs Lean"]
+fn a_large_interface_does_not_multiply_the_cases_of_a_fallback() {
+    const TYPES: usize = 110;
+    let mut source = "class Name (α : Type) where name : String\n\
+                      instance (priority := low) : Name α := ⟨\"any\"⟩\n\
+                      instance [Hashable α] : Name (List α) := ⟨\"list\"⟩\n"
+        .to_owned();
+    source.extend((0..TYPES).map(|n| format!("inductive T{n} where | a | b\n")));
+    let krate = Scratch::with(&[("Cart", &source)]);
+    krate.run("dump Shop.Cart", 0);
+    let interface = krate.dump("Shop/Cart").interface;
+    let item =
+        |ty: &Ty| if let Ty::List(it) = ty { Some(&interface.types[it.index()]) } else { None };
+    let types = interface.instances.iter().map(|it| &interface.types[it.bound.args[0].index()]);
+    let once = Vec::from_iter(types.filter_map(item));
+    let twice = Vec::from_iter(once.iter().filter_map(|it| item(it)));
+    assert_eq!(once.iter().filter(|it| matches!(it, Ty::Named { .. })).count(), TYPES);
+    assert!(twice.contains(&&Ty::Builtin(Builtin::Nat)));
+    assert!(!twice.iter().any(|it| matches!(it, Ty::Named { .. })));
+}
+
+#[test]
+#[ignore = "needs Lean"]
 fn a_search_without_end_is_given_up_with_a_short_reason() {
     let source = "class Size (α : Type) where size : Nat\n\
                   instance (priority := low) [Size (α × α)] : Size α := ⟨Size.size (α × α)⟩\n\

@@ -8,7 +8,7 @@ namespace LungoWorker.Interface
 open Lean Meta
 open Bridge (Bound TyId)
 
-/-- How many narrower patterns are tried for one that has several type parameters. -/
+/-- How many narrower patterns are tried for one that has several type parameters, or is two levels deep. -/
 private def maxCases : Nat := 128
 
 private def toName : String :=
@@ -38,17 +38,17 @@ private def provide (bound : Bound) : BuildM Verdict := do
   return outcome.toOption.getD .absent
 
 /--
-Provides the cases of `pattern`, and theirs where Lean's answer still varies, down to `depth`. Gives whether any has a
-rule. One type parameter becomes each of `heads`, and several become only the types in `provided`.
+Provides the cases of `pattern`, and theirs where Lean's answer still varies. Gives whether any has a rule. At each
+level, one type parameter becomes each of that level's heads, and several become only the types in `provided`.
 -/
-private def provideCases (pattern : Bound) (heads provided : Array TyId) : (depth : Nat) → BuildM Bool
-  | 0 => return false
-  | depth + 1 => do
+private def provideCases (pattern : Bound) (provided : Array TyId) : (levels : List (Array TyId)) → BuildM Bool
+  | [] => return false
+  | heads :: deeper => do
     let isSingle := (← genericsOf pattern) == 1
     (← casesOf pattern (if isSingle then heads else provided)).foldlM (init := false) fun isMet case => do
       match ← provide case with
       | .rule _ => return true
-      | .varies => return (← pure isSingle <&&> provideCases case heads provided depth) || isMet
+      | .varies => return (← pure isSingle <&&> provideCases case provided deeper) || isMet
       | _ => return isMet
 
 /--
@@ -90,11 +90,13 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
     let some pattern := pattern? | continue
     let isSpecial := (← cutAt? pattern 1).any (· != pattern)
     if cls.generics > 1 || (isSpecial && !(← inToolchain name)) then patterns := patterns.push pattern
+  -- Each case costs a compilation here and an `impl` in Rust, and the second level multiplies them.
+  let inner ← heads.filterM fun head => return heads.size ≤ maxCases || !(← tyAt head) matches .Named ..
   let mut (omitted, varying) := (#[], #[])
   for pattern in patterns do
     match ← provide pattern with
     | .varies =>
-      let isMet ← provideCases pattern heads provided (depth := 2)
+      let isMet ← provideCases pattern provided [heads, inner]
       if !cls.isAgreement && (isMet || cls.generics == 1) then
         varying := varying.push pattern
         omitted := omitted ++ (← leaveOut pattern s!"Lean's answer depends on the type arguments, so Rust has it only for some; {toName}").toArray
