@@ -1,4 +1,4 @@
-//! Names the byte order mark as the cause when Lean or Lake fails on a file that has one.
+//! Names the likely cause of a failure of Lean or Lake, where their own message does not.
 
 use std::{
     fs,
@@ -7,9 +7,9 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::store;
+use crate::{lake, store};
 
-/// Each mark, and the encoding that editors list it under.
+/// Each byte order mark, and the encoding that editors list it under.
 const MARKS: [(&[u8], &str); 3] =
     [(b"\xef\xbb\xbf", "UTF-8"), (b"\xff\xfe", "UTF-16"), (b"\xfe\xff", "UTF-16")];
 
@@ -21,21 +21,41 @@ pub fn sources_in(project: &Path) -> impl Iterator<Item = PathBuf> {
     paths.filter(|path| path.extension().is_some_and(|it| it == "lean"))
 }
 
-/// `error` with its likely cause, if one of the `files` that Lean or Lake parses has such a mark.
-pub fn explain(
-    error: anyhow::Error,
-    files: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> anyhow::Error {
-    let cause = files.into_iter().find_map(|file| {
-        let bytes = fs::read(&file).ok()?;
+/// Says that the first of `files` with a byte order mark has one.
+fn byte_order_mark(files: &[PathBuf]) -> Option<String> {
+    files.iter().find_map(|file| {
+        let bytes = fs::read(file).ok()?;
         let (_, encoding) = MARKS.iter().find(|(mark, _)| bytes.starts_with(mark))?;
         Some(format!(
             "`{}` starts with the byte order mark (BOM) of {encoding}, which Lean cannot read; \
              save it as UTF-8 without a BOM",
-            store::shown(file.as_ref()).display()
+            store::shown(file).display()
         ))
-    });
-    match cause {
+    })
+}
+
+/// Lake cannot link a precompiled module with an extern that only Rust implements. Lake's message goes straight to the
+/// user, so this cannot know that it is the cause.
+fn precompiled_extern(project: &Path, files: &[PathBuf]) -> Option<String> {
+    let says = |file: &Path, word| fs::read_to_string(file).is_ok_and(|text| text.contains(word));
+    let lakefile = lake::lakefile(project).filter(|it| says(it, "precompileModules"))?;
+    files.iter().any(|file| says(file, "extern")).then(|| {
+        format!(
+            "if that is about an undefined symbol, `precompileModules` has met an `@[extern]` that only Rust \
+             implements; remove the option from `{}`, or set it only on a library without such externs",
+            store::shown(&lakefile).display()
+        )
+    })
+}
+
+/// `error` with its likely cause. `files` are those of `project` that Lean or Lake was to parse.
+pub fn explain(
+    error: anyhow::Error,
+    project: &Path,
+    files: impl IntoIterator<Item = PathBuf>,
+) -> anyhow::Error {
+    let files = Vec::from_iter(files);
+    match byte_order_mark(&files).or_else(|| precompiled_extern(project, &files)) {
         Some(cause) => anyhow::anyhow!("{error:#}\nhelp: {cause}"),
         None => error,
     }

@@ -84,6 +84,16 @@ impl Crate {
         &self.0
     }
 
+    /// Whether its manifest lists `lungo-rt` among its dependencies.
+    pub fn has_runtime(&self) -> bool {
+        #[derive(Deserialize)]
+        struct Manifest {
+            dependencies: BTreeMap<String, IgnoredAny>,
+        }
+        let bytes = store::read(&self.0.join("Cargo.toml")).unwrap_or_default();
+        toml::from_slice(&bytes).is_ok_and(|it: Manifest| it.dependencies.contains_key("lungo-rt"))
+    }
+
     fn dumps_dir(&self) -> PathBuf {
         self.0.join("lean-ir")
     }

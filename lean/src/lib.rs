@@ -3,9 +3,9 @@
 #![doc(hidden)]
 #![forbid(unsafe_code)]
 
+mod causes;
 mod children;
 pub mod command;
-mod encoding;
 mod inputs;
 mod integrity;
 mod krate;

@@ -14,7 +14,7 @@ use lungo_ir::{Dump, file, samples::Found};
 use rayon::prelude::*;
 
 use crate::{
-    encoding,
+    causes,
     inputs::Snapshot,
     integrity::Integrity,
     krate::Crate,
@@ -60,7 +60,8 @@ impl Project {
     /// Opens the project in `dir`, which is an absolute path.
     pub fn open(dir: &Path, allow_untested_lean: bool) -> Result<Self> {
         let toolchain = lake::lock(dir).and_then(|_lock| Toolchain::of(dir));
-        let toolchain = toolchain.map_err(|error| encoding::explain(error, lake::lakefile(dir)))?;
+        let toolchain =
+            toolchain.map_err(|error| causes::explain(error, dir, lake::lakefile(dir)))?;
         toolchain.accept(allow_untested_lean)?;
         Ok(Project(Lake { dir: dir.to_owned(), toolchain }))
     }
@@ -98,7 +99,7 @@ impl Project {
                 let mut unknown = roots.iter().filter(|root| !lake.has_source(root));
                 match unknown.find_map(|root| root.respelt(|it| lake.has_source(it))) {
                     Some(meant) => anyhow!("{error:#}\nhelp: did you mean `{meant}`?"),
-                    None => encoding::explain(error, encoding::sources_in(&lake.dir)),
+                    None => causes::explain(error, &lake.dir, causes::sources_in(&lake.dir)),
                 }
             })?;
             sources.iter().try_for_each(|(module, source)| module.check_case(source))?;
@@ -146,7 +147,8 @@ impl Project {
         let lake = &self.0;
         let started = SystemTime::now();
         let built = rebuild::build(lake, roots, snapshot, job.trust);
-        let built = built.map_err(|error| encoding::explain(error, snapshot.sources.values()))?;
+        let sources = snapshot.sources.values().cloned();
+        let built = built.map_err(|error| causes::explain(error, &lake.dir, sources))?;
         let mut integrity = Integrity::new(lake, &built, started);
         let check = || {
             let checked = integrity.check(roots);

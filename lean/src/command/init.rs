@@ -23,7 +23,8 @@ pub struct Init {}
 
 impl Init {
     pub fn run(self) -> Result<()> {
-        let dir = Crate::current()?.dir().join("lean");
+        let krate = Crate::current()?;
+        let dir = krate.dir().join("lean");
         ensure!(
             !lake::is_project(&dir),
             "`{}` is a Lake project already; dump a module of it with `cargo lungo dump MODULE`",
@@ -50,11 +51,13 @@ impl Init {
             store::write(&dir.join(name), text.as_bytes())?;
             report::status("Created", format_args!("lean/{name}"));
         }
+        let first = match krate.has_runtime() {
+            true => "Dump the module:\n",
+            false => "Add the library, and dump the module:\n\n    cargo add lungo-rt",
+        };
         report::print(format_args!(
             "
-Add the library, and dump the module:
-
-    cargo add lungo-rt
+{first}
     cargo lungo dump {MODULE}
 
 Then call it from Rust:

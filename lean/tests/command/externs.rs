@@ -1,4 +1,4 @@
-//! Externs of Lean's library that the runtime lacks.
+//! Externs that the runtime lacks, or that Lake cannot link.
 
 use crate::scratch::{Scratch, assert_says};
 
@@ -64,4 +64,17 @@ fn a_lean_body_stands_in_and_queries_are_answered() {
     assert_says(&printed, &["no primitive for `Lean.profileit`, so its Lean definition runs"]);
     let native = printed.split('"').nth(1).unwrap();
     assert_says(&krate.cargo_run(0), &[&format!("answer: {native}\n")]);
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn precompiling_an_extern_that_only_rust_has_names_the_cure() {
+    let host = "@[extern \"host_now\"] opaque now : IO Nat\ndef later : IO Nat := (· + 1) <$> now";
+    let krate =
+        Scratch::with(&[("Host", host), ("Cart", "import Shop.Host\ndef total : Nat := 1")]);
+    krate.edit("lean/lakefile.toml", "[[lean_lib]]", "precompileModules = true\n[[lean_lib]]");
+    let cure = "remove the option from `lean/lakefile.toml`";
+    assert_says(&krate.run("dump Shop.Cart", 1), &["host_now", "\nhelp: ", cure]);
+    krate.edit("lean/lakefile.toml", "precompileModules = true\n", "");
+    krate.run("dump Shop.Cart", 0);
 }

@@ -37,6 +37,14 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+fn init_advises_adding_the_library_only_if_it_is_missing() {
+    assert_says(&Scratch::empty().run("init", 0), &["cargo add lungo-rt"]);
+    let printed = Scratch::empty().with_program("shop", "Verified").run("init", 0);
+    assert_says(&printed, &["Dump the module:\n\n    cargo lungo dump Verified"]);
+    assert!(!printed.contains("cargo add"));
+}
+
+#[test]
 fn a_committed_dump_is_found_by_any_spelling() {
     let krate = Scratch::empty();
     let example = lungo_harness::repository().join("examples/lrat-check");
