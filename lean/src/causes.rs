@@ -37,9 +37,13 @@ fn byte_order_mark(files: &[PathBuf]) -> Option<String> {
 /// Lake cannot link a precompiled module with an extern that only Rust implements. Lake's message goes straight to the
 /// user, so this cannot know that it is the cause.
 fn precompiled_extern(project: &Path, files: &[PathBuf]) -> Option<String> {
-    let says = |file: &Path, word| fs::read_to_string(file).is_ok_and(|text| text.contains(word));
-    let lakefile = lake::lakefile(project).filter(|it| says(it, "precompileModules"))?;
-    files.iter().any(|file| says(file, "extern")).then(|| {
+    let has_line = |file: &Path, words: &[&str]| {
+        let text = fs::read_to_string(file).unwrap_or_default();
+        text.lines().any(|line| words.iter().all(|word| line.contains(word)))
+    };
+    let lakefile =
+        lake::lakefile(project).filter(|it| has_line(it, &["precompileModules", "true"]))?;
+    files.iter().any(|file| has_line(file, &["[", "extern "])).then(|| {
         format!(
             "if that is about an undefined symbol, `precompileModules` has met an `@[extern]` that only Rust \
              implements; remove the option from `{}`, or set it only on a library without such externs",

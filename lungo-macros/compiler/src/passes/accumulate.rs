@@ -114,15 +114,15 @@ pub fn run(program: &mut Program, context: &mut Context) {
         {
             continue;
         }
-        let (mut function, mut addition) = (source.straightened(), None);
+        let mut function = source.straightened();
+        // Only one operation can become the loop's. A sum is the likeliest to run over a long list.
+        let sites = function.blocks.values().filter_map(|block| site(block, id));
+        let Some((_, addition)) = sites.min_by_key(|it| it.1.is_bitwise()) else { continue };
         for block in function.blocks.values_mut() {
-            if let Some((call, it)) = site(block, id)
-                && *addition.get_or_insert(it) == it
-            {
+            if let Some((call, _)) = site(block, id).filter(|it| it.1 == addition) {
                 block.insts[call].op = Op::Call(next);
             }
         }
-        let Some(addition) = addition else { continue };
         if effects.get_or_insert_with(|| Effects::of_all(program, &Failing::new(program)))[id].acts
         {
             continue;

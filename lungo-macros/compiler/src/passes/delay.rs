@@ -16,6 +16,7 @@ struct Search<'a> {
     functions: &'a Table<FnId, Function>,
     function: &'a Function,
     primitive: &'static Primitive,
+    operands: &'a [Atom],
     old: Atom,
     new: Atom,
     fuel: usize,
@@ -39,14 +40,18 @@ impl Search<'_> {
     /// Whether the update can come after `inst`, which then only borrows the old value.
     fn passes(&self, inst: &Inst) -> bool {
         let lends = |at: usize| match inst.op {
-            Op::Primitive(it) => matches!(it.params()[at], Operand::Ref(_)),
+            // Another primitive might look at its reference count.
+            Op::Primitive(it) if it.is_function() || inst.op.indexing().is_some() => {
+                matches!(it.params()[at], Operand::Ref(_))
+            }
             Op::Call(callee) => self.functions[callee].modes[at] == Mode::Lent,
             _ => false,
         };
-        // An update that may report a panic keeps its place among the effects.
+        // An update that may report a panic keeps its place among the effects. A release may close a file.
         let is_quiet = match inst.op {
-            Op::Primitive(it) => it.is_function(),
-            ref op => op.only_reads() || op.only_builds() || matches!(op, Op::Dec(_) | Op::Del),
+            Op::Primitive(it) => it.only_reads() && !it.may_stop(),
+            Op::Dec(_) => self.operands.contains(&inst.args[0]),
+            ref op => op.only_reads() || op.only_builds() || *op == Op::Del,
         };
         (is_quiet || self.primitive.is_function())
             && !inst.args.contains(&self.new)
@@ -99,6 +104,7 @@ fn places(program: &Program, function: &Function, position: Position) -> Option<
         functions: &program.functions,
         function,
         primitive: update(inst)?,
+        operands: &inst.args,
         old: Atom::Var(inst.args[0].var()?),
         new: Atom::Var(inst.outs[0]),
         fuel: limits::AHEAD,
@@ -155,6 +161,10 @@ fn may_copy(function: &Function) -> bool {
 }
 
 pub fn run(program: &mut Program, context: &mut Context) {
+    // The new value may come to have the address of the old.
+    if program.sees_addresses {
+        return;
+    }
     for id in program.reachable() {
         let source = &program.functions[id];
         if !may_copy(source) || !context.begin(id, source) {

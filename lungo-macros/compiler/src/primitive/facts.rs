@@ -298,11 +298,14 @@ impl Primitive {
 
     /// Whether it is `+`, `|||` or `^^^` on integers. Their terms may come in any order, and zero changes nothing.
     pub(crate) fn is_addition(&self) -> bool {
-        use Arithmetic::{Add, Or, Xor};
-        let adds = |fact: &Fact| {
-            matches!(fact, Fact::Adds | Fact::Is(Or | Xor) | Fact::Wraps(Add | Or | Xor))
-        };
-        self.facts.iter().any(adds)
+        let adds = |fact: &Fact| matches!(fact, Fact::Adds | Fact::Wraps(Arithmetic::Add));
+        self.facts.iter().any(adds) || self.is_bitwise()
+    }
+
+    /// Whether it is `|||` or `^^^` on integers.
+    pub(crate) fn is_bitwise(&self) -> bool {
+        use Arithmetic::{Or, Xor};
+        self.facts.iter().any(|it| matches!(it, Fact::Is(Or | Xor) | Fact::Wraps(Or | Xor)))
     }
 
     pub(crate) fn overwrites(&self) -> bool {

@@ -4,18 +4,23 @@
 use crate::primitive::{Fold, Operand};
 use crate::ssa::{Atom, End, Function, Inst, Mode, Op, Table, Var};
 
-/// Whether each variable is a borrowed parameter, or is read from one through fields and elements.
-pub fn parts(function: &Function) -> Table<Var, bool> {
+/// The variable that `inst` reads a field or an element of.
+fn whole(inst: &Inst) -> Option<Var> {
+    let reads = match inst.op {
+        // One that takes a default may give that instead.
+        Op::Primitive(it) => it.array_for(Fold::ArrayGet) == Some(0) && it.index().is_some(),
+        _ => matches!(inst.op, Op::Field(_)),
+    };
+    reads.then(|| inst.args[0].var())?
+}
+
+/// Whether each variable is a borrowed parameter, or is read from one through the reads that `passes` accepts.
+pub fn parts(function: &Function, passes: impl Fn(&Inst) -> bool) -> Table<Var, bool> {
     let mut is_part = function.vars.beside(false);
     let params = function.params().iter().zip(&function.modes);
     params.for_each(|(&param, &mode)| is_part[param] = mode == Mode::Lent);
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
-        let reads = match inst.op {
-            // One that takes a default may give that instead.
-            Op::Primitive(it) => it.array_for(Fold::ArrayGet) == Some(0) && it.index().is_some(),
-            _ => matches!(inst.op, Op::Field(_)),
-        };
-        if reads && inst.args[0].var().is_some_and(|whole| is_part[whole]) {
+        if whole(inst).is_some_and(|whole| is_part[whole]) && passes(inst) {
             is_part[inst.outs[0]] = true;
         }
     }
@@ -35,24 +40,26 @@ pub fn run(function: &mut Function) {
     if !function.modes.contains(&Mode::Lent) {
         return;
     }
-    let mut is_idle = parts(function);
+    let mut is_taken = function.vars.beside(false);
     for block in function.blocks.values() {
-        for inst in &block.insts {
-            let taken = inst.args.iter().enumerate().filter(|it| !only_looks(inst, it.0));
-            taken.filter_map(|it| it.1.var()).for_each(|var| is_idle[var] = false);
-            if let Op::Primitive(it) = inst.op {
-                is_idle[inst.outs[0]] &=
-                    matches!(it.result, Operand::Ref(_)) || it.borrowing().is_some();
-            }
-        }
-        if !matches!(block.end, End::Switch(_)) {
-            block.end.args().iter().filter_map(|it| it.var()).for_each(|var| is_idle[var] = false);
-        }
+        let passed = if matches!(block.end, End::Switch(_)) { &[] } else { block.end.args() };
+        let taken = block.insts.iter().flat_map(|inst| {
+            inst.args.iter().enumerate().filter(|it| !only_looks(inst, it.0)).map(|it| it.1)
+        });
+        taken.chain(passed).filter_map(|it| it.var()).for_each(|var| is_taken[var] = true);
     }
+    // An element that stays owned keeps its own fields alive, and only for as long as it lives itself.
+    let is_borrowed = parts(function, |inst| match inst.op {
+        Op::Primitive(it) if matches!(it.result, Operand::Own(_)) => {
+            it.borrowing().is_some() && !is_taken[inst.outs[0]]
+        }
+        _ => true,
+    });
+    let is_idle = |var: Var| is_borrowed[var] && !is_taken[var];
     for block in function.blocks.values_mut() {
         block.insts.retain_mut(|inst| match (&inst.op, &inst.args[..]) {
-            (Op::Inc(..) | Op::Dec(_), &[Atom::Var(var)]) => !is_idle[var],
-            (Op::Primitive(it), _) if is_idle[inst.outs[0]] => {
+            (Op::Inc(..) | Op::Dec(_), &[Atom::Var(var)]) => !is_idle(var),
+            (Op::Primitive(it), _) if is_idle(inst.outs[0]) => {
                 inst.op = Op::Primitive(it.borrowing().unwrap_or(it));
                 true
             }

@@ -15,7 +15,8 @@ pub fn run(function: &mut Function) {
     // For each block, the elements that have been read, each with its array, if that has not changed since.
     let mut held = function.blocks.beside(None::<Vec<_>>);
     let mut is_null: Table<Var, bool> = function.vars.beside(false);
-    let (definitions, is_lent) = (Definitions::new(function), super::lent::parts(function));
+    let (definitions, is_lent) =
+        (Definitions::new(function), super::lent::parts(function, |_| true));
     for label in function.order() {
         let mut elements = held[label].take().unwrap_or_default();
         for mut inst in std::mem::take(&mut function.blocks[label].insts) {
