@@ -54,6 +54,9 @@ def origin : Point := ⟨0, 0⟩
   | [], _, count => count
   | point :: rest, last, count => changes rest (ptrAddrUnsafe point) (if ptrAddrUnsafe point == last then count else count + 1)
 
+/-- The old array is alive when the new one is made. -/
+@[noinline] unsafe def isUnchanged (items : Array Nat) : Bool := ptrEq items (items.swapIfInBounds 0 1)
+
 unsafe def main : IO Unit := do
   let term := Term.negated (.literal (hide 0))
   report "literal" (isLiteral term)
@@ -62,3 +65,4 @@ unsafe def main : IO Unit := do
   report "lent" (staysPut (hide 5))
   report "late" (isSame (hide 1) (hide 2))
   report "all at once" (changes (points (hide 5)) 0 0)
+  report "updated" (isUnchanged (hide (Array.range (hide 2))))

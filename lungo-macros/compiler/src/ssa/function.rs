@@ -185,6 +185,20 @@ impl Function {
         self.blocks.values().filter_map(|block| block.end.callee())
     }
 
+    /// Makes each call, and each turn of its loop, go where `target` says.
+    pub fn redirect(&mut self, mut target: impl FnMut(FnId) -> FnId) {
+        for block in self.blocks.values_mut() {
+            for inst in &mut block.insts {
+                if let Op::Call(callee) = &mut inst.op {
+                    *callee = target(*callee);
+                }
+            }
+            if let End::Become(callee, _) = &mut block.end {
+                *callee = target(*callee);
+            }
+        }
+    }
+
     /// How many instructions and blocks it has.
     pub fn size(&self) -> usize {
         self.blocks.values().map(|block| 1 + block.insts.len()).sum()

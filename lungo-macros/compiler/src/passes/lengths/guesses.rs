@@ -169,4 +169,9 @@ impl Guesses {
         let all = self.0.get(&(id, Some(atom.var()?)))?;
         all.iter().find(|it| it.path.is_empty()).map(|it| it.length)
     }
+
+    /// Whether the result of the function `id` is likely to be or to hold a small array.
+    pub fn returns_array(&self, id: FnId) -> bool {
+        self.0.contains_key(&(id, None))
+    }
 }

@@ -9,7 +9,9 @@
 //! |---|---|
 //! | `guesses` | The likely length of each array |
 //! | `split` | Writes the test and the copy |
+//! | `detach` | A later pass, which keeps the arrays that come from Rust apart from the others |
 
+pub mod detach;
 mod guesses;
 mod split;
 

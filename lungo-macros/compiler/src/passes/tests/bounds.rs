@@ -495,3 +495,23 @@ fn evaluate_unrolls_only_a_short_literal_list() {
     };
     assert_eq!([CELLS, CELLS + 1].map(calls), [0, 1]);
 }
+
+#[test]
+fn detach_copies_each_function_once() {
+    // Each function calls the next twice.
+    let chain = each(LONG, |at| {
+        format!(
+            "f{at} = inner \"twice\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f{0}] x0
+             x2: obj = call[f{0}] x1 \n return x2",
+            at + 1
+        )
+    });
+    let text = format!(
+        "f0 = entry \"exported\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f1] x0 \n return x1
+         {chain} f{} = inner \"last\" (own) -> (obj) \n b0(x0: obj) \n return x0
+         f{} = entry \"main\" () -> (obj) \n b0() \n x0: obj = array #0 #0 #0 \n x1: obj = call[f1] x0 \n return x1",
+        LONG + 1,
+        LONG + 2
+    );
+    assert_eq!(after("detach", &text).functions.len(), LONG + 3 + LONG + 1);
+}

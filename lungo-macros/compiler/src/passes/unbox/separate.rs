@@ -8,22 +8,8 @@ use super::families::Families;
 use crate::analysis::recursions;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
-use crate::ssa::{End, FnId, Function, Id, Op, Origin, Program, Role, Table};
+use crate::ssa::{FnId, Id, Origin, Program, Role, Table};
 use std::collections::HashMap;
-
-/// Makes each call in `function`, and each turn of its loop, go where `target` says.
-fn redirect(function: &mut Function, mut target: impl FnMut(FnId) -> FnId) {
-    for block in function.blocks.values_mut() {
-        for inst in &mut block.insts {
-            if let Op::Call(callee) = &mut inst.op {
-                *callee = target(*callee);
-            }
-        }
-        if let End::Become(callee, _) = &mut block.end {
-            *callee = target(*callee);
-        }
-    }
-}
 
 /// `program` with a copy of each `shared` function for each call of it, and what each function is a copy of.
 fn apart(
@@ -45,7 +31,7 @@ fn apart(
             left -= room;
         }
         let (mut function, source): (_, FnId) = (apart.functions[id].clone(), sources[id]);
-        redirect(&mut function, |callee| {
+        function.redirect(|callee| {
             let body = &program.functions[callee];
             if callee == source {
                 id
@@ -96,7 +82,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     }
     for id in reachable.into_iter().chain(kept) {
         let function = &mut apart.functions[id];
-        redirect(function, |callee| targets[callee]);
+        function.redirect(|callee| targets[callee]);
         if sources[id] == id {
             std::mem::swap(&mut program.functions[id], function);
         } else {
