@@ -411,8 +411,11 @@ impl Quick<'_> {
     }
 
     fn twin(&self, primitive: &Primitive, inst: &Inst) -> Option<&'static Primitive> {
-        let is_narrow = |&arg: &Atom| {
-            self.value(arg).word().is_some() || arg.var().is_some_and(|var| self.survey.narrow[var])
+        // A literal may be `none`, or stand in while an element is taken out. Then an object is overwritten.
+        let is_narrow = |&arg: &Atom| match arg {
+            Atom::Var(var) => self.value(arg).word().is_some() || self.survey.narrow[var],
+            Atom::Tagged(_) => !self.survey.has_elements || inst.op.indexing().is_none(),
+            _ => false,
         };
         let on_indices = primitive.on_indices().filter(|_| self.survey.indices[inst.outs[0]]);
         let on_numbers = primitive.on_numbers().filter(|_| inst.args.last().is_some_and(is_narrow));

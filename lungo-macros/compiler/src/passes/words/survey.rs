@@ -2,7 +2,7 @@
 
 use crate::analysis::{Dominance, Failing, Liveness};
 use crate::limits::words as limits;
-use crate::primitive::{Arithmetic, Kind, Operand};
+use crate::primitive::{Arithmetic, Fold, Kind, Operand};
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Type, Var};
 
 /// A place between instructions: a block, and how many of its instructions come before.
@@ -33,6 +33,8 @@ pub struct Survey {
     pub narrow: Table<Var, bool>,
     /// The variables that hold a constructor with few fields, which this function has allocated.
     pub records: Table<Var, bool>,
+    /// Whether the function takes an element of an array for an object, or stores one that it has made.
+    pub has_elements: bool,
     /// The parameters that some iteration of the loop changes.
     pub changing: Table<Var, bool>,
     /// The parameters that only some iterations add to, such as a count of the elements that pass a test.
@@ -65,6 +67,27 @@ fn examined(function: &Function) -> Table<Var, bool> {
     let subjects = function.insts().filter(|inst| reads(&inst.op)).map(|inst| inst.args[0]);
     subjects.filter_map(Atom::var).for_each(|var| examined[var] = true);
     examined
+}
+
+fn has_elements(function: &Function) -> bool {
+    let mut is_object = function.vars.beside(false);
+    for inst in function.insts() {
+        match (&inst.op, inst.args.first()) {
+            (Op::Alloc(_) | Op::Reuse { .. }, _) => is_object[inst.outs[0]] = true,
+            (Op::Field(_) | Op::Scalar(_), Some(&Atom::Var(var))) => is_object[var] = true,
+            (Op::Primitive(it), Some(&Atom::Var(var))) if it.updates_first() => {
+                is_object[var] = true
+            }
+            _ => {}
+        }
+    }
+    function.insts().any(|inst| match inst.op.fold() {
+        Some(Fold::ArrayGet) => is_object[inst.outs[0]],
+        Some(Fold::ArraySet) => {
+            inst.args.last().and_then(|it| it.var()).is_some_and(|it| is_object[it])
+        }
+        _ => false,
+    })
 }
 
 /// Whether every iteration goes through each block. `turns` are the blocks that end an iteration.
@@ -150,6 +173,7 @@ impl Survey {
             indices: function.vars.beside(false),
             narrow: function.vars.beside(false),
             records: function.vars.beside(false),
+            has_elements: has_elements(function),
             changing: function.vars.beside(false),
             counters: counters(function, insts(false)),
             constants: constants(insts(true)),
