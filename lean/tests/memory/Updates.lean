@@ -22,7 +22,8 @@ inductive Pair where
 
 /-- It measures the old array after the update, which native Lean therefore does on a copy. -/
 @[noinline] def late (values : Array Nat) : Array Nat :=
-  (values.swapIfInBounds 7 8).swapIfInBounds 9 (values.size - 1)
+  let new := values.set! 7 1
+  (new.swapIfInBounds 8 (values.size - 1)).swapIfInBounds 9 (new.size / 2)
 
 /-- Like `exercise`, on an array whose items stay unboxed. Boxed, each would be an allocation. -/
 @[noinline] def unboxed (size : Nat) (shared : Bool) (rounds : Nat) : UInt64 :=

@@ -39,11 +39,15 @@ pub mod evaluate {
     pub const CALLER: Size = Size(3000);
     /// By how much a function may grow for each index that becomes a literal.
     pub const GROWTH: usize = 40;
-    /// The longest literal list whose loop is unrolled, and by how much a function may grow for each of its cells.
+    /// The largest function that is tried because all its arguments are literals.
+    pub const LOOKUP: usize = 100;
+    /// For `short_loops`: the most cells of a literal list, and the most turns of any other loop.
     pub const CELLS: usize = 16;
-    pub const CELL_GROWTH: usize = 50;
-    /// The most turns of any other loop that is unrolled without a gain for an array. Each counts as a cell.
     pub const TURNS: usize = 4;
+    /// What stands there for `GROWTH`, for each turn, and for `CALLER` and `DEPTH`. A function stays small enough for `words`.
+    pub const TURN_GROWTH: usize = 50;
+    pub const LOOP_CALLER: Size = Size(1600);
+    pub const LOOP_DEPTH: usize = 2;
     /// By how much the program may grow.
     pub const ROOM: Size = Size(16_000);
     /// How many instructions are tried, beside as many as the program has.
@@ -95,7 +99,7 @@ pub mod unbox {
     pub const LITERAL: usize = 8;
     /// The longest constant `Array.replicate` that is made afresh, once in each call from Rust, to be passed on.
     pub const TABLE: usize = 4096;
-    /// The same for code that runs more often.
+    /// The same for code that runs more often, if a loop starts from it.
     pub const SHORT_TABLE: usize = 256;
 }
 

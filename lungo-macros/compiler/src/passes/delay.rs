@@ -16,6 +16,7 @@ struct Search<'a> {
     functions: &'a Table<FnId, Function>,
     function: &'a Function,
     primitive: &'static Primitive,
+    numbers: &'a Table<Var, bool>,
     operands: &'a [Atom],
     old: Atom,
     new: Atom,
@@ -36,6 +37,17 @@ fn update(inst: &Inst) -> Option<&'static Primitive> {
     .then_some(primitive)
 }
 
+/// Whether each variable is the result of arithmetic, and so a number on every path.
+fn numbers(function: &Function) -> Table<Var, bool> {
+    let mut numbers = function.vars.beside(false);
+    for inst in function.insts() {
+        if let Op::Primitive(it) = inst.op {
+            numbers[inst.outs[0]] = it.result.kind() == Some(Kind::Number);
+        }
+    }
+    numbers
+}
+
 impl Search<'_> {
     /// Whether the update can come after `inst`, which then only borrows the old value.
     fn passes(&self, inst: &Inst) -> bool {
@@ -49,8 +61,11 @@ impl Search<'_> {
         };
         // An update that may report a panic keeps its place among the effects. A release may close a file.
         let is_quiet = match inst.op {
-            Op::Primitive(it) => it.only_reads() && !it.may_stop(),
-            Op::Dec(_) => self.operands.contains(&inst.args[0]),
+            Op::Primitive(it) => it.only_reads() && !it.needs_site(),
+            Op::Dec(_) => {
+                self.operands.contains(&inst.args[0])
+                    || inst.args[0].var().is_some_and(|it| self.numbers.get(it) == Some(&true))
+            }
             ref op => op.only_reads() || op.only_builds() || *op == Op::Del,
         };
         (is_quiet || self.primitive.is_function())
@@ -98,12 +113,18 @@ fn operands<'a>(function: &'a Function, labels: &'a [Label]) -> impl Iterator<It
 }
 
 /// Where the update at `position` should be instead, if it gains from that.
-fn places(program: &Program, function: &Function, position: Position) -> Option<Vec<Position>> {
+fn places(
+    program: &Program,
+    function: &Function,
+    numbers: &Table<Var, bool>,
+    position: Position,
+) -> Option<Vec<Position>> {
     let inst = &function.blocks[position.0].insts[position.1];
     let mut search = Search {
         functions: &program.functions,
         function,
         primitive: update(inst)?,
+        numbers,
         operands: &inst.args,
         old: Atom::Var(inst.args[0].var()?),
         new: Atom::Var(inst.outs[0]),
@@ -171,11 +192,12 @@ pub fn run(program: &mut Program, context: &mut Context) {
             continue;
         }
         let (mut function, mut tries, mut has_moved) = (source.straightened(), 0, false);
+        let numbers = numbers(&function);
         // From the end, so that what has moved is not met again.
         for label in function.order().into_iter().rev() {
             for at in (0..function.blocks[label].insts.len()).rev() {
                 if tries < limits::UPDATES
-                    && let Some(places) = places(program, &function, (label, at))
+                    && let Some(places) = places(program, &function, &numbers, (label, at))
                 {
                     tries += 1;
                     if covers(&function, function.blocks[label].insts[at].outs[0], &places) {

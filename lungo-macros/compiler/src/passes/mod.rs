@@ -75,6 +75,7 @@ pub const PASSES: &[Pass] = &[
     optional("lengths", Run::Whole(lengths::run)),
     optional("evaluate", Run::Whole(evaluate::run)),
     optional("arrays", Run::Whole(arrays::run)),
+    optional("short_loops", Run::Whole(evaluate::short_loops)),
     optional("detach", Run::Whole(lengths::detach::run)),
     optional("vectors", Run::Whole(vectors::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),

@@ -1,10 +1,10 @@
 //! Writes a function again, with the values that are known in place of their variables.
 //!
 //! A call with a literal argument is *tried*: its callee is written in its place, and a loop is written out one
-//! iteration at a time. The copy is kept if the loop comes to an end and enough indices have become literals, or
-//! it has walked a literal list or taken only a few turns. Otherwise the call is restored.
+//! iteration at a time. The copy is kept if the loop comes to an end, and has gained enough for its size. Otherwise the
+//! call is restored.
 
-use super::candidates::{Candidates, literal_tail};
+use super::candidates::{Aim, Candidates};
 use crate::analysis::length_test;
 use crate::limits::VECTOR;
 use crate::limits::evaluate as limits;
@@ -22,6 +22,8 @@ pub struct Budget {
     pub room: usize,
     /// The size up to which one function may grow by unfolding.
     pub caller: usize,
+    /// How many calls are tried inside one another.
+    pub depth: usize,
 }
 
 /// A bit for each of the calls that are being tried, the outermost lowest.
@@ -55,10 +57,8 @@ struct Tally {
     size: usize,
     /// For each try, how many accesses to small arrays it has made plain.
     gains: [usize; limits::DEPTH],
-    /// How many cells of literal lists have been walked. A turn of a short loop counts as one.
-    cells: usize,
-    /// The tries that have walked such a cell of their own.
-    walked: Tries,
+    /// How many turns of short loops have been written out.
+    turns: usize,
     /// The tries that have decided a branch in their present turn.
     decided: Tries,
     /// The tries that have accessed a large array.
@@ -71,8 +71,6 @@ pub struct Walk<'a> {
     data: &'a mut Data,
     candidates: &'a Candidates,
     budget: &'a mut Budget,
-    /// Whether the function may run many times in one call from Rust.
-    repeats: bool,
     out: Function,
     /// How many calls are being tried.
     depth: usize,
@@ -140,7 +138,7 @@ impl<'a> Walk<'a> {
         data: &'a mut Data,
         candidates: &'a Candidates,
         budget: &'a mut Budget,
-        (id, repeats): (FnId, bool),
+        id: FnId,
     ) -> Option<Function> {
         let source = &sources[id];
         let mut out = Function::new(&source.name, source.role, source.results.clone());
@@ -155,7 +153,6 @@ impl<'a> Walk<'a> {
             data,
             candidates,
             budget,
-            repeats,
             out,
             depth: 0,
             loops: 0,
@@ -338,10 +335,6 @@ impl<'a> Walk<'a> {
             }
         });
         if let Some(arm) = taken {
-            if self.repeats && literal_tail(self.data, on).is_some() {
-                (self.tally.cells, self.tally.walked) =
-                    (self.tally.cells + 1, self.tally.walked | owed);
-            }
             (self.tally.decided, self.tally.is_changed) = (self.tally.decided | owed, true);
             return incoming[arm].push((at, Vec::new()));
         }
@@ -357,37 +350,36 @@ impl<'a> Walk<'a> {
     /// Tries a call at the end of the block `at`. Gives the ways in which it returns, if it stays.
     fn attempt(&mut self, callee: FnId, at: Label, args: &[Value]) -> Option<Vec<Edge>> {
         let (depth, loops, before) = (self.depth, self.loops, self.tally);
-        let (all, has_literal) = (self.candidates, args.iter().any(Value::is_known));
-        let most = if has_literal && all.uses_array(callee)
-            || self.repeats && all.walks_literal(callee, &atoms(args), self.data)
-        {
-            VECTOR
-        } else {
-            (has_literal && self.repeats && all.is_loop(callee)).then_some(limits::TURNS)?
-        };
-        (depth < limits::DEPTH && self.out.role != Role::Constant).then_some(())?;
+        let operands = atoms(args);
+        (args.iter().any(Value::is_known)
+            && depth < self.budget.depth
+            && self.out.role != Role::Constant)
+            .then_some(())?;
+        let most = self.candidates.turns(callee, &operands, self.data)?;
         let (this, lengths) =
             (1 << depth, (self.out.blocks.len(), self.out.vars.len(), self.out.unfolded.len()));
         let given =
             |arg: &Value| Value { owed: arg.owed | if arg.is_known() { this } else { 0 }, ..*arg };
         (self.tally.gains[depth], self.tally.refused) = (0, self.tally.refused & !this);
-        self.tally.walked &= !this;
         self.loops |= self.sources[callee].tail_callees().next().map_or(0, |_| this);
         self.depth += 1;
         let place = self.out.place;
         let returns = self.turns(callee, (at, args.iter().map(given).collect()), this, most);
         (self.depth, self.loops, self.out.place) = (depth, loops, place);
         let gains = self.tally.gains[depth];
-        let room = gains * limits::GROWTH + (self.tally.cells - before.cells) * limits::CELL_GROWTH;
-        let has_gained = gains > 0 || self.tally.walked & this != 0;
+        let (grown, turns) = (self.tally.size - before.size, self.tally.turns - before.turns);
+        let is_lookup = grown == 0 && self.candidates.is_lookup(callee, &operands);
+        let room = match self.candidates.aim {
+            Aim::Indices => gains * limits::GROWTH,
+            Aim::ShortLoops => turns * limits::TURN_GROWTH,
+        };
         match returns {
-            Some(mut returns) if has_gained && self.tally.size - before.size <= room => {
-                returns
-                    .iter_mut()
-                    .flat_map(|edge| &mut edge.1)
-                    .for_each(|value| value.owed &= !this);
-                // The tries that made its arguments known have made these gains possible.
+            Some(mut returns) if is_lookup || (room > 0 && grown <= room) => {
                 let owed = args.iter().fold(0, |all, arg| all | arg.owed);
+                for value in returns.iter_mut().flat_map(|edge| &mut edge.1) {
+                    value.owed = if is_lookup { owed } else { value.owed & !this };
+                }
+                // The tries that made its arguments known have made these gains possible.
                 for outer in (0..depth).filter(|outer| owed >> outer & 1 == 1) {
                     self.tally.gains[outer] =
                         self.tally.gains[outer].max(before.gains[outer] + gains);
@@ -426,13 +418,7 @@ impl<'a> Walk<'a> {
             .then_some(())?;
             returns.append(&mut exits.returns);
             let Some(next) = self.meet(exits.turns, &types(source, source.params())) else {
-                if self.repeats
-                    && (1..=limits::TURNS).contains(&turns)
-                    && self.tally.walked & this == 0
-                {
-                    (self.tally.cells, self.tally.walked) =
-                        (self.tally.cells + turns, self.tally.walked | this);
-                }
+                self.tally.turns += turns;
                 return Some(returns);
             };
             // An array that may end at any iteration cannot be held in variables.

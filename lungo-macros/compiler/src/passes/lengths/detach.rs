@@ -31,7 +31,11 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let (mut copies, mut pending) = (program.functions.beside(None::<FnId>), reachable);
     pending.retain(|&id| {
         let entry = &program.functions[id];
-        let is_given = |arg: &Atom| arg.var().is_some_and(|it| entry.params().contains(&it));
+        // The entry point for slices boxes them first.
+        let boxes = entry.insts().filter(|it| matches!(it.op, Op::Primitive(it) if it.boxes()));
+        let given =
+            Vec::from_iter(entry.params().iter().copied().chain(boxes.map(|it| it.outs[0])));
+        let is_given = |arg: &Atom| arg.var().is_some_and(|it| given.contains(&it));
         let passes_one = |inst: &Inst| {
             let Op::Call(callee) = inst.op else { return false };
             let mut pairs = inst.args.iter().zip(program.functions[callee].params());

@@ -16,7 +16,7 @@ mod guesses;
 mod split;
 
 use super::Context;
-use super::evaluate::Evaluator;
+use super::evaluate::{Aim, Evaluator};
 use crate::analysis::{Components, Liveness, guessed_blocks, recursions};
 use crate::limits::lengths as limits;
 use crate::primitive::{Arithmetic, Fold};
@@ -132,8 +132,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
                     if tested.size() - source.size() > context.limit(limits::COPY) {
                         continue;
                     }
-                    let evaluator = evaluator
-                        .get_or_insert_with(|| Evaluator::new(program, &reachable, context));
+                    let evaluator = evaluator.get_or_insert_with(|| {
+                        Evaluator::new(program, &reachable, Aim::Indices, context)
+                    });
                     let source = std::mem::replace(&mut program.functions[id], tested);
                     if let Some(tried) =
                         evaluator.function(program, id).filter(|it| !it.unfolded.is_empty())

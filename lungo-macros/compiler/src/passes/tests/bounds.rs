@@ -480,7 +480,7 @@ fn delay_moves_only_so_many_updates_so_far() {
 }
 
 #[test]
-fn evaluate_unrolls_only_a_short_literal_list() {
+fn short_loops_unrolls_only_a_short_literal_list() {
     use limits::evaluate::CELLS;
     let calls = |length: usize| {
         let cells = each(length - 1, |at| format!("s{at} = alloc[1/2] #{at} s{}", at - 1));
@@ -491,7 +491,7 @@ fn evaluate_unrolls_only_a_short_literal_list() {
              b1() \n return 0:u8 \n b2() \n x1: tobj = field[1] x0 \n become[f2] x1",
             length - 1
         );
-        after("evaluate", &text).functions[FnId(1)].callees().count()
+        after("short_loops", &text).functions[FnId(1)].callees().count()
     };
     assert_eq!([CELLS, CELLS + 1].map(calls), [0, 1]);
 }

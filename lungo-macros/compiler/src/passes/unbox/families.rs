@@ -43,6 +43,7 @@ struct Survey<'a> {
     function: &'a Function,
     /// Whether each variable is used for more than counting, unboxing, or as an item.
     other_uses: Table<Var, bool>,
+    starts_loop: Table<Var, bool>,
 }
 
 impl Facts {
@@ -107,7 +108,9 @@ impl Families {
             }
             let (operands, other_uses) =
                 (Operands::new(program, function), function.vars.beside(false));
-            Survey { families: &mut families, operands, id, function, other_uses }.run(!often[id]);
+            let starts_loop = starts_loop(program, function);
+            Survey { families: &mut families, operands, id, function, other_uses, starts_loop }
+                .run(!often[id]);
         }
         (0..families.parents.len()).for_each(|node| families.parents[node] = families.root(node));
         for &id in reachable {
@@ -180,9 +183,18 @@ impl Families {
     }
 }
 
-/// The receiver of a literal may never write to it, and then would not have copied it. So it must be short.
-fn longest_literal(is_once: bool) -> usize {
-    if is_once { limits::TABLE } else { limits::SHORT_TABLE }
+/// Whether each variable is given away to a loop.
+fn starts_loop(program: &Program, function: &Function) -> Table<Var, bool> {
+    let mut starts = function.vars.beside(false);
+    for inst in function.insts() {
+        let Op::Call(callee) = inst.op else { continue };
+        let callee = &program.functions[callee];
+        let given = inst.args.iter().zip(&callee.modes).filter(|it| *it.1 == Mode::Own);
+        for var in given.filter_map(|it| it.0.var()) {
+            starts[var] = starts[var] || callee.tail_callees().next().is_some();
+        }
+    }
+    starts
 }
 
 /// Whether each variable is sure to bring a reference of its own. A parameter of a block may only borrow instead.
@@ -251,10 +263,20 @@ impl Survey<'_> {
         self.families.note(node, facts);
     }
 
+    /// The most items with which the literal `atom` is made afresh. Its receiver may never write to it, and then would
+    /// not have copied it. A table that a loop starts from is likely to be written.
+    fn longest(&self, atom: Atom, is_once: bool) -> usize {
+        match (atom.var().is_some_and(|var| self.starts_loop[var]), is_once) {
+            (true, true) => limits::TABLE,
+            (true, false) => limits::SHORT_TABLE,
+            (false, _) => limits::LITERAL,
+        }
+    }
+
     fn call(&mut self, callee: FnId, args: &[Atom], is_once: bool) {
-        let most = longest_literal(is_once);
         let function = &self.operands.program.functions[callee];
         for ((&arg, &param), &mode) in args.iter().zip(function.params()).zip(&function.modes) {
+            let most = if is_once { limits::TABLE } else { self.longest(arg, false) };
             self.flow(arg, self.families.node(callee, param), (mode == Mode::Own).then_some(most));
         }
     }
@@ -333,7 +355,11 @@ impl Survey<'_> {
             match block.end {
                 End::Jump(target, _) => {
                     args.zip(&function.blocks[target].params).for_each(|(arg, &to)| {
-                        self.flow(arg, self.node(to), owns[to].then_some(longest_literal(is_once)))
+                        self.flow(
+                            arg,
+                            self.node(to),
+                            owns[to].then_some(self.longest(arg, is_once)),
+                        )
                     })
                 }
                 End::Become(callee, ref args) => {
@@ -344,7 +370,7 @@ impl Survey<'_> {
                 }
                 End::Return(_) if function.role == Role::Inner => {
                     args.zip(results..).for_each(|(arg, result)| {
-                        self.flow(arg, result, Some(longest_literal(is_once)))
+                        self.flow(arg, result, Some(self.longest(arg, is_once)))
                     })
                 }
                 _ => args.for_each(|arg| {
