@@ -22,8 +22,6 @@ struct Search<'a> {
     new: Atom,
     fuel: usize,
     places: Vec<Position>,
-    /// Whether one of the places follows the release of the old value.
-    gains: bool,
 }
 
 /// The primitive of `inst`, if that updates its first operand, and borrows nothing but numbers.
@@ -61,7 +59,11 @@ impl Search<'_> {
         };
         // An update that may report a panic keeps its place among the effects. A release may close a file.
         let is_quiet = match inst.op {
-            Op::Primitive(it) => it.only_reads() && !it.needs_site(),
+            // Arithmetic ends a call only on huge numbers, and an index is seldom found without it.
+            Op::Primitive(it) if it.may_stop() => {
+                it.only_reads() && !it.needs_site() && it.result.kind() == Some(Kind::Number)
+            }
+            Op::Primitive(it) => it.only_reads(),
             Op::Dec(_) => {
                 self.operands.contains(&inst.args[0])
                     || inst.args[0].var().is_some_and(|it| self.numbers.get(it) == Some(&true))
@@ -73,24 +75,30 @@ impl Search<'_> {
             && inst.args.iter().enumerate().all(|(at, &arg)| arg != self.old || lends(at))
     }
 
-    fn follow(&mut self, (label, start): Position) {
+    /// Adds the places on the paths from a position. Gives whether one of them follows the release of the old value.
+    fn follow(&mut self, (label, start): Position) -> bool {
         let block = &self.function.blocks[label];
         for (at, inst) in block.insts.iter().enumerate().skip(start) {
             if matches!(inst.op, Op::Dec(_)) && inst.args[0] == self.old {
-                self.gains = true;
-                return self.places.push((label, at + 1));
+                self.places.push((label, at + 1));
+                return true;
             } else if self.fuel == 0 || !self.passes(inst) {
-                return self.places.push((label, at));
+                return false;
             }
             self.fuel -= 1;
         }
-        match &block.end {
-            End::Switch(switch) if switch.on != self.new && switch.arms.len() < self.fuel => {
-                self.fuel -= switch.arms.len();
-                block.end.successors().into_iter().for_each(|arm| self.follow((arm, 0)));
-            }
-            _ => self.places.push((label, block.insts.len())),
+        let End::Switch(switch) = &block.end else { return false };
+        if switch.on == self.new || switch.arms.len() >= self.fuel {
+            return false;
         }
+        self.fuel -= switch.arms.len();
+        let mut others = block.end.successors();
+        let count = others.len();
+        others.retain(|&arm| !self.follow((arm, 0)));
+        // An arm that gains nothing has the update at its start.
+        let gains = others.len() < count;
+        self.places.extend(others.into_iter().filter(|_| gains).map(|arm| (arm, 0)));
+        gains
     }
 }
 
@@ -130,14 +138,9 @@ fn places(
         new: Atom::Var(inst.outs[0]),
         fuel: limits::AHEAD,
         places: Vec::new(),
-        gains: false,
     };
-    search.follow((position.0, position.1 + 1));
-    search
-        .gains
-        .then_some(search)
-        .filter(|search| search.places.len() <= limits::PLACES)
-        .map(|search| search.places)
+    (search.follow((position.0, position.1 + 1)) && search.places.len() <= limits::PLACES)
+        .then_some(search.places)
 }
 
 /// Whether each use of `new` comes after just one of `places`. Where paths meet again, it would need a parameter.

@@ -414,6 +414,7 @@ impl<'a> Walk<'a> {
             self.tally.decided &= !this;
             let mut exits = self.body(source, (label, args))?;
             (self.tally.refused & this == 0
+                && self.out.unfolded.len() <= 2 * self.budget.caller
                 && self.tally.size <= self.budget.caller.min(self.budget.room))
             .then_some(())?;
             returns.append(&mut exits.returns);

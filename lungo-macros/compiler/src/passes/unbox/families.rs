@@ -94,6 +94,7 @@ impl Families {
         let (parents, facts) = ((0..nodes).collect(), vec![Facts::default(); nodes]);
         let mut families = Families { first, parents, facts, touched: functions.beside(false) };
         let often = called_often(functions, reachable);
+        let is_loop = functions.values().map(|it| it.tail_callees().next().is_some()).collect();
         let nodes = |families: &Families, id: FnId| {
             families.first[id].0..families.first[id].1 + functions[id].results.len()
         };
@@ -108,7 +109,7 @@ impl Families {
             }
             let (operands, other_uses) =
                 (Operands::new(program, function), function.vars.beside(false));
-            let starts_loop = starts_loop(program, function);
+            let starts_loop = starts_loop(program, function, &is_loop);
             Survey { families: &mut families, operands, id, function, other_uses, starts_loop }
                 .run(!often[id]);
         }
@@ -184,14 +185,18 @@ impl Families {
 }
 
 /// Whether each variable is given away to a loop.
-fn starts_loop(program: &Program, function: &Function) -> Table<Var, bool> {
+fn starts_loop(
+    program: &Program,
+    function: &Function,
+    is_loop: &Table<FnId, bool>,
+) -> Table<Var, bool> {
     let mut starts = function.vars.beside(false);
     for inst in function.insts() {
         let Op::Call(callee) = inst.op else { continue };
-        let callee = &program.functions[callee];
-        let given = inst.args.iter().zip(&callee.modes).filter(|it| *it.1 == Mode::Own);
+        let given =
+            inst.args.iter().zip(&program.functions[callee].modes).filter(|it| *it.1 == Mode::Own);
         for var in given.filter_map(|it| it.0.var()) {
-            starts[var] = starts[var] || callee.tail_callees().next().is_some();
+            starts[var] |= is_loop[callee];
         }
     }
     starts
