@@ -239,7 +239,7 @@ pub mod words {
     /// By how many instructions a loop may grow for each one that gets quicker. Other code may grow by half as many.
     pub const GROWTH: usize = 8;
     /// How many instructions must get quicker before the pass copies a loop, a recursive function, and a function that
-    /// a loop calls.
+    /// one of those leads to.
     pub const GAINS: [usize; 3] = [2, 4, 12];
     /// The size of the longest path without arithmetic that the quick copy follows out of a loop.
     pub const TAIL: usize = 12;

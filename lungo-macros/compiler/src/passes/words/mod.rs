@@ -17,22 +17,18 @@ mod quick;
 mod survey;
 
 use super::Context;
-use crate::analysis::Failing;
+use crate::analysis::{Failing, called_often};
 use crate::ssa::Program;
 use survey::Survey;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     let failing = Failing::new(program);
-    let (reachable, mut in_loop) = (program.reachable(), program.functions.beside(false));
-    for function in reachable.iter().map(|&id| &program.functions[id]) {
-        if function.tail_callees().next().is_some() {
-            function.callees().for_each(|callee| in_loop[callee] = true);
-        }
-    }
+    let reachable = program.reachable();
+    let often = called_often(&program.functions, &reachable);
     for id in reachable {
         let (source, stress) = (&program.functions[id], context.stress);
         if context.begin(id, source)
-            && let Some(survey) = Survey::new(source, id, in_loop[id], &failing, stress.is_some())
+            && let Some(survey) = Survey::new(source, id, often[id], &failing, stress.is_some())
         {
             let (mut out, exits) = quick::write(program, id, &survey, stress);
             general::write(source, &survey, &mut out, exits);

@@ -134,19 +134,19 @@ fn counters<'a>(function: &Function, insts: impl Iterator<Item = &'a Inst>) -> V
 }
 
 impl Survey {
-    /// `None` if a quick copy is not worth its size. `in_loop` says that a loop calls the function. With `stressed`,
+    /// `None` if a quick copy is not worth its size. `often` says that a loop or the like leads to the function. With `stressed`,
     /// any gain is enough.
     pub fn new(
         function: &Function,
         id: FnId,
-        in_loop: bool,
+        often: bool,
         failing: &Failing,
         stressed: bool,
     ) -> Option<Survey> {
         let recurs = function.insts().any(|inst| inst.op == Op::Call(id));
         let is_wide = function.insts().filter(|inst| matches!(inst.op, Op::OnLimbs(_))).count() > 1;
         let repeats =
-            is_wide || recurs || in_loop || function.tail_callees().any(|callee| callee == id);
+            is_wide || recurs || often || function.tail_callees().any(|callee| callee == id);
         // An `Open` that takes over fields needs the very variables that they were read into, which a copy may replace.
         let takes = |inst: &Inst| matches!(&inst.op, Op::Open { taken, .. } if !taken.is_empty());
         if function.role != Role::Inner
