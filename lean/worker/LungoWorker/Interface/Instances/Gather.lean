@@ -8,7 +8,7 @@ namespace LungoWorker.Interface
 open Lean Meta
 open Bridge (Bound TyId)
 
-/-- How many narrower patterns are tried for one that has several type parameters, or is two levels deep. -/
+/-- How many narrower patterns are tried for one that has several type parameters, or for most that have one. -/
 private def maxCases : Nat := 128
 
 private def toName : String :=
@@ -90,13 +90,14 @@ private def searchClass (id : Bridge.ClassId) (heads : Array TyId) (mentioned : 
     let some pattern := pattern? | continue
     let isSpecial := (← cutAt? pattern 1).any (· != pattern)
     if cls.generics > 1 || (isSpecial && !(← inToolchain name)) then patterns := patterns.push pattern
-  -- Each case costs a compilation here and an `impl` in Rust, and the second level multiplies them.
-  let inner ← heads.filterM fun head => return heads.size ≤ maxCases || !(← tyAt head) matches .Named ..
+  -- Each case costs a compilation here and an `impl` in Rust. With many types, they go only into the built-in containers.
+  let few ← heads.filterM fun head => return heads.size ≤ maxCases || !(← tyAt head) matches .Named ..
   let mut (omitted, varying) := (#[], #[])
   for pattern in patterns do
     match ← provide pattern with
     | .varies =>
-      let isMet ← provideCases pattern provided [heads, inner]
+      let isNamed ← pattern.args.anyM (mentions (· matches .Named ..))
+      let isMet ← provideCases pattern provided [if isNamed then few else heads, few]
       if !cls.isAgreement && (isMet || cls.generics == 1) then
         varying := varying.push pattern
         omitted := omitted ++ (← leaveOut pattern s!"Lean's answer depends on the type arguments, so Rust has it only for some; {toName}").toArray
