@@ -405,17 +405,22 @@ fn lengths_and_unbox_follow_an_array_through_a_long_chain_of_calls() {
     assert_eq!(count(&program.functions[FnId(fold as u32)], |op| matches!(op, Op::Unbox(_))), 0);
 }
 
+/// A chain of `depth` functions, each of which calls the next twice.
+fn calling_twice(depth: usize) -> String {
+    each(depth, |at| {
+        format!(
+            "f{at} = inner \"twice\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f{0}] x0
+             x2: obj = call[f{0}] x1 \n return x2",
+            at + 1
+        )
+    })
+}
+
 #[test]
 fn separate_copies_only_so_much() {
     // Each function calls the next twice, so a copy for each way to the last would never end.
     let copies = |depth: usize| {
-        let chain = each(depth, |at| {
-            format!(
-                "f{at} = inner \"twice\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f{0}] x0
-                 x2: obj = call[f{0}] x1 \n return x2",
-                at + 1
-            )
-        });
+        let chain = calling_twice(depth);
         let text = format!(
             "f0 = entry \"main\" (lent) -> (tagged) \n b0(x0: tobj) \n x1: obj = lean_mk_array x0 #0
              x2: obj = call[f1] x1 \n x3: tagged = lean_array_get_size x2 \n dec x2 \n return x3
@@ -498,14 +503,7 @@ fn short_loops_unrolls_only_a_short_literal_list() {
 
 #[test]
 fn detach_copies_each_function_once() {
-    // Each function calls the next twice.
-    let chain = each(LONG, |at| {
-        format!(
-            "f{at} = inner \"twice\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f{0}] x0
-             x2: obj = call[f{0}] x1 \n return x2",
-            at + 1
-        )
-    });
+    let chain = calling_twice(LONG);
     let text = format!(
         "f0 = entry \"exported\" (own) -> (obj) \n b0(x0: obj) \n x1: obj = call[f1] x0 \n return x1
          {chain} f{} = inner \"last\" (own) -> (obj) \n b0(x0: obj) \n return x0
