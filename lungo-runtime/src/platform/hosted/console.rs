@@ -6,7 +6,7 @@
 
 use super::lock;
 use crate::platform::{Stream, output};
-use std::io::{self, BufRead, IsTerminal, StdoutLock, Write};
+use std::io::{self, IsTerminal, StdoutLock, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex};
 
@@ -90,9 +90,10 @@ pub(super) fn return_unread() {
         && let mut file = std::fs::File::from(descriptor)
         && file.metadata().is_ok_and(|metadata| metadata.is_file())
     {
+        use io::{BufRead, Seek};
         let mut input = io::stdin().lock();
         let ahead = input.fill_buf().map_or(0, <[u8]>::len);
-        if io::Seek::seek_relative(&mut file, -(ahead as i64)).is_ok() {
+        if file.seek_relative(-(ahead as i64)).is_ok() {
             input.consume(ahead);
         }
     }
