@@ -33,6 +33,14 @@ inductive Pair where
     rounds.fold (init := start) fun i _ items => (items.set! i (items[7]! + 8)).swapIfInBounds i 7
   if shared then mixHash (digest (updated first)) (digest first) else digest (updated first)
 
+/-- The same for an array that holds its pairs by value. -/
+@[noinline] def records (size : Nat) (shared : Bool) (rounds : Nat) : UInt64 :=
+  let digest (items : Array (Nat × Nat)) : UInt64 := items.foldl (fun sum (a, b) => mixHash sum (.ofNat (a + b))) 7
+  let first := Array.replicate size (size, rounds)
+  let updated (start : Array (Nat × Nat)) : Array (Nat × Nat) :=
+    rounds.fold (init := start) fun i _ items => (items.set! i (items[7]!.2 + 1, i)).map fun (a, b) => (b + 1, a)
+  if shared then mixHash (digest (updated first)) (digest first) else digest (updated first)
+
 /-- It becomes an ordinary array, in which all items but one share a box. Each round makes it longer. -/
 @[noinline] def sparse (rounds : Nat) : Array UInt64 :=
   (Array.replicate (1000 + rounds) (8 * (rounds + 1).toUInt64)).set! rounds 1
@@ -46,6 +54,7 @@ def main (args : List String) : IO UInt32 := do
     | "joined" => exercise joined (Array.range size) shared rounds
     | "late" => exercise late (Array.range size) shared rounds
     | "unboxed" => unboxed size shared rounds
+    | "records" => records size shared rounds
     | "sparse" => (Thunk.pure (sparse rounds)).get.foldl mixHash 7
     | _ => exercise Pair.flip (Thunk.pure (.plain operation sharing)).get shared rounds
   -- Printing would allocate, and by an amount that depends on the digits.

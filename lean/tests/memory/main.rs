@@ -27,9 +27,15 @@ fn updates_copy_only_what_is_shared() -> Result<()> {
         assert_eq!(outcome.status, native.status, "the digest of {:?}", run.args);
         Ok(String::from_utf8(outcome.stdout)?.parse()?)
     };
-    for (operation, objects) in
-        [("map", 1000), ("set", 1), ("flip", 1), ("joined", 1), ("late", 1), ("unboxed", 1)]
-    {
+    for (operation, objects) in [
+        ("map", 1000),
+        ("set", 1),
+        ("flip", 1),
+        ("joined", 1),
+        ("late", 1),
+        ("unboxed", 1),
+        ("records", 1),
+    ] {
         for (sharing, copies) in [("unique", 0), ("shared", objects)] {
             let before = allocations(operation, sharing, "0")?;
             for rounds in ["1", "8"] {

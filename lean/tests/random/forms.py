@@ -19,7 +19,7 @@ class Forms:
         self.terms, self.rng = terms, terms.rng
 
     def all(self) -> list[Callable[[str, Scope], Form]]:
-        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue, self.records]
+        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue, self.records] + [self.cells] * 2
 
     def length(self, scope: Scope) -> str:
         return f"((fuel + {self.terms.number(scope, 0)}) % 6)"
@@ -182,6 +182,54 @@ class Forms:
         mapped = f"(a.map {self.function([ty], scope, lambda it: self.made(other, it))})"
         ends = [self.digest("a")] * 2 + [self.digest(mapped), "weigh (hide (a, fuel))", "weigh (hide a[fuel]?)"]
         return helper, f"{text}    return {rng.choice(ends)} + {rng.choice(others)}"
+
+    def cells(self, name: str, scope: Scope) -> Form:
+        """For `records`: an array of small structures of numbers, which is updated in a loop and may then leave."""
+        rng, inner = self.rng, scope + [("turn", NAT)] * 2
+        second = rng.choice(["Nat", "Int", "BitVec 64", "UInt8", "UInt64", "Float", "Bool"])
+        shape = f"{name}_Cell"
+        cases = rng.choice(["", "  | empty\n"])
+        ty, nothing = rng.choice([(shape, ".empty" if cases else None), (shape, None), ("(Option Nat)", "none")])
+
+        def cell(scope: Scope) -> str:
+            number, other = self.terms.number(scope), self.terms.number(scope, 0)
+            other = f"(.ofNat 64 ({other} * 2 ^ 61))" if second == "BitVec 64" else f"(make {other})"
+            built = f"(.full ({number} + fuel) {other} : {ty})" if ty == shape else f"(some ({number} + fuel) : {ty})"
+            return rng.choice([built, built, f"(if (fuel + {number}) % 3 == 0 then {nothing} else {built})" if nothing else built])
+
+        def index() -> str:
+            return f"((turn + {self.terms.number(inner, 0)}) % {rng.choice([2, 3, 7])})"
+
+        def changed() -> str:
+            return f"(let turn := turn + {name}_weigh it; if turn % 4 == 0 then it else {cell(inner)})"
+
+        start = rng.choice([
+            "#[]", f"Array.replicate (fuel + 3) {cell(scope)}",
+            f"(Array.range (fuel + 2)).map fun turn => {cell(inner)}",
+            f"(hide (make fuel : Array {spell(rng.choice(self.terms.types))})).map fun it => let turn := weigh it; {cell(inner)}",
+        ])
+        text = self.turns((ty,), start, [
+            f"a := a.push {cell(inner)}",
+            f"a := a.set! {index()} {cell(inner)}",
+            f"a := a.setIfInBounds {index()} ({rng.choice(['a', 'old'])}.getD {index()} {cell(inner)})",
+            f"a := a.modify {index()} fun it => {changed()}",
+            f"a := a.map fun it => {changed()}",
+            f"a := a.mapIdx fun turn it => {name}_pick (a.getD (turn + 1) it) {changed()}",
+            rng.choice(["a := a.pop", f"a := a.swapIfInBounds {index()} {index()}"]),
+        ], scope)
+        field = "second.toNat" if second == "BitVec 64" else "weigh second"
+        weight = f"match it with{' | .empty => 0' * bool(cases)} | .full first second => first % 1009 + {field}" if ty == shape else "it.getD 5 % 1009"
+
+        def digest(array: str) -> str:
+            return f"{array}.foldl (fun (sum : Nat) it => sum * {rng.randrange(3, 999)} + {name}_weigh it) 1"
+
+        ends = [digest("a")] * 2 + [digest("(hide (a, fuel)).1"), f"((hide a[fuel]?).map {name}_weigh).getD 0"]
+        return (
+            f"inductive {shape} where\n{cases}  | full (first : Nat) (second : {second})\n"
+            f"@[{rng.choice(['inline', 'noinline'])}] def {name}_weigh (it : {ty}) : Nat := {weight}\n"
+            f"@[noinline] def {name}_pick (a b : {ty}) : {ty} := if {name}_weigh a % 2 == 0 then a else b\n",
+            f"{text}    return {rng.choice(ends)} + {rng.choice(['0', digest('old')])}",
+        )
 
     def vector(self, name: str, scope: Scope) -> Form:
         """For `lengths` and `evaluate`: loops over a short array, whose length may change after all."""

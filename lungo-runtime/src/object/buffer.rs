@@ -11,7 +11,7 @@ const FIRST_BYTES: usize = 32;
 /// A kind of object that is a sequence.
 ///
 /// # Safety
-/// Objects with `TAG` have this layout, and only [`Array`]'s items are references.
+/// Objects with `TAG` have this layout, and [`Buffer::retain`] adds the references that an item holds.
 pub unsafe trait Buffer: Sized {
     /// What it holds.
     type Item: Copy;
@@ -19,6 +19,15 @@ pub unsafe trait Buffer: Sized {
     const TAG: u8;
     /// Where in the body its items start.
     const START: usize = 2 * WORD;
+    /// What its header says of its items, for whoever frees it.
+    const SHAPE: u16 = 0;
+
+    /// Adds a reference to all that `item` refers to.
+    ///
+    /// # Safety
+    /// The item is live.
+    #[inline]
+    unsafe fn retain(_item: Self::Item) {}
 
     /// The address of the first item.
     ///
@@ -44,6 +53,12 @@ pub struct Unboxed<T>(core::marker::PhantomData<T>);
 unsafe impl Buffer for Array {
     type Item = Obj;
     const TAG: u8 = tag::ARRAY;
+
+    #[inline]
+    unsafe fn retain(item: Obj) {
+        // SAFETY: the item is live.
+        unsafe { item.inc(1) }
+    }
 }
 // SAFETY: this file and `statics` make every object with this tag, from bytes.
 unsafe impl Buffer for Bytes {
@@ -137,7 +152,7 @@ impl<B: Buffer> Own<B> {
     #[inline]
     pub fn with_capacity(capacity: usize) -> Self {
         let (size, capacity) = measure::<B>(capacity);
-        let buffer = Obj::alloc(size, B::TAG, 0);
+        let buffer = Obj::alloc(size, B::TAG, B::SHAPE);
         // SAFETY: this writes all that comes before the items.
         unsafe {
             buffer.body::<u8>(0).write_bytes(0, B::START);
@@ -192,8 +207,8 @@ impl<B: Buffer> Own<B> {
             if sole {
                 old.dealloc();
             } else {
-                if B::TAG == tag::ARRAY {
-                    Ref::<Array>::from_raw(new).items().iter().for_each(|item| item.inc(1));
+                if matches!(B::TAG, tag::ARRAY | tag::RECORDS) {
+                    Ref::<B>::from_raw(new).items().iter().for_each(|&item| B::retain(item));
                 }
                 old.dec_object();
             }

@@ -2,7 +2,7 @@
 
 use super::raw::tag;
 use super::scalar::addresses_among;
-use super::{Array, Buffer, Obj, Ref, big, external};
+use super::{Array, Buffer, Obj, Ref, big, external, record};
 use crate::heap;
 use alloc::vec::Vec;
 use core::mem::MaybeUninit;
@@ -232,6 +232,7 @@ unsafe fn free_other(object: Obj, dead: &mut Dead, mut waiting: usize) -> usize 
     unsafe {
         match object.object_tag() {
             tag::EXTERNAL => external::free(object),
+            tag::RECORDS => record::free(object),
             tag::BIG => {
                 big::drop_value(object);
                 object.dealloc_any();

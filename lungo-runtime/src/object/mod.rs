@@ -31,6 +31,7 @@ mod mark;
 mod number;
 pub(crate) mod parts;
 mod raw;
+mod record;
 mod scalar;
 mod statics;
 mod string;
@@ -53,6 +54,7 @@ pub use external::{Ext, External, Opaque};
 pub(crate) use frozen::{Frozen, Unfit};
 pub use number::{Int, Nat, Number};
 pub use raw::{MAX_SMALL_NAT, Obj, tag};
+pub use record::Record;
 pub use scalar::Scalar;
 pub(crate) use scalar::box_words;
 pub use statics::{

@@ -28,6 +28,8 @@ pub mod tag {
     pub const EXTERNAL: u8 = 251;
     /// An `Array` of unboxed numbers. Only variables hold one, so it is never looked at but to be freed.
     pub const UNBOXED: u8 = 252;
+    /// An `Array` of records. The same holds for it.
+    pub const RECORDS: u8 = 253;
 }
 
 #[repr(C, align(8))]
@@ -36,7 +38,8 @@ pub(super) struct Header {
     /// The heap's size class.
     pub(super) class: u8,
     pub(super) tag: u8,
-    /// How many object fields a constructor or cell has. For a closure, see [`closure_shape`].
+    /// How many object fields a constructor or cell has. For a closure, see [`closure_shape`], and for a
+    /// buffer `Buffer::SHAPE`.
     pub(super) shape: u16,
 }
 

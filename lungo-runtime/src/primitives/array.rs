@@ -58,53 +58,53 @@ fn set_out_of_bounds(site: Site, array: Own<Array>, _value: Own) -> Own<Array> {
 primitives! {
     all [Computes];
 
-    "lean_mk_empty_array_with_capacity" [Folds(EmptyArray), OnItems("lean_mk_empty_array_with_capacity")] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Stoppable<Array> {
+    "lean_mk_empty_array_with_capacity" [Folds(EmptyArray), OnItems("lean_mk_empty_array_with_capacity"), OnRecords("empty")] => #[inline] fn empty(capacity: Ref<'_, Nat>) -> Stoppable<Array> {
         with_hint(capacity)
     }
 
-    "lean_mk_array" [Stops, Folds(Replicate), OnItems("lean_mk_array")] => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
+    "lean_mk_array" [Stops, Folds(Replicate), OnItems("lean_mk_array"), OnRecords("replicate")] => fn replicate(len: Ref<'_, Nat>, value: Ref<'_>) -> Own<Array> {
         Own::<Array>::repeated(value, len.index())
     }
 
-    "lean_array_get_size" [Folds(ArraySize), OnBytes("lean_byte_array_size"), OnItems("lean_array_get_size")] => #[inline] fn size(array: Ref<'_, Array>) -> Own<Nat> {
+    "lean_array_get_size" [Folds(ArraySize), OnBytes("lean_byte_array_size"), OnItems("lean_array_get_size"), OnRecords("size")] => #[inline] fn size(array: Ref<'_, Array>) -> Own<Nat> {
         size_of(array)
     }
 
     /// Also of a `ByteArray` or a `FloatArray`, whose length is in the same place.
-    "lean_array_size" | "lean_sarray_size" [OnBytes("lean_sarray_size"), Folds(ArraySize), OnItems("lean_array_size")] => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
+    "lean_array_size" | "lean_sarray_size" [OnBytes("lean_sarray_size"), Folds(ArraySize), OnItems("lean_array_size"), OnRecords("usize")] => #[inline] fn usize(array: Ref<'_, crate::object::Bytes>) -> usize {
         array.len()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget_borrowed" [Borrows("lean_array_uget"), Lends(0), Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
+    "lean_array_uget_borrowed" [Borrows("lean_array_uget"), Lends(0), Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget"), OnRecords("uget_borrowed")] => #[inline] unsafe fn uget_borrowed<'a>(array: Ref<'a, Array>, index: usize) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { *array.elements().get_unchecked(index) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uget" [Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget")] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
+    "lean_array_uget" [Reaches(1), OnBytes("lean_byte_array_uget"), Folds(ArrayGet), OnItems("lean_array_uget"), OnRecords("uget")] => #[inline] unsafe fn uget(array: Ref<'_, Array>, index: usize) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, index) }.to_own()
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget_borrowed" [Borrows("lean_array_fget"), Lends(0), Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget")] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_fget_borrowed" [Borrows("lean_array_fget"), Lends(0), Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget"), OnRecords("fget_borrowed")] => #[inline] unsafe fn fget_borrowed<'a>(array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget_borrowed(array, proved(index)) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fget" [Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget")] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_fget" [Reaches(1), Folds(ArrayGet), OnBytes("lean_byte_array_fget"), OnItems("lean_array_fget"), OnRecords("fget")] => #[inline] unsafe fn fget(array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uget(array, proved(index)) }
     }
 
     /// The length of `value`, or 0 if it is not an array.
-    "array.measure" [Internal, Brief, Folds(ArraySize), OnItems("array.measure")] => #[inline] fn measure(value: Ref<'_>) -> usize {
+    "array.measure" [Internal, Brief, Folds(ArraySize), OnItems("array.measure"), OnRecords("usize")] => #[inline] fn measure(value: Ref<'_>) -> usize {
         let object = value.raw();
         // SAFETY: what is not tagged has a header, and its tag says what the body is.
         unsafe {
@@ -117,14 +117,14 @@ primitives! {
         array.elements().get(index).map_or(Own::UNIT, |element| element.to_own())
     }
 
-    "lean_array_get_borrowed" [Acts, Lends(1), Folds(ArrayGet), OnBytes("byte_array.element"), OnItems("lean_array_get")] => #[inline] fn get_borrowed<'a>(site: Site, default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
+    "lean_array_get_borrowed" [Acts, Lends(1), Folds(ArrayGet), OnBytes("byte_array.element"), OnItems("lean_array_get"), OnRecords("get_borrowed")] => #[inline] fn get_borrowed<'a>(site: Site, default: Ref<'a>, array: Ref<'a, Array>, index: Ref<'_, Nat>) -> Ref<'a> {
         match below(index, array.len()) {
             Some(index) => array.elements()[index],
             None => missing(site, default),
         }
     }
 
-    "lean_array_get" [Acts, Folds(ArrayGet), OnBytes("byte_array.element"), OnItems("lean_array_get")] => #[inline] fn get(site: Site, default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
+    "lean_array_get" [Acts, Folds(ArrayGet), OnBytes("byte_array.element"), OnItems("lean_array_get"), OnRecords("get")] => #[inline] fn get(site: Site, default: Ref<'_>, array: Ref<'_, Array>, index: Ref<'_, Nat>) -> Own {
         match below(index, array.len()) {
             Some(index) => array.elements()[index].to_own(),
             None => {
@@ -136,38 +136,38 @@ primitives! {
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_uset" [Overwrites, Releases, Folds(ArraySet), OnItems("lean_array_uset")] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
+    "lean_array_uset" [Overwrites, Releases, Folds(ArraySet), OnItems("lean_array_uset"), OnRecords("uset")] => #[inline] unsafe fn uset(array: Own<Array>, index: usize, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.with_unchecked(index, value) }
     }
 
     /// # Safety
     /// Lean has proved `index` in bounds.
-    "lean_array_fset" [Overwrites, Releases, Folds(ArraySet), OnItems("lean_array_fset")] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
+    "lean_array_fset" [Overwrites, Releases, Folds(ArraySet), OnItems("lean_array_fset"), OnRecords("fset")] => #[inline] unsafe fn fset(array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { uset(array, proved(index), value) }
     }
 
-    "lean_array_set" [Acts, Releases, Folds(ArraySet), OnItems("lean_array_set")] => #[inline] fn set(site: Site, array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
+    "lean_array_set" [Acts, Releases, Folds(ArraySet), OnItems("lean_array_set"), OnRecords("set")] => #[inline] fn set(site: Site, array: Own<Array>, index: Ref<'_, Nat>, value: Own) -> Stoppable<Array> {
         array.with(position(index), value, |array, value| set_out_of_bounds(site, array, value))
     }
 
     /// # Safety
     /// Lean has proved both indices in bounds.
-    "lean_array_fswap" [Folds(ArraySwap), OnItems("lean_array_swap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
+    "lean_array_fswap" [Folds(ArraySwap), OnItems("lean_array_swap"), OnRecords("swap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         // SAFETY: Lean has proved the index in bounds.
         unsafe { array.swapped_unchecked(proved(first), proved(second)) }
     }
 
-    "lean_array_swap" [Folds(ArraySwap), OnItems("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
+    "lean_array_swap" [Folds(ArraySwap), OnItems("lean_array_swap"), OnRecords("swap")] => #[inline] fn swap(array: Own<Array>, first: Ref<'_, Nat>, second: Ref<'_, Nat>) -> Stoppable<Array> {
         array.swapped(position(first), position(second))
     }
 
-    "lean_array_push" [Folds(ArrayPush), OnItems("lean_array_push")] => #[inline] fn push(array: Own<Array>, value: Own) -> Stoppable<Array> {
+    "lean_array_push" [Folds(ArrayPush), OnItems("lean_array_push"), OnRecords("push")] => #[inline] fn push(array: Own<Array>, value: Own) -> Stoppable<Array> {
         array.pushed(value)
     }
 
-    "lean_array_pop" [Releases, OnItems("lean_array_pop")] => #[inline] fn pop(array: Own<Array>) -> Stoppable<Array> {
+    "lean_array_pop" [Releases, OnItems("lean_array_pop"), OnRecords("pop")] => #[inline] fn pop(array: Own<Array>) -> Stoppable<Array> {
         array.popped()
     }
 

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod declare;
 mod long;
+mod records;
 #[cfg(test)]
 pub(crate) mod table;
 

@@ -36,7 +36,8 @@ fn is_brief(op: &Op) -> bool {
     match op {
         Op::Primitive(primitive) => primitive.is_brief(),
         Op::Box(ty) => matches!(ty, Type::U8 | Type::U16),
-        Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Is { .. } | Op::Unbox(_) => true,
+        Op::Unbox(ty) => ty.is_scalar(),
+        Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Is { .. } => true,
         Op::OnDigits(_) | Op::Resize => true,
         Op::Inc(..) | Op::Dec(_) | Op::Release { .. } | Op::Uncounted => true,
         Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Untag | Op::Tag | Op::Chance(_) => true,

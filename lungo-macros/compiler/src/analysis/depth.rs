@@ -58,7 +58,11 @@ impl Depth {
 }
 
 fn slots(ty: &Type) -> usize {
-    if let Type::Limbs(count) | Type::Digits(count) = ty { 1 + usize::from(*count) } else { 1 }
+    match *ty {
+        Type::Limbs(count) | Type::Digits(count) => 1 + usize::from(count),
+        Type::Record(layout) => 1 + layout.words(),
+        _ => 1,
+    }
 }
 
 fn callee(op: &Op, any_closure: usize) -> Option<usize> {

@@ -13,7 +13,7 @@ pub fn inner_loops(program: &Program) -> Table<FnId, bool> {
         (program.functions.beside(false), program.functions.beside((0, false)));
     for id in program.reachable() {
         let (function, mut size) = (&program.functions[id], Some(0));
-        let (order, loops) = (function.order(), function.tail_callees().next().is_some());
+        let (order, loops) = (function.order(), function.is_loop());
         let rare = rare_blocks(function, &order);
         for block in
             order.into_iter().filter(|&label| !rare[label]).map(|label| &function.blocks[label])

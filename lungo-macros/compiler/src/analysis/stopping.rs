@@ -2,12 +2,12 @@
 
 use super::bounded::bounded_turns;
 use super::depth::Depth;
-use crate::ssa::{FnId, Function, Op, Program, Table};
+use crate::ssa::{FnId, Function, Op, Program, Table, Type};
 
 pub struct Stopping(Table<FnId, bool>);
 
 fn has_polled_turn(function: &Function, id: FnId) -> bool {
-    function.tail_callees().next().is_some() && {
+    function.is_loop() && {
         let bounded = bounded_turns(function, id, &function.order());
         function.blocks.iter().any(|(label, block)| block.end.callee().is_some() && !bounded[label])
     }
@@ -48,6 +48,7 @@ impl Stopping {
         match op {
             Op::Call(callee) | Op::Constant(callee) => self.0[*callee],
             Op::Primitive(primitive) | Op::OnLimbs(primitive) => primitive.may_stop(),
+            Op::Box(ty) | Op::Unbox(ty) => matches!(ty, Type::Records(_)),
             Op::Apply | Op::Foreign(_) => true,
             _ => false,
         }

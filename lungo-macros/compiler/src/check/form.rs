@@ -4,9 +4,10 @@ use super::fault::{Fault, Place};
 use crate::analysis::Liveness;
 use crate::primitive::{Kind, Operand};
 use crate::ssa::{
-    Atom, End, FnId, Function, Guard, Inst, Label, MAX_LIMBS, Mode, Op, Program, Role, Table, Type,
-    Var,
+    Atom, End, FnId, Function, Guard, Inst, Label, Layout, MAX_LIMBS, Mode, Op, Program, Role,
+    Table, Type, Var,
 };
+use lungo_ir::code::Ctor;
 
 type Check<T = ()> = Result<T, &'static str>;
 
@@ -20,10 +21,12 @@ fn require(holds: bool, reason: &'static str) -> Check {
 
 /// Whether one may stand for the other. An unboxed array is a word too, but not a value that Lean's code can read.
 fn agree(one: Type, other: Type) -> bool {
-    one == other
-        || [one, other]
-            .iter()
-            .all(|ty| !ty.is_scalar() && !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)))
+    one == other || [one, other].iter().all(|ty| !ty.is_scalar() && !ty.is_private())
+}
+
+/// Whether a value of the type `given` may go where `expected` is.
+fn suits(given: Type, expected: Type) -> bool {
+    agree(given, expected) || (expected.is_record() && agree(given, WORD))
 }
 
 /// Gives the function's order of blocks, and what is live in each.
@@ -65,7 +68,7 @@ pub fn function(
 }
 
 fn signature(program: &Program, function: &Function) -> Check {
-    let params: Vec<_> = function.params().iter().map(|&param| function.vars[param]).collect();
+    let params = Vec::from_iter(function.param_types());
     require(function.modes.len() == params.len(), "each parameter needs one mode")?;
     let fit = |guards: &[Guard], types: &[Type]| {
         let is_word = |at: usize| types.get(at).is_some_and(|&ty| agree(ty, WORD));
@@ -80,16 +83,16 @@ fn signature(program: &Program, function: &Function) -> Check {
         program.roots.packed.iter().find(|it| std::ptr::eq(&program.functions[it.1], function));
     let items =
         packing.into_iter().flat_map(|(it, _)| it.params.iter().copied().chain([it.result]));
-    let suits = |(&ty, item): (&Type, Option<lungo_ir::code::Type>)| match item {
+    let is_packed = |(&ty, item): (&Type, Option<lungo_ir::code::Type>)| match item {
         Some(item) => ty == Type::from(item).array_of(),
-        None => !matches!(ty, Type::Limbs(_) | Type::Unboxed(_)),
+        None => !ty.is_private(),
     };
     let plain = function.results.len() == 1
         && params
             .iter()
             .chain(&function.results)
             .zip(items.chain(std::iter::repeat(None)))
-            .all(suits)
+            .all(is_packed)
         && function.param_guards.is_empty()
         && !function.modes.contains(&Mode::Chain);
     let fits_role = match function.role {
@@ -144,7 +147,7 @@ impl<'a> Checker<'a> {
         require(args.len() == first.len() + words, "the number of arguments is wrong")?;
         for (index, &arg) in args.iter().enumerate() {
             let expected = if index < first.len() { first[index] } else { WORD };
-            require(agree(self.operand(arg)?, expected), "an argument has the wrong type")?;
+            require(suits(self.operand(arg)?, expected), "an argument has the wrong type")?;
         }
         Ok(())
     }
@@ -191,30 +194,43 @@ impl<'a> Checker<'a> {
     fn inst(&mut self, inst: &Inst) -> Check {
         let (args, one) = (&inst.args[..], |ty: Type| vec![ty]);
         let words = |count: usize| self.args(args, &[], count);
+        // The subject of an instruction that reads a constructor may be a record.
+        let subject =
+            args.first().and_then(|&it| self.operand(it).ok()).filter(|it| it.is_record());
+        let reads = |others: usize| self.args(args, &[subject.unwrap_or(WORD)], others);
+        let made = |ctor: Ctor| {
+            let record = Layout::of(ctor).map(Type::Record);
+            one(record.filter(|&it| self.result(inst) == Ok(it)).unwrap_or(WORD))
+        };
         let results = match &inst.op {
             Op::Alloc(ctor) if !ctor.is_fieldless() => {
-                words(ctor.objects as usize).map(|()| one(WORD))?
+                words(ctor.objects as usize).map(|()| made(*ctor))?
             }
             Op::Reuse { ctor, kept, .. }
                 if !ctor.is_fieldless() && distinct_below(kept, ctor.objects) =>
             {
-                words(1 + ctor.objects as usize).map(|()| one(WORD))?
+                words(1 + ctor.objects as usize).map(|()| made(*ctor))?
             }
             Op::Open { objects, taken } if distinct_below(taken, *objects) => {
-                words(1 + taken.len()).map(|()| one(WORD))?
+                reads(taken.len()).map(|()| one(WORD))?
             }
             Op::Release { taken, layout }
                 if !taken.is_empty()
                     && distinct_below(taken, layout.map_or(64, |ctor| ctor.objects.min(64))) =>
             {
-                words(1 + taken.len()).map(|()| Vec::new())?
+                reads(taken.len()).map(|()| Vec::new())?
             }
             Op::Dec(Kind::Any | Kind::Number)
                 if args.len() == 1 && self.operand(args[0])?.is_limbs() =>
             {
                 Vec::new()
             }
-            Op::Inc(1.., _) | Op::Dec(_) if matches!(self.only(args)?, Type::Unboxed(_)) => {
+            Op::Inc(1.., _) | Op::Dec(_)
+                if matches!(
+                    self.only(args)?,
+                    Type::Unboxed(_) | Type::Record(_) | Type::Records(_)
+                ) =>
+            {
                 Vec::new()
             }
             Op::Inc(1.., _) | Op::Dec(_) | Op::Del | Op::Uncounted | Op::SetTag(_) => {
@@ -227,18 +243,29 @@ impl<'a> Checker<'a> {
             | Op::Inc(..) => {
                 return Err("the operation is not a possible one");
             }
-            Op::Is { .. } | Op::IsShared => words(1).map(|()| one(Type::U8))?,
+            Op::Is { .. } => reads(0).map(|()| one(Type::U8))?,
+            Op::IsShared => words(1).map(|()| one(Type::U8))?,
             Op::Parts(ctor, slots) => {
-                words(1)?;
+                reads(0)?;
                 std::iter::repeat_n(WORD, ctor.objects as usize)
                     .chain(slots.iter().map(|slot| slot.ty))
                     .collect()
             }
             Op::Extend(_) => words(3).map(|()| vec![WORD; 2])?,
             Op::Finish(_) => words(3).map(|()| one(WORD))?,
-            Op::Field(_) => words(1).map(|()| one(WORD))?,
-            Op::Scalar(slot) => words(1).map(|()| one(slot.ty))?,
-            Op::SetScalar(slot) => self.args(args, &[WORD, slot.ty], 0).map(|()| Vec::new())?,
+            Op::Field(_) => reads(0).map(|()| one(WORD))?,
+            Op::Scalar(slot) => reads(0).map(|()| one(slot.ty))?,
+            Op::SetScalar(slot) => {
+                // A record has no other copy in the block that makes it.
+                let params = &self.function.blocks[self.label].params;
+                let is_made_here =
+                    |var| self.bound[var] == Some(self.label) && !params.contains(&var);
+                require(
+                    subject.is_none() || args[0].var().is_some_and(is_made_here),
+                    "a record is written after it may have been copied",
+                )?;
+                self.args(args, &[subject.unwrap_or(WORD), slot.ty], 0).map(|()| Vec::new())?
+            }
             Op::SetField(_) => words(2).map(|()| Vec::new())?,
             Op::AllOdd => {
                 require(!args.is_empty(), "the number of arguments is wrong")?;
@@ -273,6 +300,10 @@ impl<'a> Checker<'a> {
             }
             Op::Chance(_) => words(0).map(|()| one(Type::U8))?,
             Op::Rare => words(0).map(|()| Vec::new())?,
+            Op::Box(ty) | Op::Unbox(ty) if matches!(ty, Type::Limbs(_) | Type::Unboxed(_)) => {
+                return Err("the operation is not a possible one");
+            }
+            Op::Unbox(Type::Record(_)) => return Err("the operation is not a possible one"),
             Op::Box(ty) => {
                 let is_tagged = |out: &Var| self.function.vars.get(*out) == Some(&Type::Tagged);
                 let always_fits = matches!(ty, Type::U8 | Type::U16);
@@ -310,7 +341,10 @@ impl<'a> Checker<'a> {
                 self.passed(args, callee, callee.params()).map(|()| callee.results.clone())?
             }
             Op::Primitive(primitive) => {
-                let (params, result) = primitive.types();
+                let layout =
+                    self.function.records_of(inst).filter(|_| primitive.on_records().is_some());
+                let (params, result) =
+                    layout.map_or_else(|| primitive.types(), |it| primitive.record_types(it));
                 self.args(args, &params, 0).map(|()| one(result))?
             }
             Op::OnLimbs(primitive) | Op::OnDigits(primitive) => {
@@ -385,7 +419,10 @@ impl<'a> Checker<'a> {
             End::Switch(switch) => {
                 let ty = self.operand(switch.on)?;
                 require(
-                    !matches!(ty, Type::Limbs(_) | Type::Digits(_) | Type::Unboxed(_)),
+                    !matches!(
+                        ty,
+                        Type::Limbs(_) | Type::Digits(_) | Type::Unboxed(_) | Type::Records(_)
+                    ),
                     "an argument has the wrong type",
                 )?;
                 let mut tags: Vec<_> = switch.arms.iter().map(|arm| arm.0.tag).collect();

@@ -408,6 +408,15 @@ impl<'a> Step<'a> {
                 }
             }
             Op::Rare => {}
+            Op::Box(Type::Record(_)) => {
+                let evidence = self.evidence(state, args[0]);
+                store(state, args, outs[0])?;
+                state.bind(outs[0], Account::OWNED, evidence);
+            }
+            Op::Box(Type::Records(_)) | Op::Unbox(Type::Records(_)) => {
+                give(state, args[0], Sort::Value)?;
+                state.bind(outs[0], Account::OWNED, Evidence::Pointer);
+            }
             Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) | Op::Unbox(_) => {
                 args.iter().try_for_each(|&arg| read(state, arg))?;
                 if let Op::Unbox(Type::U8 | Type::U16) = inst.op {

@@ -352,3 +352,50 @@ fn an_unboxed_array_is_given_only_to_the_primitives_for_its_items() {
         );
     }
 }
+
+#[test]
+fn a_record_is_boxed_before_it_is_taken_for_a_word() {
+    for faulty in
+        ["alloc[0/1] x3", "lean_array_push x0 x3", "box[record_0_1_0] x3", "lean_nat_add x3 x3"]
+    {
+        in_body(
+            "an argument has the wrong type",
+            &format!(
+                "x3: record_1_1_0 = alloc[1/1] x0
+                 + x4: obj = box[record_1_1_0] x3 \n - x4: obj = {faulty} \n return x4"
+            ),
+        );
+    }
+}
+
+#[test]
+fn records_keep_their_layout() {
+    in_body(
+        "the results are not those of the operation",
+        "+ x3: record_1_1_0 = alloc[1/1] x0 \n - x3: record_0_1_0 = alloc[1/1] x0 \n dec x3 \n return #0",
+    );
+    for faulty in ["box[records_0_1_0] x3", "lean_array_to_list x3", "u8.boxed x3"] {
+        in_body(
+            "an argument has the wrong type",
+            &format!(
+                "x3: records_1_1_0 = unbox[records_1_1_0] x0
+                 + x4: obj = box[records_1_1_0] x3 \n - x4: obj = {faulty} \n return x4"
+            ),
+        );
+    }
+    in_body(
+        "the results are not those of the operation",
+        "x3: records_1_1_0 = unbox[records_1_1_0] x0
+         + x4: record_1_1_0 = lean_array_fget x3 #0 \n - x4: tobj = lean_array_fget x3 #0
+         dec x3 \n dec x4 \n return #0",
+    );
+}
+
+#[test]
+fn a_record_is_written_only_where_it_is_made() {
+    in_body(
+        "a record is written after it may have been copied",
+        "x3: record_0_1_1 = alloc[0/1/0/1] x0 \n + set_scalar[1+0:u8] x3 x2 \n jump[b1] x3
+         b1(x4: record_0_1_1) \n - set_scalar[1+0:u8] x4 x2 \n dec x4 \n return #0",
+    );
+}

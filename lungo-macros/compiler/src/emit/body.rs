@@ -1,10 +1,10 @@
 //! The control flow of one function.
 
-use super::output::{Output, put, tuple};
+use super::output::{Output, given, put, tuple};
 use super::{inst, polls};
 use crate::analysis::rare_blocks;
 use crate::frame::{Bank, Frame, Head, Nesting, Poll, Polls, Register, Registers};
-use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Label, Switch, Table};
+use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Label, Switch, Table, Type};
 
 pub struct Body<'a> {
     id: FnId,
@@ -56,6 +56,10 @@ impl<'a> Body<'a> {
         out.atom(atom, |var| self.registers.of(var).name())
     }
 
+    fn atom_as(&self, out: &mut Output, atom: Atom, ty: Type) -> String {
+        given(self.atom(out, atom), self.function.type_of(atom), ty)
+    }
+
     fn poll(&self, out: &mut Output, at: (Label, usize, Poll), after: Option<&Inst>) {
         if let Some(exit) = self.polls.get(&at) {
             let place = self.function.blocks[at.0].insts.get(at.1).and_then(|inst| inst.place);
@@ -102,12 +106,14 @@ impl<'a> Body<'a> {
             |moves: &[(Register, Atom)], to| !moves.iter().any(|other| source(other.1) == Some(to));
         while let Some(at) = (0..moves.len()).rfind(|&at| is_free(&moves, moves[at].0)) {
             let (to, arg) = moves.remove(at);
-            let arg = self.atom(out, arg);
+            let arg = self.atom_as(out, arg, to.ty());
             put!(out, "{} = {arg}; ", to.name());
         }
         if !moves.is_empty() {
-            let (targets, args): (Vec<_>, Vec<_>) =
-                moves.into_iter().map(|(to, arg)| (to.name(), self.atom(out, arg))).unzip();
+            let (targets, args): (Vec<_>, Vec<_>) = moves
+                .into_iter()
+                .map(|(to, arg)| (to.name(), self.atom_as(out, arg, to.ty())))
+                .unzip();
             put!(out, "{} = {}; ", tuple(&targets), tuple(&args));
         }
     }
@@ -152,8 +158,8 @@ impl<'a> Body<'a> {
                 return largest;
             }
             End::Return(results) => {
-                let results: Vec<_> =
-                    results.iter().map(|&result| self.atom(out, result)).collect();
+                let results = results.iter().zip(&self.function.results);
+                let results = Vec::from_iter(results.map(|(&it, &ty)| self.atom_as(out, it, ty)));
                 put!(out, "return {};\n", tuple(&results));
             }
             End::Become(callee, args) => {

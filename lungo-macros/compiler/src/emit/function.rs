@@ -8,7 +8,7 @@ use super::inst::MAX_DIRECT_ARITY;
 use super::output::{Output, put, tuple};
 use crate::frame::{Bank, Register};
 use crate::primitive::rust_type;
-use crate::ssa::{Atom, FnId, Function, Id, Role};
+use crate::ssa::{FnId, Function, Id, Role};
 
 fn declared(register: Register) -> String {
     format!("mut {}: {}", register.name(), rust_type(register.ty()))
@@ -21,7 +21,7 @@ fn parameters(out: &Output, id: FnId, registers: &[Register]) -> Vec<String> {
 }
 
 fn filler(out: &mut Output, register: Register) -> String {
-    out.atom(Atom::filler(register.ty()), |_| register.name())
+    out.filler(register.ty())
 }
 
 /// Opens a function that returns what `function` does.
@@ -34,8 +34,8 @@ fn open(out: &mut Output, prefix: &str, name: &str, params: &[String], function:
 }
 
 /// Declares the registers of `bodies` that are not among `params`.
-fn locals(out: &mut Output, bodies: &[Body], params: Bank) {
-    let all = bodies.iter().fold(params, |bank, body| bank.union(body.registers.bank));
+fn locals(out: &mut Output, bodies: &[Body], params: &Bank) {
+    let all = bodies.iter().fold(params.clone(), |bank, body| bank.union(&body.registers.bank));
     let registers: Vec<_> =
         all.registers().filter(|&register| !params.contains(register)).collect();
     // One `let` for all: rustc nests a scope for each, and thousands overflow its stack.
@@ -63,7 +63,7 @@ fn members(out: &Output, group: usize) -> Vec<FnId> {
 fn shared_params(out: &Output, group: usize) -> Bank {
     let banks =
         members(out, group).into_iter().map(|id| Bank::of_params(&out.program.functions[id]).1);
-    banks.fold(Bank::default(), Bank::union)
+    banks.fold(Bank::default(), |all, bank| all.union(&bank))
 }
 
 pub fn single(out: &mut Output, id: FnId) {
@@ -74,8 +74,8 @@ pub fn single(out: &mut Output, id: FnId) {
     if out.groups.members[group].len() > 1 {
         let shared = out.group_name(group);
         open(out, "#[inline] ", &name, &params, function);
-        let args = shared_params(out, group).registers();
-        let args: String = args
+        let args: String = shared_params(out, group)
+            .registers()
             .map(|it| if own.contains(it) { it.name() } else { filler(out, it) } + ",")
             .collect();
         return put!(out, "{shared}({}, {args})\n}} }}\n", id.0);
@@ -102,8 +102,8 @@ pub fn single(out: &mut Output, id: FnId) {
         function,
     );
     put!(out, "{prologue}");
-    let (body, loops) = ([Body::new(out, id)], function.tail_callees().next().is_some());
-    locals(out, &body, own);
+    let (body, loops) = ([Body::new(out, id)], function.is_loop());
+    locals(out, &body, &own);
     put!(out, "{}", if loops { "'again: loop {\n" } else { "" });
     body[0].write(out);
     put!(out, "{}}} }}\n", if loops { "} " } else { "" });
@@ -125,7 +125,7 @@ pub fn group(out: &mut Output, group: usize) {
     let name = out.group_name(group);
     open(out, "", &name, &params, &out.program.functions[members[0]]);
     let bodies: Vec<_> = members.iter().map(|&id| Body::new(out, id)).collect();
-    locals(out, &bodies, shared);
+    locals(out, &bodies, &shared);
     put!(out, "'again: loop {{ match turn {{\n");
     for (index, (id, body)) in members.iter().zip(&bodies).enumerate() {
         put!(

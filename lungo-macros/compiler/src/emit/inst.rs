@@ -1,6 +1,7 @@
 //! Single instructions.
 
-use super::output::{Item, Output, put, tuple};
+use super::output::{Item, Output, given, put, tuple};
+use super::records;
 use crate::frame::Registers;
 use crate::primitive::{Kind, Primitive, rust_type};
 use crate::ssa::{FnId, Inst, Op, Slot, Type, release_order};
@@ -40,6 +41,13 @@ fn suffix(kind: Kind) -> &'static str {
         Kind::Pointer => "_object",
         Kind::Number => "_number",
     }
+}
+
+/// Adds `count` references to `x`, by the method with this suffix.
+pub fn increments(x: &str, suffix: &str, count: u32) -> String {
+    let most = u32::from(u16::MAX);
+    let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
+    steps.map(|step| format!("{x}.inc{suffix}({step});")).collect()
 }
 
 /// Releases the first `objects` fields of `x` that are not `taken`.
@@ -94,12 +102,21 @@ fn unseen_argument(out: &mut Output, id: FnId, inst: &Inst, primitive: &Primitiv
 
 /// Writes an instruction of the function `id`.
 pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_rare: bool) {
-    let args: Vec<_> =
+    let function = &out.program.functions[id];
+    let mut args: Vec<_> =
         inst.args.iter().map(|&arg| out.atom(arg, |var| registers.of(var).name())).collect();
+    for ((text, &arg), ty) in
+        args.iter_mut().zip(&inst.args).zip(out.program.expected(function, inst))
+    {
+        *text = given(std::mem::take(text), function.type_of(arg), ty);
+    }
     let outs: Vec<_> = inst.outs.iter().map(|&var| registers.of(var).name()).collect();
     let (x, rest) = args.split_first().map_or(("", &[][..]), |(first, rest)| (first, rest));
     let y = outs.first().map_or("", String::as_str);
     let subject = inst.args.first().and_then(|arg| arg.var()).map(|var| registers.of(var).ty());
+    if let Some(statements) = records::statements(function, inst, &args, y) {
+        return put!(out, "{statements}\n");
+    }
     // An `if` that gave a value would take room in a debug frame, so each branch assigns.
     let expr = match inst.op {
         Op::Open { objects, ref taken } => {
@@ -136,11 +153,7 @@ pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_
         }
         Op::Captures => return put!(out, "[{}] = {x}.into_captures();\n", outs.join(", ")),
         Op::Uncounted => return,
-        Op::Inc(count, kind) => {
-            let most = u32::from(u16::MAX);
-            let steps = (0..count.div_ceil(most)).map(|step| most.min(count - step * most));
-            return steps.for_each(|step| put!(out, "{x}.inc{}({step});\n", suffix(kind)));
-        }
+        Op::Inc(count, kind) => return put!(out, "{}\n", increments(x, suffix(kind), count)),
         Op::Dec(_) if matches!(subject, Some(Type::Limbs(_))) => format!("{x}.release()"),
         Op::Dec(kind) => format!("{x}.dec{}()", suffix(kind)),
         Op::Del => format!("if !{x}.is_odd() {{ {x}.dealloc() }}"),
@@ -201,7 +214,11 @@ pub fn write(out: &mut Output, id: FnId, inst: &Inst, registers: &Registers, is_
         Op::Primitive(primitive) => {
             let unseen = unseen_argument(out, id, inst, primitive);
             let word = if primitive.flags() { ".word(&mut stopped)" } else { "" };
-            format!("primitives::{}({unseen}{}){word}", primitive.path, args.join(", "))
+            let path = match function.records_of(inst).zip(primitive.on_records()) {
+                Some((layout, name)) => format!("{}::{name}", rust_type(Type::Record(layout))),
+                None => format!("primitives::{}", primitive.path),
+            };
+            format!("{path}({unseen}{}){word}", args.join(", "))
         }
         Op::OnLimbs(_) | Op::OnDigits(_) | Op::Convert | Op::Resize => {
             let unseen = if let Op::OnLimbs(it) = inst.op {

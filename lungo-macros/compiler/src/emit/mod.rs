@@ -10,6 +10,7 @@ mod inst;
 mod limbs;
 mod output;
 mod polls;
+mod records;
 mod roots;
 mod statics;
 mod symbols;

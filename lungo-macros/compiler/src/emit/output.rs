@@ -60,6 +60,15 @@ pub fn tuple(items: &[impl std::borrow::Borrow<str>]) -> String {
     if items.len() == 1 { items.concat() } else { format!("({})", items.join(", ")) }
 }
 
+/// `value`, which has the type `from`, for a place of the type `to`.
+pub fn given(value: String, from: Type, to: Type) -> String {
+    if to.is_record() && !from.is_record() {
+        format!("{}::whole({value})", rust_type(to))
+    } else {
+        value
+    }
+}
+
 impl<'a> Output<'a> {
     pub fn new(program: &'a Program, frames: &'a Frames, depth: Depth, stopping: Stopping) -> Self {
         let (text, seen, pending) = Default::default();
@@ -126,6 +135,12 @@ impl<'a> Output<'a> {
             None => self.site(self.program.places.source(&self.program.functions[id].name)),
             owner => self.site(owner),
         }
+    }
+
+    /// Some value of type `ty`, for a place that is never read.
+    pub fn filler(&mut self, ty: Type) -> String {
+        let atom = self.atom(Atom::filler(ty), |_| String::new());
+        given(atom, Type::Tagged, ty)
     }
 
     /// An operand. `register` names a variable.

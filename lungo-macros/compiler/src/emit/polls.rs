@@ -1,8 +1,8 @@
 //! Writes each poll, and the early return that follows if the call must end.
 
-use super::output::{Output, put, tuple};
+use super::output::{Output, given, put, tuple};
 use crate::frame::{Exit, Poll, Registers};
-use crate::ssa::{Atom, FnId, Inst, Op, Type, Var};
+use crate::ssa::{FnId, Inst, Op, Type, Var};
 use lungo_ir::code::PlaceId;
 
 /// The most references that one of the runtime's `leave` functions releases.
@@ -51,22 +51,21 @@ pub fn write(
             String::from_iter(held.iter().map(|it| name(it) + ", "))
         )
     };
-    let mut calls = Vec::from_iter(exit.references.chunks(MAX_LEFT).map(leave));
+    let (records, words): (Vec<_>, Vec<_>) =
+        exit.references.iter().partition(|&&var| function.vars[var].is_record());
+    records.iter().for_each(|&var| put!(out, "{}.dec(); ", registers.of(var).name()));
+    let mut calls = Vec::from_iter(words.chunks(MAX_LEFT).map(leave));
     if calls.is_empty() && owner.is_some() {
         calls.push(leave(&[]));
     }
     // Callers test only the first result that is an object, and never read the others.
     let first = function.results.iter().find(|ty| !ty.is_scalar());
-    let mut marker = first.map(|ty| match ty {
+    let mut marker = first.map(|&ty| match ty {
         Type::Limbs(_) => "Limbs::STOPPED".to_owned(),
-        _ => calls.pop().unwrap_or_else(|| "Obj::STOPPED".to_owned()),
+        _ => given(calls.pop().unwrap_or_else(|| "Obj::STOPPED".to_owned()), Type::TObject, ty),
     });
     calls.iter().for_each(|call| put!(out, "{call}; "));
-    let result = |&ty: &Type| {
-        marker
-            .take_if(|_| !ty.is_scalar())
-            .unwrap_or_else(|| out.atom(Atom::filler(ty), |var| name(&var)))
-    };
+    let result = |&ty: &Type| marker.take_if(|_| !ty.is_scalar()).unwrap_or_else(|| out.filler(ty));
     let results = Vec::from_iter(function.results.iter().map(result));
     put!(out, "return {}; }}\n", tuple(&results));
 }

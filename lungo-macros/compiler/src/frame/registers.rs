@@ -5,57 +5,46 @@
 //! number. A function's parameters are the first registers of their types, in order.
 
 use crate::analysis::Liveness;
-use crate::ssa::{Function, Label, MAX_LIMBS, Table, Type, Var};
-
-/// The types that registers have, beside those of limbs and digits.
-const WORDS: [Type; 8] =
-    [Type::TObject, Type::U8, Type::U16, Type::U32, Type::U64, Type::USize, Type::F32, Type::F64];
-const CLASSES: usize = WORDS.len() + 2 * MAX_LIMBS as usize;
+use crate::ssa::{Function, Label, Table, Type, Var};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Register {
-    /// A position in [`WORDS`], or past it for limbs and digits, which alternate.
-    class: usize,
+    ty: Type,
     number: usize,
 }
 
 impl Register {
     pub fn ty(self) -> Type {
-        let Some(past) = self.class.checked_sub(WORDS.len()) else { return WORDS[self.class] };
-        [Type::Limbs, Type::Digits][past % 2](past as u8 / 2 + 1)
+        self.ty
     }
 
-    /// The word by which its value is counted.
+    /// The word that shows whether a call has returned early. Limbs are counted by it too.
     pub fn object(self) -> String {
-        self.name() + if self.ty().is_limbs() { ".object" } else { "" }
+        self.name()
+            + match self.ty {
+                Type::Limbs(_) => ".object",
+                Type::Record(_) => ".head",
+                _ => "",
+            }
     }
 
     pub fn name(self) -> String {
-        if self.class == 0 {
-            format!("x{}", self.number)
-        } else {
-            format!("x{}_{}", self.number, self.ty())
+        match self.ty {
+            Type::TObject => format!("x{}", self.number),
+            ty => format!("x{}_{ty}", self.number),
         }
     }
 }
 
-fn class(ty: Type) -> usize {
-    match ty {
-        Type::Limbs(count) => WORDS.len() + 2 * usize::from(count) - 2,
-        Type::Digits(count) => WORDS.len() + 2 * usize::from(count) - 1,
-        _ => WORDS.iter().position(|&known| known == ty).unwrap_or(0),
-    }
+/// The type of the registers for a `ty`. All words share theirs.
+fn class(ty: Type) -> Type {
+    if ty.is_scalar() || ty.is_limbs() || ty.is_record() { ty } else { Type::TObject }
 }
 
 /// A set of registers: for each type, how many of the first ones it has.
-#[derive(Clone, Copy)]
-pub struct Bank([usize; CLASSES]);
-
-impl Default for Bank {
-    fn default() -> Bank {
-        Bank([0; CLASSES])
-    }
-}
+#[derive(Clone, Default)]
+pub struct Bank(BTreeMap<Type, usize>);
 
 impl Bank {
     /// The registers of a function's parameters, and the bank of just those.
@@ -65,22 +54,26 @@ impl Bank {
     }
 
     fn add(&mut self, ty: Type) -> Register {
-        let class = class(ty);
-        self.0[class] += 1;
-        Register { class, number: self.0[class] - 1 }
+        let count = self.0.entry(class(ty)).or_default();
+        *count += 1;
+        Register { ty: class(ty), number: *count - 1 }
     }
 
-    pub fn union(self, other: Bank) -> Bank {
-        Bank(std::array::from_fn(|class| self.0[class].max(other.0[class])))
+    pub fn union(mut self, other: &Bank) -> Bank {
+        for (&ty, &count) in &other.0 {
+            self.0.entry(ty).and_modify(|own| *own = count.max(*own)).or_insert(count);
+        }
+        self
     }
 
-    pub fn contains(self, register: Register) -> bool {
-        register.number < self.0[register.class]
+    pub fn contains(&self, register: Register) -> bool {
+        self.0.get(&register.ty).is_some_and(|&count| register.number < count)
     }
 
-    pub fn registers(self) -> impl Iterator<Item = Register> {
-        (0..CLASSES)
-            .flat_map(move |class| (0..self.0[class]).map(move |number| Register { class, number }))
+    pub fn registers(&self) -> impl Iterator<Item = Register> {
+        self.0
+            .iter()
+            .flat_map(|(&ty, &count)| (0..count).map(move |number| Register { ty, number }))
     }
 }
 
@@ -94,13 +87,22 @@ impl Registers {
     /// `pinned` has a register to itself.
     pub fn new(function: &Function, order: &[Label], pinned: &[Var]) -> Registers {
         let live = Liveness::new(function, order);
-        let mut of = function.vars.beside(Register { class: 0, number: 0 });
-        let mut taken = [const { Vec::new() }; CLASSES];
+        let mut of: Table<Var, Register> =
+            function.vars.values().map(|&ty| Register { ty: class(ty), number: 0 }).collect();
         let mut bank = Bank::of_params(function).1;
         for &var in pinned {
             of[var] = bank.add(function.vars[var]);
         }
-        taken.iter_mut().zip(bank.0).for_each(|(taken, count)| taken.resize(count, false));
+        // For each type of register, whether each of that type is taken.
+        let (mut types, mut taken) = (Vec::new(), Vec::new());
+        let place = |it: &Register| {
+            types.iter().position(|&ty| ty == it.ty).unwrap_or_else(|| {
+                types.push(it.ty);
+                taken.push(vec![false; bank.0.get(&it.ty).copied().unwrap_or(0)]);
+                types.len() - 1
+            })
+        };
+        let classes: Table<Var, usize> = of.values().map(place).collect();
         // The block in which each variable was last seen used, and the position after that use.
         let mut last_use = function.vars.beside((Label::ENTRY, 0));
         for &label in order {
@@ -111,29 +113,29 @@ impl Registers {
             live.at(label)
                 .iter()
                 .chain(pinned)
-                .for_each(|&var| taken[of[var].class][of[var].number] = true);
+                .for_each(|&var| taken[classes[var]][of[var].number] = true);
             let steps = block.insts.iter().map(|inst| (&inst.args[..], &inst.outs[..]));
             for (position, (args, outs)) in
                 [(&[][..], &block.params[..])].into_iter().chain(steps).enumerate()
             {
                 for &out in outs.iter().filter(|out| !pinned.contains(out)) {
-                    let class = class(function.vars[out]);
+                    let class = classes[out];
                     let number =
                         taken[class].iter().position(|&taken| !taken).unwrap_or(taken[class].len());
                     match taken[class].get_mut(number) {
                         Some(taken) => *taken = true,
                         None => taken[class].push(true),
                     }
-                    of[out] = Register { class, number };
+                    of[out].number = number;
                 }
                 for var in args.iter().filter_map(|arg| arg.var()).chain(outs.iter().copied()) {
                     if last_use[var].0 != label || last_use[var].1 <= position {
-                        taken[of[var].class][of[var].number] = false;
+                        taken[classes[var]][of[var].number] = false;
                     }
                 }
             }
         }
-        Registers { of, bank: Bank(taken.map(|taken| taken.len())) }
+        Registers { of, bank: Bank(types.into_iter().zip(taken.iter().map(Vec::len)).collect()) }
     }
 
     pub fn of(&self, var: Var) -> Register {

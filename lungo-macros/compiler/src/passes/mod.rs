@@ -17,8 +17,11 @@ mod evaluate;
 mod fuse;
 mod lengths;
 mod limbs;
+mod operands;
 mod owning;
 mod products;
+mod records;
+mod sets;
 mod specialize;
 mod tail_calls;
 #[cfg(test)]
@@ -95,6 +98,7 @@ pub const PASSES: &[Pass] = &[
     optional("products", Run::Whole(products::run)),
     optional("words", Run::Whole(words::run)),
     optional("cheapen_counts", Run::EachFunction(counts::cheapen)),
+    optional("records", Run::Whole(records::run)),
 ];
 
 impl Pass {

@@ -88,8 +88,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     let (mut callers, mut copies) = (program.reachable(), program.functions.beside(None));
     for id in callers.clone() {
         let (function, next) = (&program.functions[id], program.functions.next());
-        let is_loop = function.tail_callees().next().is_some()
-            && function.tail_callees().all(|callee| callee == id);
+        let is_loop = function.is_loop() && function.tail_callees().all(|callee| callee == id);
         if !is_loop
             || function.role != Role::Inner
             || !function.param_guards.is_empty()

@@ -40,7 +40,7 @@ fn length(function: &Function, place: usize) -> Option<usize> {
             }
         }
     }
-    let each = if function.tail_callees().next().is_some() { 1 } else { limits::ACCESSES };
+    let each = if function.is_loop() { 1 } else { limits::ACCESSES };
     ((2..=VECTOR).contains(&length) && accesses >= each * length).then_some(length)
 }
 

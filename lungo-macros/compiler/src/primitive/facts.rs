@@ -1,6 +1,6 @@
 //! What a `primitives!` declaration in the runtime says. Nothing else is known of a primitive.
 
-use crate::ssa::Type;
+use crate::ssa::{Layout, Type};
 
 /// One symbol that the runtime implements.
 #[derive(Debug, PartialEq, Eq)]
@@ -107,6 +107,8 @@ pub(crate) enum Fact {
     OnBytes(&'static str),
     /// The primitives whose symbol is a type of item, a dot and this do the same on arrays of such items unboxed.
     OnItems(&'static str),
+    /// The function of the runtime's `Record` with this name does the same on an array of records.
+    OnRecords(&'static str),
     /// Each array that it takes or gives holds items of this type unboxed.
     Unboxes(Type),
     /// An exception to `Unboxes`: its result has the items of its operand, as an ordinary `Array`, `ByteArray` or `FloatArray`.
@@ -279,6 +281,24 @@ impl Primitive {
         let unless = |fact: Fact| item.filter(|_| !self.facts.contains(&fact));
         let params = self.params().iter().map(|it| ty(it, unless(Fact::FromOrdinary))).collect();
         (params, ty(&self.result, unless(Fact::ToOrdinary)))
+    }
+
+    /// The name of the function that does its work on an array of records.
+    pub(crate) fn on_records(&self) -> Option<&'static str> {
+        self.facts.iter().find_map(|it| if let Fact::OnRecords(it) = it { Some(*it) } else { None })
+    }
+
+    /// The types of its parameters and of its result, when its array holds records of this `layout`.
+    pub(crate) fn record_types(&self, layout: Layout) -> (Vec<Type>, Type) {
+        // One that names no array takes any value for it.
+        let names_array =
+            self.inputs.iter().chain([&self.result]).any(|it| it.kind() == Some(Kind::Pointer));
+        let ty = |operand: &Operand| match operand.kind() {
+            Some(Kind::Any) if names_array => Type::Record(layout),
+            Some(Kind::Any | Kind::Pointer) => Type::Records(layout),
+            _ => operand.scalar().unwrap_or(Type::TObject),
+        };
+        (self.params().iter().map(ty).collect(), ty(&self.result))
     }
 
     /// The type of the items, if it takes or gives unboxed arrays.

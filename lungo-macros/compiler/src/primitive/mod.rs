@@ -6,23 +6,30 @@ mod lacking;
 mod table;
 mod unsupported;
 
-use crate::ssa::{MAX_LIMBS, Type};
+use crate::ssa::{Layout, Type};
 pub use facts::Primitive;
 pub(crate) use facts::{Arithmetic, Fact, Fold, Kind, Operand};
 pub use lacking::lacking;
 use lungo_ir::code::Decl;
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 pub use unsupported::{leave_out_unsupported, unsupported_initializer};
 
 /// The Rust type in which generated code holds a `ty`.
-pub(crate) fn rust_type(ty: Type) -> &'static str {
-    static WIDE: LazyLock<Vec<[String; 2]>> = LazyLock::new(|| {
-        (0..=MAX_LIMBS)
-            .map(|count| ["Limbs", "Digits"].map(|it| format!("{it}::<{count}>")))
-            .collect()
-    });
+pub(crate) fn rust_type(ty: Type) -> Cow<'static, str> {
     match ty {
+        Type::Limbs(count) => format!("Limbs::<{count}>").into(),
+        Type::Digits(count) => format!("Digits::<{count}>").into(),
+        Type::Record(Layout { tag, fields, bytes }) => {
+            format!("Record::<{tag}, {fields}, {bytes}>").into()
+        }
+        _ => scalar_name(ty).unwrap_or("Obj").into(),
+    }
+}
+
+fn scalar_name(ty: Type) -> Option<&'static str> {
+    Some(match ty {
         Type::F64 => "f64",
         Type::F32 => "f32",
         Type::U8 => "u8",
@@ -30,19 +37,12 @@ pub(crate) fn rust_type(ty: Type) -> &'static str {
         Type::U32 => "u32",
         Type::U64 => "u64",
         Type::USize => "usize",
-        Type::Object
-        | Type::TObject
-        | Type::Tagged
-        | Type::Erased
-        | Type::Void
-        | Type::Unboxed(_) => "Obj",
-        Type::Limbs(count) => &WIDE[usize::from(count)][0],
-        Type::Digits(count) => &WIDE[usize::from(count)][1],
-    }
+        _ => return None,
+    })
 }
 
 fn type_name(ty: Type) -> &'static str {
-    if ty.is_scalar() { rust_type(ty) } else { "object" }
+    scalar_name(ty).unwrap_or("object")
 }
 
 /// The primitive that declares this fact about another.
@@ -104,6 +104,13 @@ impl Primitive {
     /// The primitive that does the same, but whose result is borrowed.
     pub(crate) fn borrowing(&self) -> Option<&'static Primitive> {
         twin(Fact::Borrows(self.symbol))
+    }
+
+    /// The inverse of [`Primitive::borrowing`].
+    pub(crate) fn owning(&self) -> Option<&'static Primitive> {
+        self.facts
+            .iter()
+            .find_map(|it| if let Fact::Borrows(it) = it { Primitive::any(it) } else { None })
     }
 
     /// The primitive that does what `first` does, and then this.

@@ -2,7 +2,7 @@
 
 use super::ids::{FnId, Label, Table, Var};
 use super::op::{Atom, Op};
-use super::types::Type;
+use super::types::{Layout, Type};
 use super::witness::Unfolded;
 use lungo_ir::code::{Ctor, PlaceId};
 
@@ -170,6 +170,10 @@ impl Function {
         &self.blocks[Label::ENTRY].params
     }
 
+    pub fn param_types(&self) -> impl Iterator<Item = Type> {
+        self.params().iter().map(|&param| self.vars[param])
+    }
+
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {
         self.blocks.values().flat_map(|block| &block.insts)
     }
@@ -183,6 +187,11 @@ impl Function {
     /// The functions that it tail-calls with `Become`.
     pub fn tail_callees(&self) -> impl Iterator<Item = FnId> {
         self.blocks.values().filter_map(|block| block.end.callee())
+    }
+
+    /// Whether it has a tail call of a loop.
+    pub fn is_loop(&self) -> bool {
+        self.tail_callees().next().is_some()
     }
 
     /// Makes each call, and each turn of its loop, go where `target` says.
@@ -222,6 +231,16 @@ impl Function {
             Atom::Tagged(_) => Type::Tagged,
             Atom::Static(_) => Type::TObject,
         }
+    }
+
+    /// The layout of the records, if `inst` takes or gives an array of them.
+    pub fn records_of(&self, inst: &Inst) -> Option<Layout> {
+        let mut vars =
+            inst.args.iter().filter_map(|arg| arg.var()).chain(inst.outs.iter().copied());
+        vars.find_map(|var| match self.vars.get(var) {
+            Some(&Type::Records(layout)) => Some(layout),
+            _ => None,
+        })
     }
 
     /// Whether `atom` may hold a reference that must be counted.

@@ -26,5 +26,5 @@ pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use natural::Natural;
 pub use op::{Atom, Op, PORTABLE, Slot};
 pub use program::{Main, Program, Roots};
-pub use types::{ITEMS, MAX_LIMBS, Type};
+pub use types::{ITEMS, Layout, MAX_LIMBS, Type};
 pub use witness::{Origin, Recipe, Returns, Unfolded, Witness};

@@ -116,7 +116,9 @@ pub enum Op {
     Dec(Kind),
     /// Does nothing. It records that Lean's types say that the subject is tagged, so Lean does not count it.
     Uncounted,
+    /// Gives an ordinary value. It takes over a subject that is a record, or an array of them.
     Box(Type),
+    /// The reverse. It takes over the subject only if the result is an array of records.
     Unbox(Type),
     /// Borrows the constant that this function computes.
     Constant(FnId),

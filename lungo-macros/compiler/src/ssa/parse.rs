@@ -6,7 +6,7 @@ use super::function::{End, Function, Guard, Inst, Mode, Role, Switch};
 use super::ids::{FnId, Label, StaticId, Var};
 use super::op::{Atom, Op, Slot};
 use super::program::Program;
-use super::types::Type;
+use super::types::{Layout, Type};
 use crate::entries::Packing;
 use crate::primitive::{Kind, Primitive};
 use lungo_ir::code::{Ctor, DeclId};
@@ -26,6 +26,10 @@ fn list<T>(word: &str, item: impl Fn(&str) -> T) -> Vec<T> {
 
 fn ty(word: &str) -> Type {
     use Type::*;
+    if let [name, tag, fields, bytes] = Vec::from_iter(word.split('_'))[..] {
+        let layout = Layout { tag: number(tag), fields: number(fields), bytes: number(bytes) };
+        return if name == "record" { Record(layout) } else { Records(layout) };
+    }
     let all = [F64, F32, U8, U16, U32, U64, USize, Object, TObject, Tagged, Erased, Void];
     let mut all = all
         .into_iter()

@@ -1,7 +1,7 @@
 //! A whole program.
 
 use super::data::{Data, Static};
-use super::function::{Function, Mode};
+use super::function::{Function, Inst, Mode};
 use super::ids::{FnId, Table};
 use super::op::{Atom, Op};
 use super::types::Type;
@@ -53,6 +53,20 @@ pub struct Main {
 }
 
 impl Program {
+    /// The types of the operands of a call, or of a primitive on an array of records. Empty for any other instruction.
+    pub fn expected(&self, function: &Function, inst: &Inst) -> Vec<Type> {
+        match inst.op {
+            Op::Call(callee) => self.functions[callee].param_types().collect(),
+            Op::Primitive(primitive)
+                if primitive.on_records().is_some()
+                    && let Some(layout) = function.records_of(inst) =>
+            {
+                primitive.record_types(layout).0
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The functions that the roots name, directly or not, in order.
     pub fn reachable(&self) -> Vec<FnId> {
         let Roots { entries, packed, initialize, main, .. } = &self.roots;

@@ -3,8 +3,17 @@
 use lungo_ir::code;
 use std::fmt;
 
-/// The types of Bridge IR, and three more.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The constructor that a record holds without an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Layout {
+    pub tag: u8,
+    pub fields: u8,
+    /// The size of its scalars.
+    pub bytes: u8,
+}
+
+/// The types of Bridge IR, and some more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Type {
     F64,
     F32,
@@ -24,7 +33,28 @@ pub enum Type {
     Digits(u8),
     /// An `Array` that holds its items unboxed. Their type is the one at this position of [`ITEMS`].
     Unboxed(u8),
+    /// Any value: the parts of this constructor in variables, or else a word. A word may be given where one is expected.
+    Record(Layout),
+    /// An `Array` that holds such records by value.
+    Records(Layout),
 }
+
+impl Layout {
+    /// The layout of `ctor`, if a record can hold it.
+    pub fn of(ctor: code::Ctor) -> Option<Layout> {
+        let [tag, fields, bytes] = [ctor.tag, ctor.objects, ctor.scalar_bytes].map(u8::try_from);
+        let layout = Layout { tag: tag.ok()?, fields: fields.ok()?, bytes: bytes.ok()? };
+        (ctor.usizes == 0 && layout.words() <= MAX_RECORD).then_some(layout)
+    }
+
+    /// How many words of 64 bits its parts take.
+    pub fn words(self) -> usize {
+        usize::from(self.fields) + usize::from(self.bytes).div_ceil(8)
+    }
+}
+
+/// The most words that the parts of a record take. Copying more would cost as much as the allocation saved.
+const MAX_RECORD: usize = 4;
 
 /// The types of which an array can hold unboxed items.
 pub const ITEMS: [Type; 6] = [Type::U8, Type::U16, Type::U32, Type::U64, Type::F32, Type::F64];
@@ -47,8 +77,8 @@ macro_rules! shared {
             pub(super) fn lean(self) -> code::Type {
                 match self {
                     $(Type::$name => code::Type::$name,)*
-                    Type::Limbs(_) | Type::Unboxed(_) => code::Type::TObject,
                     Type::Digits(_) => code::Type::USize,
+                    _ => code::Type::TObject,
                 }
             }
         }
@@ -65,7 +95,16 @@ impl Type {
 
     /// Whether its values may hold a reference that must be counted.
     pub fn is_counted(self) -> bool {
-        matches!(self, Type::Object | Type::TObject | Type::Limbs(_) | Type::Unboxed(_))
+        matches!(self, Type::Object | Type::TObject) || self.is_private()
+    }
+
+    /// Whether its values are counted, but are not ones that Lean's code and the primitives can read.
+    pub fn is_private(self) -> bool {
+        matches!(self, Type::Limbs(_) | Type::Unboxed(_) | Type::Record(_) | Type::Records(_))
+    }
+
+    pub fn is_record(self) -> bool {
+        matches!(self, Type::Record(_))
     }
 
     /// An array that holds items of this type unboxed. It is one of [`ITEMS`].
@@ -104,7 +143,15 @@ impl fmt::Display for Type {
             Type::Limbs(count) => write!(f, "limbs{count}"),
             Type::Digits(count) => write!(f, "digits{count}"),
             Type::Unboxed(item) => write!(f, "{}s", ITEMS[usize::from(*item)]),
+            Type::Record(layout) => write!(f, "record_{layout}"),
+            Type::Records(layout) => write!(f, "records_{layout}"),
             _ => self.lean().fmt(f),
         }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}_{}_{}", self.tag, self.fields, self.bytes)
     }
 }

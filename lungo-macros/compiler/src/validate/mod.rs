@@ -15,8 +15,8 @@
 //! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
-//! - A number is the same whether it is tagged, boxed, in a word or in limbs. An array is the same whether or not
-//!   its items are boxed; the checker shows that neither is taken for the other.
+//! - A number is the same whether it is tagged, boxed, in a word or in limbs. An array or a record is the same
+//!   whether or not it is boxed; the checker shows that neither is taken for the other.
 //! - A primitive on literals is the literal that `Primitive::evaluate` says. `arrays` has the rules for arrays whose
 //!   elements or lengths are known, and `known` those for views.
 //! - A test that only chooses between a quick way and a general one may come out either way, so both must be
@@ -179,9 +179,7 @@ fn is_tail_call(block: &Block) -> Option<FnId> {
 
 /// An array counts as the same whether or not it is unboxed.
 fn have_one_signature(one: &Function, other: &Function) -> bool {
-    let types = |it: &Function| {
-        Vec::from_iter(it.params().iter().map(|&param| it.vars[param]).chain(it.results.clone()))
-    };
+    let types = |it: &Function| Vec::from_iter(it.param_types().chain(it.results.clone()));
     let is_same = |(&old, new): (&Type, Type)| {
         old == new
             || (matches!(old, Type::Unboxed(_)) && matches!(new, Type::Object | Type::TObject))

@@ -131,64 +131,64 @@ primitives! {
     "uint64.to_nat" [OnWords("lean_uint64_to_nat")] => #[inline] fn of_u64(n: u64) -> Wide { Wide::of(n.try_into().ok()) }
     "usize.to_nat" [OnWords("lean_usize_to_nat")] => #[inline] fn of_usize(n: usize) -> Wide { Wide(n) }
 
-    "array.size" [OnWords("lean_array_get_size")] => #[inline] fn size(array: Ref<'_, Array>) -> Small {
+    "array.size" [OnWords("lean_array_get_size"), OnRecords("usize")] => #[inline] fn size(array: Ref<'_, Array>) -> Small {
         Small(array.len())
     }
-    "array.has" => #[inline] fn has(_default: Ref<'_>, array: Ref<'_, Array>, index: Small) -> bool {
+    "array.has" [OnRecords("has")] => #[inline] fn has(_default: Ref<'_>, array: Ref<'_, Array>, index: Small) -> bool {
         index.0 < array.len()
     }
-    "array.get" [OnWords("lean_array_get"), OnWords("lean_array_get_borrowed"), If("array.has"), Lends(1), Reaches(2)] =>
+    "array.get" [OnWords("lean_array_get"), OnWords("lean_array_get_borrowed"), If("array.has"), Lends(1), Reaches(2), OnRecords("get_tested")] =>
     #[inline] fn get<'a>(_default: Ref<'_>, array: Ref<'a, Array>, index: Small) -> Ref<'a> {
         array.elements()[index.0]
     }
-    "array.fget" [OnWords("lean_array_fget"), OnWords("lean_array_fget_borrowed"), Lends(0), Reaches(1)] =>
+    "array.fget" [OnWords("lean_array_fget"), OnWords("lean_array_fget_borrowed"), Lends(0), Reaches(1), OnRecords("uget_borrowed")] =>
     #[inline] unsafe fn fget<'a>(array: Ref<'a, Array>, index: Small) -> Ref<'a> {
         // SAFETY: Lean has the proof that the index is in bounds.
         unsafe { array::uget_borrowed(array, index.0) }
     }
-    "array.can_set" [Acts] => #[inline] fn can_set(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
+    "array.can_set" [Acts, OnRecords("can_set")] => #[inline] fn can_set(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
         index.0 < array.len() && array.is_sole()
     }
-    "array.set" [OnWords("lean_array_set"), If("array.can_set"), Releases, Reaches(1)] =>
+    "array.set" [OnWords("lean_array_set"), If("array.can_set"), Releases, Reaches(1), OnRecords("set_tested")] =>
     #[inline] unsafe fn set(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_set` has said that the array is exclusive and has the index.
         unsafe { array.overwritten(index.0, value) }
     }
-    "array.can_fset" [Acts] => #[inline] fn can_fset(array: Ref<'_, Array>, _index: Small, _value: Ref<'_>) -> bool {
+    "array.can_fset" [Acts, OnRecords("can_fset")] => #[inline] fn can_fset(array: Ref<'_, Array>, _index: Small, _value: Ref<'_>) -> bool {
         array.is_sole()
     }
-    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset"), Releases, Reaches(1)] =>
+    "array.fset" [OnWords("lean_array_fset"), If("array.can_fset"), Releases, Reaches(1), OnRecords("set_tested")] =>
     #[inline] unsafe fn fset(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_fset` has said that the array is exclusive, and Lean has the proof that it has the index.
         unsafe { array.overwritten(index.0, value) }
     }
-    "array.can_store" [Acts] => #[inline] fn can_store(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
+    "array.can_store" [Acts, OnRecords("can_store")] => #[inline] fn can_store(array: Ref<'_, Array>, index: Small, _value: Ref<'_>) -> bool {
         array.is_sole() && array.items().get(index.0).is_some_and(|old| old.is_tagged())
     }
-    "array.store" [OnNumbers("lean_array_set"), OnNumbers("lean_array_fset"), If("array.can_store"), Reaches(1)] =>
+    "array.store" [OnNumbers("lean_array_set"), OnNumbers("lean_array_fset"), If("array.can_store"), Reaches(1), OnRecords("set_tested")] =>
     #[inline] unsafe fn store(mut array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_store` has said that the array is exclusive, and has a tagged value at the index.
         unsafe { array.write(index.0, value.into_raw()) };
         array
     }
-    "array.renew" [OnObjects("lean_array_set"), OnObjects("lean_array_fset"), If("array.can_set"), Releases, Reaches(1)] =>
+    "array.renew" [OnObjects("lean_array_set"), OnObjects("lean_array_fset"), If("array.can_set"), Releases, Reaches(1), OnRecords("set_tested")] =>
     #[inline] unsafe fn renew(array: Own<Array>, index: Small, value: Own) -> Own<Array> {
         // SAFETY: `can_set` has said that the array is exclusive and has the index.
         unsafe { array.renewed(index.0, value) }
     }
-    "array.can_push" [Acts] => #[inline] fn can_push(array: Ref<'_, Array>, _value: Ref<'_>) -> bool {
+    "array.can_push" [Acts, OnRecords("can_push")] => #[inline] fn can_push(array: Ref<'_, Array>, _value: Ref<'_>) -> bool {
         array.has_room()
     }
-    "array.push" [OnNumbers("lean_array_push"), If("array.can_push")] =>
+    "array.push" [OnNumbers("lean_array_push"), If("array.can_push"), OnRecords("push_tested")] =>
     #[inline] unsafe fn push(mut array: Own<Array>, value: Own) -> Own<Array> {
         // SAFETY: `can_push` has said that the array is exclusive and has room.
         unsafe { array.append(value.into_raw()) };
         array
     }
-    "array.swap" [OnWords("lean_array_swap")] => #[inline] fn swap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
+    "array.swap" [OnWords("lean_array_swap"), OnRecords("uswap")] => #[inline] fn swap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
         array.swapped(first.0, second.0)
     }
-    "array.fswap" [OnWords("lean_array_fswap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
+    "array.fswap" [OnWords("lean_array_fswap"), OnRecords("uswap")] => #[inline] unsafe fn fswap(array: Own<Array>, first: Small, second: Small) -> Stoppable<Array> {
         // SAFETY: Lean has the proofs that the indices are in bounds.
         unsafe { array.swapped_unchecked(first.0, second.0) }
     }

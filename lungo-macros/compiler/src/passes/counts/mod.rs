@@ -5,6 +5,7 @@ mod consume;
 mod forms;
 mod fuse;
 mod lent;
+mod retained;
 mod shared;
 mod sink;
 mod stores;
@@ -19,6 +20,7 @@ pub fn cancel(function: &mut Function) {
     lent::run(function);
     sink::run(function);
     cancel::run(function);
+    retained::run(function);
 }
 
 /// Lets an object that dies hand over its fields or its memory, and gives each count that is left its

@@ -50,7 +50,7 @@ pub fn literal_tail(data: &Data, list: Atom) -> Option<Atom> {
 impl Facts {
     fn of(function: &Function, known: &Table<FnId, Option<Facts>>) -> Facts {
         let callees = || function.callees().filter_map(|callee| known[callee]);
-        let turns = function.tail_callees().next().is_some();
+        let turns = function.is_loop();
         let is_loop = turns && function.insts().all(|inst| inst.op != Op::Apply);
         let computes = |op: &Op| match *op {
             Op::Call(callee) => known[callee].is_some_and(|it| it.is_lookup),

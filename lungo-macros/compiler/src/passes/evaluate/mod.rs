@@ -101,7 +101,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
 pub fn short_loops(program: &mut Program, context: &mut Context) {
     let reachable = program.reachable();
     let often = called_often(&program.functions, &reachable);
-    let repeats = |id: &FnId| often[*id] || program.functions[*id].tail_callees().next().is_some();
+    let repeats = |id: &FnId| often[*id] || program.functions[*id].is_loop();
     let chosen = Vec::from_iter(reachable.iter().copied().filter(repeats));
     evaluate(program, &reachable, &chosen, Aim::ShortLoops, context);
 }

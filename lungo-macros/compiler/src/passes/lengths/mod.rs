@@ -31,7 +31,7 @@ fn is_numeric_loop(function: &Function) -> bool {
             .is_some_and(|it| !matches!(it, Arithmetic::Extend | Arithmetic::Truncate)),
         _ => matches!(inst.op, Op::Unbox(_)),
     };
-    function.tail_callees().next().is_some()
+    function.is_loop()
         && function.insts().any(|inst| inst.op.indexing().is_some())
         && function.insts().any(is_number)
         && function.insts().all(|inst| inst.op != Op::Apply)

@@ -91,7 +91,7 @@ impl Plan {
             Plan { results: vec![None; source.results.len()], source, order, widths, held, passed };
         let has_twin = function.role == Role::Inner && is_alone;
         // Calls within such a recursion go through the starter, so only a loop gains there.
-        let gains = !recurs || function.tail_callees().next().is_some();
+        let gains = !recurs || function.is_loop();
         let params = if has_twin && gains { plan.params(known) } else { Vec::new() };
         plan.choose(program, known, &params);
         if has_twin && !recurs {

@@ -436,6 +436,37 @@ fn separate_copies_only_so_much() {
 }
 
 #[test]
+fn records_follows_a_long_chain_of_maps() {
+    let maps = each(LONG, |at| {
+        format!(
+            "x{0}: usize = lean_array_size x{1} \n x{2}: obj = call[f{at}] x{0} 0:usize x{1}",
+            2 * at - 1,
+            2 * at - 2,
+            2 * at
+        )
+    });
+    // Only the first builds records. The others pass them on.
+    let loops = each(LONG, |at| {
+        let item = if at == 1 {
+            "x5: tobj = lean_usize_to_nat x1 \n x3: obj = alloc[1/1] x5"
+        } else {
+            "x3: tobj = lean_array_uget x2 x1"
+        };
+        format!(
+            "f{at} = inner \"map\" (own, own, own) -> (obj) \n b0(x0: usize, x1: usize, x2: obj)
+             switch x0 0/0:b1 else:b2 \n b1() \n return x2
+             b2() \n {item} \n x4: obj = lean_array_uset x2 x1 x3 \n become[f{at}] x1 x1 x4"
+        )
+    });
+    let text = format!(
+        "f0 = entry \"main\" (own) -> (tobj) \n b0(x0: obj) \n {maps} dec x{} \n return #0 \n {loops}",
+        2 * LONG
+    );
+    let main = &after("records", &text).functions[FnId(0)];
+    assert_eq!(count(main, |op| matches!(op, Op::Box(_) | Op::Unbox(_))), 1);
+}
+
+#[test]
 fn products_looks_only_so_far() {
     let primitives = |distance: usize| {
         let text = format!(

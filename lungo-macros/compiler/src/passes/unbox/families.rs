@@ -4,12 +4,13 @@
 //! into another. It is unboxed only if every array in it is made by code that we see, and every item is seen to be a
 //! number of its one type: `Array.map` changes that type in place, so to see some of them proves nothing.
 
-use super::operands::{Access, Conversion, Operands, takes_over};
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
+use crate::passes::operands::{Access, Conversion, Operands, owners, takes_over};
+use crate::passes::sets::{Merge, Nodes, Sets};
 use crate::primitive::{Fold, Kind, Operand};
-use crate::ssa::{Atom, End, FnId, Function, Id, Inst, Mode, Op, Program, Role, Table, Type, Var};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Table, Type, Var};
 
 #[derive(Clone, Copy, Default)]
 struct Facts {
@@ -28,11 +29,8 @@ struct Facts {
 }
 
 pub struct Families {
-    /// The first node of each function. Its variables come first, and then its results.
-    first: Table<FnId, (usize, usize)>,
-    parents: Vec<usize>,
-    /// Those of a family are at its root.
-    facts: Vec<Facts>,
+    nodes: Nodes,
+    sets: Sets<Facts>,
     touched: Table<FnId, bool>,
 }
 
@@ -46,7 +44,7 @@ struct Survey<'a> {
     starts_loop: Table<Var, bool>,
 }
 
-impl Facts {
+impl Merge for Facts {
     fn and(self, other: Facts) -> Facts {
         let differ = self.item.zip(other.item).is_some_and(|(one, other)| one != other);
         Facts {
@@ -59,7 +57,9 @@ impl Facts {
             lends: self.lends || other.lends,
         }
     }
+}
 
+impl Facts {
     fn unboxed(self) -> Option<Type> {
         // A literal must be what boxing the number gives, on every target.
         let fits = |ty: Type| match ty {
@@ -85,26 +85,19 @@ const REFUSED: Facts = Facts {
 
 impl Families {
     pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Families {
-        let (functions, mut nodes) = (&program.functions, 0);
-        let mut first = functions.beside((0, 0));
-        for &id in reachable {
-            first[id] = (nodes, nodes + functions[id].vars.len());
-            nodes = first[id].1 + functions[id].results.len();
-        }
-        let (parents, facts) = ((0..nodes).collect(), vec![Facts::default(); nodes]);
-        let mut families = Families { first, parents, facts, touched: functions.beside(false) };
+        let functions = &program.functions;
+        let nodes = Nodes::new(functions, reachable);
+        let mut families =
+            Families { sets: Sets::new(&nodes), nodes, touched: functions.beside(false) };
         let often = called_often(functions, reachable);
-        let is_loop = functions.values().map(|it| it.tail_callees().next().is_some()).collect();
-        let nodes = |families: &Families, id: FnId| {
-            families.first[id].0..families.first[id].1 + functions[id].results.len()
-        };
+        let is_loop = functions.values().map(|it| it.is_loop()).collect();
         for &id in reachable {
             let function = &functions[id];
             if context.spares(function) {
-                nodes(&families, id).for_each(|node| families.note(node, REFUSED));
+                families.nodes.of(id).for_each(|node| families.sets.note(node, REFUSED));
                 // A spared function cannot make the literals that it passes, so its callees stay as they are.
                 for callee in function.callees().chain(function.tail_callees()) {
-                    nodes(&families, callee).for_each(|node| families.note(node, REFUSED));
+                    families.nodes.of(callee).for_each(|node| families.sets.note(node, REFUSED));
                 }
             }
             let (operands, other_uses) =
@@ -113,9 +106,9 @@ impl Families {
             Survey { families: &mut families, operands, id, function, other_uses, starts_loop }
                 .run(!often[id]);
         }
-        (0..families.parents.len()).for_each(|node| families.parents[node] = families.root(node));
+        families.sets.settle();
         for &id in reachable {
-            families.touched[id] = nodes(&families, id).any(|node| families.item(node).is_some());
+            families.touched[id] = families.nodes.of(id).any(|node| families.item(node).is_some());
         }
         let has_own = families.touched.clone();
         for &id in reachable {
@@ -125,37 +118,14 @@ impl Families {
         families
     }
 
-    fn root(&mut self, mut node: usize) -> usize {
-        while self.parents[node] != node {
-            self.parents[node] = self.parents[self.parents[node]];
-            node = self.parents[node];
-        }
-        node
-    }
-
-    fn note(&mut self, node: usize, facts: Facts) {
-        let root = self.root(node);
-        self.facts[root] = self.facts[root].and(facts);
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.parents[one] = other;
-        self.note(other, self.facts[one]);
-    }
-
-    fn node(&self, id: FnId, var: Var) -> usize {
-        self.first[id].0 + var.index()
-    }
-
     fn item(&self, node: usize) -> Option<Type> {
-        self.facts[self.parents[node]].unboxed()
+        self.sets.facts(node).unboxed()
     }
 
     /// The nodes of the parameters and results of `function`.
     fn interface(&self, id: FnId, function: &Function) -> impl Iterator<Item = usize> {
-        let params = function.params().iter().map(move |&param| self.node(id, param));
-        params.chain((self.first[id].1..).take(function.results.len()))
+        let params = function.params().iter().map(move |&param| self.nodes.var(id, param));
+        params.chain((self.nodes.result(id, 0)..).take(function.results.len()))
     }
 
     /// The type of the items of each parameter and result that is an unboxed array.
@@ -165,7 +135,7 @@ impl Families {
 
     /// Whether a parameter or a result may be an array of machine numbers that we see being made, and yet is boxed.
     pub fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
-        let mut facts = self.interface(id, function).map(|node| self.facts[self.parents[node]]);
+        let mut facts = self.interface(id, function).map(|node| self.sets.facts(node));
         facts.any(|it| it.is_refused && it.is_made && it.item.is_some())
     }
 
@@ -176,11 +146,11 @@ impl Families {
 
     /// The type of the items, if this variable is an unboxed array.
     pub fn of_var(&self, id: FnId, var: Var) -> Option<Type> {
-        self.item(self.node(id, var))
+        self.item(self.nodes.var(id, var))
     }
 
     pub fn of_result(&self, id: FnId, at: usize) -> Option<Type> {
-        self.item(self.first[id].1 + at)
+        self.item(self.nodes.result(id, at))
     }
 }
 
@@ -202,32 +172,14 @@ fn starts_loop(
     starts
 }
 
-/// Whether each variable is sure to bring a reference of its own. A parameter of a block may only borrow instead.
-fn owners(function: &Function) -> Table<Var, bool> {
-    let (uses, mut owns) = (function.uses(|_| true), function.vars.beside(false));
-    for block in function.order().into_iter().map(|label| &function.blocks[label]) {
-        let calls = block.insts.iter().filter(|inst| matches!(inst.op, Op::Call(_)));
-        calls
-            .flat_map(|inst| &inst.outs)
-            .for_each(|&out| owns[out] = function.vars[out].is_counted());
-        if let End::Jump(target, args) = &block.end {
-            // Nothing else can release a reference that is used only here.
-            for (&param, arg) in function.blocks[*target].params.iter().zip(args) {
-                owns[param] |= arg.var().is_some_and(|var| owns[var] && uses[var] == 1);
-            }
-        }
-    }
-    owns
-}
-
 impl Survey<'_> {
     fn node(&self, var: Var) -> usize {
-        self.families.node(self.id, var)
+        self.families.nodes.var(self.id, var)
     }
 
     fn note(&mut self, atom: Atom, facts: Facts) {
         if let Atom::Var(var) = atom {
-            self.families.note(self.node(var), facts);
+            self.families.sets.note(self.node(var), facts);
         }
     }
 
@@ -248,11 +200,11 @@ impl Survey<'_> {
             atom,
         ) {
             (Some(literal), _) => {
-                self.families.note(node, Facts { is_made: true, ..Facts::default() });
+                self.families.sets.note(node, Facts { is_made: true, ..Facts::default() });
                 literal.items().iter().for_each(|&item| self.store(item, node));
             }
-            (_, Atom::Var(var)) => self.families.join(self.node(var), node),
-            _ => self.families.note(node, REFUSED),
+            (_, Atom::Var(var)) => self.families.sets.join(self.node(var), node),
+            _ => self.families.sets.note(node, REFUSED),
         }
     }
 
@@ -262,10 +214,12 @@ impl Survey<'_> {
         let facts = match (item, self.operands.boxed_type(item), self.operands.source(item)) {
             (Atom::Tagged(number), ..) => Facts { largest: Some(number), ..Facts::default() },
             (_, Some(ty), _) => Facts { item: Some(ty), ..Facts::default() },
-            (.., Some(Atom::Var(source))) => return self.families.join(self.node(source), node),
+            (.., Some(Atom::Var(source))) => {
+                return self.families.sets.join(self.node(source), node);
+            }
             _ => REFUSED,
         };
-        self.families.note(node, facts);
+        self.families.sets.note(node, facts);
     }
 
     /// The most items with which the literal `atom` is made afresh. Its receiver may never write to it, and then would
@@ -282,7 +236,11 @@ impl Survey<'_> {
         let function = &self.operands.program.functions[callee];
         for ((&arg, &param), &mode) in args.iter().zip(function.params()).zip(&function.modes) {
             let most = if is_once { limits::TABLE } else { self.longest(arg, false) };
-            self.flow(arg, self.families.node(callee, param), (mode == Mode::Own).then_some(most));
+            self.flow(
+                arg,
+                self.families.nodes.var(callee, param),
+                (mode == Mode::Own).then_some(most),
+            );
         }
     }
 
@@ -324,11 +282,11 @@ impl Survey<'_> {
             }
             (&Op::Call(callee), _) => {
                 self.call(callee, &inst.args, is_once);
-                let results = self.families.first[callee].1..;
+                let results = self.families.nodes.result(callee, 0)..;
                 inst.outs
                     .iter()
                     .zip(results)
-                    .for_each(|(&out, result)| self.families.join(self.node(out), result));
+                    .for_each(|(&out, result)| self.families.sets.join(self.node(out), result));
             }
             (&Op::Unbox(ty), _) => {
                 self.note(inst.args[0], REFUSED);
@@ -347,12 +305,13 @@ impl Survey<'_> {
 
     /// `is_once` says that the function runs a bounded number of times for each array that is made.
     fn run(&mut self, is_once: bool) {
-        let (function, results) = (self.function, self.families.first[self.id].1);
+        let (function, results) = (self.function, self.families.nodes.result(self.id, 0));
         if function.role != Role::Inner {
             function.params().iter().for_each(|&param| self.note(Atom::Var(param), REFUSED));
-            (0..function.results.len()).for_each(|at| self.families.note(results + at, REFUSED));
+            (0..function.results.len())
+                .for_each(|at| self.families.sets.note(results + at, REFUSED));
         }
-        let (loops, owns) = (function.tail_callees().next().is_some(), owners(function));
+        let (loops, owns) = (function.is_loop(), owners(function));
         for block in function.order().into_iter().map(|label| &function.blocks[label]) {
             let is_once = is_once && (!loops || matches!(block.end, End::Return(_)));
             block.insts.iter().for_each(|inst| self.inst(inst, is_once));
@@ -369,9 +328,9 @@ impl Survey<'_> {
                 }
                 End::Become(callee, ref args) => {
                     self.call(callee, args, false);
-                    let theirs = self.families.first[callee].1;
+                    let theirs = self.families.nodes.result(callee, 0);
                     (0..function.results.len())
-                        .for_each(|at| self.families.join(results + at, theirs + at));
+                        .for_each(|at| self.families.sets.join(results + at, theirs + at));
                 }
                 End::Return(_) if function.role == Role::Inner => {
                     args.zip(results..).for_each(|(arg, result)| {

@@ -6,7 +6,6 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `operands` | What an instruction does with an array, and what is known of the values that go into one |
 //! | `families` | Which variables may hold the same array, and whether that can be unboxed |
 //! | `rewrite` | The new body of a function |
 //! | `separate` | The pass before this one. It copies a function, so that one caller's boxed array does not force the others' to be boxed. |
@@ -14,7 +13,6 @@
 
 mod families;
 pub mod narrow;
-mod operands;
 mod rewrite;
 pub mod separate;
 

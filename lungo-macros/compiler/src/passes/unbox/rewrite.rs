@@ -1,7 +1,7 @@
 //! Writes a function again, with the primitives of unboxed arrays.
 
 use super::families::Families;
-use super::operands::{Access, Conversion, Literal, Operands, takes_over};
+use crate::passes::operands::{Access, Conversion, Literal, Operands, takes_over};
 use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Type, Var};
 
 struct Rewrite<'a> {

@@ -40,7 +40,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         if function.callees().any(|callee| order.of[callee.index()] == order.of[index]) {
             inline_all(function, &helpers, largest);
             inline_all(function, &formulas, widest);
-        } else if function.role == Role::Inner && function.tail_callees().next().is_none() {
+        } else if function.role == Role::Inner && !function.is_loop() {
             let branches =
                 function.blocks.values().any(|block| matches!(block.end, End::Switch(_)));
             if !branches

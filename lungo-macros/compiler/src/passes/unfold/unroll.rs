@@ -38,6 +38,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
         {
             continue;
         }
+        // The list may come from a helper that has been inlined.
+        let function = &function.without_copies(&function.order());
         let mut fields: Table<Var, Option<&[Atom]>> = function.vars.beside(None);
         for inst in function.insts().filter(|inst| matches!(inst.op, Op::Alloc(_))) {
             fields[inst.outs[0]] = Some(&inst.args);
@@ -55,7 +57,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
             (len > 0 && matches!(list, Atom::Tagged(_)))
                 .then(|| Cow::Owned(unrolled(body, callee, len + 1)))
         });
-        program.functions[id] = out;
+        if out != *function {
+            program.functions[id] = out;
+        }
     }
 }
 
@@ -94,7 +98,7 @@ fn unrolled(body: &Function, id: FnId, turns: usize) -> Function {
 /// Adds a block that passes its parameters to `id`, which has the signature of `function`, and returns.
 fn call(function: &mut Function, id: FnId) -> Label {
     let block = function.new_block();
-    let types: Vec<_> = function.params().iter().map(|&it| function.vars[it]).collect();
+    let types: Vec<_> = function.param_types().collect();
     let args = types.into_iter().map(|ty| function.new_block_param(block, ty)).collect();
     let results = function.compute_all(block, Op::Call(id), args, &function.results.clone());
     function.blocks[block].end = End::Return(results);

@@ -115,9 +115,7 @@ fn parameter(
     (function.vars.len() <= most).then_some(())?;
     let worthwhile = |layout: &Layout| match writer.node(arg) {
         // A constant is worth a version as the first state of a loop.
-        Node::Real(_) => {
-            mode == Mode::Own && layout.is_first() && function.tail_callees().next().is_some()
-        }
+        Node::Real(_) => mode == Mode::Own && layout.is_first() && function.is_loop(),
         _ => layout.is_first() || layout.objects() <= 1,
     };
     let layouts = || offered.variants.iter().map(|variant| &variant.layout);

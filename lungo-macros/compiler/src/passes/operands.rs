@@ -147,3 +147,21 @@ pub fn takes_over(inst: &Inst, at: usize) -> Option<bool> {
         _ => None,
     }
 }
+
+/// Whether each variable is sure to bring a reference of its own. A parameter of a block may only borrow instead.
+pub fn owners(function: &Function) -> Table<Var, bool> {
+    let (uses, mut owns) = (function.uses(|_| true), function.vars.beside(false));
+    for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+        let calls = block.insts.iter().filter(|inst| matches!(inst.op, Op::Call(_)));
+        calls
+            .flat_map(|inst| &inst.outs)
+            .for_each(|&out| owns[out] = function.vars[out].is_counted());
+        if let End::Jump(target, args) = &block.end {
+            // Nothing else can release a reference that is used only here.
+            for (&param, arg) in function.blocks[*target].params.iter().zip(args) {
+                owns[param] |= arg.var().is_some_and(|var| owns[var] && uses[var] == 1);
+            }
+        }
+    }
+    owns
+}

@@ -1,0 +1,47 @@
+//! Keeps the items of an array by value, where they are small structures of numbers or `Option`s of a number, and the
+//! array lives in variables.
+//!
+//! Such an array has the type `Records`, and the variables that hold its items have the type `Record`. A record can also
+//! hold any other value as a word, so no result depends on what this pass guesses about the items. It changes types and
+//! adds conversions, and nothing else. It runs last, so no other pass meets those types.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `survey` | Where values go, and what is done with each variable |
+//! | `choice` | Which arrays hold records, and which variables do |
+//! | `rewrite` | The conversions in one function |
+
+mod choice;
+mod rewrite;
+mod survey;
+
+use super::Context;
+use crate::ssa::Program;
+use survey::Survey;
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    // A record that is boxed is a new object.
+    if program.sees_addresses {
+        return;
+    }
+    let reachable = program.reachable();
+    let mut survey = Survey::new(program, &reachable, context);
+    let Some(types) = choice::types(&mut survey) else { return };
+    let mut is_changed = program.functions.beside(false);
+    for &id in &reachable {
+        let function = &mut program.functions[id];
+        let own = function.vars.values_mut().chain(&mut function.results);
+        for (ty, node) in own.zip(survey.nodes.of(id)) {
+            is_changed[id] |= types[node].is_some();
+            *ty = types[node].unwrap_or(*ty);
+        }
+    }
+    for id in reachable {
+        let function = &program.functions[id];
+        if function.callees().chain(function.tail_callees()).chain([id]).any(|it| is_changed[it])
+            && context.begin(id, function)
+        {
+            program.functions[id] = rewrite::function(program, function);
+        }
+    }
+}
