@@ -5,7 +5,6 @@ Arrays whose items the pass `records` holds by value, and arrays that only look 
 Lean shares one loop between equal closures, and then one array can keep the others boxed. So their constants differ.
 -/
 
-/-- An array may be boxed to leave only in a function that no loop calls, and this hides the loop. -/
 @[noinline] def onSizes [ToString α] (label : String) (run : Nat → α) : IO Unit :=
   (hide [0, 1, 2, 3, 9]).forM fun n => report label (hide run n)
 
@@ -71,7 +70,7 @@ inductive Slot where
 @[noinline] def stencil (n : Nat) : Nat :=
   let step (row : Array (Option Nat)) : Array (Option Nat) :=
     row.mapIdx fun i cell => if i % 5 == n then cell else do return (← cell) * (← row.getD (i + 1) (some 9)) + 2 ^ 20
-  (n.repeat step ((Array.range 12).map fun i => if i == 10 then none else some i)).foldl (fun sum it => (sum * 3 + it.getD 1) % 1000003) 0
+  (n.repeat step ((Array.range 40).map fun i => if i == 10 then none else some i)).foldl (fun sum it => (sum * 3 + it.getD 1) % 1000003) 0
 
 @[noinline] def nearer (a b : Point) : Point := if a.x.natAbs < b.x.natAbs then a else if a.y < 0 then b else ⟨a.y, b.x⟩
 
@@ -94,7 +93,7 @@ structure Table where
 @[noinline] def leaving (n : Nat) : Table × Nat := Id.run do
   let mut slots : Array (Option Nat) := .replicate (n + 1) none
   for i in [:2 * n] do slots := slots.set! (i * i % (n + 1)) (slots[i / 2]!.map (· + 1) <|> some (number i))
-  return (⟨slots, [slots[0]!, slots[n]!]⟩, slots.size)
+  return (hide ⟨slots, [slots[0]!, slots[n]!]⟩, slots.size)
 
 /-- The search boxes what it finds. -/
 @[noinline] def found (n : Nat) : Option (Nat × Nat) := Id.run do
@@ -132,9 +131,11 @@ def main : IO Unit := do
     fun | .free => 0 | .reserved => 1 | .moved to => to | .taken key value => key.toNat + value)
   onSizes "numbers" ofNumbers
   onSizes "others" ofOthers
-  onSizes "stencil" stencil
   onSizes "passed" passed
-  onSizes "leaving" fun n => let (table, size) := leaving n; (table.slots.push none, table.spare, size)
   onSizes "found" found
   onSizes "zipped" zipped
   onSizes "dependent" fun n => (dependent (hide true) n, dependent (hide false) n)
+  -- Only code that no loop and no closure leads to may convert a long array.
+  report "stencil" (stencil (hide 0), stencil (hide 1), stencil (hide 3))
+  let (table, size) := leaving (hide 9)
+  report "leaving" (table.slots.push none, table.spare, size)

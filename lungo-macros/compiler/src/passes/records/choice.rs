@@ -103,8 +103,9 @@ pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
             seeds.push((read.node, read.array));
         }
     }
-    let records = Graph::new(survey.flows.iter().copied()).marked(survey, seeds);
-    find_numbers(survey, &backwards, &records);
+    let forwards = Graph::new(survey.flows.iter().copied());
+    let records = forwards.marked(survey, seeds);
+    find_numbers(survey, [&forwards, &backwards], &records);
     for (node, array) in records.iter().enumerate() {
         array.filter(|_| survey.needs_word[node]).inspect(|&array| survey.refuse(array));
     }
@@ -126,14 +127,14 @@ pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
 }
 
 /// Notes the fields that are built from numbers or read as numbers. Only then is a record seldom allocated.
-fn find_numbers(survey: &mut Survey, backwards: &Graph, records: &Marks) {
-    let numbers = backwards.reached(survey, survey.numbers.iter().copied());
+fn find_numbers(survey: &mut Survey, graphs: [&Graph; 2], records: &Marks) {
+    let numbers = graphs.map(|graph| graph.reached(survey, survey.numbers.iter().copied()));
     let built = survey.built.iter().flat_map(|built| {
         (0..).zip(&built.fields).filter_map(|(index, &field)| Some((built.node, index, field?)))
     });
     for (record, index, field) in built.chain(survey.fields.iter().copied()) {
         if let Some((array, bit)) = records[record].zip(1u8.checked_shl(index))
-            && numbers[field]
+            && numbers.iter().any(|reached| reached[field])
         {
             survey.families.note(array, Family { numbers: bit, ..Family::default() });
         }

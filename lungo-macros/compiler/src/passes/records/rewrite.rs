@@ -1,37 +1,44 @@
 //! Adds the conversions that a function needs, once its variables and those of its callees have their new types.
 
 use crate::passes::operands::takes_over;
-use crate::ssa::{Atom, End, Function, Inst, Label, Op, Program, Type};
+use crate::ssa::{End, Function, Inst, Label, Mode, Op, Program, Type};
 
-/// `atom` for a place of the type `to`, which takes it over.
-fn converted(out: &mut Function, at: Label, atom: Atom, to: Type) -> Atom {
-    match (out.type_of(atom), to) {
-        (from, _) if from == to => atom,
-        (from @ (Type::Record(_) | Type::Records(_)), _) => {
-            out.compute(at, Op::Box(from), vec![atom], Type::TObject)
-        }
-        (_, Type::Records(_)) => out.compute(at, Op::Unbox(to), vec![atom], to),
-        _ => atom,
+/// What takes over a value of the type `from` and gives one of the type `to`, if it cannot be passed as it is.
+fn conversion(from: Type, to: Type) -> Option<Op> {
+    match (from, to) {
+        _ if from == to => None,
+        (Type::Record(_) | Type::Records(_), _) => Some(Op::Box(from)),
+        (_, Type::Records(_)) => Some(Op::Unbox(to)),
+        _ => None,
     }
 }
 
-fn convert_all(out: &mut Function, at: Label, args: &mut [Atom], types: Vec<Type>) {
-    args.iter_mut().zip(types).for_each(|(arg, ty)| *arg = converted(out, at, *arg, ty));
+/// The type in which `inst` needs its operand at `place`, and whether it takes that over.
+fn need(program: &Program, inst: &Inst, expected: &[Type], place: usize) -> Option<(Type, bool)> {
+    match (&inst.op, expected.get(place)) {
+        (&Op::Call(callee), Some(&ty)) => {
+            Some((ty, program.functions[callee].modes[place] == Mode::Own))
+        }
+        // A primitive needs a conversion only of an array that it updates.
+        (_, Some(&ty)) => Some((ty, true)),
+        (_, None) => Some((Type::TObject, takes_over(inst, place)?)),
+    }
 }
 
 fn inst(program: &Program, out: &mut Function, at: Label, mut inst: Inst) {
-    let (expected, mut borrowed) = (program.expected(out, &inst), Vec::new());
-    for place in (0..inst.args.len()).filter(|_| expected.is_empty()) {
-        let (arg, Some(is_taken)) = (inst.args[place], takes_over(&inst, place)) else { continue };
-        if matches!(out.type_of(arg), Type::Record(_) | Type::Records(_)) {
+    let (expected, mut lent) = (program.expected(out, &inst), Vec::new());
+    for place in 0..inst.args.len() {
+        let arg = inst.args[place];
+        if let Some((ty, is_taken)) = need(program, &inst, &expected, place)
+            && let Some(conversion) = conversion(out.type_of(arg), ty)
+        {
             if !is_taken {
                 out.run(at, Op::INC, vec![arg]);
             }
-            inst.args[place] = converted(out, at, arg, Type::TObject);
-            borrowed.extend((!is_taken).then_some(inst.args[place]));
+            inst.args[place] = out.compute(at, conversion, vec![arg], ty);
+            lent.extend((!is_taken).then_some(inst.args[place]));
         }
     }
-    convert_all(out, at, &mut inst.args, expected);
     if let (Op::Primitive(primitive), Some(layout)) = (&inst.op, out.records_of(&inst))
         && let record @ Type::Record(_) = primitive.record_types(layout).1
         && out.vars[inst.outs[0]] != record
@@ -40,7 +47,7 @@ fn inst(program: &Program, out: &mut Function, at: Label, mut inst: Inst) {
         inst = Inst { op: Op::Box(record), args: vec![item], ..inst };
     }
     out.blocks[at].insts.push(inst);
-    borrowed.into_iter().for_each(|it| out.run(at, Op::DEC, vec![it]));
+    lent.into_iter().for_each(|it| out.run(at, Op::DEC, vec![it]));
 }
 
 pub fn function(program: &Program, source: &Function) -> Function {
@@ -59,7 +66,11 @@ pub fn function(program: &Program, source: &Function) -> Function {
             End::Return(_) => out.results.clone(),
             End::Switch(_) | End::Unreachable => Vec::new(),
         };
-        convert_all(&mut out, at, end.args_mut(), types);
+        for (arg, ty) in end.args_mut().iter_mut().zip(types) {
+            if let Some(conversion) = conversion(out.type_of(*arg), ty) {
+                *arg = out.compute(at, conversion, vec![*arg], ty);
+            }
+        }
         out.blocks[at].end = end;
     }
     out

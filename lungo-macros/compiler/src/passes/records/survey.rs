@@ -221,17 +221,20 @@ impl Walk<'_> {
 
     /// Whether a call with `args` goes over all of `array` and replaces its items.
     fn maps(&self, array: Atom, args: &[Atom], callee: &Function) -> bool {
+        const FIRST: Atom = Atom::Num(Type::USize, 0);
         let is_its_size = |&arg: &Atom| {
             self.operands
                 .binder(arg)
                 .is_some_and(|size| size.op.fold() == Some(Fold::ArraySize) && size.args == [array])
         };
-        args.contains(&Atom::Num(Type::USize, 0))
-            && args.iter().any(is_its_size)
-            && callee.insts().any(|it| matches!(it.op, Op::Primitive(it) if writes_at(it, true)))
+        // Lean may have peeled off the first turn, and then the index is a literal in the callee.
+        let starts = |write: &Inst| write.args[1] == FIRST || args.contains(&FIRST);
+        let writes = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if writes_at(it, true));
+        args.iter().any(is_its_size) && callee.insts().filter(writes).any(starts)
     }
 
-    fn call(&mut self, id: FnId, args: &[Atom]) {
+    /// `returns` says that the caller goes on after the call, and so can release what it has converted and lent.
+    fn call(&mut self, id: FnId, args: &[Atom], returns: bool) {
         let callee = &self.operands.program.functions[id];
         // A table that a loop starts from is likely to be written, and then it would be copied anyway.
         let most = match (callee.is_loop(), self.is_often) {
@@ -246,7 +249,8 @@ impl Walk<'_> {
                     self.survey.maps.push((array, param));
                     self.survey.needs_word[array] = true;
                 }
-                _ => self.give(arg, param, is_owned.then_some(most)),
+                _ if is_owned => self.give(arg, param, Some(most)),
+                _ => self.give(arg, param, returns.then_some(limits::LITERAL)),
             }
         }
     }
@@ -301,7 +305,7 @@ impl Walk<'_> {
                 for (at, &out) in inst.outs.iter().enumerate() {
                     self.survey.flow(self.survey.nodes.result(callee, at), self.var(out));
                 }
-                return self.call(callee, args);
+                return self.call(callee, args, true);
             }
             Op::Alloc(ctor) | Op::Reuse { ctor, .. } => {
                 let fields = args[args.len() - ctor.objects as usize..].iter();
@@ -360,7 +364,7 @@ impl Walk<'_> {
                 }
             }
             End::Become(callee, args) => {
-                self.call(*callee, args);
+                self.call(*callee, args, false);
                 for at in (0..function.results.len()).filter(|_| *callee != self.id) {
                     let theirs = self.survey.nodes.result(*callee, at);
                     self.survey.flow(theirs, results + at);
