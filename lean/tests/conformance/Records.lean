@@ -119,6 +119,30 @@ structure Table where
   for i in [:n] do items := items.push (make isPair i)
   return items.foldl (fun sum it => sum * 21 + weigh isPair it) 0
 
+def Phase : Bool → Type
+  | true => Array Point
+  | false => String
+
+/-- The loop starts from a constant that is no array. -/
+@[noinline] def phases : Nat → (isRunning : Bool) → Phase isRunning → Int
+  | 0, true, (a : Array Point) => a[0]!.x + a[1]!.y
+  | 0, false, _ => -1
+  | n + 1, true, (a : Array Point) => phases n true (a.set! (n % 2) ⟨a[0]!.x + n, a[1]!.y - n⟩)
+  | n + 1, false, _ => phases n true (.replicate (n + 2) (⟨n, 2⟩ : Point))
+
+@[noinline] def spelt (n : Nat) : String := s!"nothing has started in {n} turns"
+
+@[noinline] def exchanged (x y : α) : Nat → α × α
+  | 0 => (x, y)
+  | n + 1 => exchanged y x n
+
+/-- One generic loop gets arrays of records, and constants of other types. -/
+@[noinline] def generic (n : Nat) : Int × Nat × Option Nat := Id.run do
+  let mut a : Array Point := .replicate n ⟨n, 1⟩
+  for i in [:n] do a := a.set! i ⟨a[i / 2]!.x + i, a[i]!.y - 3⟩
+  let (b, c) := exchanged a (a.set! 0 ⟨7, n⟩) n
+  return (b[0]!.x + c[n - 1]!.y, (exchanged (spelt 1) (spelt 22) n).1.length, (exchanged (spelt 3).toNat? (spelt 4).toNat? n).2)
+
 def main : IO Unit := do
   onSizes "Option" (exercise (fun n => if n % 4 == 0 then none else some (number n)) (·.getD 77))
   onSizes "Point" (exercise (fun n => (⟨number n, 5 - n⟩ : Point)) fun p => (p.x + 3 * p.y).natAbs)
@@ -137,5 +161,7 @@ def main : IO Unit := do
   onSizes "dependent" fun n => (dependent (hide true) n, dependent (hide false) n)
   -- Only code that no loop and no closure leads to may convert a long array.
   report "stencil" (stencil (hide 0), stencil (hide 1), stencil (hide 3))
+  report "phases" (phases (hide 0) false "idle", phases (hide 9) false "idle", phases (hide 4) false (spelt 5))
+  report "generic" (generic (hide 9))
   let (table, size) := leaving (hide 9)
   report "leaving" (table.slots.push none, table.spare, size)

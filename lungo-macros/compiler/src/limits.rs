@@ -97,10 +97,13 @@ pub mod unbox {
     pub const ROOM: Size = Size(8000);
     /// The longest static array that an unboxed one may start from.
     pub const LITERAL: usize = 8;
-    /// The longest constant `Array.replicate` that is made afresh, once in each call from Rust, to be passed on.
+    /// The longest constant array that is made afresh or converted, once in each call from Rust, to be passed on.
     pub const TABLE: usize = 4096;
     /// The same for code that runs more often, if a loop starts from it.
     pub const SHORT_TABLE: usize = 256;
+    /// How many instructions of a constant are read to guess whether it is longer than a table, and through how many others.
+    pub const RECIPE: usize = 32;
+    pub const RECIPE_DEPTH: usize = 3;
 }
 
 pub mod products {

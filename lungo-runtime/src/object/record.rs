@@ -200,7 +200,7 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
     }
 }
 
-// SAFETY: this file and `primitives::records` make every object with this tag. The compiler's checker shows that each is
+// SAFETY: this file and `primitives::records` make every object with this tag, from an array or its items. The compiler's checker shows that each is
 // used with one type of record, and `SHAPE` says how to free those.
 unsafe impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Buffer
     for Record<TAG, FIELDS, BYTES>

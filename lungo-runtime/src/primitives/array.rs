@@ -3,23 +3,35 @@
 use super::panic::out_of_bounds;
 use super::{nat, primitives};
 use crate::object::kind::List;
-use crate::object::{Array, Buffer, Nat, Own, Ref, Stoppable, tag};
+use crate::object::{Array, Buffer, Nat, Obj, Own, Ref, Stoppable, tag};
 use crate::platform::Site;
 
-/// A capacity is only a hint. One above this is left for the buffer to grow to.
+/// A capacity is only a hint. One above this many words is left for the buffer to grow to.
 const MAX_CAPACITY_HINT: usize = 1 << 26;
 
 #[inline]
 pub(super) fn with_hint<B: Buffer>(capacity: Ref<'_, Nat>) -> Stoppable<B> {
     #[inline(never)]
     fn large<B: Buffer>(capacity: usize) -> Stoppable<B> {
-        Stoppable::shield(|| Own::with_capacity(capacity.min(MAX_CAPACITY_HINT)))
+        let most = MAX_CAPACITY_HINT
+            / core::mem::size_of::<B::Item>().div_ceil(core::mem::size_of::<Obj>());
+        Stoppable::shield(|| Own::with_capacity(capacity.min(most)))
     }
 
     match capacity.index() {
         few @ ..=32 => Own::with_capacity(few).into(),
         many => large(many),
     }
+}
+
+/// Whether `value` is an object with this tag.
+///
+/// # Safety
+/// The value is live.
+#[inline]
+pub(super) unsafe fn has_tag(value: Obj, tag: u8) -> bool {
+    // SAFETY: what is not tagged has a header.
+    !value.is_tagged() && unsafe { value.object_tag() } == tag
 }
 
 /// The value of an index that Lean has proved in bounds, and so small.
@@ -104,12 +116,9 @@ primitives! {
     }
 
     /// The length of `value`, or 0 if it is not an array.
-    "array.measure" [Internal, Brief, Folds(ArraySize), OnItems("array.measure"), OnRecords("usize")] => #[inline] fn measure(value: Ref<'_>) -> usize {
-        let object = value.raw();
-        // SAFETY: what is not tagged has a header, and its tag says what the body is.
-        unsafe {
-            if object.is_tagged() || object.object_tag() != tag::ARRAY { 0 } else { value.cast::<Array>().len() }
-        }
+    "array.measure" [Internal, Brief, Folds(ArraySize), OnItems("array.measure"), OnRecords("measure")] => #[inline] fn measure(value: Ref<'_>) -> usize {
+        // SAFETY: the value is live, and its tag says what the body is.
+        unsafe { if has_tag(value.raw(), tag::ARRAY) { value.cast::<Array>().len() } else { 0 } }
     }
 
     /// The element, or `box(0)` if there is none.

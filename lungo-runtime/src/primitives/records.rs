@@ -3,9 +3,9 @@
 //! No Lean code names these. Each function does the work of the primitives whose fact `OnRecords` has its name. It takes
 //! and gives what their twins in `raw` do, with a record for each element, and has their conditions.
 
-use super::array::{below, position, proved, size_of, with_hint};
+use super::array::{below, has_tag, position, proved, size_of, with_hint};
 use super::panic::out_of_bounds;
-use crate::object::{Array, Buffer, Obj, Own, Record, Ref, Stoppable, shielded};
+use crate::object::{Array, Buffer, Obj, Own, Record, Ref, Stoppable, shielded, tag};
 use crate::platform::Site;
 use crate::stop;
 use core::mem::ManuallyDrop;
@@ -34,16 +34,22 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
         array.into_raw()
     }
 
-    /// Trades an ordinary array for one of records.
+    /// Trades an ordinary array for one of records. Generic code may pass any other value, which stays as it is.
     pub unsafe fn of_array(array: Obj) -> Obj {
+        if !unsafe { has_tag(array, tag::ARRAY) } {
+            return array;
+        }
         let array = unsafe { Own::<Array>::from_raw(array) };
         shielded(move || unsafe {
             Self::gathered(array.lend().items().iter().copied().map(Self::whole))
         })
     }
 
-    /// Trades an array of records for an ordinary one.
+    /// The reverse.
     pub unsafe fn to_array(array: Obj) -> Obj {
+        if !unsafe { has_tag(array, tag::RECORDS) } {
+            return array;
+        }
         let array = unsafe { Own::<Self>::from_raw(array) };
         shielded(move || {
             // Equal items share an object, as those of `Array.replicate` do.
@@ -76,6 +82,11 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
     #[inline]
     pub unsafe fn usize(array: Obj) -> usize {
         unsafe { Self::lent(array) }.len()
+    }
+
+    #[inline]
+    pub unsafe fn measure(value: Obj) -> usize {
+        unsafe { if has_tag(value, tag::RECORDS) { Self::usize(value) } else { 0 } }
     }
 
     #[inline]

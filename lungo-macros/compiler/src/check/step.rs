@@ -414,8 +414,10 @@ impl<'a> Step<'a> {
                 state.bind(outs[0], Account::OWNED, evidence);
             }
             Op::Box(Type::Records(_)) | Op::Unbox(Type::Records(_)) => {
+                // A value that is no array stays as it is.
+                let evidence = self.evidence(state, args[0]).common(Evidence::Pointer);
                 give(state, args[0], Sort::Value)?;
-                state.bind(outs[0], Account::OWNED, Evidence::Pointer);
+                state.bind(outs[0], Account::OWNED, evidence);
             }
             Op::Is { .. } | Op::AllOdd | Op::Ready(_) | Op::Fits | Op::Chance(_) | Op::Unbox(_) => {
                 args.iter().try_for_each(|&arg| read(state, arg))?;

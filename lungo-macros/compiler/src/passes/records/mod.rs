@@ -2,8 +2,8 @@
 //! array lives in variables.
 //!
 //! Such an array has the type `Records`, and the variables that hold its items have the type `Record`. A record can also
-//! hold any other value as a word, so no result depends on what this pass guesses about the items. It changes types and
-//! adds conversions, and nothing else. It runs last, so no other pass meets those types.
+//! hold any other value as a word, and a conversion leaves alone what is no array. So no result depends on what this pass
+//! guesses. It changes types and adds conversions, and nothing else. It runs last, so no other pass meets those types.
 //!
 //! | File | Job |
 //! |---|---|

@@ -1,6 +1,7 @@
 //! Adds the conversions that a function needs, once its variables and those of its callees have their new types.
 
 use crate::passes::operands::takes_over;
+use crate::primitive::Kind;
 use crate::ssa::{End, Function, Inst, Label, Mode, Op, Program, Type};
 
 /// What takes over a value of the type `from` and gives one of the type `to`, if it cannot be passed as it is.
@@ -26,6 +27,12 @@ fn need(program: &Program, inst: &Inst, expected: &[Type], place: usize) -> Opti
 }
 
 fn inst(program: &Program, out: &mut Function, at: Label, mut inst: Inst) {
+    // What showed that the array is a pointer may now be done to a converted copy.
+    if let (Op::Inc(_, kind) | Op::Dec(kind), &[subject]) = (&mut inst.op, &inst.args[..])
+        && matches!(out.type_of(subject), Type::Records(_))
+    {
+        *kind = Kind::Any;
+    }
     let (expected, mut lent) = (program.expected(out, &inst), Vec::new());
     for place in 0..inst.args.len() {
         let arg = inst.args[place];

@@ -9,7 +9,8 @@ use crate::passes::operands::{Operands, owners, takes_over};
 use crate::passes::sets::{Merge, Nodes, Sets};
 use crate::primitive::{Fold, Kind, Operand, Primitive};
 use crate::ssa::{
-    Atom, Block, End, FnId, Function, Inst, Layout, Mode, Op, Program, Role, Table, Type, Var,
+    Atom, End, FnId, Function, Inst, Label, Layout, Mode, Op, Program, Role, Static, Table, Type,
+    Var,
 };
 
 /// What is known of a family.
@@ -71,6 +72,10 @@ struct Walk<'a> {
     id: FnId,
     function: &'a Function,
     owners: Table<Var, bool>,
+    /// The block whose instruction gives each variable, once that has been seen.
+    homes: Table<Var, Option<Label>>,
+    /// The indices at which each function writes to an array as `Array.map` does.
+    writes: &'a Table<FnId, Vec<Atom>>,
     is_spared: bool,
     /// Whether the present block may run many times in one call from Rust.
     is_often: bool,
@@ -111,6 +116,9 @@ impl Survey {
             needs_word,
         };
         let often = called_often(&program.functions, reachable);
+        let is_write = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if writes_at(it, true));
+        let indices = |it: &Function| it.insts().filter(is_write).map(|it| it.args[1]).collect();
+        let writes = program.functions.values().map(indices).collect();
         for &id in reachable {
             let function = &program.functions[id];
             let mut walk = Walk {
@@ -119,16 +127,19 @@ impl Survey {
                 id,
                 function,
                 owners: owners(function),
+                homes: function.vars.beside(None),
+                writes: &writes,
                 is_spared: context.spares(function),
                 is_often: false,
                 is_last: false,
             };
             walk.signature();
             let is_loop = function.is_loop();
-            for block in function.order().into_iter().map(|label| &function.blocks[label]) {
+            for at in function.order() {
+                let block = &function.blocks[at];
                 walk.is_last = is_loop && matches!(block.end, End::Return(_));
                 walk.is_often = often[id] || (is_loop && !walk.is_last);
-                block.insts.iter().for_each(|inst| walk.inst(block, inst));
+                block.insts.iter().for_each(|inst| walk.inst(at, inst));
                 walk.end(&block.end);
             }
         }
@@ -159,6 +170,22 @@ fn writes_at(primitive: &Primitive, is_usize: bool) -> bool {
         && primitive.params().last() == Some(&Operand::Own(Kind::Any))
         && primitive.params().len() == 3
         && (index == Some(&Operand::Scalar(Type::USize))) == is_usize
+}
+
+/// Whether the constant `id` is computed from small numbers only. Then it is unlikely to be a longer array than a table.
+fn is_modest(program: &Program, id: FnId, depth: usize) -> bool {
+    let is_small = |&arg: &Atom| {
+        arg.index().is_none_or(|it| it <= limits::TABLE)
+            && !matches!(program.data.of(arg), Some(Static::Nat(_) | Static::Str(_)))
+    };
+    let insts = Vec::from_iter(program.functions[id].insts().take(limits::RECIPE + 1));
+    insts.len() <= limits::RECIPE
+        && insts.iter().all(|inst| match inst.op {
+            Op::Constant(other) => {
+                depth < limits::RECIPE_DEPTH && is_modest(program, other, depth + 1)
+            }
+            _ => inst.args.iter().all(is_small),
+        })
 }
 
 impl Walk<'_> {
@@ -200,14 +227,21 @@ impl Walk<'_> {
         self.survey.families.note(node, Family { is_refused, leaves: true, ..Family::default() });
     }
 
-    /// The length of `atom`, if it is a constant or a small new array. One that is not known counts as a large table.
+    /// The length that `atom` is taken to have, if it is a constant or a new literal array.
     fn fixed_length(&self, atom: Atom) -> Option<usize> {
-        match (self.operands.literal(atom), self.operands.binder(atom)) {
-            (Some(literal), _) => Some(literal.len().min(limits::TABLE)),
-            (_, Some(Inst { op: Op::Array, args, .. })) => Some(args.len().min(limits::LITERAL)),
-            (_, Some(Inst { op: Op::Constant(_), .. })) => Some(limits::TABLE),
-            _ => matches!(atom, Atom::Static(_)).then_some(limits::TABLE),
-        }
+        let program = self.operands.program;
+        Some(match (self.operands.literal(atom), self.operands.binder(atom)) {
+            (Some(literal), _) => literal.len(),
+            (_, Some(Inst { op: Op::Array, args, .. })) => args.len().min(limits::LITERAL),
+            (_, Some(&Inst { op: Op::Constant(id), .. })) if is_modest(program, id, 0) => {
+                limits::TABLE
+            }
+            (_, Some(Inst { op: Op::Constant(_), .. })) => usize::MAX,
+            _ if matches!(atom, Atom::Static(_)) => {
+                program.data.short_array(atom, limits::TABLE).map_or(usize::MAX, |it| it.len())
+            }
+            _ => return None,
+        })
     }
 
     /// `atom` becomes `node`. It may be converted for that, if it has a fixed length of at most `most`.
@@ -220,7 +254,7 @@ impl Walk<'_> {
     }
 
     /// Whether a call with `args` goes over all of `array` and replaces its items.
-    fn maps(&self, array: Atom, args: &[Atom], callee: &Function) -> bool {
+    fn maps(&self, array: Atom, args: &[Atom], callee: FnId) -> bool {
         const FIRST: Atom = Atom::Num(Type::USize, 0);
         let is_its_size = |&arg: &Atom| {
             self.operands
@@ -228,15 +262,14 @@ impl Walk<'_> {
                 .is_some_and(|size| size.op.fold() == Some(Fold::ArraySize) && size.args == [array])
         };
         // Lean may have peeled off the first turn, and then the index is a literal in the callee.
-        let starts = |write: &Inst| write.args[1] == FIRST || args.contains(&FIRST);
-        let writes = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if writes_at(it, true));
-        args.iter().any(is_its_size) && callee.insts().filter(writes).any(starts)
+        let starts = |&index: &Atom| index == FIRST || args.contains(&FIRST);
+        args.iter().any(is_its_size) && self.writes[callee].iter().any(starts)
     }
 
     /// `returns` says that the caller goes on after the call, and so can release what it has converted and lent.
     fn call(&mut self, id: FnId, args: &[Atom], returns: bool) {
         let callee = &self.operands.program.functions[id];
-        // A table that a loop starts from is likely to be written, and then it would be copied anyway.
+        // A table that a loop starts from is likely to be written, which copies it too.
         let most = match (callee.is_loop(), self.is_often) {
             (true, false) => limits::TABLE,
             (true, true) => limits::SHORT_TABLE,
@@ -245,7 +278,7 @@ impl Walk<'_> {
         for ((&arg, &param), &mode) in args.iter().zip(callee.params()).zip(&callee.modes) {
             let (param, is_owned) = (self.survey.nodes.var(id, param), mode == Mode::Own);
             match self.node(arg) {
-                Some(array) if is_owned && !self.is_spared && self.maps(arg, args, callee) => {
+                Some(array) if is_owned && !self.is_spared && self.maps(arg, args, id) => {
                     self.survey.maps.push((array, param));
                     self.survey.needs_word[array] = true;
                 }
@@ -265,7 +298,7 @@ impl Walk<'_> {
         }
         if gives_array {
             // An update copies a constant anyway. But nothing may come between a twin and its test.
-            let most = primitive.condition().is_none().then_some(limits::TABLE);
+            let most = primitive.condition().is_none().then_some(usize::MAX);
             array.into_iter().for_each(|array| self.give(array, out, most));
             let is_table = writes_at(primitive, false);
             self.survey.families.note(out, Family { is_table, ..Family::default() });
@@ -290,7 +323,8 @@ impl Walk<'_> {
         }
     }
 
-    fn inst(&mut self, block: &Block, inst: &Inst) {
+    fn inst(&mut self, at: Label, inst: &Inst) {
+        inst.outs.iter().for_each(|&out| self.homes[out] = Some(at));
         let (args, subject) = (&inst.args[..], inst.args.first().and_then(|&it| self.node(it)));
         let out = inst.outs.first().map(|&it| self.var(it));
         for (at, &arg) in args.iter().enumerate() {
@@ -313,9 +347,7 @@ impl Walk<'_> {
                 let (layout, is_often) = (Layout::of(ctor), self.is_often);
                 self.survey.built.extend(out.map(|node| Built { node, layout, fields, is_often }));
             }
-            Op::SetScalar(_)
-                if block.insts.iter().any(|it| it.outs.first() == args[0].var().as_ref()) =>
-            {
+            Op::SetScalar(_) if args[0].var().is_some_and(|it| self.homes[it] == Some(at)) => {
                 return;
             }
             Op::Field(_)
