@@ -123,8 +123,9 @@ pub mod specialize {
 
     /// The largest function that is copied.
     pub const SOURCE: Size = Size(400);
-    /// How many copies one function gets for constants.
+    /// How many copies one function gets for constants. A small one gets more, until their size is `SMALL_COPIES`.
     pub const COPIES: usize = 8;
+    pub const SMALL_COPIES: usize = 800;
     /// The size of all copies together, beside one part in [`ROOM_SHARE`] of the program's.
     pub const ROOM: Size = Size(3000);
     pub const ROOM_SHARE: usize = 4;

@@ -22,7 +22,7 @@ fn escape() -> Obj {
 ///
 /// Its methods do what those of [`Obj`] do, and have the same conditions.
 #[repr(C)]
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Record<const TAG: u8, const FIELDS: usize, const BYTES: usize> {
     /// The value, or a mark if the record is flat.
     pub head: Obj,
@@ -68,6 +68,13 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
         }
     }
 
+    /// The same over another record. The fields of a whole one mean nothing, so they may stay.
+    #[inline]
+    pub(crate) unsafe fn overwrite(self, slot: *mut Self) {
+        // SAFETY: the slot is valid for writes.
+        unsafe { if self.is_flat() { self.store(slot) } else { (*slot).head = self.head } }
+    }
+
     /// Another name for `value`, with the same references.
     #[inline]
     pub fn whole(value: Obj) -> Self {
@@ -78,6 +85,13 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
     #[inline]
     fn is_flat(self) -> bool {
         self.head == FLAT
+    }
+
+    /// Whether both have the same word, or are flat with the same contents.
+    #[inline]
+    pub(crate) fn is_same(self, other: Self) -> bool {
+        let contents = |it: Self| (it.fields, it.scalars);
+        self.head == other.head && (!self.is_flat() || contents(self) == contents(other))
     }
 
     /// Trades a reference to the record for one to an ordinary value.

@@ -55,7 +55,7 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
             // Equal items share an object, as those of `Array.replicate` do.
             let (mut known, mut object) = (Self::whole(Obj::UNIT), Own::UNIT);
             let boxed = |&item: &Self| {
-                if item != known {
+                if !item.is_same(known) {
                     (known, object) = (item, unsafe { Own::from_raw(item.retained().boxed()) });
                 }
                 object.clone()
@@ -165,7 +165,7 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
     pub unsafe fn set_tested(array: Obj, index: usize, item: Self) -> Obj {
         unsafe {
             let old = Self::uget_borrowed(array, index);
-            item.store(Self::data(array).add(index));
+            item.overwrite(Self::data(array).add(index));
             old.dec();
         }
         array

@@ -21,6 +21,7 @@ mod operands;
 mod owning;
 mod products;
 mod records;
+mod separate;
 mod sets;
 mod specialize;
 mod tail_calls;
@@ -88,7 +89,7 @@ pub const PASSES: &[Pass] = &[
     optional("cancel_counts", Run::EachFunction(counts::cancel)),
     optional("combine", Run::EachFunction(combine::run)),
     optional("loops", Run::Whole(tail_calls::loops::run)),
-    optional("separate", Run::Whole(unbox::separate::run)),
+    optional("separate", Run::Whole(separate::run)),
     optional("unbox", Run::Whole(unbox::run)),
     optional("narrow", Run::Whole(unbox::narrow::run)),
     optional("unreverse", Run::Whole(unreverse::run)),

@@ -2,7 +2,9 @@
 
 use crate::limits::unbox::LITERAL;
 use crate::primitive::{Fold, Kind, Operand, Primitive};
-use crate::ssa::{Atom, End, Function, Inst, Label, Op, Program, Static, Table, Type, Var};
+use crate::ssa::{
+    Atom, End, FnId, Function, Inst, Label, Mode, Op, Program, Static, Table, Type, Var,
+};
 
 /// A primitive that has twins for unboxed arrays.
 #[derive(Clone, Copy)]
@@ -35,6 +37,9 @@ pub enum Literal {
 pub struct Operands<'a> {
     pub program: &'a Program,
     binders: Table<Var, Option<&'a Inst>>,
+    /// The type as which each is unboxed in the block that makes it. A later block shows nothing: with a dependent type, the
+    /// variable may be no number on another path.
+    unboxed: Table<Var, Option<Type>>,
 }
 
 impl Access {
@@ -92,11 +97,22 @@ impl Literal {
 
 impl<'a> Operands<'a> {
     pub fn new(program: &'a Program, function: &'a Function) -> Self {
-        let mut binders = function.vars.beside(None);
-        function
-            .insts()
-            .for_each(|inst| inst.outs.iter().for_each(|&out| binders[out] = Some(inst)));
-        Operands { program, binders }
+        let (mut binders, mut homes) = (function.vars.beside(None), function.vars.beside(None));
+        let mut unboxed = function.vars.beside(None);
+        for (label, block) in function.blocks.iter() {
+            block.params.iter().for_each(|&param| homes[param] = Some(label));
+            for inst in &block.insts {
+                inst.outs
+                    .iter()
+                    .for_each(|&out| (binders[out], homes[out]) = (Some(inst), Some(label)));
+                if let (&Op::Unbox(ty), &[Atom::Var(var)]) = (&inst.op, &inst.args[..])
+                    && homes[var] == Some(label)
+                {
+                    unboxed[var] = Some(ty);
+                }
+            }
+        }
+        Operands { program, binders, unboxed }
     }
 
     pub fn binder(&self, atom: Atom) -> Option<&'a Inst> {
@@ -127,6 +143,12 @@ impl<'a> Operands<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The same, or the type as which it is unboxed on every path. An item of an array has the type of that array's items.
+    pub fn number_type(&self, atom: Atom) -> Option<Type> {
+        let unboxed = || self.unboxed[atom.var().filter(|_| self.source(atom).is_none())?];
+        self.boxed_type(atom).or_else(unboxed)
     }
 
     /// The array that `atom` has been read from.
@@ -164,4 +186,22 @@ pub fn owners(function: &Function) -> Table<Var, bool> {
         }
     }
     owns
+}
+
+/// Whether each variable is given away to a loop.
+pub fn starts_loop(
+    program: &Program,
+    function: &Function,
+    is_loop: &Table<FnId, bool>,
+) -> Table<Var, bool> {
+    let mut starts = function.vars.beside(false);
+    for inst in function.insts() {
+        let Op::Call(callee) = inst.op else { continue };
+        let given =
+            inst.args.iter().zip(&program.functions[callee].modes).filter(|it| *it.1 == Mode::Own);
+        for var in given.filter_map(|it| it.0.var()) {
+            starts[var] |= is_loop[callee];
+        }
+    }
+    starts
 }

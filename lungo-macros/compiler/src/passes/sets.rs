@@ -34,6 +34,12 @@ impl Nodes {
         self.bounds[id][0]..self.bounds[id][2]
     }
 
+    /// Those of the parameters and results of `function`.
+    pub fn signature(&self, id: FnId, function: &Function) -> impl Iterator<Item = usize> {
+        let params = function.params().iter().map(move |&param| self.var(id, param));
+        params.chain(self.bounds[id][1]..self.bounds[id][2])
+    }
+
     /// `value` for each node.
     pub fn beside<T: Clone>(&self, value: T) -> Vec<T> {
         vec![value; self.count]

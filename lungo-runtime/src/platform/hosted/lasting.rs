@@ -19,12 +19,25 @@ core::cfg_select! {
         /// Declares such a thread-local. Its one method is `with`, which cannot fail.
         macro_rules! lasting {
             ($(#[$attribute:meta])* static $name:ident: $type:ty = $initial:expr;) => {
-                thread_local! {
-                    $(#[$attribute])*
-                    static $name: std::mem::ManuallyDrop<$type> =
-                        const { std::mem::ManuallyDrop::new($initial) };
-                }
+                $(#[$attribute])*
+                const $name: $crate::platform::lasting::Lasting<$type> = {
+                    thread_local! {
+                        static VALUE: std::mem::ManuallyDrop<$type> =
+                            const { std::mem::ManuallyDrop::new($initial) };
+                    }
+                    $crate::platform::lasting::Lasting(&VALUE)
+                };
             };
+        }
+
+        pub(crate) struct Lasting<T: 'static>(pub &'static std::thread::LocalKey<std::mem::ManuallyDrop<T>>);
+
+        impl<T> Lasting<T> {
+            /// `LocalKey::with` is not marked for inlining, and would cost each free two calls.
+            #[inline(always)]
+            pub(crate) fn with<R>(&self, work: impl FnOnce(&T) -> R) -> R {
+                self.0.try_with(|value| work(value)).expect("it has no destructor")
+            }
         }
     }
     _ => {

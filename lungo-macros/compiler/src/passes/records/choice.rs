@@ -4,7 +4,14 @@
 //! and neither its arrays nor its items must often be boxed. A variable is a record if an item of such a family can reach it.
 
 use super::survey::{Family, Survey};
-use crate::ssa::{Layout, Type};
+use crate::passes::Context;
+use crate::ssa::{FnId, Function, Layout, Program, Type};
+
+pub struct Choice {
+    survey: Survey,
+    /// The family whose record each node holds, if that is chosen.
+    records: Marks,
+}
 
 /// Each node's neighbours in one direction.
 struct Graph(Vec<(usize, usize)>);
@@ -54,9 +61,43 @@ impl Family {
         self.layout.filter(|_| !self.is_refused)
     }
 
+    /// Whether a constructor of numbers is often built for it.
+    fn would_gain(self) -> bool {
+        self.gains && self.layout.is_some_and(|it| self.numbers.trailing_ones() >= it.fields.into())
+    }
+
     fn chosen(self) -> Option<Layout> {
-        let is_plain = |layout: &Layout| self.numbers.trailing_ones() >= layout.fields.into();
-        self.candidate().filter(|it| is_plain(it) && self.gains && (self.is_table || !self.leaves))
+        self.candidate().filter(|_| self.would_gain() && (self.is_table || !self.leaves))
+    }
+}
+
+impl Choice {
+    pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Choice {
+        let mut survey = Survey::new(program, reachable, context);
+        let records = find_records(&mut survey);
+        Choice { survey, records }
+    }
+
+    fn type_of(&self, node: usize) -> Option<Type> {
+        let chosen = |node: usize| self.survey.families.facts(node).chosen();
+        chosen(node).map(Type::Records).or_else(|| chosen(self.records[node]?).map(Type::Record))
+    }
+
+    /// The new type of each variable and result of the function `id` that gets one.
+    pub fn types(&self, id: FnId) -> impl Iterator<Item = Option<Type>> {
+        self.survey.nodes.of(id).map(|node| self.type_of(node))
+    }
+
+    /// The same for its parameters and results.
+    pub fn signature(&self, id: FnId, function: &Function) -> impl Iterator<Item = Option<Type>> {
+        self.survey.nodes.signature(id, function).map(|node| self.type_of(node))
+    }
+
+    /// Whether one of those is an array that would gain, and yet stays boxed.
+    pub fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
+        let Survey { nodes, families, .. } = &self.survey;
+        let mut facts = nodes.signature(id, function).map(|node| families.facts(node));
+        facts.any(|it| it.is_refused && it.would_gain())
     }
 }
 
@@ -84,8 +125,8 @@ fn find_layouts(survey: &mut Survey, backwards: &Graph) -> Marks {
     stored
 }
 
-/// The new type of each node that gets one. `None` if no array can hold records.
-pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
+/// Settles the families. Returns the one whose record each node may hold.
+fn find_records(survey: &mut Survey) -> Marks {
     let backwards = Graph::new(survey.flows.iter().map(|&(from, to)| (to, from)));
     let stored = find_layouts(survey, &backwards);
     survey.families.settle();
@@ -93,9 +134,6 @@ pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
     let built =
         survey.built.iter().filter_map(|it| Some((it.node, stored[it.node].filter(is_candidate)?)));
     let mut seeds = Vec::from_iter(built);
-    if seeds.is_empty() {
-        return None;
-    }
     // What a `map` reads is boxed at once, unless it is taken for a constructor or stored again.
     let examined = backwards.reached(survey, survey.examined.iter().copied());
     for read in survey.reads.iter().filter(|read| is_candidate(&read.array)) {
@@ -105,7 +143,7 @@ pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
     }
     let forwards = Graph::new(survey.flows.iter().copied());
     let records = forwards.marked(survey, seeds);
-    find_numbers(survey, [&forwards, &backwards], &records);
+    find_numbers(survey, [&forwards, &backwards], |node| records[node].or(stored[node]));
     for (node, array) in records.iter().enumerate() {
         array.filter(|_| survey.needs_word[node]).inspect(|&array| survey.refuse(array));
     }
@@ -119,21 +157,21 @@ pub fn types(survey: &mut Survey) -> Option<Vec<Option<Type>>> {
         }
     }
     survey.families.settle();
-    let chosen = |node: usize| survey.families.facts(node).chosen();
-    let ty = |(node, array): (usize, &Option<usize>)| {
-        chosen(node).map(Type::Records).or_else(|| chosen((*array)?).map(Type::Record))
-    };
-    Some(records.iter().enumerate().map(ty).collect())
+    records
 }
 
 /// Notes the fields that are built from numbers or read as numbers. Only then is a record seldom allocated.
-fn find_numbers(survey: &mut Survey, graphs: [&Graph; 2], records: &Marks) {
+fn find_numbers(
+    survey: &mut Survey,
+    graphs: [&Graph; 2],
+    array_of: impl Fn(usize) -> Option<usize>,
+) {
     let numbers = graphs.map(|graph| graph.reached(survey, survey.numbers.iter().copied()));
     let built = survey.built.iter().flat_map(|built| {
         (0..).zip(&built.fields).filter_map(|(index, &field)| Some((built.node, index, field?)))
     });
     for (record, index, field) in built.chain(survey.fields.iter().copied()) {
-        if let Some((array, bit)) = records[record].zip(1u8.checked_shl(index))
+        if let Some((array, bit)) = array_of(record).zip(1u8.checked_shl(index))
             && numbers.iter().any(|reached| reached[field])
         {
             survey.families.note(array, Family { numbers: bit, ..Family::default() });

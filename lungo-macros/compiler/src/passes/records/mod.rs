@@ -17,7 +17,7 @@ mod survey;
 
 use super::Context;
 use crate::ssa::Program;
-use survey::Survey;
+pub use choice::Choice;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     // A record that is boxed is a new object.
@@ -25,15 +25,14 @@ pub fn run(program: &mut Program, context: &mut Context) {
         return;
     }
     let reachable = program.reachable();
-    let mut survey = Survey::new(program, &reachable, context);
-    let Some(types) = choice::types(&mut survey) else { return };
+    let choice = Choice::new(program, &reachable, context);
     let mut is_changed = program.functions.beside(false);
     for &id in &reachable {
         let function = &mut program.functions[id];
         let own = function.vars.values_mut().chain(&mut function.results);
-        for (ty, node) in own.zip(survey.nodes.of(id)) {
-            is_changed[id] |= types[node].is_some();
-            *ty = types[node].unwrap_or(*ty);
+        for (ty, new) in own.zip(choice.types(id)) {
+            is_changed[id] |= new.is_some();
+            *ty = new.unwrap_or(*ty);
         }
     }
     for id in reachable {

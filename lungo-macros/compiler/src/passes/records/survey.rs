@@ -5,7 +5,7 @@
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
-use crate::passes::operands::{Operands, owners, takes_over};
+use crate::passes::operands::{Operands, owners, starts_loop, takes_over};
 use crate::passes::sets::{Merge, Nodes, Sets};
 use crate::primitive::{Fold, Kind, Operand, Primitive};
 use crate::ssa::{
@@ -72,10 +72,12 @@ struct Walk<'a> {
     id: FnId,
     function: &'a Function,
     owners: Table<Var, bool>,
+    starts_loop: Table<Var, bool>,
     /// The block whose instruction gives each variable, once that has been seen.
     homes: Table<Var, Option<Label>>,
     /// The indices at which each function writes to an array as `Array.map` does.
     writes: &'a Table<FnId, Vec<Atom>>,
+    loops: &'a Table<FnId, bool>,
     is_spared: bool,
     /// Whether the present block may run many times in one call from Rust.
     is_often: bool,
@@ -116,6 +118,7 @@ impl Survey {
             needs_word,
         };
         let often = called_often(&program.functions, reachable);
+        let loops: Table<FnId, bool> = program.functions.values().map(Function::is_loop).collect();
         let is_write = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if writes_at(it, true));
         let indices = |it: &Function| it.insts().filter(is_write).map(|it| it.args[1]).collect();
         let writes = program.functions.values().map(indices).collect();
@@ -127,14 +130,16 @@ impl Survey {
                 id,
                 function,
                 owners: owners(function),
+                starts_loop: starts_loop(program, function, &loops),
                 homes: function.vars.beside(None),
                 writes: &writes,
+                loops: &loops,
                 is_spared: context.spares(function),
                 is_often: false,
                 is_last: false,
             };
             walk.signature();
-            let is_loop = function.is_loop();
+            let is_loop = loops[id];
             for at in function.order() {
                 let block = &function.blocks[at];
                 walk.is_last = is_loop && matches!(block.end, End::Return(_));
@@ -244,6 +249,20 @@ impl Walk<'_> {
         })
     }
 
+    /// The longest constant that is converted here. One that a loop starts from is likely to be written, which copies it too.
+    fn longest(&self, starts_loop: bool) -> usize {
+        match (starts_loop, self.is_often) {
+            (true, false) => limits::TABLE,
+            (true, true) => limits::SHORT_TABLE,
+            (false, _) => limits::LITERAL,
+        }
+    }
+
+    /// The same for `atom` where it goes past the loop, as the start of a fold over nothing does.
+    fn longest_for(&self, atom: Atom) -> usize {
+        self.longest(atom.var().is_some_and(|var| self.starts_loop[var]))
+    }
+
     /// `atom` becomes `node`. It may be converted for that, if it has a fixed length of at most `most`.
     fn give(&mut self, atom: Atom, node: usize, most: Option<usize>) {
         match (self.fixed_length(atom), self.node(atom)) {
@@ -269,12 +288,7 @@ impl Walk<'_> {
     /// `returns` says that the caller goes on after the call, and so can release what it has converted and lent.
     fn call(&mut self, id: FnId, args: &[Atom], returns: bool) {
         let callee = &self.operands.program.functions[id];
-        // A table that a loop starts from is likely to be written, which copies it too.
-        let most = match (callee.is_loop(), self.is_often) {
-            (true, false) => limits::TABLE,
-            (true, true) => limits::SHORT_TABLE,
-            (false, _) => limits::LITERAL,
-        };
+        let most = self.longest(self.loops[id]);
         for ((&arg, &param), &mode) in args.iter().zip(callee.params()).zip(&callee.modes) {
             let (param, is_owned) = (self.survey.nodes.var(id, param), mode == Mode::Own);
             match self.node(arg) {
@@ -392,7 +406,7 @@ impl Walk<'_> {
         match end {
             End::Jump(target, args) => {
                 for (&arg, &to) in args.iter().zip(&function.blocks[*target].params) {
-                    self.give(arg, self.var(to), self.owners[to].then_some(limits::LITERAL));
+                    self.give(arg, self.var(to), self.owners[to].then_some(self.longest_for(arg)));
                 }
             }
             End::Become(callee, args) => {
@@ -405,7 +419,7 @@ impl Walk<'_> {
             }
             End::Return(args) if function.role == Role::Inner => {
                 for (&arg, result) in args.iter().zip(results..) {
-                    self.give(arg, result, Some(limits::LITERAL));
+                    self.give(arg, result, Some(self.longest_for(arg)));
                 }
             }
             End::Return(args) => args.iter().for_each(|&arg| self.leave(arg, true)),

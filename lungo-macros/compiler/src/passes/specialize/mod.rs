@@ -348,8 +348,8 @@ impl Specializer<'_, '_> {
             fixed.next().map(|_| true)?
         };
         if is_optional && !self.made.contains_key(&(id, given.clone())) {
-            let has_room =
-                self.copies[id] < limits::COPIES && self.growth + self.sizes[id] <= self.room;
+            let most = limits::COPIES.max(limits::SMALL_COPIES / self.sizes[id].max(1));
+            let has_room = self.copies[id] < most && self.growth + self.sizes[id] <= self.room;
             if has_room && can_copy(&self.sources[id], self.context) {
                 self.copies[id] += 1;
             } else {

@@ -43,7 +43,7 @@ const LENT: &str =
 
 #[test]
 fn specialize_stops_at_so_many_copies_and_at_its_room() {
-    use limits::specialize::{COPIES, ROOM, ROOM_SHARE, SOURCE};
+    use limits::specialize::{COPIES, ROOM, ROOM_SHARE, SMALL_COPIES, SOURCE};
     // Each copy asks for another, with a closure that is nested deeper.
     let growth = |functions: usize, padding: usize| {
         let calls = each(functions, |at| format!("x{at}: u8 = call[f{}] s0", at + 1));
@@ -64,7 +64,8 @@ fn specialize_stops_at_so_many_copies_and_at_its_room() {
         let size: usize = parse::program(&text).functions.values().map(Function::size).sum();
         (after("specialize", &text).functions.len() - functions - 2, size)
     };
-    assert_eq!(growth(1, 0).0, COPIES);
+    assert_eq!(growth(1, 17).0, SMALL_COPIES / 20);
+    assert_eq!(growth(1, 197).0, COPIES);
     assert_eq!(growth(1, SOURCE.get(false)).0, 0);
     let (copies, size) = growth(20, 97);
     assert_eq!(copies, (ROOM.get(false) + size / ROOM_SHARE) / 100);

@@ -7,7 +7,7 @@
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
-use crate::passes::operands::{Access, Conversion, Operands, owners, takes_over};
+use crate::passes::operands::{Access, Conversion, Operands, owners, starts_loop, takes_over};
 use crate::passes::sets::{Merge, Nodes, Sets};
 use crate::primitive::{Fold, Kind, Operand};
 use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Table, Type, Var};
@@ -122,20 +122,14 @@ impl Families {
         self.sets.facts(node).unboxed()
     }
 
-    /// The nodes of the parameters and results of `function`.
-    fn interface(&self, id: FnId, function: &Function) -> impl Iterator<Item = usize> {
-        let params = function.params().iter().map(move |&param| self.nodes.var(id, param));
-        params.chain((self.nodes.result(id, 0)..).take(function.results.len()))
-    }
-
-    /// The type of the items of each parameter and result that is an unboxed array.
-    pub fn signature(&self, id: FnId, function: &Function) -> Vec<Option<Type>> {
-        self.interface(id, function).map(|node| self.item(node)).collect()
+    /// The new type of each parameter and result that is an unboxed array.
+    pub fn signature(&self, id: FnId, function: &Function) -> impl Iterator<Item = Option<Type>> {
+        self.nodes.signature(id, function).map(|node| self.item(node).map(Type::array_of))
     }
 
     /// Whether a parameter or a result may be an array of machine numbers that we see being made, and yet is boxed.
     pub fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
-        let mut facts = self.interface(id, function).map(|node| self.sets.facts(node));
+        let mut facts = self.nodes.signature(id, function).map(|node| self.sets.facts(node));
         facts.any(|it| it.is_refused && it.is_made && it.item.is_some())
     }
 
@@ -152,24 +146,6 @@ impl Families {
     pub fn of_result(&self, id: FnId, at: usize) -> Option<Type> {
         self.item(self.nodes.result(id, at))
     }
-}
-
-/// Whether each variable is given away to a loop.
-fn starts_loop(
-    program: &Program,
-    function: &Function,
-    is_loop: &Table<FnId, bool>,
-) -> Table<Var, bool> {
-    let mut starts = function.vars.beside(false);
-    for inst in function.insts() {
-        let Op::Call(callee) = inst.op else { continue };
-        let given =
-            inst.args.iter().zip(&program.functions[callee].modes).filter(|it| *it.1 == Mode::Own);
-        for var in given.filter_map(|it| it.0.var()) {
-            starts[var] |= is_loop[callee];
-        }
-    }
-    starts
 }
 
 impl Survey<'_> {
@@ -211,7 +187,7 @@ impl Survey<'_> {
     /// `item` goes into the array `node`.
     fn store(&mut self, item: Atom, node: usize) {
         self.note(item, REFUSED);
-        let facts = match (item, self.operands.boxed_type(item), self.operands.source(item)) {
+        let facts = match (item, self.operands.number_type(item), self.operands.source(item)) {
             (Atom::Tagged(number), ..) => Facts { largest: Some(number), ..Facts::default() },
             (_, Some(ty), _) => Facts { item: Some(ty), ..Facts::default() },
             (.., Some(Atom::Var(source))) => {

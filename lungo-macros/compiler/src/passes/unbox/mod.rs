@@ -8,17 +8,15 @@
 //! |---|---|
 //! | `families` | Which variables may hold the same array, and whether that can be unboxed |
 //! | `rewrite` | The new body of a function |
-//! | `separate` | The pass before this one. It copies a function, so that one caller's boxed array does not force the others' to be boxed. |
 //! | `narrow` | The pass after this one, for the entry points that take slices |
 
 mod families;
 pub mod narrow;
 mod rewrite;
-pub mod separate;
 
 use super::Context;
 use crate::ssa::Program;
-use families::Families;
+pub use families::Families;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     (context.witness.evaluates, context.witness.unboxes) = (true, true);

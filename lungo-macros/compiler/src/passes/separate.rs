@@ -1,15 +1,38 @@
 //! Copies a function that gets both arrays that must stay boxed and arrays that need not, such as a helper that is also an
 //! export, or a fold that Lean shares between two definitions.
 //!
-//! Each call first gets its own copy. A copy is kept if more of its parameters and results can be unboxed, and copies with the
-//! same signature are merged.
+//! Each call first gets its own copy. A copy is kept if `unbox` or `records` would change more of its parameters and results,
+//! and copies with the same signature are merged.
 
-use super::families::Families;
+use super::records::Choice;
+use super::unbox::Families;
 use crate::analysis::recursions;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
-use crate::ssa::{FnId, Id, Origin, Program, Role, Table};
+use crate::ssa::{FnId, Function, Id, Origin, Program, Role, Table, Type};
 use std::collections::HashMap;
+
+/// What the passes `unbox` and `records` would do to a program.
+struct Forecast(Families, Choice);
+
+impl Forecast {
+    fn new(program: &Program, reachable: &[FnId], context: &Context) -> Forecast {
+        Forecast(
+            Families::new(program, reachable, context),
+            Choice::new(program, reachable, context),
+        )
+    }
+
+    fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
+        self.0.is_spoilt(id, function) || self.1.is_spoilt(id, function)
+    }
+
+    /// The new type of each parameter and result that gets one.
+    fn signature(&self, id: FnId, function: &Function) -> Vec<Option<Type>> {
+        let both = self.0.signature(id, function).zip(self.1.signature(id, function));
+        both.map(|(unboxed, records)| unboxed.or(records)).collect()
+    }
+}
 
 /// `program` with a copy of each `shared` function for each call of it, and what each function is a copy of.
 fn apart(
@@ -56,7 +79,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
     }
     let (reachable, cycles) = (program.reachable(), recursions(&program.functions));
     let (before, mut shared) =
-        (Families::new(program, &reachable, context), program.functions.beside(false));
+        (Forecast::new(program, &reachable, context), program.functions.beside(false));
     for &id in &reachable {
         let function = &program.functions[id];
         shared[id] = function.role == Role::Inner
@@ -68,7 +91,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         return;
     }
     let (mut apart, sources) = apart(program, &reachable, &shared, context);
-    let after = Families::new(&apart, &apart.reachable(), context);
+    let after = Forecast::new(&apart, &apart.reachable(), context);
     let (mut targets, mut known, mut kept) = (sources.clone(), HashMap::new(), Vec::new());
     for id in apart.reachable().into_iter().filter(|&id| sources[id] != id) {
         let (source, function) = (sources[id], &apart.functions[id]);
