@@ -118,7 +118,18 @@ def sharedHelpers (n : Nat) : List UInt64 :=
     (strike (.replicate n 1) (2 : UInt8) 0 n).foldl (· * 13 + ·.toUInt64) 0, (strike (.replicate n "a") "bc" 1 n).foldl (· * 13 + hash ·) 0,
     hash (ByteArray.mk ((hide bytes).data.modify 1 (· + 99))), ((hide floats).data.modify 1 (· * 2)).foldl (· * 17 + ·.toBits) 0]
 
+@[noinline] def halves (n : Nat) : UInt64 × UInt64 := hide (.ofNat (n * 2 ^ 62 + 4), .ofNat n)
+
+/-- The items come boxed, and are seen to be numbers only because they are unboxed too. -/
+@[noinline] def given (n : Nat) : UInt64 := Id.run do
+  let mut words : Array UInt64 := .replicate (n + 1) (.ofNat n)
+  for i in [:n] do
+    let (a, b) := halves i
+    words := words.set! (i / 2) (if a * 3 < b * 5 then a else b) |>.push a
+  return words.foldl (fun sum it => sum * 23 + it) 0
+
 def main : IO Unit := do
+  onSizes "given" given
   onSizes "shared" sharedHelpers
   onSizes "UInt8" (exercise (UInt8.ofNat · * 77) (·.toUInt64))
   onSizes "Int16" (exercise (Int16.ofNat · * -9999) (·.toInt64.toUInt64))

@@ -173,7 +173,15 @@ inductive Holds : Type → Type 1 where
     | some row => rows.set! (i / 2) (if i == 1 then row else { row with count := row.count + 2 ^ 62 })
     | none => rows
 
+@[noinline] def braid (s : Array Nat) : Array Nat :=
+  let mix (s : Array Nat) (i j : Nat) : Array Nat := s.set! i ((s[i]! * 3 + s[j]!) % 2 ^ 70)
+  mix (mix (mix (mix (mix (mix s 0 1) 1 2) 2 0) 0 2) 1 0) 2 1
+
+/-- A loop takes apart an array that its caller still needs, and that may have any length. -/
+@[noinline] def braided (start : Array Nat) (n : Nat) : Array Nat := (Nat.repeat braid n start).zipWith (· + ·) start
+
 def main : IO Unit := do
+  IO.println ((hide [(3, 0), (3, 1), (3, 40), (4, 9), (2, 1)]).map fun (size, n) => braided (.range size) n)
   -- The word of the number 1 is 3, and lies where an array has its length.
   IO.println (churnPair (hide .other) (hide (1, 7)))
   for n in hide [0, 1, 2, 5] do

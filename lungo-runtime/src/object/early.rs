@@ -81,6 +81,13 @@ impl<K> Stoppable<K> {
         stop::shield(slow).map_or(stopped, Self::from)
     }
 
+    /// Applies `change` to the value, if there is one.
+    #[inline]
+    pub(crate) fn map(self, change: impl FnOnce(Own<K>) -> Own<K>) -> Self {
+        // SAFETY: any other word is the reference that it was made from.
+        if self.is_stopped { self } else { change(unsafe { Own::from_raw(self.value) }).into() }
+    }
+
     /// Forgets its kind.
     #[inline]
     pub(crate) fn any(self) -> Stoppable {

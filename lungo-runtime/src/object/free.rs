@@ -66,7 +66,9 @@ impl Obj {
                 }
                 tag::ARRAY if *self.buffer_len() <= SHORT => {
                     let items = Ref::<Array>::from_raw(self).items();
-                    items.iter().all(|item| item.is_tagged())
+                    // Most numbers are odd words, and that test needs no branch for each.
+                    items.iter().fold(1, |odd, item| odd & item.bits()) == 1
+                        || items.iter().all(|item| item.is_tagged())
                 }
                 _ => false,
             }

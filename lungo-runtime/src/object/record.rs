@@ -6,7 +6,6 @@
 use super::raw::{Header, WORD, tag};
 use super::{Buffer, Obj, Own, Ref, Stoppable};
 use core::hint::cold_path;
-use core::mem::ManuallyDrop;
 use core::ptr::NonNull;
 
 /// The head of a flat record. It is tagged, so counting it does nothing, and even, so it is no constructor without fields.
@@ -16,6 +15,21 @@ const FLAT: Obj = Obj::unless_address(2).unwrap();
 fn escape() -> Obj {
     static ESCAPE: Header = Header { count: 0, class: 0, tag: tag::UNBOXED, shape: 0 };
     Obj(NonNull::from(&ESCAPE))
+}
+
+/// Calls `visit` for each index below `N`. LLVM would make a loop a copy of memory, and then keep the record there.
+#[inline(always)]
+fn each<const N: usize>(mut visit: impl FnMut(usize)) {
+    const { assert!(N <= 4) };
+    let mut visit = |at: usize| {
+        if at < N {
+            visit(at);
+        }
+    };
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
 }
 
 /// A value that is flat if it was built as the constructor `TAG`, with so many `FIELDS` and `BYTES` of scalars.
@@ -53,7 +67,8 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
     /// A copy that is made word by word. LLVM keeps a record in memory if it is copied as one block.
     #[inline]
     pub(crate) fn apart(&self) -> Self {
-        let fields = core::array::from_fn(|at| self.fields[at]);
+        let mut fields = [Obj::UNIT; FIELDS];
+        each::<FIELDS>(|at| fields[at] = self.fields[at]);
         Record { head: self.head, fields, scalars: self.scalars }
     }
 
@@ -63,7 +78,7 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Record<TAG, FIELDS,
         // SAFETY: the slot is valid for writes.
         unsafe {
             (&raw mut (*slot).head).write(self.head);
-            (0..FIELDS).for_each(|at| (&raw mut (*slot).fields[at]).write(self.fields[at]));
+            each::<FIELDS>(|at| (&raw mut (*slot).fields[at]).write(self.fields[at]));
             (&raw mut (*slot).scalars).write(self.scalars);
         }
     }
@@ -243,16 +258,6 @@ pub(super) unsafe fn free(array: Obj) {
     }
 }
 
-/// A reference to a record, for as long as making room for it may unwind.
-struct Held<const TAG: u8, const FIELDS: usize, const BYTES: usize>(Record<TAG, FIELDS, BYTES>);
-
-impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Drop for Held<TAG, FIELDS, BYTES> {
-    fn drop(&mut self) {
-        // SAFETY: it owns the reference.
-        unsafe { self.0.dec() }
-    }
-}
-
 impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Own<Record<TAG, FIELDS, BYTES>> {
     /// Makes the array exclusive, with room for `extra` more, and gives it to `update` with `item`.
     ///
@@ -266,23 +271,22 @@ impl<const TAG: u8, const FIELDS: usize, const BYTES: usize> Own<Record<TAG, FIE
         update: impl FnOnce(Self, Record<TAG, FIELDS, BYTES>) -> Self,
     ) -> Stoppable<Record<TAG, FIELDS, BYTES>> {
         let array: Ref<'_, _> = self.lend();
-        if array.is_sole() && array.capacity() - array.len() >= extra {
-            return update(self, item).into();
-        }
-        self.updated_slowly(extra, Held(item.apart()), update)
+        let array = match array.is_sole() && array.capacity() - array.len() >= extra {
+            true => self.into(),
+            // SAFETY: the head has the record's only reference. A call that took all of it would keep it in memory.
+            false => self.reserved(extra, unsafe { Own::from_raw(item.head) }),
+        };
+        array.map(|array| update(array, item))
     }
 
+    /// Makes room. It releases `held` only if the call is stopped.
     #[cold]
     #[inline(never)]
-    fn updated_slowly(
-        mut self,
-        extra: usize,
-        item: Held<TAG, FIELDS, BYTES>,
-        update: impl FnOnce(Self, Record<TAG, FIELDS, BYTES>) -> Self,
-    ) -> Stoppable<Record<TAG, FIELDS, BYTES>> {
+    fn reserved(mut self, extra: usize, held: Own) -> Stoppable<Record<TAG, FIELDS, BYTES>> {
         Stoppable::shield(move || {
             self.reserve(extra);
-            update(self, ManuallyDrop::new(item).0)
+            core::mem::forget(held);
+            self
         })
     }
 }

@@ -2,13 +2,23 @@
 //!
 //! `unpack` holds an array in variables only if it sees the array made. So the caller makes it again from its elements,
 //! and that copy is never allocated. Its length is guessed from the indices, and tested. So is that it is an array at all,
-//! since a parameter of a dependent type may be one on only some paths.
+//! since a parameter of a dependent type may be one on only some paths. The call then goes to a copy of the function, whose
+//! result can stay in variables too.
 
 use super::Context;
 use crate::analysis::guessed_blocks;
 use crate::limits::{VECTOR, vectors as limits};
 use crate::primitive::Fold;
-use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Program, Role, Table, Type};
+use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Origin, Program, Role, Table, Type};
+
+/// A parameter that is worth taking apart.
+#[derive(Clone, Copy)]
+struct Vector {
+    place: usize,
+    length: usize,
+    /// The copy of its function that gets only arrays which were taken apart.
+    copy: FnId,
+}
 
 /// The likely length of the parameter at `place`, if that is an array which is worth holding in variables.
 fn length(function: &Function, place: usize) -> Option<usize> {
@@ -58,14 +68,15 @@ fn vector(function: &Function) -> Option<(usize, usize)> {
         .find_map(|at| Some((at, length(function, at)?)))
 }
 
-fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usize)>>) {
+fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<Vector>>) {
     for mut label in function.order() {
         let end = std::mem::take(&mut function.blocks[label].end);
-        for inst in std::mem::take(&mut function.blocks[label].insts) {
+        let mut insts = std::mem::take(&mut function.blocks[label].insts).into_iter();
+        while let Some(inst) = insts.next() {
             let vector = if let Op::Call(callee) = inst.op { vectors[callee] } else { None };
-            let Some((place, length)) = vector.filter(|it| {
-                inst.args[it.0].var().is_some()
-                    && inst.args.iter().filter(|&&arg| arg == inst.args[it.0]).count() == 1
+            let Some(Vector { place, length, copy: callee }) = vector.filter(|it| {
+                inst.args[it.place].var().is_some()
+                    && inst.args.iter().filter(|&&arg| arg == inst.args[it.place]).count() == 1
             }) else {
                 function.blocks[label].insts.push(inst);
                 continue;
@@ -86,11 +97,23 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<(usize, usi
             function.run(right, Op::DEC, vec![array]);
             let copy = function.compute(right, Op::Array, elements, Type::Object);
             let types = Vec::from_iter(inst.outs.iter().map(|&out| function.vars[out]));
-            for (at, array) in [(right, copy), (wrong, array)] {
+            for (at, op, array) in
+                [(right, Op::Call(callee), copy), (wrong, inst.op.clone(), array)]
+            {
                 let mut args = inst.args.clone();
                 args[place] = array;
-                let results = function.compute_all(at, inst.op.clone(), args, &types);
-                function.blocks[at].end = End::Jump(after, results);
+                let results = function.compute_all(at, op, args, &types);
+                // If the ways joined before a loop's next turn, its state would be allocated on both.
+                function.blocks[at].end = match &end {
+                    End::Become(callee, args) if insts.len() == 0 => {
+                        let result = |&arg: &Atom| {
+                            let at = inst.outs.iter().position(|&out| Atom::Var(out) == arg);
+                            at.map_or(arg, |at| results[at])
+                        };
+                        End::Become(*callee, args.iter().map(result).collect())
+                    }
+                    _ => End::Jump(after, results),
+                };
             }
             (function.blocks[after].params, label) = (inst.outs, after);
         }
@@ -103,7 +126,19 @@ pub fn run(program: &mut Program, context: &mut Context) {
     if program.sees_addresses {
         return;
     }
-    let vectors: Table<FnId, _> = program.functions.values().map(vector).collect();
+    let mut vectors = program.functions.beside(None);
+    for id in program.reachable() {
+        let source = &program.functions[id];
+        let Some((place, length)) = vector(source).filter(|_| !context.spares(source)) else {
+            continue;
+        };
+        let (mut function, copy) = (source.clone(), program.functions.next());
+        function.redirect(|callee| if callee == id { copy } else { callee });
+        let origin = Origin::with_fixed(id, function.params().iter().map(|_| None));
+        context.witness.origins.insert(program.functions.push(function), origin);
+        vectors[id] = Some(Vector { place, length, copy });
+        vectors.push(None);
+    }
     for id in program.reachable() {
         let function = &mut program.functions[id];
         if function.callees().any(|it| vectors[it].is_some()) && context.begin(id, function) {
