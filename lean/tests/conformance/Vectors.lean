@@ -180,7 +180,14 @@ inductive Holds : Type → Type 1 where
 /-- A loop takes apart an array that its caller still needs, and that may have any length. -/
 @[noinline] def braided (start : Array Nat) (n : Nat) : Array Nat := (Nat.repeat braid n start).zipWith (· + ·) start
 
+/-- All three arrays start from one empty one. The last is not filled to its capacity. -/
+@[noinline] def literals (a b : Nat) : Array (Array Nat) :=
+  let first := #[a + b, a * b, a]
+  let second := #[first[1]! + 1, b, first[a % 4]!]
+  #[second, first, (hide b).fold (fun i _ it => it.push i) (.mkEmpty 3)]
+
 def main : IO Unit := do
+  IO.println (literals (hide (2 ^ 70)) (hide 2), literals (hide 3) (hide 5))
   IO.println ((hide [(3, 0), (3, 1), (3, 40), (4, 9), (2, 1)]).map fun (size, n) => braided (.range size) n)
   -- The word of the number 1 is 3, and lies where an array has its length.
   IO.println (churnPair (hide .other) (hide (1, 7)))

@@ -101,9 +101,8 @@ pub mod unbox {
     pub const TABLE: usize = 4096;
     /// The same for code that runs more often, if a loop starts from it.
     pub const SHORT_TABLE: usize = 256;
-    /// How many instructions of a constant are read to guess whether it is longer than a table, and through how many others.
-    pub const RECIPE: usize = 32;
-    pub const RECIPE_DEPTH: usize = 3;
+    /// How much code is read to guess the length of a constant array.
+    pub const RECIPE: usize = 200;
 }
 
 pub mod products {
@@ -123,7 +122,8 @@ pub mod specialize {
 
     /// The largest function that is copied.
     pub const SOURCE: Size = Size(400);
-    /// How many copies one function gets for constants. A small one gets more, until their size is `SMALL_COPIES`.
+    /// How many copies one function gets for constants. For those of the source, a small one gets more, until their size is
+    /// `SMALL_COPIES`.
     pub const COPIES: usize = 8;
     pub const SMALL_COPIES: usize = 800;
     /// The size of all copies together, beside one part in [`ROOM_SHARE`] of the program's.

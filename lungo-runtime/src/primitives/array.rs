@@ -6,7 +6,7 @@ use crate::object::kind::List;
 use crate::object::{Array, Buffer, Nat, Obj, Own, Ref, Stoppable, tag};
 use crate::platform::Site;
 
-/// A capacity is only a hint. One above this many words is left for the buffer to grow to.
+/// A capacity is only a hint. Beyond so many items, or so many words of larger ones, the buffer is left to grow.
 const MAX_CAPACITY_HINT: usize = 1 << 26;
 
 #[inline]

@@ -16,7 +16,7 @@ use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Origin, Program, Rol
 struct Vector {
     place: usize,
     length: usize,
-    /// The copy of its function that gets only arrays which were taken apart.
+    /// The copy of its function that is called once the array is taken apart.
     copy: FnId,
 }
 
@@ -127,7 +127,8 @@ pub fn run(program: &mut Program, context: &mut Context) {
         return;
     }
     let mut vectors = program.functions.beside(None);
-    for id in program.reachable() {
+    let mut ids = program.reachable();
+    for id in ids.clone() {
         let source = &program.functions[id];
         let Some((place, length)) = vector(source).filter(|_| !context.spares(source)) else {
             continue;
@@ -137,9 +138,9 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let origin = Origin::with_fixed(id, function.params().iter().map(|_| None));
         context.witness.origins.insert(program.functions.push(function), origin);
         vectors[id] = Some(Vector { place, length, copy });
-        vectors.push(None);
+        ids.push(vectors.push(vectors[id]));
     }
-    for id in program.reachable() {
+    for id in ids {
         let function = &mut program.functions[id];
         if function.callees().any(|it| vectors[it].is_some()) && context.begin(id, function) {
             split_calls(function, &vectors);

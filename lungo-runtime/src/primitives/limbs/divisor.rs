@@ -1,4 +1,5 @@
-//! Division by a constant, as a multiplication by its inverse. The method is Barrett's.
+//! Division by a constant, as a multiplication by its inverse. The method is Barrett's, and for two digits by
+//! one that of Möller and Granlund.
 
 use super::digits::{MAX, digit, inlined, reduced_once};
 
@@ -70,9 +71,29 @@ impl<const B: usize, const M: usize> Divisor<B, M> {
             }
         }
 
+        /// The remainder of two digits by one, if the quotient has one digit too.
+        fn short_rest(self, a: &[u64]) -> u64 {
+            let wide = |it: &[u64]| u128::from(digit(it, 1)) << 64 | u128::from(digit(it, 0));
+            // With the divisor's top bit set, its inverse has 65 bits. The top one is the `+ a` below.
+            let shift = self.digits[0].leading_zeros();
+            let (by, a, inverse) = (self.digits[0] << shift, wide(a) << shift, (wide(&self.inverse) >> shift) as u64);
+            let estimate = (u128::from(inverse) * (a >> 64)).wrapping_add(a);
+            let quotient = ((estimate >> 64) as u64).wrapping_add(1);
+            let rest = (a as u64).wrapping_sub(quotient.wrapping_mul(by));
+            let mut rest = core::hint::select_unpredictable(rest > estimate as u64, rest.wrapping_add(by), rest);
+            if rest >= by {
+                core::hint::cold_path();
+                rest -= by;
+            }
+            rest >> shift
+        }
+
         /// The remainder.
         pub(super) fn rest<const A: usize>(self, a: [u64; A]) -> [u64; B] {
-            if A <= B + 1 && let Some(rest) = reduced_once(a, self.digits) {
+            // Such is a product of two remainders. A sum has no more than a carry in its second digit.
+            if const { A == 2 && B == 1 && M == 2 } && (2..self.digits[0]).contains(&digit(&a, 1)) {
+                return [self.short_rest(&a); B];
+            } else if A <= B + 1 && let Some(rest) = reduced_once(a, self.digits) {
                 return rest;
             } else if A < B + M {
                 return self.divide(&a).1;

@@ -138,6 +138,27 @@ fn divides<const A: usize, const B: usize, const M: usize>() {
 }
 
 #[test]
+fn two_digits_leave_the_remainder_that_a_u128_does() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..200_000 {
+        // Just above a power of two, the estimate is at its worst.
+        let near = (1 << random.u32(1..64)) + (random.u64(..) >> random.u32(2..64));
+        let by: u64 = [near, random.u64(..), !near][random.usize(..3)];
+        if by < 3 || by.is_power_of_two() {
+            continue;
+        }
+        let inverse = u128::MAX / u128::from(by);
+        let divisor =
+            Divisor { digits: [by], inverse: [inverse as u64, (inverse >> 64) as u64], wrap: 0 };
+        let high = [random.u64(..by), by - 1, by, 2][random.usize(..4)];
+        let low = [random.u64(..), !random.u64(..9), random.u64(..9)][random.usize(..3)];
+        let rest = (u128::from(high) << 64 | u128::from(low)) % u128::from(by);
+        let found = quick::rem_by::<2, 1, 2, 1>(Digits::of([low, high]), divisor).digits;
+        assert_eq!(found, [rest as u64], "{high} {low} % {by}");
+    }
+}
+
+#[test]
 fn a_constant_divides_by_its_inverse() {
     divides::<2, 1, 2>();
     divides::<5, 1, 5>();

@@ -41,8 +41,17 @@ fn lengths(function: &Function) -> HashMap<Atom, usize> {
 fn chains(function: &Function, data: &Data) -> HashMap<Var, Chain> {
     let (uses, mut chains) = (function.uses(|_| true), HashMap::<Var, Chain>::new());
     let lengths = lengths(function);
+    // Lean makes one empty array for all the literals of a function that have the same length.
+    let mut shared = HashMap::new();
     for inst in function.order().into_iter().flat_map(|label| &function.blocks[label].insts) {
         let mut chain = match (inst.op.fold(), &inst.args[..]) {
+            (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) if uses[inst.outs[0]] > 1 => {
+                shared.insert(Atom::Var(inst.outs[0]), capacity as usize);
+                None
+            }
+            (Some(Fold::ArrayPush), &[empty, _]) if let Some(&capacity) = shared.get(&empty) => {
+                Some(Chain { start: Some((empty, 0)), capacity, ..Chain::default() })
+            }
             (Some(Fold::EmptyArray), &[Atom::Tagged(capacity)]) => {
                 Some(Chain { capacity: capacity as usize, ..Chain::default() })
             }
@@ -81,6 +90,7 @@ pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
     (!chains.is_empty() || function.insts().any(|inst| repeats(inst).is_some())).then_some(())?;
     let stages: HashSet<Var> =
         chains.values().flat_map(|chain| chain.stages.iter().copied()).collect();
+    let starts: HashSet<Atom> = chains.values().filter_map(|chain| Some(chain.start?.0)).collect();
     let mut out = function.clone();
     for label in function.blocks.ids() {
         for mut inst in std::mem::take(&mut out.blocks[label].insts) {
@@ -98,6 +108,11 @@ pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
                     out.run(label, Op::DEC, vec![array]);
                 }
                 (inst.op, inst.args) = (Op::Array, [elements, chain.elements].concat());
+            } else if inst.op.fold() == Some(Fold::EmptyArray)
+                && starts.contains(&Atom::Var(inst.outs[0]))
+            {
+                // In this form `unpack` can leave it out.
+                (inst.op, inst.args) = (Op::Array, Vec::new());
             } else if inst.outs.first().is_some_and(|var| stages.contains(var)) {
                 continue;
             }

@@ -7,11 +7,13 @@
 //!
 //! | File | Job |
 //! |---|---|
+//! | `constants` | The likely length of a constant array, which may be converted if it is short |
 //! | `survey` | Where values go, and what is done with each variable |
 //! | `choice` | Which arrays hold records, and which variables do |
 //! | `rewrite` | The conversions in one function |
 
 mod choice;
+mod constants;
 mod rewrite;
 mod survey;
 

@@ -2,6 +2,7 @@
 //!
 //! A *family* is the variables and results that may hold the same array, or arrays that exchange items.
 
+use super::constants::stated_length;
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
@@ -9,8 +10,7 @@ use crate::passes::operands::{Operands, owners, starts_loop, takes_over};
 use crate::passes::sets::{Merge, Nodes, Sets};
 use crate::primitive::{Fold, Kind, Operand, Primitive};
 use crate::ssa::{
-    Atom, End, FnId, Function, Inst, Label, Layout, Mode, Op, Program, Role, Static, Table, Type,
-    Var,
+    Atom, End, FnId, Function, Inst, Label, Layout, Mode, Op, Program, Role, Table, Type, Var,
 };
 
 /// What is known of a family.
@@ -177,22 +177,6 @@ fn writes_at(primitive: &Primitive, is_usize: bool) -> bool {
         && (index == Some(&Operand::Scalar(Type::USize))) == is_usize
 }
 
-/// Whether the constant `id` is computed from small numbers only. Then it is unlikely to be a longer array than a table.
-fn is_modest(program: &Program, id: FnId, depth: usize) -> bool {
-    let is_small = |&arg: &Atom| {
-        arg.index().is_none_or(|it| it <= limits::TABLE)
-            && !matches!(program.data.of(arg), Some(Static::Nat(_) | Static::Str(_)))
-    };
-    let insts = Vec::from_iter(program.functions[id].insts().take(limits::RECIPE + 1));
-    insts.len() <= limits::RECIPE
-        && insts.iter().all(|inst| match inst.op {
-            Op::Constant(other) => {
-                depth < limits::RECIPE_DEPTH && is_modest(program, other, depth + 1)
-            }
-            _ => inst.args.iter().all(is_small),
-        })
-}
-
 impl Walk<'_> {
     fn var(&self, var: Var) -> usize {
         self.survey.nodes.var(self.id, var)
@@ -238,10 +222,9 @@ impl Walk<'_> {
         Some(match (self.operands.literal(atom), self.operands.binder(atom)) {
             (Some(literal), _) => literal.len(),
             (_, Some(Inst { op: Op::Array, args, .. })) => args.len().min(limits::LITERAL),
-            (_, Some(&Inst { op: Op::Constant(id), .. })) if is_modest(program, id, 0) => {
-                limits::TABLE
+            (_, Some(&Inst { op: Op::Constant(id), .. })) => {
+                stated_length(program, id).unwrap_or(usize::MAX)
             }
-            (_, Some(Inst { op: Op::Constant(_), .. })) => usize::MAX,
             _ if matches!(atom, Atom::Static(_)) => {
                 program.data.short_array(atom, limits::TABLE).map_or(usize::MAX, |it| it.len())
             }

@@ -342,13 +342,11 @@ impl Specializer<'_, '_> {
         let (mut given, mut left) = self.given(id, args, |_| true);
         let is_needed = given.iter().any(|given| given.form.is_some());
         let mut fixed = given.iter().flat_map(|given| given.fixed.iter().flatten().copied());
-        let is_optional = if is_needed {
-            fixed.any(|atom| self.is_new(atom))
-        } else {
-            fixed.next().map(|_| true)?
-        };
+        let has_new = fixed.clone().any(|atom| self.is_new(atom));
+        let is_optional = if is_needed { has_new } else { fixed.next().map(|_| true)? };
         if is_optional && !self.made.contains_key(&(id, given.clone())) {
-            let most = limits::COPIES.max(limits::SMALL_COPIES / self.sizes[id].max(1));
+            let small = if has_new { 0 } else { limits::SMALL_COPIES / self.sizes[id].max(1) };
+            let most = limits::COPIES.max(small);
             let has_room = self.copies[id] < most && self.growth + self.sizes[id] <= self.room;
             if has_room && can_copy(&self.sources[id], self.context) {
                 self.copies[id] += 1;

@@ -43,7 +43,7 @@ const LENT: &str =
 
 #[test]
 fn specialize_stops_at_so_many_copies_and_at_its_room() {
-    use limits::specialize::{COPIES, ROOM, ROOM_SHARE, SMALL_COPIES, SOURCE};
+    use limits::specialize::{COPIES, ROOM, ROOM_SHARE, SOURCE};
     // Each copy asks for another, with a closure that is nested deeper.
     let growth = |functions: usize, padding: usize| {
         let calls = each(functions, |at| format!("x{at}: u8 = call[f{}] s0", at + 1));
@@ -64,11 +64,26 @@ fn specialize_stops_at_so_many_copies_and_at_its_room() {
         let size: usize = parse::program(&text).functions.values().map(Function::size).sum();
         (after("specialize", &text).functions.len() - functions - 2, size)
     };
-    assert_eq!(growth(1, 17).0, SMALL_COPIES / 20);
-    assert_eq!(growth(1, 197).0, COPIES);
+    assert_eq!(growth(1, 0).0, COPIES);
     assert_eq!(growth(1, SOURCE.get(false)).0, 0);
     let (copies, size) = growth(20, 97);
     assert_eq!(copies, (ROOM.get(false) + size / ROOM_SHARE) / 100);
+}
+
+#[test]
+fn specialize_copies_a_small_function_for_many_closures_of_the_source() {
+    let closures = each(60, |at| format!("s{} = closure[f1|1] #{at}", at - 1));
+    let calls = each(60, |at| format!("x{at}: tobj = call[f2] s{} \n dec x{at}", at - 1));
+    let text = format!(
+        "{closures} f0 = entry \"main\" () -> (u8) \n b0() \n {calls} return 0:u8
+         f1 = closure \"same\" (own, own) -> (tobj) \n b0(x0: obj, x1: tobj)
+         x2: tobj = captures x0 \n dec x2 \n return x1
+         f2 = inner \"small\" (own) -> (tobj) \n b0(x0: obj) \n {} x1: tobj = apply x0 #0 \n return x1",
+        "rare\n".repeat(18)
+    );
+    let program = after("specialize", &text);
+    let copies = program.functions.values().filter(|it| it.size() >= 20).count() - 2;
+    assert_eq!(copies, limits::specialize::SMALL_COPIES / 20);
 }
 
 #[test]
