@@ -57,6 +57,15 @@ def origin : Point := ⟨0, 0⟩
 /-- The old array is alive when the new one is made. -/
 @[noinline] unsafe def isUnchanged (items : Array Nat) : Bool := ptrEq items (items.swapIfInBounds 0 1)
 
+@[noinline] unsafe def addressOf (items : @& Array Nat) (offset : USize) : USize := ptrAddrUnsafe items + offset
+
+set_option compiler.extract_closed false in
+/-- The pushes fit the capacity, so the array stays where it is. -/
+@[noinline] unsafe def fillsInPlace (n : Nat) (offset : USize) : Bool :=
+  let empty : Array Nat := .mkEmpty 6
+  let before := addressOf empty offset
+  before != 0 && before == addressOf (empty.push n |>.push 1 |>.push 2 |>.push 3 |>.push 4 |>.push n) offset
+
 unsafe def main : IO Unit := do
   let term := Term.negated (.literal (hide 0))
   report "literal" (isLiteral term)
@@ -66,3 +75,4 @@ unsafe def main : IO Unit := do
   report "late" (isSame (hide 1) (hide 2))
   report "all at once" (changes (points (hide 5)) 0 0)
   report "updated" (isUnchanged (hide (Array.range (hide 2))))
+  report "filled" (fillsInPlace (hide 5) (hide 1))

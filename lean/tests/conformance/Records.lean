@@ -143,6 +143,17 @@ def Phase : Bool → Type
   let (b, c) := exchanged a (a.set! 0 ⟨7, n⟩) n
   return (b[0]!.x + c[n - 1]!.y, (exchanged (spelt 1) (spelt 22) n).1.length, (exchanged (spelt 3).toNat? (spelt 4).toNat? n).2)
 
+def Point.meet (a b : Point) : Point := ⟨max a.x b.x, min a.y b.y⟩
+
+def Point.weight (p : Point) : Int := max 0 (p.x - p.y) * max 1 p.y
+
+/-- Lean builds what `meet` gives in the memory of an argument, and then only reads it. -/
+@[noinline] def crowded (n : Nat) : Int :=
+  let points : Array Point := (Array.range (3 * n)).map fun (i : Nat) => ⟨number i, 5 - i⟩
+  let kept := points.foldl (init := #[]) fun (kept : Array Point) p =>
+    if kept.any fun q => (p.meet q).weight % 3 == 1 then kept else kept.push p
+  kept.foldl (fun sum p => sum * 27 + p.weight) 0
+
 def main : IO Unit := do
   onSizes "Option" (exercise (fun n => if n % 4 == 0 then none else some (number n)) (·.getD 77))
   onSizes "Point" (exercise (fun n => (⟨number n, 5 - n⟩ : Point)) fun p => (p.x + 3 * p.y).natAbs)
@@ -156,6 +167,7 @@ def main : IO Unit := do
   onSizes "numbers" ofNumbers
   onSizes "others" ofOthers
   onSizes "passed" passed
+  onSizes "crowded" crowded
   onSizes "found" found
   onSizes "zipped" zipped
   onSizes "dependent" fun n => (dependent (hide true) n, dependent (hide false) n)

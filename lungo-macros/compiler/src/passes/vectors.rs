@@ -16,7 +16,8 @@ use crate::ssa::{Atom, End, FnId, Function, Inst, Mode, Op, Origin, Program, Rol
 struct Vector {
     place: usize,
     length: usize,
-    /// The copy of its function that is called once the array is taken apart.
+    /// Its function, and the copy of that which is called once the array is taken apart.
+    source: FnId,
     copy: FnId,
 }
 
@@ -74,7 +75,7 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<Vector>>) {
         let mut insts = std::mem::take(&mut function.blocks[label].insts).into_iter();
         while let Some(inst) = insts.next() {
             let vector = if let Op::Call(callee) = inst.op { vectors[callee] } else { None };
-            let Some(Vector { place, length, copy: callee }) = vector.filter(|it| {
+            let Some(Vector { place, length, source, copy: callee }) = vector.filter(|it| {
                 inst.args[it.place].var().is_some()
                     && inst.args.iter().filter(|&&arg| arg == inst.args[it.place]).count() == 1
             }) else {
@@ -98,7 +99,7 @@ fn split_calls(function: &mut Function, vectors: &Table<FnId, Option<Vector>>) {
             let copy = function.compute(right, Op::Array, elements, Type::Object);
             let types = Vec::from_iter(inst.outs.iter().map(|&out| function.vars[out]));
             for (at, op, array) in
-                [(right, Op::Call(callee), copy), (wrong, inst.op.clone(), array)]
+                [(right, Op::Call(callee), copy), (wrong, Op::Call(source), array)]
             {
                 let mut args = inst.args.clone();
                 args[place] = array;
@@ -137,7 +138,7 @@ pub fn run(program: &mut Program, context: &mut Context) {
         function.redirect(|callee| if callee == id { copy } else { callee });
         let origin = Origin::with_fixed(id, function.params().iter().map(|_| None));
         context.witness.origins.insert(program.functions.push(function), origin);
-        vectors[id] = Some(Vector { place, length, copy });
+        vectors[id] = Some(Vector { place, length, source: id, copy });
         ids.push(vectors.push(vectors[id]));
     }
     for id in ids {

@@ -90,7 +90,11 @@ pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
     (!chains.is_empty() || function.insts().any(|inst| repeats(inst).is_some())).then_some(())?;
     let stages: HashSet<Var> =
         chains.values().flat_map(|chain| chain.stages.iter().copied()).collect();
-    let starts: HashSet<Atom> = chains.values().filter_map(|chain| Some(chain.start?.0)).collect();
+    // How often each variable is used for more than counting and starting a chain.
+    let mut others = function.uses(|op| !matches!(op, Op::Inc(..) | Op::Dec(_)));
+    let starts: Vec<Var> = chains.values().filter_map(|chain| chain.start?.0.var()).collect();
+    starts.iter().for_each(|&start| others[start] -= 1);
+    let idle: HashSet<Var> = starts.into_iter().filter(|&start| others[start] == 0).collect();
     let mut out = function.clone();
     for label in function.blocks.ids() {
         for mut inst in std::mem::take(&mut out.blocks[label].insts) {
@@ -108,9 +112,7 @@ pub fn gathered(function: &Function, data: &Data) -> Option<Function> {
                     out.run(label, Op::DEC, vec![array]);
                 }
                 (inst.op, inst.args) = (Op::Array, [elements, chain.elements].concat());
-            } else if inst.op.fold() == Some(Fold::EmptyArray)
-                && starts.contains(&Atom::Var(inst.outs[0]))
-            {
+            } else if inst.op.fold() == Some(Fold::EmptyArray) && idle.contains(&inst.outs[0]) {
                 // In this form `unpack` can leave it out.
                 (inst.op, inst.args) = (Op::Array, Vec::new());
             } else if inst.outs.first().is_some_and(|var| stages.contains(var)) {

@@ -11,17 +11,23 @@ mod gather;
 mod parking;
 
 use super::Context;
+use crate::analysis::reads_addresses;
 use crate::ssa::Program;
 
 pub fn run(program: &mut Program, context: &mut Context) {
     (context.witness.evaluates, context.witness.merges_writes) = (true, true);
-    for id in program.reachable() {
+    let reachable = program.reachable();
+    // An array that is made in one step has another address than the one that was pushed to.
+    let reads = reads_addresses(&program.functions, &reachable);
+    for id in reachable {
         let function = &mut program.functions[id];
         if context.begin(id, function) {
             parking::hasten(function);
             parking::remove(function);
             appending::fuse(function, &program.data);
-            if let Some(new) = gather::gathered(function, &program.data) {
+            if !reads[id]
+                && let Some(new) = gather::gathered(function, &program.data)
+            {
                 *function = new;
             }
         }

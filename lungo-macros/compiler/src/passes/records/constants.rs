@@ -1,6 +1,6 @@
 //! Guesses the length of a constant array, from the capacity that its code asks for. So do `range`, `ofFn` and `replicate`.
 
-use crate::limits::unbox::RECIPE;
+use crate::limits::unbox::{RECIPE, TABLE};
 use crate::primitive::Fold;
 use crate::ssa::{Atom, End, FnId, Function, Op, Program};
 
@@ -29,6 +29,8 @@ impl Search<'_> {
                 inst.args[0].index().filter(|&it| it > 0)
             }
             (_, Some(Fold::ArraySet | Fold::ArrayPush)) => self.length(function, inst.args[0]),
+            // A large argument may count pushes.
+            _ if inst.args.iter().any(|arg| arg.index() > Some(TABLE)) => Some(usize::MAX),
             (&Op::Call(id) | &Op::Constant(id), _) => inst
                 .args
                 .iter()
@@ -39,6 +41,7 @@ impl Search<'_> {
     }
 }
 
-pub fn stated_length(program: &Program, constant: FnId) -> Option<usize> {
-    Search { program, left: RECIPE }.result(constant)
+/// Whether `constant` is likely to be an array that is no longer than a table.
+pub fn is_table(program: &Program, constant: FnId) -> bool {
+    Search { program, left: RECIPE }.result(constant).is_some_and(|length| length <= TABLE)
 }

@@ -2,7 +2,7 @@
 //!
 //! A *family* is the variables and results that may hold the same array, or arrays that exchange items.
 
-use super::constants::stated_length;
+use super::constants::is_table;
 use crate::analysis::called_often;
 use crate::limits::unbox as limits;
 use crate::passes::Context;
@@ -223,7 +223,8 @@ impl Walk<'_> {
             (Some(literal), _) => literal.len(),
             (_, Some(Inst { op: Op::Array, args, .. })) => args.len().min(limits::LITERAL),
             (_, Some(&Inst { op: Op::Constant(id), .. })) => {
-                stated_length(program, id).unwrap_or(usize::MAX)
+                // It is only a guess, so code that runs often does not go by it.
+                if is_table(program, id) { limits::TABLE } else { usize::MAX }
             }
             _ if matches!(atom, Atom::Static(_)) => {
                 program.data.short_array(atom, limits::TABLE).map_or(usize::MAX, |it| it.len())

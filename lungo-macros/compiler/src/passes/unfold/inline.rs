@@ -10,7 +10,7 @@ use super::{note_unfolded, replace_calls};
 use crate::analysis::{Failing, recursions};
 use crate::limits::inline as limits;
 use crate::passes::Context;
-use crate::primitive::Arithmetic;
+use crate::primitive::{Arithmetic, Kind, Primitive};
 use crate::ssa::{End, FnId, Function, Id, Label, Op, Program, Role, Table};
 use std::borrow::Cow;
 
@@ -85,11 +85,13 @@ fn has_modulus(function: &Function) -> bool {
 }
 
 fn is_formula(function: &Function) -> bool {
+    let on_numbers = |it: &Primitive| it.params().iter().all(|it| it.kind() == Some(Kind::Number));
     let (mut arithmetic, mut others) = (0, 0);
     for inst in function.insts() {
         match inst.op {
             Op::Primitive(it) if it.arithmetic().is_some() => arithmetic += 1,
-            Op::Inc(..) | Op::Dec(_) => {}
+            Op::Primitive(it) if it.on_words().is_some() && on_numbers(it) => arithmetic += 1,
+            Op::Inc(..) | Op::Dec(_) | Op::Open { .. } => {}
             Op::Call(_) | Op::Apply => return false,
             _ => others += 1,
         }
