@@ -84,7 +84,7 @@ pub const PASSES: &[Pass] = &[
     optional("detach", Run::Whole(lengths::detach::run)),
     optional("vectors", Run::Whole(vectors::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),
-    optional("unreuse", Run::EachFunction(unreuse::run)),
+    optional("unreuse", Run::Whole(unreuse::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("constant_parts", Run::Whole(constant_parameters::run)),
     optional("delay", Run::Whole(delay::run)),

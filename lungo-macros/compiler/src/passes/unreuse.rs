@@ -2,7 +2,9 @@
 //!
 //! `unpack` cannot keep an object in variables across such a meeting while it has memory to reuse.
 
-use crate::ssa::{End, Function, Inst, Op, Table, Var};
+use super::Context;
+use crate::analysis::reads_addresses;
+use crate::ssa::{End, Function, Inst, Op, Program, Table, Var};
 
 /// Whether each variable may be stored, returned or passed on, itself or after a jump.
 fn escaping(function: &Function) -> Table<Var, bool> {
@@ -26,7 +28,7 @@ fn escaping(function: &Function) -> Table<Var, bool> {
     escapes
 }
 
-pub fn run(function: &mut Function) {
+fn rewrite(function: &mut Function) {
     let reuses = |inst: &Inst| matches!(&inst.op, Op::Reuse { kept, .. } if kept.is_empty());
     if !function.insts().any(reuses) {
         return;
@@ -47,6 +49,17 @@ pub fn run(function: &mut Function) {
                 inst.op = Op::Alloc(ctor);
             }
             insts.push(inst);
+        }
+    }
+}
+
+pub fn run(program: &mut Program, context: &mut Context) {
+    let reachable = program.reachable();
+    // Memory that is freed sooner could give its address to another object.
+    let reads = reads_addresses(&program.functions, &reachable);
+    for id in reachable.into_iter().filter(|&id| !reads[id]) {
+        if context.begin(id, &program.functions[id]) {
+            rewrite(&mut program.functions[id]);
         }
     }
 }

@@ -238,7 +238,8 @@ impl Walk<'_> {
         match (starts_loop, self.is_often) {
             (true, false) => limits::TABLE,
             (true, true) => limits::SHORT_TABLE,
-            (false, _) => limits::LITERAL,
+            (false, false) => limits::LITERAL,
+            (false, true) => 0,
         }
     }
 

@@ -86,17 +86,24 @@ fn has_modulus(function: &Function) -> bool {
 
 fn is_formula(function: &Function) -> bool {
     let on_numbers = |it: &Primitive| it.params().iter().all(|it| it.kind() == Some(Kind::Number));
-    let (mut arithmetic, mut others) = (0, 0);
+    let (mut arithmetic, mut tests, mut others) = (0, 0, 0);
     for inst in function.insts() {
         match inst.op {
             Op::Primitive(it) if it.arithmetic().is_some() => arithmetic += 1,
-            Op::Primitive(it) if it.on_words().is_some() && on_numbers(it) => arithmetic += 1,
+            Op::Primitive(it) if it.on_words().is_some() && on_numbers(it) => {
+                *if it.result.kind() == Some(Kind::Number) {
+                    &mut arithmetic
+                } else {
+                    &mut tests
+                } += 1
+            }
             Op::Inc(..) | Op::Dec(_) | Op::Open { .. } => {}
             Op::Call(_) | Op::Apply => return false,
             _ => others += 1,
         }
     }
-    arithmetic > others
+    // A long chain of tests is a table.
+    arithmetic > tests && arithmetic + tests > others
 }
 
 fn is_helper(function: &Function, failing: &Failing, context: &Context) -> bool {
