@@ -38,7 +38,7 @@ pub mod evaluate {
     pub const SOURCE: Size = Size(400);
     pub const CALLER: Size = Size(3000);
     /// By how much a function may grow for each index that becomes a literal.
-    pub const GROWTH: usize = 64;
+    pub const GROWTH: usize = 48;
     /// The largest function that is tried because all its arguments are literals.
     pub const LOOKUP: usize = 100;
     /// For `short_loops`: the most cells of a literal list, and the most turns of any other loop.
