@@ -174,6 +174,15 @@ pub mod base_cases {
     pub const CALLER: Size = Size(300);
 }
 
+pub mod early_return {
+    /// How many instructions and arms are searched for the releases after an update, on all paths together.
+    pub const AHEAD: usize = 400;
+    /// How many updates and calls of one loop are tried.
+    pub const HANDOVERS: usize = 32;
+    /// Out of how many loops a `return` is followed.
+    pub const NESTING: usize = 4;
+}
+
 pub mod unpack {
     /// How deep virtual objects nest in a shape.
     pub const DEPTH: usize = 9;

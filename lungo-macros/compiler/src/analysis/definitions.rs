@@ -6,6 +6,8 @@ use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 #[derive(Clone, Copy)]
 enum Definition {
     Other,
+    /// A parameter of the function, or a result that brings its own reference.
+    Whole,
     Field(Atom, u32),
     Token(Atom),
     /// A new reference to a `Nat` or an `Int`.
@@ -17,6 +19,7 @@ pub struct Definitions(Table<Var, Definition>);
 impl Definitions {
     pub fn new(function: &Function) -> Definitions {
         let mut all = function.vars.beside(Definition::Other);
+        function.params().iter().for_each(|&param| all[param] = Definition::Whole);
         for block in function.blocks.values() {
             for inst in &block.insts {
                 match inst.op {
@@ -30,6 +33,10 @@ impl Definitions {
                     Op::Primitive(primitive) if primitive.result == Operand::Own(Kind::Number) => {
                         all[inst.outs[0]] = Definition::Number;
                     }
+                    Op::Primitive(primitive) if matches!(primitive.result, Operand::Own(_)) => {
+                        all[inst.outs[0]] = Definition::Whole;
+                    }
+                    Op::Call(_) => inst.outs.iter().for_each(|&out| all[out] = Definition::Whole),
                     _ => {}
                 }
             }
@@ -48,12 +55,14 @@ impl Definitions {
     /// Whether a reference to `atom` may as well be added after `inst` as before it.
     pub fn can_wait(&self, atom: Atom, inst: &Inst) -> bool {
         let of = |atom: Atom| atom.var().map(|var| self.0[var]);
-        // A number has no fields, so it is not what keeps one alive.
+        // A number has no fields, so it keeps alive only what borrows that very number.
         let is_apart = || {
-            matches!(
-                (of(atom), of(inst.args[0])),
-                (Some(Definition::Field(..)), Some(Definition::Number))
-            )
+            use Definition::*;
+            atom != inst.args[0]
+                && matches!(
+                    (of(atom), of(inst.args[0])),
+                    (Some(Field(..) | Whole | Number), Some(Number))
+                )
         };
         inst.op.only_reads() || (matches!(inst.op, Op::Dec(_)) && is_apart())
     }

@@ -16,6 +16,7 @@ mod liveness;
 mod loops;
 mod measuring;
 mod rarity;
+mod releases;
 mod repetition;
 mod stopping;
 
@@ -35,5 +36,6 @@ pub use liveness::Liveness;
 pub use loops::{loops, recursions};
 pub use measuring::{guessed_blocks, length_test};
 pub use rarity::rare_blocks;
+pub use releases::{Releases, Scan};
 pub use repetition::called_often;
 pub use stopping::Stopping;

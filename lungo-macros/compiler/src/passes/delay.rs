@@ -6,10 +6,7 @@
 use crate::limits::delay as limits;
 use crate::passes::Context;
 use crate::primitive::{Kind, Operand, Primitive};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Mode, Op, Program, Table, Var};
-
-/// A block, and how many of its instructions come before.
-type Position = (Label, usize);
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Mode, Op, Position, Program, Table, Var};
 
 /// The search for the places where one update should be instead: one on each path from it.
 struct Search<'a> {

@@ -13,6 +13,7 @@ mod constant_parameters;
 mod context;
 mod counts;
 mod delay;
+mod early_return;
 mod evaluate;
 mod fuse;
 mod lengths;
@@ -84,6 +85,7 @@ pub const PASSES: &[Pass] = &[
     optional("detach", Run::Whole(lengths::detach::run)),
     optional("vectors", Run::Whole(vectors::run)),
     optional("unroll", Run::Whole(unfold::unroll::run)),
+    optional("early_return", Run::Whole(early_return::run)),
     optional("unreuse", Run::Whole(unreuse::run)),
     optional("unpack", Run::Bounded(unpack::run)),
     optional("constant_parts", Run::Whole(constant_parameters::run)),

@@ -44,6 +44,9 @@ pub struct Block {
     pub end: End,
 }
 
+/// A place between instructions: a block, and how many of its instructions come before.
+pub type Position = (Label, usize);
+
 /// How a function is reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -340,6 +343,10 @@ pub fn release_order(objects: u32) -> impl Iterator<Item = u32> {
 
 /// A cell of a list.
 pub const CONS: Ctor = Ctor { tag: 1, objects: 2, usizes: 0, scalar_bytes: 0 };
+
+/// A pair, and the `some` of an `Option`.
+pub const PAIR: Ctor = Ctor { tag: 0, ..CONS };
+pub const SOME: Ctor = Ctor { objects: 1, ..CONS };
 
 /// The constructor that a number, or a value without fields, counts as.
 pub fn fieldless(tag: u32) -> Ctor {

@@ -51,6 +51,8 @@ pub struct Origin {
 pub enum Returns {
     Parts(Recipe),
     Never,
+    /// Where the result is a pair whose first field is a `some`, its second field may now be anything.
+    Early,
 }
 
 /// How to make one value out of a list of parameters or results. The numbers are places in that list.

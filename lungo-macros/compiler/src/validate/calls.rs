@@ -142,6 +142,11 @@ impl<'a> Run<'a> {
                 self.act(path, Action::Stop, &[]);
                 path.when = FALSE;
             }
+            (Some(Returns::Early), Side::After) => {
+                let terms = &mut self.ledger.terms;
+                let anything = terms.unknown();
+                results.iter_mut().for_each(|it| *it = terms.early(*it, anything));
+            }
             // The callee is held to the shape, so neither side goes on with a result that has another.
             (Some(Returns::Parts(recipe)), side) => {
                 let (whole, valid) = self.ledger.terms.follow(recipe, &results);

@@ -12,6 +12,8 @@
 //!   as a call of the old function that its callee stands for. The callee is validated against that old function
 //!   separately. Where a pass says that it moves calls, one that reaches no effect counts as a function.
 //! - Where a pass says that it reorders sums, two sums of integers are equal if they have the same terms.
+//! - Where a pass says that a loop returns early, a pair that starts with a `some` may have any second field. Each caller
+//!   must then be right whatever that is.
 //! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.
@@ -74,7 +76,7 @@ use crate::ssa::{
     Atom, Block, End, FnId, Function, Id, Inst, Op, Program, Recipe, Returns, Role, Roots, Table,
     Type, Witness,
 };
-use diagrams::{TRUE, Value};
+use diagrams::{FALSE, TRUE, Value};
 use inst::only_counts;
 use ledger::{Action, Ledger, Side};
 use rules::Bounds;
@@ -373,6 +375,10 @@ impl Run<'_> {
             for (place, (mut path, mut results)) in edges {
                 self.ledger.place = place;
                 match (side, witness.results.get(&source), chain) {
+                    (_, Some(Returns::Early), None) if origin.is_none() => {
+                        let terms = &mut self.ledger.terms;
+                        results.iter_mut().for_each(|it| *it = terms.early(*it, FALSE));
+                    }
                     (Side::Before, _, Some(chain)) => {
                         results.iter_mut().for_each(|it| *it = self.fill(chain, *it))
                     }

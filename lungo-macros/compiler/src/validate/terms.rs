@@ -1,7 +1,7 @@
 //! The leaves of diagrams: what values are made of, how they are taken apart, and when two are equal.
 
 use super::diagrams::{Diagrams, FALSE, Map, TRUE, Test, Value};
-use crate::ssa::{Atom, Data, FnId, Natural, Recipe, Slot, Static, StaticId, Type};
+use crate::ssa::{Atom, Data, FnId, Natural, PAIR, Recipe, SOME, Slot, Static, StaticId, Type};
 use lungo_ir::code::Ctor;
 use std::rc::Rc;
 
@@ -323,6 +323,16 @@ impl<'a> Terms<'a> {
             }
             Some(_) => this.unknown(),
         })
+    }
+
+    /// `value`, with this `second` field if it is a pair that starts with a `some`.
+    pub fn early(&mut self, value: Value, second: Value) -> Value {
+        let first = self.part(value, Part::Field(0));
+        let tests = (self.ask(value, Question::Has(PAIR)), self.ask(first, Question::Has(SOME)));
+        let is_early = self.diagrams.and(tests.0, tests.1);
+        let first = self.diagrams.simplify(first, is_early);
+        let pair = self.make(Form::Ctor(PAIR, Vec::new()), vec![first, second]);
+        self.diagrams.choose(is_early, pair, value)
     }
 
     /// The condition under which the answer is yes.

@@ -1,45 +1,44 @@
-//! Removes an `Inc` and a later `Dec` of one value, if it cannot be freed and then used in between.
+//! Removes an `Inc` and the next `Dec` of that value on each path, if it cannot be freed and then used in between.
 
-use crate::analysis::Definitions;
+use crate::analysis::{Definitions, Releases, Scan};
 use crate::limits::counts::AHEAD;
-use crate::ssa::{Function, Inst, Op};
+use crate::ssa::{Atom, Function, Inst, Op};
 
 pub fn run(function: &mut Function) {
-    let definitions = Definitions::new(function);
-    for block in function.blocks.values_mut() {
-        let mut removed = vec![false; block.insts.len()];
-        for at in 0..block.insts.len() {
-            let Op::Inc(mut count, kind) = block.insts[at].op else { continue };
-            while count > 0
-                && let Some(release) = release_of(&block.insts, &removed, at, &definitions)
+    let (definitions, releases) = (Definitions::new(function), Releases::new(function));
+    for label in function.order() {
+        for at in 0..function.blocks[label].insts.len() {
+            while let Inst { op: Op::Inc(count @ 1.., kind), ref args, .. } =
+                function.blocks[label].insts[at]
+                && let value = args[0]
+                && let scan = (|insts: &[Inst]| release_of(value, insts, &definitions))
+                && let Some(all) =
+                    releases.after(function, (label, at + 1), AHEAD, scan, |it| it != value)
             {
-                (removed[release], count) = (true, count - 1);
-            }
-            match count {
-                0 => removed[at] = true,
-                _ => block.insts[at].op = Op::Inc(count, kind),
+                // What is to go becomes an increment by zero, so that the positions stay.
+                function.blocks[label].insts[at].op = Op::Inc(count - 1, kind);
+                for (label, at) in all {
+                    function.blocks[label].insts[at].op = Op::Inc(0, kind);
+                }
             }
         }
-        let mut removed = removed.into_iter();
-        block.insts.retain(|_| removed.next() == Some(false));
+    }
+    for block in function.blocks.values_mut() {
+        block.insts.retain(|inst| !matches!(inst.op, Op::Inc(0, _)));
     }
 }
 
-/// The `Dec` that undoes the `Inc` at `at`. Only reads, followed by other releases, may lie between the two.
-fn release_of(
-    insts: &[Inst],
-    removed: &[bool],
-    at: usize,
-    definitions: &Definitions,
-) -> Option<usize> {
+/// The `Dec` of `value` among `insts`. Only reads, followed by other releases, may come before it.
+fn release_of(value: Atom, insts: &[Inst], definitions: &Definitions) -> Scan {
     let mut releasing = false;
-    for later in (at + 1..insts.len()).take(AHEAD).filter(|&later| !removed[later]) {
-        match &insts[later].op {
-            Op::Dec(_) if insts[later].args == insts[at].args => return Some(later),
-            _ if !releasing && definitions.can_wait(insts[at].args[0], &insts[later]) => {}
+    for (at, inst) in insts.iter().enumerate() {
+        match &inst.op {
+            Op::Dec(_) if inst.args[0] == value => return Scan::Found(at),
+            Op::Inc(0, _) => {}
+            _ if !releasing && definitions.can_wait(value, inst) => {}
             Op::Dec(_) | Op::Del => releasing = true,
-            _ => return None,
+            _ => return Scan::Blocked,
         }
     }
-    None
+    if releasing { Scan::Blocked } else { Scan::Passed }
 }

@@ -1,7 +1,7 @@
 //! The general copy of a body: the original code, with an entry for each exit from the quick copy.
 
-use super::survey::{Position, Survey};
-use crate::ssa::{Atom, End, Function, Label, Table, Var};
+use super::survey::Survey;
+use crate::ssa::{Atom, End, Function, Label, Position, Table, Var};
 use std::collections::HashMap;
 
 /// A way into the general copy: a block that has no terminator yet, and its values for the variables that are live

@@ -5,10 +5,10 @@
 //! To keep checkpoints few, an `Inc` waits until the next effect, and often meets its `Dec` first.
 
 use super::general::Way;
-use super::survey::{Position, Survey, Treatment};
+use super::survey::{Survey, Treatment};
 use crate::primitive::{Operand, Primitive};
 use crate::ssa::{
-    Atom, Data, End, FnId, Function, Inst, Label, Op, Program, Static, Table, Type, Var,
+    Atom, Data, End, FnId, Function, Inst, Label, Op, Position, Program, Static, Table, Type, Var,
     always_fits,
 };
 use std::collections::HashMap;

@@ -3,10 +3,7 @@
 use crate::analysis::{Dominance, Failing, Liveness};
 use crate::limits::words as limits;
 use crate::primitive::{Arithmetic, Fold, Kind, Operand};
-use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Role, Table, Type, Var};
-
-/// A place between instructions: a block, and how many of its instructions come before.
-pub type Position = (Label, usize);
+use crate::ssa::{Atom, End, FnId, Function, Inst, Label, Op, Position, Role, Table, Type, Var};
 
 /// What the quick copy does with a block.
 #[derive(Clone, Copy, PartialEq)]
