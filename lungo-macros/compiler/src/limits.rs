@@ -99,7 +99,9 @@ pub mod unbox {
     pub const LITERAL: usize = 8;
     /// The longest constant array that is made afresh or converted, once in each call from Rust, to be passed on.
     pub const TABLE: usize = 4096;
-    /// The same for code that runs more often, if a loop starts from it.
+    /// What replaces `TABLE` for an array of equal items.
+    pub const BLANK_TABLE: usize = 1 << 17;
+    /// What replaces `TABLE` in code that runs more often, if a loop starts from it.
     pub const SHORT_TABLE: usize = 256;
     /// How much code is read to guess the length of a constant array.
     pub const RECIPE: usize = 200;

@@ -34,6 +34,11 @@ unsafe impl<T: Copy + Into<Nat> + TryFrom<Nat> + 'static> Repr for AsBits<T> {
     }
 }
 
+// SAFETY: it stands for `BitVec 128`. Each narrower integer stands for Lean's own of that width.
+unsafe impl LeanType for u128 {
+    type Repr = AsBits<u128>;
+}
+
 macro_rules! bounded {
     ($($name:ident<$P:ident: $kind:ty>)*) => {$(
         // SAFETY: its private field is in range, which is all that the Lean type asks of the `Nat`.

@@ -275,9 +275,13 @@ impl Quick<'_> {
         let params =
             if label == Label::ENTRY { &[] } else { &self.source.blocks[label].params[..] };
         let first = paths[0].0.clone();
-        let agree =
-            |path: &Path| (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting);
-        let goes_on = treatment == Treatment::Copy && paths.iter().all(|(path, _)| agree(path));
+        // A value that is passed may bring its reference to the parameter, so that must not be added later.
+        let is_waiting = |arg: &Value| matches!(arg, Value::Plain(it) if first.waiting.contains(it));
+        let agree = |(path, args): &(Path, Vec<Value>)| {
+            (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting)
+                && (paths.len() == 1 || !args.iter().any(is_waiting))
+        };
+        let goes_on = treatment == Treatment::Copy && paths.iter().all(agree);
         let are_words = |at: usize| paths.iter().all(|(_, args)| args[at].word().is_some());
         let is_number = |param: Var| self.survey.numbers[param] && !self.survey.examined[param];
         let words: Vec<_> =
