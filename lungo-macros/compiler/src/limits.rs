@@ -272,6 +272,8 @@ pub mod counts {
     pub const BEHIND: usize = 48;
     /// The most arms into which an `Inc` is copied.
     pub const ARMS: usize = 8;
+    /// For how many variables at once the references that the function holds are followed.
+    pub const HELD: usize = 12;
     /// How many elements that have been read from arrays are kept in mind.
     pub const ELEMENTS: usize = 4;
 }

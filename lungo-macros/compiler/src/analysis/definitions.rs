@@ -7,7 +7,7 @@ use crate::ssa::{Atom, Function, Inst, Op, Table, Var};
 enum Definition {
     Other,
     /// A parameter of the function, or a result that brings its own reference.
-    Whole,
+    Owner,
     Field(Atom, u32),
     Token(Atom),
     /// A new reference to a `Nat` or an `Int`.
@@ -19,7 +19,7 @@ pub struct Definitions(Table<Var, Definition>);
 impl Definitions {
     pub fn new(function: &Function) -> Definitions {
         let mut all = function.vars.beside(Definition::Other);
-        function.params().iter().for_each(|&param| all[param] = Definition::Whole);
+        function.params().iter().for_each(|&param| all[param] = Definition::Owner);
         for block in function.blocks.values() {
             for inst in &block.insts {
                 match inst.op {
@@ -34,14 +34,21 @@ impl Definitions {
                         all[inst.outs[0]] = Definition::Number;
                     }
                     Op::Primitive(primitive) if matches!(primitive.result, Operand::Own(_)) => {
-                        all[inst.outs[0]] = Definition::Whole;
+                        all[inst.outs[0]] = Definition::Owner;
                     }
-                    Op::Call(_) => inst.outs.iter().for_each(|&out| all[out] = Definition::Whole),
+                    Op::Call(_) | Op::Apply | Op::Alloc(_) | Op::Reuse { .. } | Op::Array => {
+                        inst.outs.iter().for_each(|&out| all[out] = Definition::Owner)
+                    }
                     _ => {}
                 }
             }
         }
         Definitions(all)
+    }
+
+    /// Whether `var` starts with a reference of its own, or is lent for the whole call.
+    pub fn is_owner(&self, var: Var) -> bool {
+        matches!(self.0[var], Definition::Owner | Definition::Number)
     }
 
     /// Which field of `parent` `atom` was read from.
@@ -55,14 +62,12 @@ impl Definitions {
     /// Whether a reference to `atom` may as well be added after `inst` as before it.
     pub fn can_wait(&self, atom: Atom, inst: &Inst) -> bool {
         let of = |atom: Atom| atom.var().map(|var| self.0[var]);
-        // A number has no fields, so it keeps alive only what borrows that very number.
+        // A number has no fields, so it is not what keeps one alive.
         let is_apart = || {
-            use Definition::*;
-            atom != inst.args[0]
-                && matches!(
-                    (of(atom), of(inst.args[0])),
-                    (Some(Field(..) | Whole | Number), Some(Number))
-                )
+            matches!(
+                (of(atom), of(inst.args[0])),
+                (Some(Definition::Field(..)), Some(Definition::Number))
+            )
         };
         inst.op.only_reads() || (matches!(inst.op, Op::Dec(_)) && is_apart())
     }

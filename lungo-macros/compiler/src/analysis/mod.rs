@@ -33,7 +33,7 @@ pub use graph::Components;
 pub use inner_loops::inner_loops;
 pub use last_calls::cyclic_last_calls;
 pub use liveness::Liveness;
-pub use loops::{loops, recursions};
+pub use loops::{enters_loop, loops, recursions};
 pub use measuring::{guessed_blocks, length_test};
 pub use rarity::rare_blocks;
 pub use releases::{Releases, Scan};

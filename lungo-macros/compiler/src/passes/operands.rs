@@ -196,7 +196,7 @@ pub fn owners(function: &Function) -> Table<Var, bool> {
 pub fn starts_loop(
     program: &Program,
     function: &Function,
-    is_loop: &Table<FnId, bool>,
+    enters_loop: &Table<FnId, bool>,
 ) -> Table<Var, bool> {
     let mut starts = function.vars.beside(false);
     for inst in function.insts() {
@@ -204,7 +204,7 @@ pub fn starts_loop(
         let given =
             inst.args.iter().zip(&program.functions[callee].modes).filter(|it| *it.1 == Mode::Own);
         for var in given.filter_map(|it| it.0.var()) {
-            starts[var] |= is_loop[callee];
+            starts[var] |= enters_loop[callee];
         }
     }
     starts

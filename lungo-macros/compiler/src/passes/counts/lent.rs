@@ -28,7 +28,7 @@ pub fn parts(function: &Function, passes: impl Fn(&Inst) -> bool) -> Table<Var, 
 }
 
 /// Whether `inst` leaves the references to its operand at `at` to the instructions that count.
-fn only_looks(inst: &Inst, at: usize) -> bool {
+pub fn only_looks(inst: &Inst, at: usize) -> bool {
     match inst.op {
         Op::Primitive(it) => matches!(it.params()[at], Operand::Ref(_)),
         Op::Field(_) | Op::Scalar(_) | Op::Unbox(_) | Op::Inc(..) | Op::Dec(_) => true,

@@ -4,6 +4,7 @@ mod cancel;
 mod consume;
 mod forms;
 mod fuse;
+mod held;
 mod lent;
 mod retained;
 mod shared;

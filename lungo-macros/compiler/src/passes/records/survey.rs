@@ -3,7 +3,7 @@
 //! A *family* is the variables and results that may hold the same array, or arrays that exchange items.
 
 use super::constants::is_table;
-use crate::analysis::called_often;
+use crate::analysis::{called_often, enters_loop};
 use crate::limits::unbox as limits;
 use crate::passes::Context;
 use crate::passes::operands::{Operands, owners, starts_loop, takes_over};
@@ -77,7 +77,7 @@ struct Walk<'a> {
     homes: Table<Var, Option<Label>>,
     /// The indices at which each function writes to an array as `Array.map` does.
     writes: &'a Table<FnId, Vec<Atom>>,
-    loops: &'a Table<FnId, bool>,
+    enters_loop: &'a Table<FnId, bool>,
     is_spared: bool,
     /// Whether the present block may run many times in one call from Rust.
     is_often: bool,
@@ -118,7 +118,7 @@ impl Survey {
             needs_word,
         };
         let often = called_often(&program.functions, reachable);
-        let loops: Table<FnId, bool> = program.functions.values().map(Function::is_loop).collect();
+        let enters_loop = enters_loop(&program.functions);
         let is_write = |inst: &&Inst| matches!(inst.op, Op::Primitive(it) if writes_at(it, true));
         let indices = |it: &Function| it.insts().filter(is_write).map(|it| it.args[1]).collect();
         let writes = program.functions.values().map(indices).collect();
@@ -130,16 +130,16 @@ impl Survey {
                 id,
                 function,
                 owners: owners(function),
-                starts_loop: starts_loop(program, function, &loops),
+                starts_loop: starts_loop(program, function, &enters_loop),
                 homes: function.vars.beside(None),
                 writes: &writes,
-                loops: &loops,
+                enters_loop: &enters_loop,
                 is_spared: context.spares(function),
                 is_often: false,
                 is_last: false,
             };
             walk.signature();
-            let is_loop = loops[id];
+            let is_loop = function.is_loop();
             for at in function.order() {
                 let block = &function.blocks[at];
                 walk.is_last = is_loop && matches!(block.end, End::Return(_));
@@ -273,7 +273,7 @@ impl Walk<'_> {
     /// `returns` says that the caller goes on after the call, and so can release what it has converted and lent.
     fn call(&mut self, id: FnId, args: &[Atom], returns: bool) {
         let callee = &self.operands.program.functions[id];
-        let most = self.longest(self.loops[id]);
+        let most = self.longest(self.enters_loop[id]);
         for ((&arg, &param), &mode) in args.iter().zip(callee.params()).zip(&callee.modes) {
             let (param, is_owned) = (self.survey.nodes.var(id, param), mode == Mode::Own);
             match self.node(arg) {

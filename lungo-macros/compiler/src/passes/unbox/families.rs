@@ -4,7 +4,7 @@
 //! into another. It is unboxed only if every array in it is made by code that we see, and every item is seen to be a
 //! number of its one type: `Array.map` changes that type in place, so to see some of them proves nothing.
 
-use crate::analysis::called_often;
+use crate::analysis::{called_often, enters_loop};
 use crate::limits::unbox as limits;
 use crate::passes::Context;
 use crate::passes::operands::{Access, Conversion, Operands, owners, starts_loop, takes_over};
@@ -90,7 +90,7 @@ impl Families {
         let mut families =
             Families { sets: Sets::new(&nodes), nodes, touched: functions.beside(false) };
         let often = called_often(functions, reachable);
-        let is_loop = functions.values().map(|it| it.is_loop()).collect();
+        let enters_loop = enters_loop(functions);
         for &id in reachable {
             let function = &functions[id];
             if context.spares(function) {
@@ -102,7 +102,7 @@ impl Families {
             }
             let (operands, other_uses) =
                 (Operands::new(program, function), function.vars.beside(false));
-            let starts_loop = starts_loop(program, function, &is_loop);
+            let starts_loop = starts_loop(program, function, &enters_loop);
             Survey { families: &mut families, operands, id, function, other_uses, starts_loop }
                 .run(!often[id]);
         }

@@ -113,12 +113,9 @@ fn parameter(
     let offered = observe(writer, arg, &movable(mode, plan.copies));
     let most = if offered.has_array() { limits::VECTOR_VARS } else { limits::VERSIONED_VARS };
     (function.vars.len() <= most).then_some(())?;
-    // Lean may have peeled off the first turn, which then calls the loop.
-    let functions = &plan.program.functions;
-    let loops = || function.is_loop() || function.callees().any(|it| functions[it].is_loop());
     let worthwhile = |layout: &Layout| match writer.node(arg) {
         // A constant is worth a version as the first state of a loop.
-        Node::Real(_) => mode == Mode::Own && layout.is_first() && loops(),
+        Node::Real(_) => mode == Mode::Own && layout.is_first() && plan.enters_loop[callee],
         _ => layout.is_first() || layout.objects() <= 1,
     };
     let layouts = || offered.variants.iter().map(|variant| &variant.layout);

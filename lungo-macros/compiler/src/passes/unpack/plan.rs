@@ -10,7 +10,7 @@
 use super::OutOfBudget;
 use super::demand::Demand;
 use super::shape::{Origin, Rest, Shape, Variant};
-use crate::analysis::{Components, Liveness, loops, reads_addresses};
+use crate::analysis::{Components, Liveness, enters_loop, loops, reads_addresses};
 use crate::limits::unpack as limits;
 use crate::passes::Context;
 use crate::ssa::{self, FnId, Function, Id, Label, Program, Returns, Role, Table, Witness};
@@ -58,6 +58,7 @@ pub struct Plan<'a> {
     /// from a copy.
     pub copies: bool,
     pub demand: Demand,
+    pub enters_loop: Table<FnId, bool>,
     /// The source that is being rewritten.
     pub current: &'a mut Option<FnId>,
     /// For each of `groups`, whether the pass leaves it unchanged.
@@ -106,6 +107,7 @@ impl<'a> Plan<'a> {
             program,
             copies: !program.sees_addresses,
             demand: Demand::new(program, &reachable, |id| whole[group(id)]),
+            enters_loop: enters_loop(sources),
             current: &mut context.current,
             spared,
             groups,
