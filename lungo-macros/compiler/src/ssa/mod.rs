@@ -20,7 +20,8 @@ mod witness;
 pub use data::{Data, Static};
 pub use digits::always_fits;
 pub use function::{
-    Block, CONS, PAIR, SOME, End, Function, Guard, Inst, Mode, Position, Role, Switch, fieldless, release_order,
+    Block, CONS, End, Function, Guard, Inst, Mode, PAIR, Position, Role, SOME, Switch, fieldless,
+    release_order,
 };
 pub use ids::{FnId, Id, Label, StaticId, Table, Var};
 pub use natural::Natural;

@@ -1,9 +1,7 @@
 //! Makes a loop release its variables at each early `return`, instead of putting them into its result.
 
 use crate::analysis::Arms;
-use crate::ssa::{
-    Atom, Block, End, Function, Inst, Op, PAIR, Program, SOME, Static, Table, Var,
-};
+use crate::ssa::{Atom, Block, End, Function, Inst, Op, PAIR, Program, SOME, Static, Table, Var};
 use lungo_ir::code::Ctor;
 
 /// The constructor that `op` builds, if it writes all the fields.

@@ -69,14 +69,15 @@ fn needless(
     let depends = dependents(function, value);
     let is_free = |arg: Atom| !arg.var().is_some_and(|var| depends[var]);
     (insts[at].args.iter().filter(|&&arg| !is_free(arg)).count() == 1).then_some(())?;
-    let scan = |insts: &[Inst]| {
-        match insts.iter().position(|inst| !inst.args.iter().all(|&arg| is_free(arg))) {
-            Some(at) if matches!(insts[at].op, Op::Dec(_)) && insts[at].args == [atom] => {
-                Scan::Found(at)
-            }
-            Some(_) => Scan::Blocked,
-            None => Scan::Passed,
+    let scan = |insts: &[Inst]| match insts
+        .iter()
+        .position(|inst| !inst.args.iter().all(|&arg| is_free(arg)))
+    {
+        Some(at) if matches!(insts[at].op, Op::Dec(_)) && insts[at].args == [atom] => {
+            Scan::Found(at)
         }
+        Some(_) => Scan::Blocked,
+        None => Scan::Passed,
     };
     let mut all = releases.after(function, (label, at + 1), AHEAD, scan, is_free)?;
     all.push((label, at - 1 - distance));

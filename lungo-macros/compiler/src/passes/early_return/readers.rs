@@ -23,7 +23,9 @@ pub fn note(id: FnId, caller: &Function, is_read: &mut Table<FnId, bool>) {
         for inst in &block.insts {
             let subject = inst.args.first().and_then(|it| parts[it.var()?]);
             match (&inst.op, subject) {
-                (Op::Field(0), Some(Part::Whole(it))) => parts[inst.outs[0]] = Some(Part::First(it)),
+                (Op::Field(0), Some(Part::Whole(it))) => {
+                    parts[inst.outs[0]] = Some(Part::First(it))
+                }
                 (Op::Field(1), Some(Part::Whole(it))) => {
                     parts[inst.outs[0]] = Some(Part::Second(it))
                 }

@@ -11,6 +11,8 @@ pub struct Choice {
     survey: Survey,
     /// The family whose record each node holds, if that is chosen.
     records: Marks,
+    /// The array that each node may be stored in.
+    stored: Marks,
 }
 
 /// Each node's neighbours in one direction.
@@ -74,8 +76,10 @@ impl Family {
 impl Choice {
     pub fn new(program: &Program, reachable: &[FnId], context: &Context) -> Choice {
         let mut survey = Survey::new(program, reachable, context);
-        let records = find_records(&mut survey);
-        Choice { survey, records }
+        let backwards = Graph::new(survey.flows.iter().map(|&(from, to)| (to, from)));
+        let stored = find_layouts(&mut survey, &backwards);
+        let records = find_records(&mut survey, &backwards, &stored);
+        Choice { survey, records, stored }
     }
 
     fn type_of(&self, node: usize) -> Option<Type> {
@@ -93,11 +97,11 @@ impl Choice {
         self.survey.nodes.signature(id, function).map(|node| self.type_of(node))
     }
 
-    /// Whether one of those is an array that would gain, and yet stays boxed.
+    /// Whether one of those is an array that would gain and yet stays boxed, or an item for such an array.
     pub fn is_spoilt(&self, id: FnId, function: &Function) -> bool {
         let Survey { nodes, families, .. } = &self.survey;
-        let mut facts = nodes.signature(id, function).map(|node| families.facts(node));
-        facts.any(|it| it.is_refused && it.would_gain())
+        let arrays = nodes.signature(id, function).map(|node| self.stored[node].unwrap_or(node));
+        arrays.map(|array| families.facts(array)).any(|it| it.is_refused && it.would_gain())
     }
 }
 
@@ -126,9 +130,7 @@ fn find_layouts(survey: &mut Survey, backwards: &Graph) -> Marks {
 }
 
 /// Settles the families. Returns the one whose record each node may hold.
-fn find_records(survey: &mut Survey) -> Marks {
-    let backwards = Graph::new(survey.flows.iter().map(|&(from, to)| (to, from)));
-    let stored = find_layouts(survey, &backwards);
+fn find_records(survey: &mut Survey, backwards: &Graph, stored: &Marks) -> Marks {
     survey.families.settle();
     let is_candidate = |array: &usize| survey.families.facts(*array).candidate().is_some();
     let built =
@@ -143,7 +145,7 @@ fn find_records(survey: &mut Survey) -> Marks {
     }
     let forwards = Graph::new(survey.flows.iter().copied());
     let records = forwards.marked(survey, seeds);
-    find_numbers(survey, [&forwards, &backwards], |node| records[node].or(stored[node]));
+    find_numbers(survey, [&forwards, backwards], |node| records[node].or(stored[node]));
     for (node, array) in records.iter().enumerate() {
         array.filter(|_| survey.needs_word[node]).inspect(|&array| survey.refuse(array));
     }

@@ -276,7 +276,8 @@ impl Quick<'_> {
             if label == Label::ENTRY { &[] } else { &self.source.blocks[label].params[..] };
         let first = paths[0].0.clone();
         // A value that is passed may bring its reference to the parameter, so that must not be added later.
-        let is_waiting = |arg: &Value| matches!(arg, Value::Plain(it) if first.waiting.contains(it));
+        let is_waiting =
+            |arg: &Value| matches!(arg, Value::Plain(it) if first.waiting.contains(it));
         let agree = |(path, args): &(Path, Vec<Value>)| {
             (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting)
                 && (paths.len() == 1 || !args.iter().any(is_waiting))
