@@ -37,6 +37,19 @@ structure Logged where
     let handle ← (pending (toString n)).toBaseIO
     return (← nested handle.toOption n) + n
 
+/-- It gives what a `for` loop with a `return` does, and would be quicker without the second field. -/
+@[noinline] def scan (file : Handle) (items : Array Nat) : Nat → Option (Array Nat) × Array Nat × Handle
+  | 0 => (none, items, file)
+  | n + 1 => if items[n]! == 7 then (some (items.set! n 0), items, file) else scan file (items.set! n 1) n
+
+/-- The file is still open when the log is read. -/
+@[noinline] def scanned (count : Nat) : IO Unit := do
+  let result := scan (← pending "s") (.replicate count 7) count
+  let text ← readFile (if hide result.1.isSome then "log" else "none")
+  match result with
+  | (some items, _) => report "scanned" (text, items)
+  | (none, _, file) => file.putStr text
+
 def showLog (label : String) : IO Unit := do
   report label (← readFile "log")
   removeFile "log"
@@ -52,3 +65,5 @@ def main : IO Unit := do
   showLog "nested, allocated"
   IO.println (← nested none (hide 4))
   showLog "under a sum"
+  scanned (hide 3)
+  showLog "after an early return"

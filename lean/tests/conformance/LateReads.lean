@@ -57,6 +57,15 @@ structure Ledger where
     (old, sum) := (merged, sum + count + weight store.items)
   return (sum :: old.store.items.toList, old.names.toList)
 
+/-- An element that may be a panic's default changes places with another array, in a loop that has a quick copy. -/
+@[noinline] def exchanging (rows : Array (Array Nat)) (row : Array Nat) : Nat → Nat → Nat
+  | 0, sum => sum + row.size
+  | n + 1, sum => Id.run do
+    let mut one ← if _ : sum % 3 < rows.size then pure rows[sum % 3] else pure (panic! "no row")
+    let mut other := row
+    if n % 2 == 0 then (one, other) := (other, one)
+    return exchanging rows ((one.push (sum + 1)).push (other.size + n) ++ other) n (sum + n * 3)
+
 def main : IO Unit := do
   for n in hide [0, 1, 2, 3, 40] do
     let fresh (_ : Unit) : Array Nat := hide (Array.range (hide n))
@@ -68,3 +77,4 @@ def main : IO Unit := do
     report "arms" ([0, 1, 2, 3].map fun choice => (arms (hide (shared.push 5)) choice, arms shared choice))
     report "others" (others (hide ⟨shared.map (·.toUInt8 + 1)⟩) (toString n))
     report "ledgers" (ledgers n, shared)
+    report "exchanging" (exchanging (hide #[shared, shared.push 1]) shared (n % 9) n)

@@ -154,6 +154,22 @@ def Point.weight (p : Point) : Int := max 0 (p.x - p.y) * max 1 p.y
     if kept.any fun q => (p.meet q).weight % 3 == 1 then kept else kept.push p
   kept.foldl (fun sum p => sum * 27 + p.weight) 0
 
+/-- The two arms pass the old element and the new one to different places. -/
+@[noinline] def sift (tree : Array Point) (p : Point) (node : Nat) : Nat → Array Point
+  | 0 => tree
+  | height + 1 =>
+    let old := tree[node]!
+    let (winner, loser) := if p.x * height + p.y > old.x * height + old.y then (p, old) else (old, p)
+    sift (tree.set! node winner) loser ((2 * node + (loser.x * 3 + winner.y).toNat % 2) % tree.size) height
+
+/-- The first state of the loop is a constant, with a table in it. -/
+@[noinline] def sifted (n : Nat) : Int := Id.run do
+  let mut (tree, sum) := (Array.replicate 2000 (Point.meet ⟨1, 2⟩ ⟨-3, 4⟩), (0 : Int))
+  for i in [:3 * n] do
+    tree := sift tree ⟨number i, 5 - i⟩ 1 4
+    sum := sum * 3 + tree[i % 9]!.x
+  return sum
+
 def main : IO Unit := do
   onSizes "Option" (exercise (fun n => if n % 4 == 0 then none else some (number n)) (·.getD 77))
   onSizes "Point" (exercise (fun n => (⟨number n, 5 - n⟩ : Point)) fun p => (p.x + 3 * p.y).natAbs)
@@ -174,6 +190,7 @@ def main : IO Unit := do
   -- Only code that no loop and no closure leads to may convert a long array.
   report "stencil" (stencil (hide 0), stencil (hide 1), stencil (hide 3))
   report "phases" (phases (hide 0) false "idle", phases (hide 9) false "idle", phases (hide 4) false (spelt 5))
+  report "sifted" (sifted (hide 0), sifted (hide 9), sifted (hide 2))
   report "generic" (generic (hide 9))
   let (table, size) := leaving (hide 9)
   report "leaving" (table.slots.push none, table.spare, size)

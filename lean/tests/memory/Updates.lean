@@ -25,6 +25,14 @@ inductive Pair where
   let new := values.set! 7 1
   (new.swapIfInBounds 8 (values.size - 1)).swapIfInBounds 9 (new.size / 2)
 
+/-- Native Lean keeps the old `values` at the `return`, and so copies it. -/
+@[noinline] def early (values : Array Nat) : Array Nat := Id.run do
+  let mut values := values
+  for i in [:values.size] do
+    if i == 7 then return values.set! i (values[i]! + 1)
+    values := values.set! i (i + 1)
+  return values
+
 /-- Like `exercise`, on an array whose items stay unboxed. Boxed, each would be an allocation. -/
 @[noinline] def unboxed (size : Nat) (shared : Bool) (rounds : Nat) : UInt64 :=
   let digest (items : Array UInt64) : UInt64 := items.foldl mixHash 7
@@ -53,6 +61,7 @@ def main (args : List String) : IO UInt32 := do
     | "set" => exercise (fun a => a.set! 7 (a[7]! + 1)) (Array.range size) shared rounds
     | "joined" => exercise joined (Array.range size) shared rounds
     | "late" => exercise late (Array.range size) shared rounds
+    | "early" => exercise early (Array.range size) shared rounds
     | "unboxed" => unboxed size shared rounds
     | "records" => records size shared rounds
     | "sparse" => (Thunk.pure (sparse rounds)).get.foldl mixHash 7

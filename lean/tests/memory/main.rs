@@ -33,6 +33,7 @@ fn updates_copy_only_what_is_shared() -> Result<()> {
         ("flip", 1),
         ("joined", 1),
         ("late", 1),
+        ("early", 1),
         ("unboxed", 1),
         ("records", 1),
     ] {

@@ -19,7 +19,7 @@ class Forms:
         self.terms, self.rng = terms, terms.rng
 
     def all(self) -> list[Callable[[str, Scope], Form]]:
-        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue, self.records] + [self.cells] * 2
+        return [self.pipeline] * 3 + [self.table] * 2 + [self.total, self.vector, self.residue, self.records, self.search] + [self.cells] * 2
 
     def length(self, scope: Scope) -> str:
         return f"((fuel + {self.terms.number(scope, 0)}) % 6)"
@@ -183,6 +183,35 @@ class Forms:
         ends = [self.digest("a")] * 2 + [self.digest(mapped), "weigh (hide (a, fuel))", "weigh (hide a[fuel]?)"]
         return helper, f"{text}    return {rng.choice(ends)} + {rng.choice(others)}"
 
+    def search(self, name: str, scope: Scope) -> Form:
+        """For `early_return`: loops that leave by a `return`, after an update that they do not assign."""
+        rng, ty = self.rng, self.rng.choice(WORDS + [NAT, *self.terms.types])
+        inner, array = [("fuel", NAT), ("turn", NAT)], f"Array {spell(ty)}"
+
+        def update() -> str:
+            index, item = f"((turn + {self.terms.number(inner, 0)}) % 5)", self.made(ty, inner)
+            return rng.choice([f"(a.push {item})", f"(a.setIfInBounds {index} (a.getD 1 {item}))", f"({name}_find a fuel).2"])
+
+        def step() -> list[str]:
+            test = f"if (turn + fuel + {rng.choice(['a.size', 'weigh a[0]?', 'count'])}) % {rng.randint(2, 5)} == 0 then"
+            return rng.choice([
+                [f"{test} return ({rng.choice(['turn', 'count', 'a.size', 'weigh a[1]?'])}, {update()})"],
+                [f"let new := {update()}", f"{test} return (count, new)", rng.choice(["a := new", "count := count + new.size"])],
+                [f"a := {update()}"],
+                ["count := count + turn"],
+            ])
+
+        depth = rng.randint(1, 2)
+        lines = ["let mut a := given", f"let {rng.choice(['', 'mut '])}count := fuel"]
+        heads = [f"for turn in {rng.choice(['[:2]', 'List.range 2', '#[fuel, 1]'])} do" for _ in range(depth)]
+        body = [line for _ in range(rng.randint(2, 3)) for line in step() if "mut" in lines[1] or not line.startswith("count")]
+        lines += ["  " * at + head for at, head in enumerate(heads)] + ["  " * depth + line for line in body + ["a := a.pop"]]
+        return (
+            f"@[noinline] def {name}_find (given : {array}) : Nat → Nat × {array}\n  | 0 => (0, given)\n  | fuel + 1 => Id.run do\n"
+            + "".join(f"    {line}\n" for line in lines + ["return (count, a)"]),
+            f"weigh ({name}_find (Array.replicate 4 {self.made(ty, scope)}) ({self.length(scope)} % 3))",
+        )
+
     def cells(self, name: str, scope: Scope) -> Form:
         """For `records`: an array of small structures of numbers, which is updated in a loop and may then leave."""
         rng, inner = self.rng, scope + [("turn", NAT)] * 2
@@ -213,6 +242,8 @@ class Forms:
             f"a := a.set! {index()} {cell(inner)}",
             f"a := a.setIfInBounds {index()} ({rng.choice(['a', 'old'])}.getD {index()} {cell(inner)})",
             f"a := a.modify {index()} fun it => {changed()}",
+            f"a := (let it := a.getD {index()} {cell(inner)}; let new := {cell(inner)}; "
+            f"let (one, other) := if turn * 3 % 5 < {name}_weigh it % 5 then (it, new) else (new, it); (a.setIfInBounds {index()} one).push other)",
             f"a := a.map fun it => {changed()}",
             f"a := a.mapIdx fun turn it => {name}_pick (a.getD (turn + 1) it) {changed()}",
             rng.choice(["a := a.pop", f"a := a.swapIfInBounds {index()} {index()}"]),

@@ -99,9 +99,7 @@ pub mod unbox {
     pub const LITERAL: usize = 8;
     /// The longest constant array that is made afresh or converted, once in each call from Rust, to be passed on.
     pub const TABLE: usize = 4096;
-    /// What replaces `TABLE` for an array of equal items.
-    pub const BLANK_TABLE: usize = 1 << 17;
-    /// What replaces `TABLE` in code that runs more often, if a loop starts from it.
+    /// The same for code that runs more often, if a loop starts from it.
     pub const SHORT_TABLE: usize = 256;
     /// How much code is read to guess the length of a constant array.
     pub const RECIPE: usize = 200;
@@ -177,7 +175,8 @@ pub mod base_cases {
 }
 
 pub mod early_return {
-    /// How many instructions and arms are searched for the releases after an update, on all paths together.
+    /// How many instructions and arms are searched for the releases after an update, on all paths together. The pairs of a
+    /// result are looked for as far back.
     pub const AHEAD: usize = 400;
     /// How many updates and calls of one loop are tried.
     pub const HANDOVERS: usize = 32;

@@ -22,6 +22,9 @@ def Packet.next (p : Packet) : Packet :=
 
 def swapHalves (word : BitVec 64) : BitVec 64 := word.rotateLeft 32
 
+def largest (words : Array (BitVec 128)) (pairs : List (BitVec 128 × Bool)) : BitVec 128 :=
+  (words.toList ++ pairs.map (·.1)).foldl (fun a b => if a < b then b else a) 0
+
 inductive Need (α : Type) where
   | optional
   | required (value : α)

@@ -22,6 +22,13 @@ fn bit_vectors_and_bounded_numbers_are_plain() {
 }
 
 #[test]
+fn a_slice_may_hold_128_bit_vectors() {
+    assert_eq!(net::largest(&[3, 1 << 100], &[(u128::MAX - 1, true)]), u128::MAX - 1);
+    let kept = lungo_rt::Kept::<Vec<u128>>::new(&[1 << 127, 5]);
+    assert_eq!(net::largest(&kept, &[(6, false)]), 1 << 127);
+}
+
+#[test]
 fn deserialising_runs_the_checks() {
     let good = json!({ "address": 1, "port": 2, "vlan": 4095, "priority": 7, "digest": 5 });
     assert_eq!(to_value(from_value::<Packet>(good.clone()).unwrap()).unwrap(), good);

@@ -43,10 +43,12 @@ impl Releases {
         let mut pending = BTreeMap::from([(self.ranks[start.0], (start, 0))]);
         let mut found = Vec::new();
         while let Some((_, ((label, skipped), other_ways))) = pending.pop_first() {
+            if other_ways > 0 {
+                return None;
+            }
             let block = &function.blocks[label];
             let insts = &block.insts[skipped..];
             match scan(&insts[..insts.len().min(fuel)]) {
-                _ if other_ways > 0 => return None,
                 Scan::Blocked => return None,
                 Scan::Found(at) => {
                     fuel -= at;
@@ -55,7 +57,7 @@ impl Releases {
                 Scan::Passed => {
                     let next = block.end.successors();
                     fuel = fuel.checked_sub(insts.len() + next.len())?;
-                    let goes_on = !matches!(block.end, End::Return(_) | End::Become(..));
+                    let goes_on = matches!(block.end, End::Jump(..) | End::Switch(_));
                     (goes_on && block.end.args().iter().all(|&it| passes(it))).then_some(())?;
                     for next in next {
                         let fresh = ((next, 0), self.ways_in[next]);

@@ -1,6 +1,6 @@
 //! What an instruction does with an array, and what is known of the values that go into one.
 
-use crate::limits::unbox::{BLANK_TABLE, LITERAL, TABLE};
+use crate::limits::unbox::LITERAL;
 use crate::primitive::{Fold, Kind, Operand, Primitive};
 use crate::ssa::{
     Atom, End, FnId, Function, Inst, Label, Mode, Op, Program, Static, Table, Type, Var,
@@ -80,14 +80,10 @@ impl Conversion {
 }
 
 impl Literal {
-    /// How many items it counts as. A table of equal items is made to be written, which copies it anyway, so it may be longer.
-    pub fn weight(&self) -> usize {
+    pub fn len(&self) -> usize {
         match self {
             Literal::Items(items) => items.len(),
-            Literal::Repeated(count, _) => match count.index() {
-                Some(count @ ..=BLANK_TABLE) => count.min(TABLE),
-                _ => usize::MAX,
-            },
+            Literal::Repeated(count, _) => count.index().unwrap_or(usize::MAX),
         }
     }
 
@@ -192,7 +188,7 @@ pub fn owners(function: &Function) -> Table<Var, bool> {
     owns
 }
 
-/// Whether each variable is given away to a loop.
+/// Whether each variable is given away to a loop, or to a function that calls one.
 pub fn starts_loop(
     program: &Program,
     function: &Function,

@@ -146,6 +146,7 @@ impl<'a> Run<'a> {
                 let terms = &mut self.ledger.terms;
                 let anything = terms.unknown();
                 results.iter_mut().for_each(|it| *it = terms.early(*it, anything));
+                self.dropped.push(anything);
             }
             // The callee is held to the shape, so neither side goes on with a result that has another.
             (Some(Returns::Parts(recipe)), side) => {

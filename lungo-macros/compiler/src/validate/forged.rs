@@ -3,7 +3,7 @@
 
 use crate::passes::{Context, PASSES};
 use crate::pipeline;
-use crate::ssa::{Op, Program, parse};
+use crate::ssa::{FnId, Op, Program, Returns, Witness, parse};
 use lungo_ir::code::DeclId;
 use std::collections::BTreeSet;
 
@@ -19,11 +19,15 @@ fn exchange(program: &mut Program, exchanges: &[(&str, Op)]) {
     }
 }
 
+/// The program that `snapshot` starts from.
+fn snapshot_text(snapshot: &str) -> String {
+    let path = format!("{}/snapshots/{snapshot}.ssa", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap().split("-- After").next().unwrap().to_owned()
+}
+
 /// Whether the validator accepts the pass's work on `snapshot`, after the exchanges in the old and in the new program.
 fn is_accepted(snapshot: &str, old: &[(&str, Op)], new: &[(&str, Op)]) -> bool {
-    let path = format!("{}/snapshots/{snapshot}.ssa", env!("CARGO_MANIFEST_DIR"));
-    let text = std::fs::read_to_string(path).unwrap();
-    let mut before = parse::program(text.split("-- After").next().unwrap());
+    let mut before = parse::program(&snapshot_text(snapshot));
     let (mut after, spared) = (before.clone(), BTreeSet::new());
     let pass = PASSES.iter().find(|it| snapshot.split('.').next() == Some(it.name)).unwrap();
     let witness = pipeline::run(pass, &mut after, Context::new(&spared, None)).ok().unwrap();
@@ -104,4 +108,21 @@ fn an_array_is_made_again_only_where_its_length_has_been_tested() {
     for test in [Op::Unbox(crate::ssa::Type::USize), Op::primitive("lean_array_size")] {
         assert!(!is_accepted("vectors.rounds", &[], &[("array.measure", test)]));
     }
+}
+
+#[test]
+fn only_what_no_caller_reads_may_be_dropped_at_an_early_return() {
+    let accepts = |snapshot: &str, (old, new): (&str, &str)| {
+        let text = snapshot_text(snapshot);
+        assert!(text.contains(old));
+        let (before, after) = (parse::program(&text), parse::program(&text.replace(old, new)));
+        let results = [(FnId(1), Returns::Early)].into();
+        super::program(&before, &after, &Witness { results, ..Witness::default() }).next().is_none()
+    };
+    let variables = ("alloc[0/2] x7 x8", "alloc[0/2] x7 #0");
+    assert!(accepts("early_return.update", variables));
+    assert!(!accepts("early_return.read", variables));
+    assert!(!accepts("early_return.looked", variables));
+    assert!(!accepts("early_return.update", ("alloc[0/2] #0 x0", "alloc[0/2] #0 #0")));
+    assert!(!accepts("early_return.update", ("alloc[1/1] x6", "alloc[1/1] x0")));
 }

@@ -30,6 +30,15 @@ impl<'a> Run<'a> {
         let mut args = self.values(activation, path, &inst.args);
         let terms = &mut self.ledger.terms;
         args.iter_mut().for_each(|arg| *arg = terms.diagrams.simplify(*arg, path.when));
+        if let Op::Field(_) | Op::Scalar(_) | Op::Parts(..) | Op::Unbox(_) | Op::Open { .. } =
+            inst.op
+        {
+            for &dropped in &self.dropped {
+                let is_it = self.ledger.terms.equal(args[0], dropped, false);
+                self.ledger.claim(path.when, is_it, "it looks inside a value that may be dropped");
+            }
+        }
+        let terms = &mut self.ledger.terms;
         let results = match inst.op {
             Op::Parts(ctor, ref slots) => {
                 let parts = (0..ctor.objects)

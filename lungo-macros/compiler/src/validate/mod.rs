@@ -13,7 +13,7 @@
 //!   separately. Where a pass says that it moves calls, one that reaches no effect counts as a function.
 //! - Where a pass says that it reorders sums, two sums of integers are equal if they have the same terms.
 //! - Where a pass says that a loop returns early, a pair that starts with a `some` may have any second field. Each caller
-//!   must then be right whatever that is.
+//!   must then be right whatever that is, and must not look inside it.
 //! - `joined` has the rule for a loop that stands for two calls.
 //! - A function gives equal results for equal operands. `rules` lists the primitives that compute the same function.
 //! - A field of an object is what it was built from. Two objects are equal if their layouts and parts are.

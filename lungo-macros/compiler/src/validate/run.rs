@@ -54,6 +54,8 @@ pub struct Run<'a> {
     /// The array that each result of `array.measure` is the length of, and the inputs on which it is.
     pub measured: Map<Value, (Value, Value)>,
     pub tested: Vec<Tested>,
+    /// What stands for the variables that a callee has dropped at an early return.
+    pub dropped: Vec<Value>,
     pub producing: Option<Producing>,
     depth: usize,
 }
@@ -95,6 +97,7 @@ impl<'a> Run<'a> {
             peeked,
             measured: Map::default(),
             tested: Vec::new(),
+            dropped: Vec::new(),
             producing,
             depth,
         }

@@ -3,7 +3,7 @@
 use super::held::{Held, given_up};
 use crate::analysis::{Definitions, Releases, Scan};
 use crate::limits::counts::AHEAD;
-use crate::ssa::{Atom, End, Function, Inst, Op, Var};
+use crate::ssa::{Atom, End, Function, Inst, Label, Op, Var};
 
 pub fn run(function: &mut Function) {
     let (definitions, releases) = (Definitions::new(function), Releases::new(function));
@@ -16,9 +16,9 @@ pub fn run(function: &mut Function) {
         vars.for_each(|&var| held.bind(Atom::Var(var)));
     };
     let mut incoming = function.blocks.beside(None::<Held>);
+    bind(incoming[Label::ENTRY].insert(Held::default()), function.params());
     for label in function.order() {
         let mut held = incoming[label].take().unwrap_or_default();
-        bind(&mut held, &function.blocks[label].params);
         for at in 0..function.blocks[label].insts.len() {
             while let Inst { op: Op::Inc(count @ 1.., kind), ref args, .. } =
                 function.blocks[label].insts[at]

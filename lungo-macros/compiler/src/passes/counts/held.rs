@@ -11,7 +11,8 @@ pub struct Held(Vec<(Atom, u32)>);
 /// How many references to `value` `inst` may give up.
 pub fn given_up(inst: &Inst, value: Atom) -> u32 {
     let gives = |&(at, &arg): &(usize, &Atom)| {
-        arg == value && (matches!(inst.op, Op::Dec(_)) || !only_looks(inst, at))
+        arg == value
+            && (matches!(inst.op, Op::Dec(_)) || !(inst.op.only_reads() || only_looks(inst, at)))
     };
     inst.args.iter().enumerate().filter(gives).count() as u32
 }

@@ -1,6 +1,7 @@
 //! Makes a loop release its variables at each early `return`, instead of putting them into its result.
 
 use crate::analysis::Arms;
+use crate::limits::early_return::AHEAD;
 use crate::ssa::{Atom, Block, End, Function, Inst, Op, PAIR, Program, SOME, Static, Table, Var};
 use lungo_ir::code::Ctor;
 
@@ -16,7 +17,8 @@ fn built(op: &Op) -> Option<Ctor> {
 /// The index of the instruction of `block` that builds `var` as a pair, if that has only one use.
 fn pair(block: &Block, var: Var, uses: &Table<Var, usize>) -> Option<usize> {
     let is_it = |inst: &Inst| inst.outs == [var] && built(&inst.op) == Some(PAIR);
-    (uses[var] == 1).then(|| block.insts.iter().rposition(is_it))?
+    let mut insts = block.insts.iter().enumerate().rev().take(AHEAD);
+    insts.find(|it| uses[var] == 1 && is_it(it.1)).map(|it| it.0)
 }
 
 fn fields(pair: &mut Inst) -> &mut [Atom; 2] {

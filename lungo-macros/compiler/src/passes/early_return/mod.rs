@@ -2,6 +2,7 @@
 //!
 //! Such a loop gives a pair: `some result` or `none`, and its variables. After a `return` no one reads the variables. But
 //! Lean keeps them alive until then, so `return a.set! i x` copies `a`, and so does a call that comes before a `return`.
+//! The pass goes by this shape, so it takes any loop whose result has it and is used in this way.
 //!
 //! | File | Job |
 //! |---|---|
@@ -47,9 +48,12 @@ pub fn run(program: &mut Program, context: &mut Context) {
         let outer = others.extract_if(.., |it| it.1.callees().any(|it| chosen.contains_key(&it)));
         chosen.extend(Vec::from_iter(outer));
     }
-    // The variables are released sooner, which must not close a file before some other effect.
+    // The variables are released in the loop and no longer in its caller. That must not close a file before some effect.
     let effects = Effects::of_all(program, &Failing::new(program));
-    chosen.retain(|&id, _| !effects[id].acts);
+    for &id in reachable.iter().filter(|&&id| effects[id].acts) {
+        program.functions[id].callees().for_each(|callee| _ = chosen.remove(&callee));
+    }
+    // A loop that must keep its variables reads those of the loops inside it. If that goes on for too long, nothing changes.
     for _ in 0..=NESTING {
         let (mut is_read, count) = (program.functions.beside(false), chosen.len());
         for &id in &reachable {

@@ -220,7 +220,7 @@ impl Walk<'_> {
     fn fixed_length(&self, atom: Atom) -> Option<usize> {
         let program = self.operands.program;
         Some(match (self.operands.literal(atom), self.operands.binder(atom)) {
-            (Some(literal), _) => literal.weight(),
+            (Some(literal), _) => literal.len(),
             (_, Some(Inst { op: Op::Array, args, .. })) => args.len().min(limits::LITERAL),
             (_, Some(&Inst { op: Op::Constant(id), .. })) => {
                 // It is only a guess, so code that runs often does not go by it.

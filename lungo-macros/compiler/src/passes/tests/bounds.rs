@@ -207,9 +207,9 @@ fn the_passes_on_counts_search_only_so_far() {
     assert_eq!([BEHIND, BEHIND + 1].map(|it| incs("cheapen_counts", it, release)), [0, 1]);
     let switch = |arms: usize| {
         let cases = String::from_iter((1..=arms).map(|at| format!(" {at}/0:b{at}")));
-        format!("switch x1 {cases} \n {}", each(arms, |at| format!("b{at}() \n {cancel}")))
+        format!("switch x1 {cases} \n {}", each(arms, |at| format!("b{at}() \n {release}")))
     };
-    assert_eq!([ARMS, ARMS + 1].map(|it| incs("cancel_counts", 1, &switch(it))), [0, 1]);
+    assert_eq!([ARMS, ARMS + 1].map(|it| incs("cancel_counts", 1, &switch(it))), [ARMS, 1]);
 }
 
 #[test]
@@ -559,4 +559,63 @@ fn detach_copies_each_function_once() {
         LONG + 2
     );
     assert_eq!(after("detach", &text).functions.len(), LONG + 3 + LONG + 1);
+}
+
+#[test]
+fn early_return_searches_only_so_far_and_out_of_so_many_loops() {
+    use limits::early_return::{AHEAD, NESTING};
+    const SPLIT: &str =
+        "x3: tobj = field[0] x2 \n x4: tobj = field[1] x2 \n inc x3 \n inc x4 \n dec x2
+                         switch x3 0/0:b1 1/1:b2";
+    let is_in_place = |distance: usize, loops: usize| {
+        let outer = each(loops - 1, |at| {
+            format!(
+                "f{0} = inner \"outer\" (own, own) -> (obj) \n b0(x0: obj, x1: u8)
+                 x2: obj = call[f{at}] x0 x1 \n {SPLIT} \n b1() \n become[f{0}] x4 x1
+                 b2() \n x5: obj = alloc[0/2] x3 x4 \n return x5",
+                at + 1
+            )
+        });
+        let text = format!(
+            "f0 = entry \"main\" (own, own) -> (tobj) \n b0(x0: obj, x1: u8)
+             x2: obj = call[f{loops}] x0 x1 \n {SPLIT} \n b1() \n return x4 \n b2() \n dec x4 \n return x3
+             f1 = inner \"inner\" (own, own) -> (obj) \n b0(x0: obj, x1: u8) \n switch x1 0/0:b1 1/0:b2
+             b1() \n become[f1] x0 1:u8 \n b2() \n inc x0 \n x2: obj = lean_array_push x0 #0 \n {}
+             x3: obj = alloc[1/1] x2 \n x4: obj = alloc[0/2] x3 x0 \n return x4 \n {outer}",
+            "rare\n".repeat(distance - 3)
+        );
+        count(&after("early_return", &text).functions[FnId(1)], |op| matches!(op, Op::Inc(..))) == 0
+    };
+    assert_eq!([AHEAD, AHEAD + 1].map(|it| is_in_place(it, 1)), [true, false]);
+    assert_eq!([NESTING, NESTING + 1].map(|it| is_in_place(3, it)), [true, false]);
+}
+
+#[test]
+fn cancel_counts_follows_only_so_many_variables() {
+    let made = each(LONG, |at| format!("x{at}: obj = alloc[0/1] #0"));
+    let pairs = each(LONG, |at| format!("inc x{at} \n x{}: u8 = call[f1] \n dec x{at}", LONG + at));
+    let freed = each(LONG, |at| format!("dec x{at}"));
+    let text = format!(
+        "f0 = entry \"main\" (own) -> (u8) \n b0(x0: u8) \n {made} {pairs} {freed} return x0
+         f1 = inner \"zero\" () -> (u8) \n b0() \n return 0:u8"
+    );
+    let left = count(&after("cancel_counts", &text).functions[FnId(0)], |op| *op == Op::INC);
+    assert_eq!(left, LONG - limits::counts::HELD);
+}
+
+#[test]
+fn unreuse_sweeps_a_long_chain_of_meetings() {
+    let steps = each(LONG, |at| {
+        let (old, token, new, next) = (3 * at - 3, 3 * at - 2, 3 * at - 1, 3 * at);
+        format!(
+            "x{token}: tobj = open[1] x{old} \n x{new}: obj = reuse[0/1] x{token} #0
+             jump[b{at}] x{new} \n b{at}(x{next}: obj)"
+        )
+    });
+    let text = format!(
+        "f0 = entry \"main\" (own) -> (u8) \n b0(x0: obj) \n {steps} dec x{} \n return 0:u8",
+        3 * LONG
+    );
+    // Each object but the last gives its memory to the next.
+    assert_eq!(count(&after("unreuse", &text).functions[FnId(0)], |op| *op == Op::Del), 1);
 }

@@ -172,7 +172,7 @@ impl Survey<'_> {
     fn flow(&mut self, atom: Atom, node: usize, most: Option<usize>) {
         atom.var().into_iter().for_each(|var| self.other_uses[var] = true);
         match (
-            self.operands.literal(atom).filter(|it| most.is_some_and(|most| it.weight() <= most)),
+            self.operands.literal(atom).filter(|it| most.is_some_and(|most| it.len() <= most)),
             atom,
         ) {
             (Some(literal), _) => {

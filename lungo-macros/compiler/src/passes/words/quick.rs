@@ -275,14 +275,19 @@ impl Quick<'_> {
         let params =
             if label == Label::ENTRY { &[] } else { &self.source.blocks[label].params[..] };
         let first = paths[0].0.clone();
-        // A value that is passed may bring its reference to the parameter, so that must not be added later.
-        let is_waiting =
-            |arg: &Value| matches!(arg, Value::Plain(it) if first.waiting.contains(it));
-        let agree = |(path, args): &(Path, Vec<Value>)| {
-            (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting)
-                && (paths.len() == 1 || !args.iter().any(is_waiting))
+        let agree =
+            |path: &Path| (path.checkpoint, &path.waiting) == (first.checkpoint, &first.waiting);
+        // Where the paths give a parameter different objects, the references move to new names. An exit to an earlier
+        // checkpoint, or an increment that waits, would still use the old ones.
+        let object = |arg: Value| match arg {
+            Value::Plain(atom) => self.out.is_counted(atom).then_some(atom),
+            _ => None,
         };
-        let goes_on = treatment == Treatment::Copy && paths.iter().all(agree);
+        let objects = |args: &[Value]| Vec::from_iter(args.iter().copied().map(object));
+        let goes_on = treatment == Treatment::Copy
+            && paths
+                .iter()
+                .all(|(path, args)| agree(path) && objects(args) == objects(&paths[0].1));
         let are_words = |at: usize| paths.iter().all(|(_, args)| args[at].word().is_some());
         let is_number = |param: Var| self.survey.numbers[param] && !self.survey.examined[param];
         let words: Vec<_> =
