@@ -53,6 +53,8 @@ class Program:
                 again = f"let {var[0]} := {again}; {terms.match(result, scope + [var], 2)}"
             text += f"{head.replace(f'def {name} ', f'def {own} ')} : {spell(result)} :=\n"
             text += f"  match fuel with\n  | 0 => {done}\n  | fuel + 1 => {again}\n"
+            # Lean's structural recursion over a group can run out of depth on these terms.
+            text += "termination_by fuel\n" * bool(group[1:])
         return signature, f"mutual\n{text}end\n" if group[1:] else text
 
     def block(self, scope: Scope, changing: Scope, result: Type, acts: bool, depth: int, in_loop: bool) -> list[str]:

@@ -137,11 +137,21 @@ impl Run<'_> {
         let (Some((_, at)), terms) = (access(meaning, args), &mut self.ledger.terms) else {
             return;
         };
+        let mut in_part = args[at];
         for &Tested { array, passes, spelt, .. } in &self.tested {
             let same = terms.equal(array, args[at], false);
             let holds = terms.diagrams.and(same, passes);
             if holds != FALSE && terms.diagrams.without(path.when, holds) == FALSE {
                 return args[at] = terms.diagrams.simplify(spelt, path.when);
+            } else if holds != FALSE && terms.diagrams.without(path.when, passes) == FALSE {
+                in_part = terms.diagrams.choose(same, spelt, in_part);
+            }
+        }
+        // Paths have met, some with a tested array and some with one whose elements are known.
+        if in_part != args[at] {
+            let is_known = terms.ask(in_part, Question::IsArray);
+            if terms.diagrams.without(path.when, is_known) == FALSE {
+                args[at] = terms.diagrams.simplify(in_part, path.when);
             }
         }
     }
